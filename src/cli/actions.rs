@@ -1,0 +1,33 @@
+//! The files through which a step talks to GitHub Actions.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use super::{files, variable};
+use crate::model::{Failure, ProblemKind};
+use crate::render::{View, actions};
+
+pub fn is_running() -> bool {
+    variable("GITHUB_ACTIONS").as_deref() == Some("true")
+}
+
+pub fn add_summary(view: &impl View) -> Result<(), Failure> {
+    const NAME: &str = "GITHUB_STEP_SUMMARY";
+    let used = variable(NAME)
+        .and_then(|path| fs::metadata(path).ok())
+        .map_or(0, |found| found.len() as usize);
+    append(NAME, &actions::summary(view, actions::SUMMARY_LIMIT.saturating_sub(used)))
+}
+
+/// Appends to the file that the variable `name` names, if it is set.
+pub fn append(name: &str, text: &str) -> Result<(), Failure> {
+    let Some(path) = variable(name) else { return Ok(()) };
+    let written = File::options()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(|error| {
+        Failure::new(ProblemKind::Output, format!("{name} ({path}) {}", files::unwritable(&error)))
+    })
+}

@@ -1,0 +1,40 @@
+//! The command line: one file for each command.
+
+mod sweep;
+
+use super::Exit;
+use super::console::Console;
+use crate::model::Failure;
+use crate::render::Format;
+
+/// One table of the GitHub pull requests that are stalled, and whose move each one is
+///
+/// With no command, it sweeps. The token comes from GH_TOKEN, GITHUB_TOKEN or `gh auth token`.
+#[derive(Debug, clap::Parser)]
+#[command(name = "pr-sweep", version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = sweep::EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub sweep: sweep::Args,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    Sweep(sweep::Args),
+}
+
+impl Command {
+    pub async fn run(self, console: &Console) -> Result<Exit, Failure> {
+        match self {
+            Self::Sweep(args) => Ok(sweep::run(&args, console).await),
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}

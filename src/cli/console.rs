@@ -1,0 +1,127 @@
+//! The two streams: data on stdout, and progress, notes and problems on stderr.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::time::Duration;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::variable;
+use crate::model::{Failure, Problem, ProblemKind};
+use crate::render::{self, Format, Screen, View};
+use crate::text::inert;
+
+#[derive(Clone)]
+pub struct Console {
+    /// Drawn only on a terminal, and only between `start_progress` and `end_progress`.
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        Self { bar: ProgressBar::hidden() }
+    }
+
+    pub fn show(&self, view: &impl View, format: Format) -> Result<(), Failure> {
+        self.print(&render::render(view, format, screen()))
+    }
+
+    /// A reader that has gone away, as `head` does, is no failure.
+    pub fn print(&self, text: &str) -> Result<(), Failure> {
+        let mut stdout = AutoStream::always(io::stdout().lock());
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Failure::new(ProblemKind::Output, format!("cannot write the output: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn problem(&self, problem: &impl Display) {
+        self.say("error", AnsiColor::Red.on_default().bold(), problem);
+    }
+
+    /// Problems with one cause are said once, since an outage can strike thousands of pull requests.
+    pub fn problems(&self, problems: &[Problem]) {
+        const MOST_PLACES: usize = 5;
+        let mut by_cause = indexmap::IndexMap::<&Failure, Vec<String>>::new();
+        for problem in problems {
+            by_cause.entry(&problem.failure).or_default().extend(problem.place());
+        }
+        for (failure, places) in by_cause {
+            match places.len() {
+                0 => self.problem(failure),
+                1..=MOST_PLACES => self.problem(&format_args!("{}: {failure}", places.join(", "))),
+                count => self.problem(&format_args!(
+                    "{} and {} more: {failure}",
+                    places[..MOST_PLACES].join(", "),
+                    count - MOST_PLACES
+                )),
+            }
+        }
+    }
+
+    pub fn warn(&self, warning: &impl Display) {
+        self.say("warning", AnsiColor::Yellow.on_default().bold(), warning);
+    }
+
+    pub fn note(&self, note: &impl Display) {
+        self.say("note", Style::new().bold(), note);
+    }
+
+    pub fn say(&self, label: &str, style: Style, message: &impl Display) {
+        self.raw(&format!("{style}{label}:{style:#} {}", inert::line(&message.to_string())));
+    }
+
+    /// Writes to stderr as it is, so `line` must hold nobody else's text.
+    pub fn raw(&self, line: &str) {
+        self.bar.suspend(|| drop(writeln!(anstream::stderr(), "{line}")));
+    }
+
+    pub fn is_live(&self) -> bool {
+        io::stderr().is_terminal()
+    }
+
+    /// `template` is indicatif's.
+    pub fn start_progress(&self, template: &str) {
+        if self.is_live() {
+            self.bar.reset();
+            self.bar.set_length(0);
+            self.bar.set_message("");
+            self.bar.set_style(
+                ProgressStyle::with_template(template)
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+                    .progress_chars("━╸─"),
+            );
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.enable_steady_tick(Duration::from_millis(100));
+        }
+    }
+
+    pub fn progress(&self) -> &ProgressBar {
+        &self.bar
+    }
+
+    pub fn end_progress(&self) {
+        self.bar.disable_steady_tick();
+        self.bar.finish_and_clear();
+        self.bar.set_draw_target(ProgressDrawTarget::hidden());
+    }
+}
+
+pub fn screen() -> Screen {
+    const WHEN_PIPED: usize = 100;
+    let stdout = io::stdout();
+    let asked =
+        variable("COLUMNS").and_then(|columns| columns.parse().ok()).filter(|columns| *columns > 0);
+    let measured =
+        || terminal_size::terminal_size_of(&stdout).map(|(width, _)| usize::from(width.0));
+    let colour = AutoStream::choice(&stdout) != ColorChoice::Never;
+    Screen {
+        width: asked.or_else(measured).unwrap_or(WHEN_PIPED).clamp(40, 1000),
+        colour,
+        links: colour && stdout.is_terminal(),
+    }
+}

@@ -1,0 +1,248 @@
+//! Walks the index for every target, and hands on each pull request once however targets overlap.
+
+use std::cell::{OnceCell, RefCell};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use chrono::TimeDelta;
+use futures_channel::mpsc::UnboundedSender;
+use futures_util::future::{join, join_all};
+
+use super::index::{self, FULL_PAGE, List, Listing, SHORT_PAGE};
+use super::paging::Trail;
+use super::{Fetched, Plan, Purpose};
+use crate::github::wire::{Batcher, Event};
+use crate::model::{
+    Failure, Name, Needs, Number, Problem, ProblemKind, PullRequest, RepoName, Repository, State,
+    Target, Time,
+};
+use crate::policy::Policy;
+
+/// Up to this many repositories each get a full first page.
+const FEW_TARGETS: usize = 6;
+
+pub struct Found {
+    pub repo: RepoName,
+    pub pull: PullRequest,
+    pub needs: Needs,
+}
+
+struct Known {
+    repository: Repository,
+    needs: Needs,
+    seen: HashSet<Number>,
+}
+
+pub struct Lister<'a> {
+    batcher: &'a Batcher<'a>,
+    plan: &'a Plan,
+    found: UnboundedSender<Found>,
+    started: OnceCell<Time>,
+    known: RefCell<BTreeMap<RepoName, Known>>,
+    problems: RefCell<Vec<Problem>>,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(batcher: &'a Batcher<'a>, plan: &'a Plan, found: UnboundedSender<Found>) -> Self {
+        Self {
+            batcher,
+            plan,
+            found,
+            started: OnceCell::new(),
+            known: RefCell::default(),
+            problems: RefCell::default(),
+        }
+    }
+
+    /// The repositories, by name and still without their pull requests.
+    pub async fn run(self) -> Fetched {
+        let targets = self.plan.targets.iter().map(async |target| {
+            if let Err(failure) = self.target(target).await {
+                self.report(Problem { number: target.number, ..failure.in_repo(&target.repo) });
+            }
+        });
+        let organizations = self.plan.organizations.iter().map(async |login| {
+            if let Err(failure) = self.organization(login, None, &mut Trail::default()).await {
+                self.report_organization(login, &failure);
+            }
+        });
+        join(join_all(targets), join_all(organizations)).await;
+        Fetched {
+            at: self.started(),
+            repositories: self
+                .known
+                .into_inner()
+                .into_values()
+                .map(|known| known.repository)
+                .collect(),
+            problems: self.problems.into_inner(),
+        }
+    }
+
+    fn started(&self) -> Time {
+        *self.started.get_or_init(|| self.batcher.client.answered_at())
+    }
+
+    fn list(&self) -> List {
+        if matches!(self.plan.purpose, Purpose::Audit { .. } | Purpose::Ledger { .. }) {
+            List::Merged
+        } else {
+            List::Open
+        }
+    }
+
+    fn report(&self, problem: Problem) {
+        self.problems.borrow_mut().push(problem);
+    }
+
+    fn report_organization(&self, login: &Name, failure: &Failure) {
+        self.report(Failure::new(failure.kind, format!("--org {login}: {failure}")).into());
+    }
+
+    async fn target(&self, target: &Target) -> Result<(), Failure> {
+        if self.plan.purpose == Purpose::Settings {
+            self.admit(index::settings(self.batcher, &target.repo).await?);
+        } else if let Some(number) = target.number {
+            let mut repository = index::one_pull(self.batcher, &target.repo, number).await?;
+            let wanted = if self.list() == List::Open { State::Open } else { State::Merged };
+            if !matches!(self.plan.purpose, Purpose::Gate { .. }) {
+                repository.closed = repository
+                    .pull_requests
+                    .extract_if(.., |pull| pull.state != wanted)
+                    .map(|pull| pull.number)
+                    .collect();
+            }
+            self.admit(repository);
+        } else {
+            let first = if self.plan.targets.len() <= FEW_TARGETS { FULL_PAGE } else { SHORT_PAGE };
+            self.repository(
+                index::repository_page(self.batcher, &target.repo, self.list(), first, None)
+                    .await?,
+            )
+            .await;
+        }
+        Ok(())
+    }
+
+    /// Reads this page's repositories while it fetches the pages after it.
+    async fn organization(
+        &self,
+        login: &Name,
+        after: Option<String>,
+        trail: &mut Trail,
+    ) -> Result<(), Failure> {
+        let is_first = after.is_none();
+        let (listings, next) = index::owner_page(self.batcher, login, self.list(), after).await?;
+        if is_first && listings.is_empty() {
+            return Err(Failure::new(
+                ProblemKind::NotFound,
+                "the token sees no unarchived repository there; give it access to some",
+            ));
+        }
+        let this_page = listings.into_iter().map(async |listing| match listing {
+            Ok(listing) => self.repository(listing).await,
+            Err(failure) => self.report_organization(
+                login,
+                &Failure::new(failure.kind, format!("a repository could not be read: {failure}")),
+            ),
+        });
+        let later_pages = async {
+            let Some(cursor) = trail.follow(next)? else { return Ok(()) };
+            Box::pin(self.organization(login, Some(cursor), trail)).await
+        };
+        join(join_all(this_page), later_pages).await.1
+    }
+
+    /// Reads a repository's list on from its first page.
+    async fn repository(&self, first: Listing) {
+        let settings = Repository { pull_requests: Vec::new(), ..first.repository.clone() };
+        let (name, list) = (&settings.name, self.list());
+        let page =
+            async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
+        self.admit(settings.clone());
+
+        let (mut merged, mut whole) = (Vec::new(), true);
+        let mut take = |Listing { repository, next, failure }| {
+            if let Some(failure) = failure {
+                whole = false;
+                self.report(
+                    Failure::new(
+                        failure.kind,
+                        format!("a pull request could not be listed: {failure}"),
+                    )
+                    .in_repo(name),
+                );
+            }
+            match list {
+                List::Open => self.admit(Repository { name: name.clone(), ..repository }),
+                List::Merged => merged.extend(repository.pull_requests),
+            }
+            (!self.has_enough(&merged)).then_some(next)
+        };
+        let walk = async {
+            let (mut trail, mut next, mut paged) = (Trail::default(), take(first), false);
+            while let Some(cursor) = next.map_or(Ok(None), |next| trail.follow(next))? {
+                (next, paged) = (take(page(Some(cursor)).await?), true);
+            }
+            // Whatever was touched during a scan by last update has moved to its front.
+            if paged && list == List::Merged {
+                take(page(None).await?);
+            }
+            Ok::<(), Failure>(())
+        };
+        let failure = walk.await.err();
+        let listed = whole && failure.is_none() && list == List::Open;
+        failure.into_iter().for_each(|failure| self.report(failure.in_repo(name)));
+        self.admit(Repository { listed, pull_requests: self.most_recent(merged), ..settings });
+    }
+
+    /// Nothing further down a list by last update can have merged after the last item's update.
+    fn has_enough(&self, merged: &[PullRequest]) -> bool {
+        let Some(last) = merged.last() else { return false };
+        match self.plan.purpose {
+            Purpose::Audit { count } => {
+                merged.iter().filter(|pull| pull.merged_at >= Some(last.updated_at)).count()
+                    >= count
+            }
+            _ => !self.is_recent(last.updated_at),
+        }
+    }
+
+    fn is_recent(&self, time: Time) -> bool {
+        !matches!(self.plan.purpose, Purpose::Ledger { days } if self.started() - time > TimeDelta::days(days.into()))
+    }
+
+    fn most_recent(&self, mut merged: Vec<PullRequest>) -> Vec<PullRequest> {
+        merged.retain(|pull| pull.merged_at.is_none_or(|at| self.is_recent(at)));
+        merged.sort_by_key(|pull| Reverse((pull.merged_at, pull.number, pull.updated_at)));
+        merged.dedup_by_key(|pull| pull.number);
+        if let Purpose::Audit { count } = self.plan.purpose {
+            merged.truncate(count);
+        }
+        merged
+    }
+
+    /// Records a repository, and hands on those of its pull requests that are new.
+    fn admit(&self, mut repository: Repository) {
+        let (pulls, closed) =
+            (std::mem::take(&mut repository.pull_requests), std::mem::take(&mut repository.closed));
+        let (repo, listed, read_at) = (repository.name.clone(), repository.listed, self.started());
+        let mut all = self.known.borrow_mut();
+        let known = all.entry(repo.clone()).or_insert_with(|| {
+            repository.policy = self.plan.policy.clone().unwrap_or(repository.policy);
+            repository.ledger = self.plan.ledger.clone().unwrap_or(repository.ledger);
+            let needs = Policy::read(&repository.policy)
+                .map(|policy| self.plan.purpose.needs(&policy))
+                .unwrap_or_default();
+            Known { repository, needs, seen: HashSet::new() }
+        });
+        known.repository.listed |= listed;
+        known.repository.closed.extend(closed);
+        for mut pull in pulls.into_iter().filter(|pull| known.seen.insert(pull.number)) {
+            pull.details.read_at = read_at;
+            self.batcher.client.tell(Event::Listed);
+            let _ =
+                self.found.unbounded_send(Found { repo: repo.clone(), pull, needs: known.needs });
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The inline comments of some reviews, grouped into threads, and who resolved each thread.
+
+use std::collections::HashMap;
+
+use futures_util::future::{try_join, try_join_all};
+use indexmap::IndexMap;
+
+use super::paging::{Page, left_out, present, read_on};
+use crate::github::queries::{
+    InlineComments, ThreadStates, Threads, inline_comments, thread_states, threads,
+};
+use crate::github::wire::{Batcher, Load};
+use crate::model::{Comment, Failure, Inline, Link, Name, NodeId, Review, ReviewState, Thread};
+
+const REVIEWS_PER_QUERY: usize = 25;
+
+type InlineNode = inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodes;
+
+struct Listed {
+    id: NodeId,
+    /// Its first comment's address. A thread can be empty.
+    url: Option<Link>,
+    resolved_by: Option<Name>,
+}
+
+pub async fn read(
+    batcher: &Batcher<'_>,
+    pull: &NodeId,
+    reviews: &[Review],
+) -> Result<Vec<Thread>, Failure> {
+    // Threads cost a point a hundred, and new ones are listed last. Unless all the reviews are
+    // approvals some are likely, so a few are asked for at once, which saves a round trip.
+    let likely = reviews.iter().filter(|review| review.state != ReviewState::Approved).count();
+    let early = async {
+        if likely == 0 {
+            Ok(None)
+        } else {
+            thread_page(batcher, pull, likely + 2, None).await.map(Some)
+        }
+    };
+    let comments =
+        try_join_all(reviews.chunks(REVIEWS_PER_QUERY).map(|reviews| inline(batcher, reviews)));
+    let (comments, early) = try_join(comments, early).await?;
+
+    let mut found = IndexMap::<Link, Thread>::new();
+    for (review, node) in comments.into_iter().flatten() {
+        let url = node.reply_to.map_or_else(|| node.url.clone(), |first| first.url);
+        let comment = Comment {
+            id: NodeId(node.id),
+            url: node.url,
+            author: actor!(
+                node.author,
+                inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodesAuthorOn
+            ),
+            // Nothing is visible before its review is.
+            at: node.published_at.map_or(review.at, |published| published.max(review.at)),
+            edited_at: node.last_edited_at,
+            commit: node.original_commit.map(|commit| commit.oid),
+            hidden: node.is_minimized,
+            body: node.body,
+        };
+        let thread = found.entry(url.clone()).or_insert(Thread {
+            id: None,
+            url,
+            path: node.path,
+            resolved_by: None,
+            comments: Vec::new(),
+        });
+        thread.comments.push(Inline { comment, review: review.id.clone() });
+    }
+    if found.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let (first, total) = match early {
+        Some(early) => early,
+        None => thread_page(batcher, pull, found.len() + 2, None).await?,
+    };
+    let older = total.saturating_sub(first.items.len());
+    let all_found = |all: &[Listed]| {
+        all.iter()
+            .filter(|listed| listed.url.as_ref().is_some_and(|url| found.contains_key(url)))
+            .count()
+            >= found.len()
+    };
+    let listed = read_on(first, all_found, async |before| {
+        Ok(thread_page(batcher, pull, older, before).await?.0)
+    })
+    .await?;
+    let mut by_url: HashMap<Link, Listed> =
+        listed.into_iter().filter_map(|listed| Some((listed.url.clone()?, listed))).collect();
+    let with_state = |thread: Thread| match by_url.remove(&thread.url) {
+        Some(listed) => Thread { id: Some(listed.id), resolved_by: listed.resolved_by, ..thread },
+        None => thread,
+    };
+    Ok(found.into_values().map(with_state).collect())
+}
+
+/// Reads the threads' resolution again. It changes without moving the pull request's `updatedAt`.
+pub async fn refresh(batcher: &Batcher<'_>, known: &mut [Thread]) -> Result<(), Failure> {
+    let one_query = async |chunk: &mut [Thread]| {
+        let ids = chunk
+            .iter()
+            .map(|thread| thread.id.clone().map(|id| id.0))
+            .collect::<Option<Vec<_>>>()
+            .ok_or_else(left_out)?;
+        let load = Load::detail(2 * ids.len(), 0);
+        let mut nodes = batcher
+            .ask::<ThreadStates>(thread_states::Variables { threads: ids }, load)
+            .await?
+            .whole()?
+            .nodes
+            .into_iter();
+        for thread in chunk {
+            let node = node!(
+                nodes.next().flatten(),
+                thread_states::ThreadStatesNodes::PullRequestReviewThread
+            )?;
+            thread.resolved_by =
+                node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login));
+        }
+        Ok(())
+    };
+    try_join_all(known.chunks_mut(100).map(one_query)).await.map(drop)
+}
+
+/// Each inline comment with the review that carried it.
+async fn inline<'a>(
+    batcher: &Batcher<'_>,
+    reviews: &'a [Review],
+) -> Result<Vec<(&'a Comment, InlineNode)>, Failure> {
+    let mut all = Vec::new();
+    for (review, first) in reviews.iter().zip(inline_pages(batcher, reviews, None).await?) {
+        let more = async |after| {
+            inline_pages(batcher, std::slice::from_ref(review), after)
+                .await?
+                .pop()
+                .ok_or_else(left_out)
+        };
+        all.extend(
+            read_on(first, |_| false, more).await?.into_iter().map(|node| (&review.comment, node)),
+        );
+    }
+    Ok(all)
+}
+
+/// One page for each review.
+async fn inline_pages(
+    batcher: &Batcher<'_>,
+    reviews: &[Review],
+    after: Option<String>,
+) -> Result<Vec<Page<InlineNode>>, Failure> {
+    let ids = reviews.iter().map(|review| review.comment.id.0.clone()).collect();
+    let load = Load::detail(8 * reviews.len(), reviews.len());
+    let data = batcher
+        .ask::<InlineComments>(inline_comments::Variables { ids, first: 100, after }, load)
+        .await?
+        .whole()?;
+    let mut nodes = data.nodes.into_iter();
+    reviews
+        .iter()
+        .map(|_| {
+            page!(
+                node!(
+                    nodes.next().flatten(),
+                    inline_comments::InlineCommentsNodes::PullRequestReview
+                )?
+                .comments
+            )
+        })
+        .collect()
+}
+
+/// Threads from the end of the list, and how many there are in all.
+async fn thread_page(
+    batcher: &Batcher<'_>,
+    pull: &NodeId,
+    last: usize,
+    before: Option<String>,
+) -> Result<(Page<Listed>, usize), Failure> {
+    let last = last.clamp(1, 100);
+    let variables = threads::Variables { id: pull.0.clone(), last: last as i64, before };
+    let data =
+        batcher.ask::<Threads>(variables, Load::detail(20 + 4 * last, 1 + last)).await?.whole()?;
+    let connection = node!(data.node, threads::ThreadsNode::PullRequest)?.review_threads;
+    let total = connection.total_count.try_into().unwrap_or(0);
+    let page = page_back!(connection)?.map(|node| Listed {
+        id: NodeId(node.id),
+        url: present(node.comments.nodes)
+            .ok()
+            .and_then(|mut first| first.pop())
+            .map(|first| first.url),
+        resolved_by: node
+            .resolved_by
+            .filter(|_| node.is_resolved)
+            .map(|user| Name::new(&user.login)),
+    });
+    Ok((page, total))
+}

@@ -1,0 +1,277 @@
+//! One request over HTTP, sent when the throttle allows and sent again after a rate limit.
+
+use std::cell::{Cell, RefCell};
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use chrono::{SubsecRound, Utc};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::{StatusCode, redirect};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
+
+use super::reply::{self, Allowance, Fault, Notice, Reply};
+use super::throttle::{Permit, Throttle};
+use crate::github::Endpoint;
+use crate::github::queries::budget;
+use crate::model::{Cost, Failure, ProblemKind, Time};
+
+const MAX_REPLY_BYTES: u64 = 512 << 20;
+/// A shorter token could be an ordinary word, and blanking it would change the facts.
+const SHORTEST_REAL_TOKEN: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub timeout: Duration,
+    pub max_wait: Duration,
+    pub retry_for: Duration,
+    /// Points that are never spent.
+    pub reserve: u32,
+}
+
+/// What a user may want to watch.
+pub enum Event<'a> {
+    Listed,
+    Read,
+    Waiting {
+        why: &'a str,
+        wait: Duration,
+    },
+    Request {
+        summary: &'a str,
+        bytes: usize,
+        took: Duration,
+        points: u32,
+        fault: Option<&'a Fault>,
+    },
+}
+
+pub struct Request {
+    pub body: Value,
+    pub summary: String,
+    /// An estimate, used to keep the reserve.
+    pub points: u32,
+    pub timeout: Duration,
+    /// The alias under which the body asks for its own cost.
+    pub budget: Option<String>,
+}
+
+pub struct Client {
+    http: reqwest::Client,
+    endpoint: Endpoint,
+    token: SecretString,
+    pub(in crate::github) limits: Limits,
+    observer: Box<dyn Fn(Event<'_>)>,
+    throttle: RefCell<Throttle>,
+    cost: Cell<Cost>,
+    /// GitHub's latest `Date` header, and when it came.
+    clock: Cell<Option<(Time, Instant)>>,
+}
+
+impl Client {
+    pub fn new(
+        endpoint: Endpoint,
+        token: SecretString,
+        limits: Limits,
+        observer: impl Fn(Event<'_>) + 'static,
+    ) -> Result<Self, Failure> {
+        let mut bearer = HeaderValue::from_str(&format!("Bearer {}", token.expose_secret()))
+            .map_err(|_| {
+                Failure::new(
+                    ProblemKind::Auth,
+                    "the token holds a character that no token has; copy it again",
+                )
+            })?;
+        bearer.set_sensitive(true);
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("pr-sweep/", env!("CARGO_PKG_VERSION")))
+            .default_headers(HeaderMap::from_iter([(AUTHORIZATION, bearer)]))
+            .redirect(redirect::Policy::none());
+        if endpoint.url.scheme() == "http" {
+            // A proxy would see the token in clear, and no root certificates are needed.
+            builder = builder.no_proxy().tls_certs_only([]);
+        }
+        let http = builder.build().map_err(|error| {
+            Failure::new(
+                ProblemKind::Network,
+                format!(
+                    "cannot set up HTTPS ({}); install the system's CA certificates",
+                    cause(&error)
+                ),
+            )
+        })?;
+        let throttle = RefCell::new(Throttle::new(limits.max_wait, limits.reserve));
+        Ok(Self {
+            http,
+            endpoint,
+            token,
+            limits,
+            observer: Box::new(observer),
+            throttle,
+            cost: Cell::default(),
+            clock: Cell::default(),
+        })
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.cost.get()
+    }
+
+    /// When GitHub last answered, by its own clock, which dates everything that is read.
+    pub(in crate::github) fn answered_at(&self) -> Time {
+        self.clock.get().map_or_else(|| Utc::now().trunc_subsecs(0), |(date, _)| date)
+    }
+
+    fn now(&self) -> Time {
+        self.clock.get().map_or_else(Utc::now, |(date, received)| date + received.elapsed())
+    }
+
+    pub(in crate::github) fn tell(&self, event: Event<'_>) {
+        (self.observer)(event);
+    }
+
+    /// Returns the reply and how long GitHub took over it.
+    pub(in crate::github) async fn exchange(
+        &self,
+        request: &Request,
+    ) -> Result<(Reply, Duration), Fault> {
+        loop {
+            self.admit(request.points).await?;
+            let started = Instant::now();
+            let received = self.post(request).await;
+            let took = started.elapsed();
+            self.throttle.borrow_mut().finish(request.points, took, Instant::now());
+
+            let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
+            let result = received.and_then(|(status, notice, body)| {
+                reply::interpret(status, notice, &body, self.now())
+            });
+            let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
+            let spent = self.cost.get();
+            self.cost.set(Cost {
+                requests: spent.requests + 1,
+                points: spent.points + u64::from(points),
+            });
+            self.tell(Event::Request {
+                summary: &request.summary,
+                bytes,
+                took,
+                points,
+                fault: result.as_ref().err(),
+            });
+            match result {
+                Err(Fault::Limited { wait, which }) => self.pause(wait, which)?,
+                other => return other.map(|reply| (reply, took)),
+            }
+        }
+    }
+
+    async fn admit(&self, points: u32) -> Result<(), Fault> {
+        loop {
+            let permit = self.throttle.borrow_mut().ask(points, Instant::now(), self.now());
+            match permit {
+                Permit::Go => return Ok(()),
+                Permit::Paused(wait) => tokio::time::sleep(wait).await,
+                Permit::Reserve(wait) => self.pause(
+                    wait,
+                    &format!(
+                        "the rate limit, whose last {} points are kept for the gate,",
+                        self.limits.reserve
+                    ),
+                )?,
+                Permit::Pace(wait) => {
+                    self.tell(Event::Waiting {
+                        why: "GitHub's limit of 60s of server time a minute",
+                        wait,
+                    });
+                    tokio::time::sleep(wait).await;
+                }
+            }
+        }
+    }
+
+    fn pause(&self, wait: Duration, why: &str) -> Result<(), Fault> {
+        self.throttle
+            .borrow_mut()
+            .pause(wait, why, Instant::now(), self.now())
+            .map_err(Fault::Fatal)?;
+        self.tell(Event::Waiting { why: why.trim_end_matches(','), wait });
+        Ok(())
+    }
+
+    /// What the request cost, by GitHub's own count where it gives one.
+    fn charge(&self, reply: &Reply, request: &Request) -> u32 {
+        let raw = request.budget.as_ref().and_then(|alias| reply.data.get(alias));
+        let Some(budget) =
+            raw.and_then(|raw| serde_json::from_str::<budget::BudgetRateLimit>(raw.get()).ok())
+        else {
+            return request.points;
+        };
+        let remaining = budget.remaining.try_into().unwrap_or(0);
+        self.throttle.borrow_mut().observe(Allowance { remaining, resets_at: budget.reset_at });
+        budget.cost.try_into().unwrap_or(request.points)
+    }
+
+    async fn post(&self, request: &Request) -> Result<(StatusCode, Notice, String), Fault> {
+        let broken = |error| self.broken(&error, request.timeout);
+        let sent = self
+            .http
+            .post(self.endpoint.url.clone())
+            .timeout(request.timeout)
+            .json(&request.body)
+            .send();
+        let mut response = sent.await.map_err(broken)?;
+        let notice = Notice::read(response.headers());
+        self.clock.set(notice.date.map(|date| (date, Instant::now())).or(self.clock.get()));
+        notice
+            .allowance
+            .into_iter()
+            .for_each(|allowance| self.throttle.borrow_mut().observe(allowance));
+
+        let mut body = Vec::new();
+        let mut size = response.content_length().unwrap_or(0);
+        while size <= MAX_REPLY_BYTES {
+            let Some(chunk) = response.chunk().await.map_err(broken)? else {
+                return Ok((response.status(), notice, self.without_token(body)));
+            };
+            body.extend_from_slice(&chunk);
+            size = body.len() as u64;
+        }
+        Err(Fault::Fatal(Failure::new(
+            ProblemKind::BadReply,
+            "a reply is over the limit of 512 MiB; check that the API address is GitHub's",
+        )))
+    }
+
+    /// Whatever echoes the token, an error page or a comment, must not carry it into the output.
+    fn without_token(&self, body: Vec<u8>) -> String {
+        let text = String::from_utf8(body)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        let token = self.token.expose_secret();
+        if token.len() >= SHORTEST_REAL_TOKEN && text.contains(token) {
+            text.replace(token, "[token]")
+        } else {
+            text
+        }
+    }
+
+    fn broken(&self, error: &reqwest::Error, timeout: Duration) -> Fault {
+        let host = self.endpoint.url.authority();
+        let what = if error.is_timeout() {
+            format!("no reply from {host} within {timeout:.0?} (--timeout)")
+        } else if error.is_connect() {
+            format!("cannot connect to {host} ({})", cause(error))
+        } else {
+            format!("the connection to {host} broke ({})", cause(error))
+        };
+        Fault::Passing(Failure::new(ProblemKind::Network, what))
+    }
+}
+
+/// The innermost error, which is the one that says what happened.
+fn cause(error: &(dyn Error + 'static)) -> String {
+    std::iter::successors(Some(error), |&error| error.source())
+        .last()
+        .map(ToString::to_string)
+        .unwrap_or_default()
+}

@@ -1,0 +1,13 @@
+//! Getting queries to GitHub and answers back, within its limits and through its failures.
+
+mod batcher;
+mod client;
+mod document;
+mod queue;
+mod reply;
+mod throttle;
+
+pub use batcher::{Answer, Batcher};
+pub use client::{Client, Event, Limits, Request};
+pub use queue::{Lane, Load};
+pub use reply::{Errors, Fault};

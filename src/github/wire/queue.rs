@@ -1,0 +1,177 @@
+//! Queries that wait to be sent, and the choice of which go together.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant};
+
+use futures_channel::oneshot;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::document::Operation;
+use super::reply::Errors;
+use crate::model::Failure;
+
+/// Server time for one request. GitHub cuts off at 10 s, and each request costs 0.4 s by itself.
+const BATCH_MILLIS: f64 = 2500.0;
+/// While other requests are out, a batch waits until it is this full, since their answers add to it.
+const WORTH_SENDING: f64 = 0.6;
+const MAX_SLOTS: usize = 100;
+/// The variables that are page sizes, and so can shrink without changing an answer.
+const PAGE_SIZES: [&str; 6] = ["first", "last", "comments", "reviews", "repositories", "pulls"];
+/// Enough to halve a page of 100 down to 1 and try that three times.
+const MAX_TRIES: u32 = 9;
+
+/// Queries share a request only within a lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    /// Pages that everything else waits for, so they go first and at once.
+    Index,
+    Detail,
+    /// Queries for which GitHub may refuse the whole request.
+    Teams,
+}
+
+/// What a query is expected to cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Load {
+    pub lane: Lane,
+    pub millis: usize,
+    /// GitHub charges a point for each hundred.
+    pub connections: usize,
+}
+
+impl Load {
+    pub fn detail(millis: usize, connections: usize) -> Self {
+        Self { lane: Lane::Detail, millis, connections }
+    }
+}
+
+/// A run of failures.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Streak {
+    pub tries: u32,
+    since: Option<Instant>,
+}
+
+impl Streak {
+    pub fn extend(&mut self) {
+        self.tries += 1;
+        self.since.get_or_insert_with(Instant::now);
+    }
+
+    pub fn backoff(&self) -> Duration {
+        self.since.map_or(Duration::ZERO, |_| {
+            (Duration::from_millis(50) * 2_u32.pow(self.tries.min(7))).min(Duration::from_secs(4))
+        })
+    }
+
+    /// How long the next try may take after its back-off, or `None` if it is time to give up.
+    pub fn time_left(&self, retry_for: Duration) -> Option<Duration> {
+        let Some(since) = self.since else { return Some(Duration::MAX) };
+        retry_for.checked_sub(since.elapsed() + self.backoff()).filter(|_| self.tries < MAX_TRIES)
+    }
+}
+
+pub type RawAnswer = Result<(Option<Box<RawValue>>, Errors), Failure>;
+
+/// One query, and the caller who waits for it.
+pub struct Slot {
+    pub operation: Operation,
+    pub load: Load,
+    pub caller: oneshot::Sender<RawAnswer>,
+    /// Failures in a request of its own.
+    pub alone: Streak,
+    variables: Map<String, Value>,
+    /// The share of its page sizes that it asks for.
+    scale: f64,
+    /// The most slots it may share a request with, itself included.
+    company: usize,
+}
+
+impl Slot {
+    pub fn new(
+        operation: Operation,
+        variables: Map<String, Value>,
+        load: Load,
+        caller: oneshot::Sender<RawAnswer>,
+    ) -> Self {
+        Self {
+            operation,
+            load,
+            caller,
+            alone: Streak::default(),
+            variables,
+            scale: 1.0,
+            company: MAX_SLOTS,
+        }
+    }
+
+    pub fn variables(&self) -> Map<String, Value> {
+        let mut variables = self.variables.clone();
+        for (_, size) in
+            variables.iter_mut().filter(|(name, _)| PAGE_SIZES.contains(&name.as_str()))
+        {
+            *size = ((size.as_f64().unwrap_or(1.0) * self.scale) as u64).max(1).into();
+        }
+        variables
+    }
+
+    /// After a request of `size` slots failed: half the company, or half the pages once alone.
+    pub fn halve(&mut self, size: usize) {
+        self.company = size.div_ceil(2);
+        if size == 1 {
+            self.scale /= 2.0;
+            self.alone.extend();
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Queue {
+    fresh: BTreeMap<Lane, VecDeque<Slot>>,
+    /// Slots that have failed. They go last, so that one bad query cannot hold up the rest.
+    suspect: VecDeque<Slot>,
+}
+
+impl Queue {
+    pub fn push(&mut self, slot: Slot) {
+        self.fresh.entry(slot.load.lane).or_default().push_back(slot);
+    }
+
+    pub fn push_suspect(&mut self, slot: Slot) {
+        self.suspect.push_back(slot);
+    }
+
+    /// The next request's slots, at `scale` times the usual size. `idle` says that none is in flight.
+    pub fn take(&mut self, scale: f64, idle: bool) -> Option<Vec<Slot>> {
+        let budget = BATCH_MILLIS * scale;
+        let worth_sending = |slots: &VecDeque<Slot>| {
+            let (count, millis) = fitting(slots, budget);
+            count < slots.len() || millis >= budget * WORTH_SENDING
+        };
+        let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
+        let ready =
+            lanes.find(|(lane, slots)| idle || **lane == Lane::Index || worth_sending(slots));
+        let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);
+        let mut batch: Vec<Slot> = slots.drain(..fitting(slots, budget).0).collect();
+        for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {
+            slot.scale = slot.scale.min(scale);
+        }
+        Some(batch).filter(|batch| !batch.is_empty())
+    }
+}
+
+/// How many slots from the front fit in one request, and their server time. The first always does.
+fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
+    let (mut count, mut millis, mut company) = (0, 0.0, MAX_SLOTS);
+    for slot in slots {
+        company = company.min(slot.company);
+        let total = millis + slot.load.millis as f64;
+        if count > 0 && (count >= company || total > budget || slot.load.lane != slots[0].load.lane)
+        {
+            break;
+        }
+        (count, millis) = (count + 1, total);
+    }
+    (count, millis)
+}

@@ -1,0 +1,255 @@
+//! Tells what a reply means. Status 200 proves nothing: most of GitHub's failures come with it.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use reqwest::StatusCode;
+use reqwest::header::HeaderMap;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::model::{Failure, ProblemKind, Time};
+use crate::text::inert;
+
+/// Why a request brought no data.
+#[derive(Debug)]
+pub enum Fault {
+    /// It may work again, or smaller. A write may have happened.
+    Passing(Failure),
+    /// Nothing was done, and nothing may be sent for this long.
+    Limited { wait: Duration, which: &'static str },
+    /// This request will never work, though others may.
+    Refused(Failure),
+    /// No request will work.
+    Fatal(Failure),
+}
+
+impl Fault {
+    pub fn failure(&self) -> Failure {
+        match self {
+            Self::Passing(failure) | Self::Refused(failure) | Self::Fatal(failure) => {
+                failure.clone()
+            }
+            Self::Limited { which, .. } => {
+                Failure::new(ProblemKind::RateLimit, format!("hit {which}"))
+            }
+        }
+    }
+}
+
+/// The root fields that were answered, and the errors beneath them.
+#[derive(Debug)]
+pub struct Reply {
+    pub data: HashMap<String, Box<RawValue>>,
+    pub errors: Errors,
+}
+
+#[derive(Debug, Deserialize)]
+struct GraphError {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    #[serde(default)]
+    message: String,
+    path: Option<Vec<Value>>,
+}
+
+impl GraphError {
+    fn is(&self, kinds: &[&str]) -> bool {
+        self.kind.as_deref().is_some_and(|kind| kinds.contains(&kind))
+    }
+
+    fn is_passing(&self) -> bool {
+        let message = self.message.to_lowercase();
+        self.is(&[
+            "RESOURCE_LIMITS_EXCEEDED",
+            "MAX_NODE_LIMIT_EXCEEDED",
+            "SERVICE_UNAVAILABLE",
+            "INTERNAL",
+        ]) || (self.kind.is_none()
+            && ["something went wrong", "timeout", "timedout"]
+                .iter()
+                .any(|sign| message.contains(sign)))
+    }
+
+    fn failure(&self) -> Failure {
+        let said = quoted(&self.message);
+        if self.is(&["NOT_FOUND"]) {
+            Failure::new(
+                ProblemKind::NotFound,
+                format!("not found ({said}); check the spelling, and that the token can see it"),
+            )
+        } else if self.is(&["FORBIDDEN", "INSUFFICIENT_SCOPES"]) {
+            Failure::new(ProblemKind::Forbidden, format!("not permitted ({said}); {PERMISSIONS}"))
+        } else {
+            Failure::new(ProblemKind::Server, format!("GitHub refused ({said})"))
+        }
+    }
+}
+
+const PERMISSIONS: &str = "the token needs contents: read, pull-requests: read and issues: read, and must pass any SAML or IP restriction";
+
+/// Errors with the paths of the fields that they nulled.
+#[derive(Debug, Default)]
+pub struct Errors(Vec<GraphError>);
+
+impl Errors {
+    /// Removes and returns the errors at or beneath the field or index `step`.
+    pub fn under(&mut self, step: impl Into<Value>) -> Errors {
+        let step = step.into();
+        let beneath = |error: &mut GraphError| {
+            error
+                .path
+                .as_mut()
+                .is_some_and(|path| path.first() == Some(&step) && !path.remove(0).is_null())
+        };
+        Errors(self.0.extract_if(.., beneath).collect())
+    }
+
+    /// Forgets refusals at or beneath a field of this name, for what the caller can do without.
+    pub fn allow_forbidden(&mut self, field: &str) {
+        self.0.retain(|error| {
+            !(error.is(&["FORBIDDEN"]) && error.path.iter().flatten().any(|step| step == field))
+        });
+    }
+
+    pub fn check(&self) -> Result<(), Failure> {
+        self.0.first().map_or(Ok(()), |error| Err(error.failure()))
+    }
+}
+
+/// What is left of the token's hourly points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Allowance {
+    pub remaining: u32,
+    pub resets_at: Time,
+}
+
+/// What the headers say.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Notice {
+    pub date: Option<Time>,
+    pub allowance: Option<Allowance>,
+    retry_after: Option<Duration>,
+}
+
+impl Notice {
+    pub fn read(headers: &HeaderMap) -> Self {
+        let text = |name| headers.get(name)?.to_str().ok();
+        let number = |name| text(name)?.trim().parse::<u32>().ok();
+        let resets_at =
+            number("x-ratelimit-reset").and_then(|seconds| Time::from_timestamp(seconds.into(), 0));
+        Self {
+            date: text("date")
+                .and_then(|date| chrono::DateTime::parse_from_rfc2822(date).ok())
+                .map(|date| date.to_utc()),
+            allowance: number("x-ratelimit-remaining")
+                .zip(resets_at)
+                .map(|(remaining, resets_at)| Allowance { remaining, resets_at }),
+            retry_after: number("retry-after").map(|seconds| Duration::from_secs(seconds.into())),
+        }
+    }
+}
+
+/// `now` is GitHub's time, against which a reset is measured.
+pub fn interpret(
+    status: StatusCode,
+    notice: Notice,
+    body: &str,
+    now: Time,
+) -> Result<Reply, Fault> {
+    #[derive(Default, Deserialize)]
+    struct Envelope {
+        data: Option<HashMap<String, Box<RawValue>>>,
+        errors: Option<Vec<GraphError>>,
+        message: Option<String>,
+    }
+    let Envelope { data, errors, message } = serde_json::from_str(body).unwrap_or_default();
+    let errors = errors.unwrap_or_default();
+    let message =
+        message.or_else(|| errors.first().map(|error| error.message.clone())).unwrap_or_default();
+    let said = if message.is_empty() {
+        format!("HTTP {status}")
+    } else {
+        format!("HTTP {}: {}", status.as_u16(), quoted(&message))
+    };
+
+    let lower = message.to_lowercase();
+    let secondary = lower.contains("secondary rate limit") || lower.contains("abuse detection");
+    let spent = notice.allowance.is_some_and(|allowance| allowance.remaining == 0);
+    let throttled = matches!(status.as_u16(), 403 | 429);
+    if !secondary
+        && (errors.iter().any(|error| error.is(&["RATE_LIMITED", "RATE_LIMIT"]))
+            || (throttled && spent))
+    {
+        let until_reset = notice
+            .allowance
+            .map(|allowance| (allowance.resets_at - now).to_std().unwrap_or_default());
+        return Err(limited(until_reset.or(notice.retry_after), "the hourly rate limit"));
+    }
+    if secondary
+        || status == StatusCode::TOO_MANY_REQUESTS
+        || (throttled && notice.retry_after.is_some())
+    {
+        return Err(limited(notice.retry_after, "a secondary rate limit"));
+    }
+
+    let passing = |what: String| Fault::Passing(Failure::new(ProblemKind::Server, what));
+    let fatal = |kind, message: String| Err(Fault::Fatal(Failure::new(kind, message)));
+    match status.as_u16() {
+        200 => {}
+        401 => {
+            return fatal(
+                ProblemKind::Auth,
+                format!(
+                    "GitHub rejected the token ({said}); set GH_TOKEN to a valid one, or run `gh auth login`"
+                ),
+            );
+        }
+        403 => {
+            return Err(Fault::Refused(Failure::new(
+                ProblemKind::Forbidden,
+                format!("not permitted ({said}); {PERMISSIONS}"),
+            )));
+        }
+        408 | 413 | 500.. => return Err(passing(format!("GitHub failed ({said})"))),
+        300..=399 => {
+            return fatal(
+                ProblemKind::Endpoint,
+                format!(
+                    "the API redirects ({said}), and the token does not follow; give the final address with --api-url"
+                ),
+            );
+        }
+        _ => {
+            return fatal(
+                ProblemKind::Endpoint,
+                format!(
+                    "the API refused the request ({said}); check that its address ends in /graphql"
+                ),
+            );
+        }
+    }
+    if let Some(error) = errors.iter().find(|error| error.is_passing()) {
+        return Err(passing(format!("GitHub gave up on the query ({})", quoted(&error.message))));
+    }
+    let placeless =
+        |error: &&GraphError| data.is_none() || error.path.as_ref().is_none_or(Vec::is_empty);
+    if let Some(error) = errors.iter().find(placeless) {
+        return Err(Fault::Refused(error.failure()));
+    }
+    let data = data.ok_or_else(|| passing("the reply was cut short or held no data".into()))?;
+    Ok(Reply { data, errors: Errors(errors) })
+}
+
+fn limited(wait: Option<Duration>, which: &'static str) -> Fault {
+    // At least a second, so that a reset in the past cannot make a busy loop.
+    Fault::Limited {
+        wait: wait.unwrap_or(Duration::from_mins(1)).max(Duration::from_secs(1)),
+        which,
+    }
+}
+
+fn quoted(message: &str) -> String {
+    inert::excerpt(message.trim_end_matches('.'), 240)
+}

@@ -1,0 +1,15 @@
+//! One table of the GitHub pull requests that are stalled, and whose move each one is.
+//!
+//! The supported interfaces are the command line, its JSON and its stored files. The library
+//! exports only [`run`]. The README and the pages in `docs/` are the manual.
+
+mod cli;
+mod github;
+mod model;
+mod policy;
+mod render;
+mod rounds;
+mod rules;
+mod text;
+
+pub use cli::run;

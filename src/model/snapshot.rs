@@ -1,0 +1,120 @@
+//! Everything one sweep read. These types are the stored format: see docs/formats.md.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Failure, Located, Name, NodeId, Number, Problem, PullRequest, RepoName, Target, Time,
+    is_default,
+};
+
+/// The version of every JSON document and stored file that this release writes.
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub version: u32,
+    pub swept_at: Time,
+    pub scope: Scope,
+    /// What was not read, apart from the failures that a pull request or file holds itself.
+    pub problems: Vec<Problem>,
+    pub rounds: Rounds,
+    pub repositories: Vec<Repository>,
+    /// Earlier facts that this sweep did not reach. They are kept for reuse and never judged.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub carried: Vec<PullRequest>,
+}
+
+impl Snapshot {
+    pub fn empty(swept_at: Time) -> Self {
+        Self {
+            version: VERSION,
+            swept_at,
+            scope: Scope::default(),
+            problems: Vec::new(),
+            rounds: Rounds::default(),
+            repositories: Vec::new(),
+            carried: Vec::new(),
+        }
+    }
+
+    /// Whether a number alone could be ambiguous. It goes by what was asked for too, so that lines
+    /// keep their form on a day when a repository cannot be read.
+    pub fn spans_repositories(&self) -> bool {
+        let read = self.repositories.iter().map(|repository| &repository.name);
+        let mut names =
+            read.chain(self.problems.iter().filter_map(|problem| problem.repo.as_ref()));
+        !self.scope.organizations.is_empty()
+            || names.next().is_some_and(|first| names.any(|name| name != first))
+    }
+
+    /// Every pull request with facts here, carried ones included.
+    pub fn into_pulls(self) -> impl Iterator<Item = PullRequest> {
+        self.repositories.into_iter().flat_map(|repo| repo.pull_requests).chain(self.carried)
+    }
+}
+
+/// What the sweep was asked for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub targets: Vec<Target>,
+    pub organizations: Vec<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skip_drafts: bool,
+    /// An audit of this many merged pull requests in each repository.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub merged: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Repository {
+    pub name: RepoName,
+    pub id: NodeId,
+    pub policy: SourceFile,
+    pub ledger: SourceFile,
+    /// Whether the whole list was read, so that a pull request missing from it has closed.
+    pub listed: bool,
+    /// Pull requests that were asked for by number and are not open.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closed: Vec<Number>,
+    pub pull_requests: Vec<PullRequest>,
+}
+
+/// A policy or ledger as raw text, so that a later release reads it by its own rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub path: String,
+    /// Given on the command line, for every repository.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub local: bool,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Content {
+    Missing,
+    Text(String),
+    /// The cause and the remedy.
+    Unreadable(String),
+}
+
+impl SourceFile {
+    pub const POLICY: &str = ".github/agent/review-policy.json";
+    pub const LEDGER: &str = ".github/agent/trust-ledger.json";
+    pub const MAX_BYTES: u64 = 1 << 20;
+
+    /// A local file's failure is the whole run's, so that it is reported once.
+    pub fn problem(&self, failure: Failure, repo: &RepoName) -> Problem {
+        if self.local { failure.into() } else { failure.in_repo(repo) }
+    }
+}
+
+/// What one round hands to the next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rounds {
+    /// Whether an earlier round came before, so that a count of 1 means new.
+    pub continued: bool,
+    /// Every finding not known to be gone, with its count.
+    pub open: Vec<Located>,
+    pub resolved: Vec<Located>,
+}

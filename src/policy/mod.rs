@@ -1,0 +1,196 @@
+//! The policy file: the roster, and the settings under `sweep`.
+
+mod file;
+
+use std::time::Duration;
+
+use indexmap::{IndexMap, IndexSet};
+
+pub use file::{Level, PolicyFile, QuietPeriod, Routing, TaskType};
+
+use crate::model::{Actor, Content, Failure, Name, Needs, ProblemKind, RuleId, SourceFile};
+use crate::text::{phrase, saved};
+
+/// A validated policy, with every default filled in.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// Agents' names.
+    pub writers: IndexSet<Name>,
+    pub reviewers: IndexSet<Name>,
+    pub maintainers: IndexSet<Name>,
+    pub self_review: IndexSet<Name>,
+    /// Writers, reviewers and maintainers.
+    pub roster: IndexSet<Name>,
+    pub routing: Routing,
+    pub escalation: IndexSet<Name>,
+    pub disabled: Vec<RuleId>,
+    pub ignored_labels: Vec<String>,
+    pub ignored_authors: IndexSet<Name>,
+    pub ignored_commenters: IndexSet<Name>,
+    pub quiet_period: Duration,
+    pub bots: IndexSet<Name>,
+    pub chatter: Vec<String>,
+    pub require_resolution: bool,
+    pub pins: IndexMap<Name, IndexMap<TaskType, Level>>,
+    pub task_types: IndexMap<TaskType, Vec<String>>,
+    pub away: IndexSet<Name>,
+    pub capacity: usize,
+    /// What looks like a slip but is no error.
+    pub notes: Vec<String>,
+}
+
+impl Policy {
+    /// The policy in `source`, or the defaults if there is no such file.
+    pub fn read(source: &SourceFile) -> Result<Self, Failure> {
+        let path = &source.path;
+        let failure = |cause: &str| Failure::new(ProblemKind::Policy, format!("{path}: {cause}"));
+        let mut policy = match &source.content {
+            Content::Unreadable(cause) => return Err(failure(cause)),
+            Content::Text(text) => Self::parse(text).map_err(|cause| failure(&cause))?,
+            Content::Missing => Self {
+                notes: vec!["not found, so owners and reviewers come from GitHub's own assignments; `pr-sweep init` writes one".into()],
+                ..Self::from(PolicyFile::default())
+            },
+        };
+        policy.notes = policy.notes.iter().map(|note| format!("{path}: {note}")).collect();
+        Ok(policy)
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let value = saved::object(text)?;
+        let keys = value.as_object().into_iter().flat_map(|object| object.keys());
+        let slips: Vec<String> = keys.filter_map(|key| near_miss(key)).collect();
+        let mut policy = Self::from(saved::typed::<PolicyFile>(value)?);
+        policy.notes.extend(slips);
+        Ok(policy)
+    }
+
+    /// `name` as the roster spells it, if it is on the roster.
+    pub fn member(&self, name: &Name) -> Option<&Name> {
+        self.roster.get(name)
+    }
+
+    pub fn spelled(&self, name: &Name) -> Name {
+        self.member(name).unwrap_or(name).clone()
+    }
+
+    pub fn is_bot(&self, actor: &Actor) -> bool {
+        actor.bot || self.bots.contains(&actor.login)
+    }
+
+    pub fn needs(&self) -> Needs {
+        Needs {
+            labels: !self.ignored_labels.is_empty() || !self.task_types.is_empty(),
+            requests: self.routing == Routing::Github,
+            history: self.require_resolution,
+        }
+    }
+}
+
+impl From<PolicyFile> for Policy {
+    fn from(file: PolicyFile) -> Self {
+        let sweep = file.sweep.unwrap_or_default();
+        let (ignore, findings) =
+            (sweep.ignore.unwrap_or_default(), sweep.findings.unwrap_or_default());
+        let (writers, reviewers, maintainers) =
+            (names(file.writers), names(file.reviewers), names(file.maintainers));
+        let roster: IndexSet<Name> =
+            writers.iter().chain(&reviewers).chain(&maintainers).cloned().collect();
+        let spelled = |name: Name| roster.get(&name).cloned().unwrap_or(name);
+
+        let mut pins = IndexMap::<Name, IndexMap<TaskType, Level>>::new();
+        for (name, levels) in sweep.trust.unwrap_or_default() {
+            pins.entry(name).or_default().extend(levels);
+        }
+        let away = names(sweep.away);
+        let mut notes = Vec::new();
+        if sweep.routing.is_none() && writers.is_empty() {
+            notes.push(
+                "lists no writers, so owners and reviewers come from GitHub's own assignments"
+                    .into(),
+            );
+        }
+        let listed =
+            pins.keys().map(|name| ("trust", name)).chain(away.iter().map(|name| ("away", name)));
+        for (key, name) in listed.filter(|(_, name)| !roster.contains(*name)) {
+            let hint = phrase::suggestion(name.as_str(), roster.iter().map(Name::as_str));
+            notes.push(format!("sweep.{key} names {name}, who is not on the roster{hint}"));
+        }
+
+        Self {
+            routing: sweep.routing.unwrap_or(if writers.is_empty() {
+                Routing::Github
+            } else {
+                Routing::Body
+            }),
+            escalation: sweep
+                .escalation
+                .map_or([Name::new("Chief")].into(), |listed| names(Some(listed)))
+                .into_iter()
+                .map(spelled)
+                .collect(),
+            self_review: names(file.self_review),
+            disabled: sweep.disable.unwrap_or_default(),
+            ignored_labels: words(ignore.labels),
+            ignored_authors: names(ignore.authors),
+            ignored_commenters: names(ignore.commenters),
+            quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
+            bots: names(findings.bots),
+            chatter: words(findings.chatter.or_else(|| Some(vec!["<!-- pr-classify".into()]))),
+            require_resolution: findings.require_resolution.unwrap_or(false),
+            task_types: sweep
+                .task_types
+                .into_iter()
+                .flatten()
+                .map(|(kind, labels)| (kind, words(labels)))
+                .collect(),
+            capacity: sweep.capacity.unwrap_or(5) as usize,
+            writers,
+            reviewers,
+            maintainers,
+            roster,
+            pins,
+            away,
+            notes,
+        }
+    }
+}
+
+/// Whether any of a pull request's `labels` is among `wanted`. GitHub's labels ignore case.
+pub fn any_label(labels: &[String], wanted: &[String]) -> bool {
+    labels.iter().any(|label| {
+        wanted.iter().any(|wanted| wanted.to_lowercase() == label.trim().to_lowercase())
+    })
+}
+
+fn names(list: file::Names) -> IndexSet<Name> {
+    list.into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.0)
+        .filter(|name| !name.is_blank())
+        .collect()
+}
+
+/// Blanks are dropped, since an empty marker would match every comment.
+fn words(list: Option<Vec<String>>) -> Vec<String> {
+    list.iter()
+        .flatten()
+        .map(|word| word.trim().to_owned())
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// Other tools own the other top-level keys, so a likely slip is only noted.
+fn near_miss(key: &str) -> Option<String> {
+    const OURS: [&str; 5] = ["writers", "reviewers", "maintainers", "selfReview", "sweep"];
+    const SETTINGS: [&str; 6] =
+        ["routing", "escalation", "quiet_period", "trust", "task_types", "require_resolution"];
+    if SETTINGS.contains(&key) {
+        return Some(format!(
+            "the top-level key `{key}` is ignored (did you mean to put it under `sweep`?)"
+        ));
+    }
+    let near = phrase::nearest(key.trim(), OURS).filter(|near| *near != key)?;
+    Some(format!("the key `{key}` is ignored (did you mean `{near}`?)"))
+}

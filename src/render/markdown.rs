@@ -1,0 +1,73 @@
+//! The format for comments and job summaries.
+//!
+//! Other people's text goes in code spans, the only place where GitHub neither renders nor pings.
+
+use super::page::{Cell, Flow, Page, Paragraph, Run, Tone};
+use crate::text::inert;
+
+pub fn render(page: &Page) -> String {
+    let blocks = [table(page, rows(page)), footer(page), problems(page).collect()];
+    blocks.into_iter().filter(|block: &String| !block.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn table(page: &Page, rows: impl IntoIterator<Item = String>) -> String {
+    let rows: String = rows.into_iter().collect();
+    if rows.is_empty() {
+        return rows;
+    }
+    let titles: Vec<&str> = page.columns.iter().map(|column| column.title).collect();
+    format!("| {} |\n|{}\n{rows}", titles.join(" | "), "---|".repeat(titles.len()))
+}
+
+pub fn rows(page: &Page) -> impl Iterator<Item = String> {
+    // A bar ends a cell even inside a code span, and renderers differ on how it is escaped.
+    let cell =
+        |cell: &Cell| cell.iter().map(paragraph).collect::<Vec<_>>().join("<br>").replace('|', "¦");
+    page.rows
+        .iter()
+        .map(move |row| format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | ")))
+}
+
+pub fn footer(page: &Page) -> String {
+    page.footer
+        .iter()
+        .chain(&page.incomplete())
+        .map(|item| paragraph(item) + "\n")
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn problems(page: &Page) -> impl Iterator<Item = String> {
+    page.problems.iter().map(|problem| format!("- {}\n", code(&problem.to_string())))
+}
+
+pub fn code(text: &str) -> String {
+    let text = inert::line(text);
+    match fence_for(&text, 1) {
+        fence if fence.len() == 1 => format!("`{text}`"),
+        fence => format!("{fence} {text} {fence}"),
+    }
+}
+
+/// A run of backticks longer than any in `text`.
+pub fn fence_for(text: &str, shortest: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(shortest.max(longest + 1))
+}
+
+fn paragraph(paragraph: &Paragraph) -> String {
+    let text = paragraph.runs.iter().map(run).collect::<Vec<_>>().join(" ");
+    if paragraph.flow == Flow::Bullet { format!("• {text}") } else { text }
+}
+
+fn run(run: &Run) -> String {
+    let text = match run.tone {
+        _ if run.foreign => code(&run.text),
+        Tone::Strong | Tone::Danger => format!("**{}**", run.text),
+        _ => run.text.clone(),
+    };
+    match &run.link {
+        Some(link) => format!("[{text}]({link})"),
+        None => text,
+    }
+}

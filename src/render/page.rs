@@ -1,0 +1,102 @@
+//! What to show, in no particular format.
+
+use crate::model::{Link, Problem};
+use crate::text::{inert, phrase};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Plain,
+    Strong,
+    Faint,
+    Label,
+    Good,
+    Warning,
+    Danger,
+}
+
+/// Text in one tone, already made inert for terminals.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub text: String,
+    pub tone: Tone,
+    pub link: Option<Link>,
+    /// Whether someone else wrote any of it, so that it must not be read as markup.
+    pub foreign: bool,
+}
+
+impl Run {
+    pub fn ours(text: impl AsRef<str>, tone: Tone) -> Self {
+        Self { text: inert::line(text.as_ref()), tone, link: None, foreign: false }
+    }
+
+    pub fn theirs(text: impl AsRef<str>, tone: Tone) -> Self {
+        Self { foreign: true, ..Self::ours(text, tone) }
+    }
+
+    pub fn to(self, link: Option<&Link>) -> Self {
+        Self { link: link.cloned(), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flow {
+    Wrap,
+    /// One line, cut if it is too long.
+    Clip,
+    /// An item of a list.
+    Bullet,
+}
+
+/// Runs with a space between each two.
+#[derive(Clone, Debug)]
+pub struct Paragraph {
+    pub runs: Vec<Run>,
+    pub flow: Flow,
+}
+
+impl Paragraph {
+    pub fn new(flow: Flow, runs: impl IntoIterator<Item = Run>) -> Self {
+        Self { runs: runs.into_iter().filter(|run| !run.text.is_empty()).collect(), flow }
+    }
+
+    pub fn text(&self) -> String {
+        self.runs.iter().map(|run| run.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl From<Run> for Paragraph {
+    fn from(run: Run) -> Self {
+        Self::new(Flow::Wrap, [run])
+    }
+}
+
+pub type Cell = Vec<Paragraph>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    pub title: &'static str,
+    /// The most of the screen that it may take, in percent. The column with `None` takes what is left.
+    pub share: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct Page {
+    pub columns: &'static [Column],
+    pub rows: Vec<Vec<Cell>>,
+    /// The same content, an item to a line.
+    pub lines: Vec<String>,
+    pub footer: Vec<Paragraph>,
+    pub problems: Vec<Problem>,
+}
+
+impl Page {
+    /// What stands in place of an all-clear when anything went wrong.
+    pub fn incomplete(&self) -> Option<Paragraph> {
+        let count = phrase::count(self.problems.len(), "problem");
+        let runs = [
+            Run::ours("INCOMPLETE:", Tone::Danger),
+            Run::ours(format!("{count}, so this is not the whole picture."), Tone::Plain),
+        ];
+        (!self.problems.is_empty()).then(|| Paragraph::new(Flow::Wrap, runs))
+    }
+}

@@ -1,0 +1,196 @@
+//! Runs every rule over a snapshot. What to leave out is decided here, once, and in no rule.
+
+use std::collections::BTreeMap;
+
+use super::turn::{self, Stage};
+use super::{Case, Hit, RULES};
+use crate::model::{
+    Cost, Coverage, Failure, Judged, Move, Name, ProblemKind, PullRequest, RepoName, Report,
+    Repository, RuleId, Snapshot, VERSION,
+};
+use crate::policy::{Policy, Routing, any_label};
+use crate::text::phrase;
+
+pub fn judge(snapshot: &Snapshot) -> Report {
+    judge_with(snapshot, |_, _, _| {})
+}
+
+/// [`judge`], showing `visit` each pull request while its text is still parsed.
+pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Case<'_>, &Judged, Stage)) -> Report {
+    let mut engine = Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new() };
+    for repository in &snapshot.repositories {
+        engine.repository(repository, &mut visit);
+    }
+    let Engine { mut report, notes, .. } = engine;
+    report.notes.extend(notes.into_iter().map(|(note, repos)| match repos[..] {
+        _ if repos.len() == snapshot.repositories.len() => note,
+        [one] => format!("{one}: {note}"),
+        _ => format!("{} and {} more: {note}", repos[0], repos.len() - 1),
+    }));
+    report.problems.sort();
+    report.problems.dedup();
+    report.complete = report.problems.is_empty();
+    report
+}
+
+/// A misspelt name would otherwise get an empty queue, which reads as nothing to do.
+pub fn check_member(snapshot: &Snapshot, name: &Name) -> Result<(), Failure> {
+    let policies: Vec<Policy> = snapshot
+        .repositories
+        .iter()
+        .filter_map(|repository| Policy::read(&repository.policy).ok())
+        .collect();
+    let members =
+        || policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
+    let any_login =
+        policies.is_empty() || policies.iter().any(|policy| policy.routing == Routing::Github);
+    if any_login || members().any(|member| member == name) {
+        return Ok(());
+    }
+    let hint = phrase::suggestion(name.as_str(), members().map(Name::as_str));
+    Err(Failure::new(
+        ProblemKind::Target,
+        format!(
+            "--for {name}: that name is on no swept roster{hint}; `pr-sweep check` lists the members"
+        ),
+    ))
+}
+
+fn blank(snapshot: &Snapshot) -> Report {
+    Report {
+        version: VERSION,
+        complete: false,
+        swept_at: snapshot.swept_at,
+        repositories: snapshot
+            .repositories
+            .iter()
+            .map(|repository| repository.name.clone())
+            .collect(),
+        pull_requests: Vec::new(),
+        resolved: Vec::new(),
+        problems: snapshot.problems.clone(),
+        notes: Vec::new(),
+        cost: Cost::default(),
+        coverage: Coverage::default(),
+        continued: false,
+        qualified: snapshot.spans_repositories(),
+        audit: snapshot.scope.merged.is_some(),
+    }
+}
+
+struct Engine<'a> {
+    snapshot: &'a Snapshot,
+    report: Report,
+    /// Each note with the repositories it is about, so that a fleet gets it once.
+    notes: BTreeMap<String, Vec<&'a RepoName>>,
+}
+
+impl<'a> Engine<'a> {
+    fn repository(
+        &mut self,
+        repository: &'a Repository,
+        visit: &mut impl FnMut(&Case<'_>, &Judged, Stage),
+    ) {
+        let (repo, report) = (&repository.name, &mut self.report);
+        let policy = Policy::read(&repository.policy)
+            .map_err(|failure| report.problems.push(repository.policy.problem(failure, repo)))
+            .ok();
+        for note in policy.iter().flat_map(|policy| &policy.notes) {
+            self.notes.entry(note.clone()).or_default().push(repo);
+        }
+        report.coverage.listed.extend(repository.listed.then(|| repo.clone()));
+        for number in &repository.closed {
+            report.notes.push(format!(
+                "{repo}{number} is not {}, so it was left out",
+                if report.audit { "merged" } else { "open" }
+            ));
+            report.coverage.settled.extend((!report.audit).then(|| (repo.clone(), *number)));
+        }
+
+        for pull in &repository.pull_requests {
+            let settled = match &policy {
+                _ if self.snapshot.scope.skip_drafts && pull.draft => false,
+                Some(policy) if is_ignored(pull, policy) => true,
+                Some(policy) => self.pull(repo, &Case::new(pull, policy), visit),
+                None => {
+                    self.report.pull_requests.push(unjudged(repo, pull));
+                    false
+                }
+            };
+            let coverage = &mut self.report.coverage;
+            if settled { &mut coverage.settled } else { &mut coverage.unsettled }
+                .insert((repo.clone(), pull.number));
+        }
+    }
+
+    /// Returns whether the pull request was judged whole.
+    fn pull(
+        &mut self,
+        repo: &RepoName,
+        case: &Case<'_>,
+        visit: &mut impl FnMut(&Case<'_>, &Judged, Stage),
+    ) -> bool {
+        let (pull, report) = (case.pull, &mut self.report);
+        let gaps = pull.details.gaps(case.policy.needs());
+        let complete = gaps.is_empty();
+        report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
+
+        let applies = |id| {
+            if report.audit {
+                id == RuleId::UnaddressedFinding
+            } else {
+                !case.policy.disabled.contains(&id)
+            }
+        };
+        let mut hits: Vec<(RuleId, Hit)> = Vec::new();
+        for rule in RULES.iter().filter(|rule| applies(rule.id)) {
+            hits.extend((rule.check)(case).into_iter().map(|hit| (rule.id, hit)));
+        }
+        hits.sort_by_cached_key(|(rule, hit)| {
+            (*rule, hit.subject.as_deref().map(str::to_lowercase))
+        });
+
+        let verdicts = case.verdicts();
+        let (stage, turn) = turn::decide(case, &hits, &verdicts);
+        let prefix = report.qualified.then_some(repo);
+        let judged = Judged {
+            complete,
+            owners: case.owners.iter().cloned().collect(),
+            reviewers: case.reviewers.iter().cloned().collect(),
+            verdicts,
+            turn,
+            findings: hits
+                .into_iter()
+                .map(|(rule, hit)| hit.into_finding(rule, prefix, pull))
+                .collect(),
+            ..unjudged(repo, pull)
+        };
+        visit(case, &judged, stage);
+        report.pull_requests.push(judged);
+        complete
+    }
+}
+
+fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
+    pull.author_login().is_some_and(|author| policy.ignored_authors.contains(author))
+        || any_label(pull.details.labels.as_deref().unwrap_or_default(), &policy.ignored_labels)
+}
+
+/// What can be said of a pull request without a policy.
+fn unjudged(repo: &RepoName, pull: &PullRequest) -> Judged {
+    Judged {
+        repo: repo.clone(),
+        number: pull.number,
+        title: pull.title.clone(),
+        url: pull.url.clone(),
+        head: pull.head.clone(),
+        draft: pull.draft,
+        armed: pull.armed,
+        complete: false,
+        owners: Vec::new(),
+        reviewers: Vec::new(),
+        verdicts: Vec::new(),
+        turn: Move { next: Vec::new(), why: "no usable policy".into(), since: pull.created_at },
+        findings: Vec::new(),
+    }
+}

@@ -1,0 +1,45 @@
+//! Comments that call a member whom the body does not name.
+//!
+//! A name is a claim and never proof of identity. Calls made in chat cannot be seen, nor can
+//! whether anyone read a mention, so this reports wrong calls and never silence.
+
+use std::collections::BTreeMap;
+
+use super::{Case, Hit, Rule};
+use crate::model::{Link, Name, RuleId};
+use crate::text::phrase;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::Misaddressed,
+    what: "A comment made after the head commit mentions a member who is no owner, reviewer or escalation name. It \
+           needs routing \"body\".",
+    why: "The member who is called rightly declines, the named reviewer is never called, and the pull request stalls.",
+    fix: "Call the reviewer that the body names, or put the called member on its `Reviewer:` line. A new commit clears \
+          earlier calls, and so does hiding the comment.",
+    check,
+};
+
+fn check(case: &Case<'_>) -> Vec<Hit> {
+    let Some(talk) = case.talk.as_ref().filter(|_| case.routes_by_body()) else {
+        return Vec::new();
+    };
+    let mut calls = BTreeMap::<&Name, Vec<Link>>::new();
+    for remark in talk.since_head() {
+        for member in remark
+            .mentions
+            .iter()
+            .filter(|member| !case.is_named(member) && !case.policy.escalation.contains(**member))
+        {
+            calls.entry(member).or_default().push(remark.comment.url.clone());
+        }
+    }
+    let named = if case.reviewers.is_empty() { "none".into() } else { Name::join(&case.reviewers) };
+    let hit = |(member, urls): (&Name, Vec<Link>)| {
+        let message = format!(
+            "@{member} mentioned {} while the body names {named}",
+            phrase::count(urls.len(), "time")
+        );
+        Hit { urls, ..Hit::about(member, message) }
+    };
+    calls.into_iter().map(hit).collect()
+}

@@ -1,0 +1,23 @@
+//! Owners who are their own only reviewers.
+
+use super::{Case, Hit, Rule};
+use crate::model::RuleId;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::SelfReview,
+    what: "Every reviewer is also an owner, and none of them is in `selfReview`. It needs routing \"body\".",
+    why: "The pull request looks assigned, but no second party will read it.",
+    fix: "Name another reviewer. If this member may review their own work, add them to `selfReview` in the policy.",
+    check,
+};
+
+fn check(case: &Case<'_>) -> Vec<Hit> {
+    let own_judge = |name| case.policy.roster.contains(name) && case.judges_own_work(name);
+    if !case.routes_by_body() || !case.reviewers.iter().all(own_judge) {
+        return Vec::new();
+    }
+    case.reviewers
+        .iter()
+        .map(|name| Hit::about(name, format!("{name} is both owner and reviewer")))
+        .collect()
+}

@@ -1,0 +1,47 @@
+//! Nobody is named.
+
+use super::{Case, Hit, Rule};
+use crate::model::RuleId;
+use crate::text::header::Key;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::Unassigned,
+    what: "The first block of the body has no `Owner:` line or no `Reviewer:` line. Under routing \"github\": the pull \
+           request is no draft, and nobody but its author is requested, assigned or has reviewed.",
+    why: "Agents that share a login learn whose pull request it is only from its body. With no name, it is nobody's move.",
+    fix: "Put `Owner: NAME` and `Reviewer: NAME` at the top of the body, before the first blank line. Under routing \
+          \"github\", request a reviewer.",
+    check,
+};
+
+fn check(case: &Case<'_>) -> Vec<Hit> {
+    let message = if case.routes_by_body() { by_body(case) } else { by_github(case) };
+    message.map(|message| Hit { message, ..Hit::default() }).into_iter().collect()
+}
+
+fn by_body(case: &Case<'_>) -> Option<String> {
+    let header = &case.header;
+    let mut message = match (header.has(Key::Owner), header.has(Key::Reviewer)) {
+        (true, true) => return None,
+        (false, true) => "no Owner: line, so no owner named",
+        (true, false) => "no Reviewer: line, so no reviewer named",
+        (false, false) => "no Owner:/Reviewer: line, so no owner and no reviewer named",
+    }
+    .to_owned();
+    let strays = [(Key::Owner, "Owner:"), (Key::Reviewer, "Reviewer:")]
+        .into_iter()
+        .filter(|(key, _)| !header.has(*key));
+    let late: Vec<String> = strays
+        .filter_map(|(key, label)| Some(format!("{label} on line {}", header.stray(key)?)))
+        .collect();
+    if !late.is_empty() {
+        message += &format!("; move {} up into the first block", late.join(" and "));
+    }
+    Some(message)
+}
+
+fn by_github(case: &Case<'_>) -> Option<String> {
+    let details = &case.pull.details;
+    let known = details.requested.is_some() && details.reviewed_by.is_some();
+    (known && case.reviewers.is_empty() && !case.pull.draft).then(|| "no reviewer named".into())
+}

@@ -1,0 +1,60 @@
+//! Makes text from GitHub harmless to a terminal and to the Actions runner.
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// Whether the character could move the cursor, start an escape or reorder what is around it.
+pub fn is_active(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{061c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line that does nothing when printed, wherever on a line it is put.
+pub fn line(text: &str) -> String {
+    let visible: String = text.chars().map(|c| if is_active(c) { ' ' } else { c }).collect();
+    let spaced = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    guard_start(&spaced.replace("##[", "## ["))
+}
+
+/// Keeps a line that starts with `::` from being a workflow command, at the same width.
+pub fn guard_start(line: &str) -> String {
+    if line.trim_start().starts_with("::") {
+        line.replacen("::", "∶:", 1)
+    } else {
+        line.to_owned()
+    }
+}
+
+/// [`line`], cut to `width` columns.
+pub fn excerpt(text: &str, width: usize) -> String {
+    // Marks take no columns, so the number of characters needs a bound of its own.
+    let text = line(&text.chars().take(width * 16).collect::<String>());
+    if text.width() <= width {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used < width
+    };
+    format!("{}…", text.graphemes(true).take_while(fits).collect::<String>().trim_end())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_and_escapes_are_disarmed() {
+        assert_eq!(
+            line("\n ::error::a\x1b[2J\u{202e}b ###[c] std::fs"),
+            "∶:error::a [2J b ### [c] std::fs"
+        );
+    }
+
+    #[test]
+    fn excerpts_are_cut_by_columns() {
+        assert_eq!(excerpt("重试上传的文件", 7), "重试上…");
+        assert_eq!(excerpt("exact", 5), "exact");
+    }
+}

@@ -1,0 +1,267 @@
+//! Turns the parser's events, and the raw HTML among them, into a [`Document`].
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::html::{self, Token};
+use super::{Document, Line, Quote, Section, Span, Style};
+
+/// The level of a `<details>`, which no heading closes.
+const DETAILS: u8 = 0;
+
+pub fn build(source: &str) -> Document {
+    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_GFM;
+    let mut builder = Builder::default();
+    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+        builder.event(event, range.start);
+    }
+    builder.end_line();
+    builder.document
+}
+
+/// How many of each inline element are open.
+#[derive(Default)]
+struct Inline {
+    code: usize,
+    struck: usize,
+    emphasis: usize,
+    image: usize,
+}
+
+#[derive(Default)]
+struct Builder {
+    document: Document,
+    line: Line,
+    inline: Inline,
+    quotes: Vec<Quote>,
+    fences: usize,
+    /// Whether each open list item is ticked.
+    items: Vec<bool>,
+    /// Open sections, each with its heading level.
+    sections: Vec<(u8, usize)>,
+    open_details: usize,
+    in_title: bool,
+    /// An HTML block and its offset, gathered whole because a tag or comment can span lines.
+    raw: Option<(usize, String)>,
+}
+
+impl Builder {
+    fn event(&mut self, event: Event<'_>, offset: usize) {
+        match event {
+            Event::Start(tag) => self.start(tag),
+            Event::End(tag) => self.end(tag),
+            Event::Text(text) => self.lines(&text, offset),
+            Event::Code(text) => self.push(&text, offset, Style { code: true, ..self.style() }),
+            Event::Html(text) => self.raw.get_or_insert((offset, String::new())).1.push_str(&text),
+            Event::InlineHtml(text) => self.html(&text, offset),
+            Event::TaskListMarker(ticked) => {
+                self.items.pop();
+                self.items.push(ticked);
+            }
+            _ => self.end_line(),
+        }
+    }
+
+    fn start(&mut self, tag: Tag<'_>) {
+        match tag {
+            Tag::Emphasis | Tag::Strong => self.inline.emphasis += 1,
+            Tag::Strikethrough => self.inline.struck += 1,
+            Tag::Image { .. } => self.inline.image += 1,
+            Tag::Link { dest_url, .. } => self.line.links.push(dest_url.into_string()),
+            block => {
+                self.end_line();
+                match block {
+                    Tag::Heading { level, .. } => self.open_section(level as u8),
+                    Tag::BlockQuote(alert) => self.open_quote(alert.is_some()),
+                    Tag::CodeBlock(_) => self.fences += 1,
+                    Tag::Item => self.items.push(false),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::Emphasis | TagEnd::Strong => close(&mut self.inline.emphasis),
+            TagEnd::Strikethrough => close(&mut self.inline.struck),
+            TagEnd::Image => close(&mut self.inline.image),
+            TagEnd::Link => {}
+            block => {
+                if let Some((offset, raw)) = self.raw.take() {
+                    self.html(&raw, offset);
+                }
+                self.end_line();
+                self.in_title = false;
+                // A stray <code> or <s> must not hide the rest of the comment.
+                self.inline = Inline::default();
+                match block {
+                    TagEnd::BlockQuote(_) => drop(self.quotes.pop()),
+                    TagEnd::CodeBlock => close(&mut self.fences),
+                    TagEnd::Item => drop(self.items.pop()),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn html(&mut self, raw: &str, start: usize) {
+        for (offset, token) in html::tokens(raw) {
+            let offset = start + offset;
+            match token {
+                Token::Text(text) => self.lines(&html_escape::decode_html_entities(text), offset),
+                Token::Comment(text) if self.quote() != Quote::Quotation => {
+                    self.document.hidden.push(text.trim().into())
+                }
+                Token::Comment(_) => {}
+                Token::Open { name, attributes } => self.open_tag(&name, attributes, offset),
+                Token::Close(name) => self.close_tag(&name),
+            }
+        }
+    }
+
+    fn open_tag(&mut self, name: &str, attributes: &str, offset: usize) {
+        if is_block(name) {
+            self.end_line();
+        }
+        match name {
+            "img" => {
+                let alt = html::attribute(attributes, "alt").unwrap_or_default();
+                self.push(alt, offset, Style { image: true, ..self.style() });
+            }
+            "pre" => self.fences += 1,
+            // Bots indent a <details> this way.
+            "blockquote" => self.open_quote(self.open_details > 0),
+            "details" => self.open_section(DETAILS),
+            "summary" => self.in_title = true,
+            _ => match heading_level(name) {
+                Some(level) => self.open_section(level),
+                None => self.counter(name).into_iter().for_each(|open| *open += 1),
+            },
+        }
+    }
+
+    fn close_tag(&mut self, name: &str) {
+        if is_block(name) {
+            self.end_line();
+            self.in_title = false;
+        }
+        match name {
+            "pre" => close(&mut self.fences),
+            "blockquote" => drop(self.quotes.pop()),
+            "details" if self.open_details > 0 => {
+                self.open_details -= 1;
+                while self.sections.pop().is_some_and(|(level, _)| level != DETAILS) {}
+            }
+            _ => self.counter(name).into_iter().for_each(close),
+        }
+    }
+
+    fn counter(&mut self, tag: &str) -> Option<&mut usize> {
+        match tag {
+            "code" | "tt" | "kbd" | "samp" => Some(&mut self.inline.code),
+            "s" | "del" | "strike" => Some(&mut self.inline.struck),
+            "b" | "strong" | "i" | "em" | "sub" | "sup" => Some(&mut self.inline.emphasis),
+            _ => None,
+        }
+    }
+
+    fn open_section(&mut self, level: u8) {
+        if level == DETAILS {
+            self.open_details += 1;
+        } else {
+            self.in_title = true;
+            while self.sections.pop_if(|(open, _)| *open >= level).is_some() {}
+        }
+        let parent = self.section();
+        self.sections.push((level, self.document.sections.len()));
+        self.document.sections.push(Section { title: None, parent });
+    }
+
+    fn open_quote(&mut self, for_layout: bool) {
+        let own_words = for_layout && self.quote() != Quote::Quotation;
+        self.quotes.push(if own_words { Quote::Callout } else { Quote::Quotation });
+    }
+
+    fn section(&self) -> Option<usize> {
+        self.sections.last().map(|(_, index)| *index)
+    }
+
+    fn quote(&self) -> Quote {
+        self.quotes.last().copied().unwrap_or_default()
+    }
+
+    fn style(&self) -> Style {
+        let Inline { code, struck, emphasis, image } = self.inline;
+        Style { code: code > 0, struck: struck > 0, emphasis: emphasis > 0, image: image > 0 }
+    }
+
+    fn lines(&mut self, text: &str, mut offset: usize) {
+        for (index, piece) in text.split('\n').enumerate() {
+            if index > 0 {
+                self.end_line();
+            }
+            self.push(piece, offset, self.style());
+            offset += piece.len() + 1;
+        }
+    }
+
+    fn push(&mut self, text: &str, offset: usize, style: Style) {
+        match self.line.spans.last_mut() {
+            Some(last) if last.style == style => last.text.push_str(text),
+            Some(_) => self.line.spans.push(Span { text: text.into(), style }),
+            None if text.trim().is_empty() => {}
+            None => {
+                self.line.offset = offset;
+                self.line.spans.push(Span { text: text.trim_start().into(), style });
+            }
+        }
+    }
+
+    fn end_line(&mut self) {
+        let line = std::mem::take(&mut self.line);
+        if line.spans.is_empty() {
+            return;
+        }
+        let section = self.section();
+        if let Some(index) = section.filter(|_| self.in_title) {
+            self.document.sections[index].title.get_or_insert(self.document.lines.len());
+        }
+        self.document.lines.push(Line {
+            quote: self.quote(),
+            fenced: self.fences > 0,
+            listed: !self.items.is_empty(),
+            ticked: self.items.last() == Some(&true),
+            title: self.in_title,
+            section,
+            ..line
+        });
+    }
+}
+
+fn close(open: &mut usize) {
+    *open = open.saturating_sub(1);
+}
+
+fn heading_level(tag: &str) -> Option<u8> {
+    tag.strip_prefix('h')?.parse().ok().filter(|level| (1..=6).contains(level))
+}
+
+fn is_block(tag: &str) -> bool {
+    const BLOCKS: [&str; 14] = [
+        "blockquote",
+        "br",
+        "dd",
+        "details",
+        "div",
+        "dt",
+        "hr",
+        "li",
+        "p",
+        "pre",
+        "summary",
+        "td",
+        "th",
+        "tr",
+    ];
+    BLOCKS.contains(&tag) || heading_level(tag).is_some()
+}

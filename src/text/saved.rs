@@ -1,0 +1,135 @@
+//! Files as people and editors save them: any Unicode encoding, and JSON with comments.
+
+use std::collections::HashSet;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use jsonc_parser::ast::Value as Node;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::phrase;
+use crate::model::VERSION;
+
+/// Decodes UTF-8 or UTF-16, with or without a byte order mark.
+pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
+        // JSON starts with an ASCII character, so a zero beside it gives UTF-16 away.
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let text = match mark {
+        0 if encoding == UTF_8 => String::from_utf8(bytes).ok(),
+        _ => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+            .map(String::from),
+    };
+    text.filter(|text| !text.contains('\0'))
+        .ok_or_else(|| "is not UTF-8 or UTF-16 text; save it as UTF-8".into())
+}
+
+/// Parses one JSON object, allowing comments and trailing commas.
+pub fn object(text: &str) -> Result<Value, String> {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_non_finite_numbers: false,
+        ..ParseOptions::default()
+    };
+    let parsed = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).map_err(
+        |error| {
+            let line = text.lines().nth(error.line_display().saturating_sub(1)).unwrap_or_default();
+            let remedy = if line.contains(['“', '”', '‘', '’']) {
+                "use straight quotation marks"
+            } else {
+                "correct the JSON there"
+            };
+            let cause = error.kind().to_string().to_lowercase();
+            format!(
+                "line {}, column {}: {cause}; {remedy}",
+                error.line_display(),
+                error.column_display()
+            )
+        },
+    )?;
+    match parsed.value {
+        None => Err("the file is empty; it needs at least {}".into()),
+        Some(node @ Node::Object(_)) => match repeated_key(&node) {
+            Some((key, offset)) => {
+                let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+                Err(format!("line {line}: the key `{key}` stands twice; merge the two"))
+            }
+            None => Ok(node.into()),
+        },
+        Some(_) => Err("the file must hold one JSON object, in { }".into()),
+    }
+}
+
+/// The later of two equal keys would silently win.
+fn repeated_key<'a>(node: &'a Node<'_>) -> Option<(&'a str, usize)> {
+    let mut seen = HashSet::new();
+    node.as_object()?.properties.iter().find_map(|property| {
+        let key = property.name.as_str();
+        // Keys such as "//" and "_comment" are how strict JSON gets comments.
+        let repeated = !seen.insert(key) && key.starts_with(char::is_alphanumeric);
+        if repeated { Some((key, property.start())) } else { repeated_key(&property.value) }
+    })
+}
+
+/// Reads `value` as a `T`. An error gives the key path, and the nearest key or word where one is unknown.
+pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let message = error.inner().to_string();
+        // serde puts the unknown word in backticks, and then each one it expected.
+        let mut words = message.split('`').skip(1).step_by(2);
+        let unknown = words.next().filter(|_| message.starts_with("unknown"));
+        let hint = unknown.map(|word| phrase::suggestion(word, words)).unwrap_or_default();
+        let message = match message.split_once(", expected") {
+            Some((cause, _)) if !hint.is_empty() => format!("{cause}{hint}"),
+            _ => message,
+        };
+        let plain = [
+            ("unknown field", "unknown key"),
+            ("missing field", "missing key"),
+            ("unknown variant", "unknown value"),
+            ("a sequence", "a list in [ ]"),
+            ("a map", "an object in { }"),
+            ("expected u32", "expected a whole number, 0 or more"),
+        ];
+        let message =
+            plain.iter().fold(message, |message, (jargon, words)| message.replace(jargon, words));
+        match error.path().to_string().as_str() {
+            "." => message,
+            path => format!("at {path}: {message}"),
+        }
+    })
+}
+
+/// Reads a file that pr-sweep itself writes, refusing one from a later release.
+pub fn versioned<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    #[derive(serde::Deserialize)]
+    struct Stamp {
+        version: u64,
+    }
+    let check = |stamp: Stamp| match stamp.version {
+        version if version == u64::from(VERSION) => Ok(()),
+        0 => Err("there is no format version 0".to_owned()),
+        version => Err(format!(
+            "format version {version} is newer than this release reads; upgrade pr-sweep"
+        )),
+    };
+    // The strict parser needs no tree, which matters for a large snapshot.
+    if let Ok(stamp) = serde_json::from_str(text) {
+        check(stamp)?;
+        if let Ok(value) = serde_json::from_str(text) {
+            return Ok(value);
+        }
+    }
+    let value = object(text)?;
+    check(typed(Value::from_iter(
+        value.get("version").map(|version| ("version", version.clone())),
+    ))?)?;
+    typed(value)
+}

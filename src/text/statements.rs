@@ -1,0 +1,165 @@
+//! Lines with a fixed meaning: `Verdict:`, `Ack:`, closing keywords, reverts and commit types.
+
+use super::markdown::{Document, Line};
+use super::{Pattern, compile};
+use crate::model::{Link, Number, Oid, RepoName};
+
+#[derive(Debug, PartialEq)]
+pub struct VerdictLine {
+    pub pass: bool,
+    /// The commit named by `at <sha>`.
+    pub at: Option<Oid>,
+}
+
+/// The last `Verdict: PASS` or `Verdict: FAIL`, since a second review may first recall the earlier one.
+pub fn verdict(document: &Document) -> Option<VerdictLine> {
+    static WORD: Pattern = Pattern::new(|| compile(r"^[^a-z0-9]*(pass|fail)(?:ed)?\b(.*)"));
+    static BOTH: Pattern = Pattern::new(|| compile(r"^\s*(/|\||or)\s*(pass|fail)"));
+    static CONDITION: Pattern =
+        Pattern::new(|| compile(r"^\s*\?|^[\s,(]*(only )?(if|once|when|after|unless|pending)\b"));
+    static COMMIT: Pattern =
+        Pattern::new(|| compile(r"(?:\bat\s+(?:commit\s+|head\s+)?@?|@\s*)([0-9a-f]{7,64})\b"));
+    values(document, "verdict").rev().find_map(|(_, value)| {
+        let value = value.to_lowercase();
+        let (_, [word, rest]) = WORD.captures(&value)?.extract();
+        let pass = word == "pass";
+        let at = COMMIT.captures(rest).and_then(|found| found[1].parse().ok());
+        (!BOTH.is_match(rest) && !(pass && CONDITION.is_match(rest)))
+            .then_some(VerdictLine { pass, at })
+    })
+}
+
+/// What identifies a comment in its address, whichever tab or repository name it was copied from.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct CommentRef(String);
+
+impl CommentRef {
+    pub fn of(link: &Link) -> Option<Self> {
+        Self::all_in(link.as_str()).next()
+    }
+
+    fn all_in(text: &str) -> impl Iterator<Item = Self> {
+        static ADDRESS: Pattern = Pattern::new(|| {
+            compile(
+                r"/(?:pull|issues)/([0-9]+)[0-9a-zA-Z/._?=&-]*#(?:discussion_)?((?:r|issuecomment-|pullrequestreview-)[0-9]+)\b",
+            )
+        });
+        ADDRESS.captures_iter(text).map(|found| Self(format!("{}#{}", &found[1], &found[2])))
+    }
+}
+
+/// The comments that `Ack:` lines name.
+pub fn acknowledged(document: &Document) -> Vec<CommentRef> {
+    let mut found = Vec::new();
+    for (line, value) in values(document, "ack") {
+        found.extend(line.links.iter().chain([&value]).flat_map(|text| CommentRef::all_in(text)));
+    }
+    found
+}
+
+/// Whether the prose has one of GitHub's closing keywords, such as `Fixes #12`.
+pub fn closes_an_issue(document: &Document) -> bool {
+    static KEYWORD: Pattern = Pattern::new(|| {
+        compile(
+            r"\b(close[sd]?|fix(e[sd])?|resolve[sd]?):?\s+(([a-z0-9_.-]+/[a-z0-9_.-]+)?#|https?://[!-~]+/issues/)[0-9]+",
+        )
+    });
+    prose(document).any(|line| KEYWORD.is_match(&line))
+}
+
+/// The pull requests that a body says it reverts. `Reverts #N` is one in the same repository.
+pub fn reverted(document: &Document) -> Vec<(Option<RepoName>, Number)> {
+    static REVERTS: Pattern = Pattern::new(|| {
+        compile(
+            r"^reverts:?\s+([a-z0-9_.-]+/[a-z0-9_.-]+)?#([0-9]+)|\breverts\s+([a-z0-9_.-]+/[a-z0-9_.-]+)#([0-9]+)",
+        )
+    });
+    let mut found = Vec::new();
+    for line in prose(document) {
+        for parts in REVERTS.captures_iter(&line) {
+            let part = |a, b| parts.get(a).or(parts.get(b)).map_or("", |part| part.as_str());
+            found.extend(part(2, 4).parse().ok().map(|number| (part(1, 3).parse().ok(), number)));
+        }
+    }
+    found
+}
+
+/// The conventional-commit type that a title opens with.
+pub fn commit_type(title: &str) -> Option<String> {
+    static TYPE: Pattern = Pattern::new(|| {
+        compile(r"^\s*(feat|fix|docs|test|refactor|perf|build|ci|chore)(\([^)]*\))?!?\s*[:：]")
+    });
+    Some(TYPE.captures(&title.to_lowercase())?[1].to_owned())
+}
+
+fn prose(document: &Document) -> impl Iterator<Item = String> {
+    document.lines.iter().filter(|line| line.is_prose()).map(|line| line.prose().to_lowercase())
+}
+
+fn values<'a>(
+    document: &'a Document,
+    wanted: &'a str,
+) -> impl DoubleEndedIterator<Item = (&'a Line, String)> {
+    document.lines.iter().filter_map(move |line| {
+        line.field().filter(|(key, _)| key == wanted).map(|(_, value)| (line, value))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verdict_lines() {
+        let read = |text| {
+            verdict(&Document::parse(text))
+                .map(|line| (line.pass, line.at.map(|oid| oid.to_string())))
+        };
+        assert_eq!(read("**Verdict:** ✅ pass"), Some((true, None)));
+        assert_eq!(read("Verdict: PASS at `ABCDEF12`."), Some((true, Some("abcdef12".into()))));
+        assert_eq!(
+            read("Verdict: PASS\n\nOn a second look:\n\n## Verdict: FAILED"),
+            Some((false, None))
+        );
+        for text in [
+            "Verdict: PASS/FAIL",
+            "Verdict: pass once CI is green",
+            "> Verdict: PASS",
+            "`Verdict: PASS`",
+            "Verdict: passable",
+        ] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_ack_names_exactly_one_comment() {
+        let link =
+            Link::try_from("https://github.com/a/b/pull/7#discussion_r12".to_owned()).unwrap();
+        let acks = |text: &str| {
+            acknowledged(&Document::parse(text)).contains(&CommentRef::of(&link).unwrap())
+        };
+        assert!(acks(&format!("Ack: {link}.")));
+        assert!(acks(&format!("- **ack**: [this one]({link})")));
+        assert!(acks("Ack: <https://github.com/a/b/pull/7/files#r12>"));
+        assert!(!acks(&format!("Ack: {link}0")));
+        assert!(!acks(&format!("> Ack: {link}")));
+        assert!(!acks(&format!("Please write Ack: {link}")));
+    }
+
+    #[test]
+    fn keywords_reverts_and_types() {
+        let closes = |text| closes_an_issue(&Document::parse(text));
+        assert!(
+            closes("This fixes #12.")
+                && closes("Closes: a/b#1")
+                && closes("Resolves https://github.com/a/b/issues/3")
+        );
+        assert!(!closes("<!-- Fixes #12 -->") && !closes("Prefixes #12") && !closes("See #12"));
+        let reverts =
+            reverted(&Document::parse("Reverts Acme/App#7\n\nReverts #8\n\nIt never reverts #9"));
+        assert_eq!(reverts, [("acme/app".parse().ok(), Number(7)), (None, Number(8))]);
+        assert_eq!(commit_type("Fix(api)!: retry").as_deref(), Some("fix"));
+        assert_eq!(commit_type("fixture: add"), None);
+    }
+}

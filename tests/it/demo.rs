@@ -1,0 +1,74 @@
+//! The demo is a real sweep of the made-up team below, saved in fixtures/demo.json.
+
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::support::*;
+
+const HOUR: i64 = 60;
+const DAY: i64 = 24 * HOUR;
+
+fn team() -> Repo {
+    let named = |number, title, owner: &str, reviewer: &str| {
+        pull(number).title(title).body(&format!(
+            "Owner: {owner}\nReviewer: {reviewer}\nWritten-by: {owner}\n\nFixes #{}",
+            number - 40
+        ))
+    };
+    let pulls = [
+        pull(907)
+            .title("fix: retry uploads that the server drops")
+            .body("Written-by: Dev3\n\nFixes #904")
+            .opened(3 * DAY + 4 * HOUR)
+            .comment(signed("Dev3", "@Reviewer ready for you.").at(3 * DAY))
+            .comment(signed("Dev3", "@Reviewer any news?").at(2 * DAY))
+            .comment(signed("Dev3", "@Reviewer this blocks the release.").at(DAY)),
+        named(911, "docs: 补充中文快速入门", "Dev2", "Reveiwer2").opened(DAY + 7 * HOUR),
+        named(914, "refactor: split the session store", "Dev4", "Dev4").opened(9 * HOUR),
+        named(918, "feat: stream large exports", "Dev3", "Reviewer2")
+            .opened(5 * HOUR + 10)
+            .comment(signed("Dev4", "I would page this instead.").at(4 * HOUR)),
+        pull(920).title("perf: cache parsed templates").body("Owner: Dev2\nWritten-by: Dev2\n\nA thought I had.").opened(3 * HOUR),
+        named(921, "feat: rotate signing keys", "Dev2", "Reviewer")
+            .opened(2 * HOUR)
+            .armed()
+            .comment(signed("Reviewer", "Verdict: PASS").at(HOUR))
+            .thread(by(BOT, "**[P1] The old key is deleted before the new one is stored**\n\nA crash in between leaves no key at all.").at(42)),
+        named(922, "test: cover the retry budget", "Dev3", "rita").opened(95).review(by("rita", "").state("APPROVED").at(30)),
+        named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
+    ];
+    let record = |merged, reverted| json!({ "merged": merged, "reverted": reverted });
+    let members = json!({
+        "Dev2": { "fix": record(4, 0), "docs": record(9, 0), "perf": record(1, 0) },
+        "Dev3": { "fix": record(14, 1), "feat": record(8, 0) },
+        "Dev4": { "refactor": record(2, 0), "feat": record(3, 1) },
+        "Reviewer": { "fix": record(11, 0), "feat": record(12, 1) },
+        "Reviewer2": { "fix": record(7, 0), "feat": record(5, 0), "docs": record(6, 0) },
+    });
+    app(pulls).file(LEDGER, json!({ "version": 1, "members": members }))
+}
+
+#[test]
+fn the_demo_is_a_saved_sweep() {
+    let github = GitHub::serve([team()]);
+    github.run("acme/app --save demo.json");
+    assert_generated("fixtures/demo.json", &github.read("demo.json"));
+}
+
+#[test]
+fn the_demo_needs_no_token_and_sends_nothing() {
+    let github = GitHub::serve([]);
+    for (name, line, columns) in [
+        ("table_80", "", "80"),
+        ("table_140", "--all", "140"),
+        ("lines", "--format lines --all", "80"),
+        ("markdown", "--format markdown", "80"),
+    ] {
+        assert_snapshot!(
+            name,
+            github.run_with(&format!("--demo {line}"), &[("GH_TOKEN", ""), ("COLUMNS", columns)])
+        );
+    }
+    assert_eq!(numbers(&github.json("--demo 911")), [911]);
+    assert!(github.take_calls().is_empty());
+}

@@ -1,0 +1,8 @@
+//! The real binary, over HTTP, against the fake GitHub. One test program keeps the build quick.
+
+mod support;
+
+mod audience;
+mod demo;
+mod input;
+mod output;

@@ -1,0 +1,403 @@
+//! The world as GitHub's schema shows it.
+
+use apollo_compiler::resolvers::{FieldError, ObjectValue, ResolveInfo, ResolvedValue};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::world::{Commit, Pull, Repo, Said, Thread, VIEWER, World};
+
+/// An error is GitHub's `type`, a bar, and the message.
+pub type Resolved<'a> = Result<ResolvedValue<'a>, String>;
+
+pub const FORBIDDEN: &str = "FORBIDDEN|Resource not accessible by integration";
+
+type Fields<'w> = Box<dyn Fn(&str, &Value) -> Resolved<'w> + 'w>;
+
+pub struct Object<'w> {
+    kind: String,
+    fields: Fields<'w>,
+}
+
+impl<'w> Object<'w> {
+    pub fn new(kind: &str, fields: impl Fn(&str, &Value) -> Resolved<'w> + 'w) -> Self {
+        Self { kind: kind.into(), fields: Box::new(fields) }
+    }
+}
+
+impl ObjectValue for Object<'_> {
+    fn type_name(&self) -> &str {
+        &self.kind
+    }
+
+    fn resolve_field<'a>(
+        &'a self,
+        info: &'a ResolveInfo<'a>,
+    ) -> Result<ResolvedValue<'a>, FieldError> {
+        let mut arguments = serde_json::to_value(info.arguments()).unwrap();
+        // So that one function can serve every type of connection.
+        arguments["returns"] = info.field_definition().ty.inner_named_type().as_str().into();
+        let value = (self.fields)(info.field_name(), &arguments)
+            .map_err(|message| FieldError { message })?;
+        Ok(shorten(value))
+    }
+}
+
+/// Lists are invariant in their lifetime, so they are rebuilt to shorten it.
+fn shorten<'a, 'w: 'a>(value: ResolvedValue<'w>) -> ResolvedValue<'a> {
+    match value {
+        ResolvedValue::Object(object) => ResolvedValue::Object(object),
+        ResolvedValue::List(items) => ResolvedValue::List(Box::new(
+            items.map(|item| item.map(shorten)).collect::<Vec<_>>().into_iter(),
+        )),
+        ResolvedValue::Leaf(leaf) => ResolvedValue::Leaf(leaf),
+        _ => unreachable!(),
+    }
+}
+
+fn object<'a>(kind: &str, fields: impl Fn(&str, &Value) -> Resolved<'a> + 'a) -> Resolved<'a> {
+    Ok(ResolvedValue::object(Object::new(kind, fields)))
+}
+
+/// An object with only scalar fields.
+pub fn record<'a>(kind: &str, values: Value) -> Resolved<'a> {
+    object(kind, move |field, _| {
+        leaf(values.get(field).unwrap_or_else(|| panic!("the fake has no {field} in {values}")))
+    })
+}
+
+fn leaf<'a>(value: impl Serialize) -> Resolved<'a> {
+    Ok(ResolvedValue::Leaf(serde_json::from_value(json!(value)).unwrap()))
+}
+
+fn maybe<'a, T>(item: Option<T>, view: impl FnOnce(T) -> Resolved<'a>) -> Resolved<'a> {
+    item.map_or(Ok(ResolvedValue::null()), view)
+}
+
+fn list<'a>(items: impl Iterator<Item = Resolved<'a>>) -> Resolved<'a> {
+    let items: Vec<_> = items.map(|item| item.map_err(|message| FieldError { message })).collect();
+    Ok(ResolvedValue::List(Box::new(items.into_iter())))
+}
+
+/// A cursor is an item's sort key, so it keeps its place while the list changes.
+fn sorted<'a, T: Copy + 'a>(
+    mut items: Vec<(i64, T)>,
+    args: &Value,
+    view: impl Fn(T) -> Resolved<'a> + 'a,
+) -> Resolved<'a> {
+    items.sort_by_key(|(key, _)| *key);
+    let cursor = |name: &str| args[name].as_str().map(|cursor| cursor.parse::<i64>().unwrap());
+    let mut from =
+        cursor("after").map_or(0, |after| items.partition_point(|(key, _)| *key <= after));
+    let mut to = cursor("before")
+        .map_or(items.len(), |before| items.partition_point(|(key, _)| *key < before));
+    match (args["first"].as_u64(), args["last"].as_u64()) {
+        (Some(first), _) => to = to.min(from + first as usize),
+        (_, last) => from = from.max(to.saturating_sub(last.unwrap_or(0) as usize)),
+    }
+    let keys = || items[from..to].iter().map(|(key, _)| key.to_string());
+    let info = json!({ "hasPreviousPage": from > 0, "hasNextPage": to < items.len(), "startCursor": keys().next(), "endCursor": keys().next_back() });
+    object(args["returns"].as_str().unwrap(), move |field, _| match field {
+        "totalCount" => leaf(items.len()),
+        "pageInfo" => record("PageInfo", info.clone()),
+        _ => list(items[from..to].iter().map(|(_, item)| view(*item))),
+    })
+}
+
+fn listed<'a, T: Copy + 'a>(
+    items: impl IntoIterator<Item = T>,
+    args: &Value,
+    view: impl Fn(T) -> Resolved<'a> + 'a,
+) -> Resolved<'a> {
+    sorted((0..).zip(items).collect(), args, view)
+}
+
+fn actor<'a>(login: &str) -> Resolved<'a> {
+    match login.strip_suffix("[bot]") {
+        _ if login.is_empty() => Ok(ResolvedValue::null()),
+        Some(app) => record("Bot", json!({ "login": app })),
+        None => record("User", json!({ "login": login })),
+    }
+}
+
+pub fn query(world: &World, cost: i64) -> Object<'_> {
+    let fields = move |field: &str, args: &Value| {
+        let text = |name: &str| args[name].as_str().unwrap();
+        match field {
+            "rateLimit" => record(
+                "RateLimit",
+                json!({ "cost": cost, "remaining": world.points_left, "resetAt": world.resets_at }),
+            ),
+            "node" => by_id(world, text("id")),
+            "nodes" => list(
+                args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())),
+            ),
+            "repositoryOwner" => owner(world, text("login")),
+            _ => {
+                let name = format!("{}/{}", text("owner"), text("name"));
+                let found = world
+                    .repos
+                    .iter()
+                    .find(|repo| repo.name.eq_ignore_ascii_case(&name) || repo.id == name);
+                repository(
+                    world,
+                    found.ok_or(format!(
+                        "NOT_FOUND|Could not resolve to a Repository with the name '{name}'."
+                    ))?,
+                )
+            }
+        }
+    };
+    Object::new("Query", fields)
+}
+
+fn owner<'a>(world: &'a World, login: &str) -> Resolved<'a> {
+    let owned: Vec<&Repo> =
+        world.repos.iter().filter(|repo| repo.name.split('/').next() == Some(login)).collect();
+    maybe(Some(owned).filter(|owned| !owned.is_empty()), |owned| {
+        object("Organization", move |_, args| {
+            listed(
+                owned.iter().copied().filter(|repo| args["isArchived"] != !repo.archived),
+                args,
+                move |repo| repository(world, repo),
+            )
+        })
+    })
+}
+
+fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
+    object("Repository", move |field, args| match field {
+        _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+        "id" => leaf(&repo.id),
+        "nameWithOwner" => leaf(&repo.name),
+        "mergeCommitAllowed" => leaf(repo.merge_methods.contains(&"MERGE")),
+        "squashMergeAllowed" => leaf(repo.merge_methods.contains(&"SQUASH")),
+        "rebaseMergeAllowed" => leaf(repo.merge_methods.contains(&"REBASE")),
+        "object" => maybe(
+            repo.files.iter().find(|(path, _)| args["expression"] == format!("HEAD:{path}")),
+            |(_, text)| {
+                record(
+                    "Blob",
+                    json!({ "text": text, "isTruncated": false, "byteSize": text.len() }),
+                )
+            },
+        ),
+        "pullRequest" => {
+            let found = repo.pulls.iter().find(|pull| args["number"] == pull.number);
+            let missing = format!(
+                "NOT_FOUND|Could not resolve to a PullRequest with the number of {}.",
+                args["number"]
+            );
+            At { world, repo, pull: found.ok_or(missing)? }.pull()
+        }
+        _ => {
+            let key = |pull: &Pull| {
+                let time = if args["orderBy"]["field"] == "UPDATED_AT" {
+                    pull.updated()
+                } else {
+                    pull.created
+                };
+                order(time.timestamp(), pull.number, args)
+            };
+            let pulls = repo.pulls.iter().filter(|pull| args["states"][0] == pull.state);
+            sorted(pulls.map(|pull| (key(pull), pull)).collect(), args, move |pull| {
+                At { world, repo, pull }.pull()
+            })
+        }
+    })
+}
+
+fn order(seconds: i64, tie: u32, args: &Value) -> i64 {
+    (seconds * 10_000_000 + i64::from(tie))
+        * if args["orderBy"]["direction"] == "DESC" { -1 } else { 1 }
+}
+
+/// An id is `KIND REPO NUMBER ITEM`.
+pub fn split_id(id: &str) -> (&str, &str, u32, u32) {
+    let parts: Vec<&str> = id.split(' ').collect();
+    (parts[0], parts[1], parts[2].parse().unwrap(), parts[3].parse().unwrap())
+}
+
+fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
+    let (kind, repo, number, item) = split_id(id);
+    let find = || {
+        let repo = world.repos.iter().find(|candidate| candidate.id == repo)?;
+        let at = At { world, repo, pull: repo.pulls.iter().find(|pull| pull.number == number)? };
+        Some(match kind {
+            "pull" => at.pull(),
+            "commit" => at.commit(at.pull.commits.get(item as usize)?),
+            "review" => at.review(at.pull.reviews.iter().find(|review| review.id == item)?),
+            _ => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
+        })
+    };
+    find().unwrap_or_else(|| {
+        Err(format!("NOT_FOUND|Could not resolve to a node with the global id of '{id}'"))
+    })
+}
+
+/// One pull request, and the way to everything in it.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    world: &'a World,
+    repo: &'a Repo,
+    pull: &'a Pull,
+}
+
+impl<'a> At<'a> {
+    fn id(self, kind: &str, item: u32) -> Resolved<'a> {
+        leaf(format!("{kind} {} {} {item}", self.repo.id, self.pull.number))
+    }
+
+    fn url(self, fragment: &str) -> Resolved<'a> {
+        leaf(format!(
+            "https://github.example/{}/pull/{}{fragment}",
+            self.repo.name, self.pull.number
+        ))
+    }
+
+    fn pull(self) -> Resolved<'a> {
+        let pull = self.pull;
+        object("PullRequest", move |field, args| match field {
+            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            "comments" | "reviews" | "reviewThreads" | "commits" if pull.forbidden => {
+                Err(FORBIDDEN.into())
+            }
+            "id" => self.id("pull", 0),
+            "url" => self.url(""),
+            "number" => leaf(pull.number),
+            "title" => leaf(&pull.title),
+            "body" => leaf(&pull.body),
+            "state" => leaf(pull.state),
+            "isDraft" => leaf(pull.draft),
+            "author" => actor(&pull.author),
+            "createdAt" => leaf(pull.created),
+            "updatedAt" => leaf(pull.updated()),
+            "mergedAt" => leaf(pull.merged),
+            "headRefOid" => leaf(pull.head()),
+            "headRef" => {
+                maybe(pull.commits.last(), |tip| object("Ref", move |_, _| self.commit(tip)))
+            }
+            "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| {
+                record("AutoMergeRequest", json!({ "enabledAt": pull.created }))
+            }),
+            "mergeQueueEntry" => maybe(pull.queued.then_some(()), |()| {
+                record("MergeQueueEntry", json!({ "id": "entry" }))
+            }),
+            "labels" => listed(&pull.labels, args, |name| record("Label", json!({ "name": name }))),
+            "assignees" => listed(&pull.assignees, args, |login| actor(login)),
+            "reviewRequests" => listed(&pull.requested, args, move |name| self.request(name)),
+            "commits" => listed(&pull.commits, args, move |commit| {
+                object("PullRequestCommit", move |_, _| self.commit(commit))
+            }),
+            "reviews" => listed(&pull.reviews, args, move |review| self.review(review)),
+            "reviewThreads" => listed(&pull.threads, args, move |thread| self.thread(thread)),
+            "timelineItems" => {
+                listed(&pull.events, args, |(kind, at)| record(kind, json!({ "createdAt": at })))
+            }
+            "comments" => {
+                let keyed = pull.comments.iter().map(|said| {
+                    (order(said.edited.unwrap_or(said.at).timestamp(), said.id, args), said)
+                });
+                sorted(keyed.collect(), args, move |said| {
+                    object("IssueComment", move |field, _| self.said(said, field, "issuecomment-"))
+                })
+            }
+            _ => panic!("the fake has no PullRequest.{field}"),
+        })
+    }
+
+    fn request(self, name: &'a str) -> Resolved<'a> {
+        object("ReviewRequest", move |_, _| match name.contains('/') {
+            true if self.world.forbidden.contains(&"teams") => Err(FORBIDDEN.into()),
+            true => record("Team", json!({ "combinedSlug": name })),
+            false => actor(name),
+        })
+    }
+
+    fn commit(self, commit: &'a Commit) -> Resolved<'a> {
+        object("Commit", move |field, args| match field {
+            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            "id" => self.id(
+                "commit",
+                self.pull.commits.iter().position(|other| other.oid == commit.oid).unwrap() as u32,
+            ),
+            "oid" => leaf(&commit.oid),
+            "committedDate" => leaf(commit.at),
+            "parents" => {
+                record("CommitConnection", json!({ "totalCount": 1 + u8::from(commit.merge) }))
+            }
+            _ => listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at }))),
+        })
+    }
+
+    fn review(self, review: &'a Said) -> Resolved<'a> {
+        object("PullRequestReview", move |field, args| match field {
+            "id" => self.id("review", review.id),
+            "comments" => {
+                let all = self
+                    .pull
+                    .threads
+                    .iter()
+                    .flat_map(|thread| thread.comments.iter().map(move |said| (thread, said)));
+                listed(
+                    all.filter(|(_, said)| said.review == review.id),
+                    args,
+                    move |(thread, said)| self.inline(thread, said),
+                )
+            }
+            _ => self.said(review, field, "pullrequestreview-"),
+        })
+    }
+
+    fn thread(self, thread: &'a Thread) -> Resolved<'a> {
+        object("PullRequestReviewThread", move |field, args| match field {
+            "id" => self.id("thread", thread.comments[0].id),
+            "isResolved" => leaf(thread.resolved_by.is_some()),
+            // Always a user, with any `[bot]` left on.
+            "resolvedBy" => {
+                maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
+                    record("User", json!({ "login": login }))
+                })
+            }
+            _ => listed(&thread.comments, args, move |said| self.inline(thread, said)),
+        })
+    }
+
+    fn inline(self, thread: &'a Thread, said: &'a Said) -> Resolved<'a> {
+        object("PullRequestReviewComment", move |field, _| match field {
+            "path" => leaf("src/upload.rs"),
+            "replyTo" => {
+                maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
+                    self.inline(thread, first)
+                })
+            }
+            _ => self.said(said, field, "discussion_r"),
+        })
+    }
+
+    fn said(self, said: &'a Said, field: &str, fragment: &str) -> Resolved<'a> {
+        let commits = &self.pull.commits;
+        match field {
+            "id" => self.id("comment", said.id),
+            "url" => self.url(&format!("#{fragment}{}", said.id)),
+            "body" => leaf(&said.body),
+            "state" => leaf(said.state),
+            "author" => actor(&said.author),
+            "editor" => maybe(said.edited, |_| actor(said.editor.as_ref().unwrap_or(&said.author))),
+            "authorAssociation" => leaf(if said.insider { "MEMBER" } else { "NONE" }),
+            "viewerDidAuthor" => leaf(said.author == VIEWER),
+            "isMinimized" => leaf(said.hidden),
+            "createdAt" => leaf(said.at),
+            "publishedAt" | "submittedAt" => leaf((said.state != "PENDING").then_some(said.at)),
+            "lastEditedAt" => leaf(said.edited),
+            "updatedAt" => leaf(said.edited.unwrap_or(said.at)),
+            "commit" | "originalCommit" => {
+                let latest =
+                    commits.iter().rfind(|commit| commit.pushed.unwrap_or(commit.at) <= said.at);
+                maybe(said.on.map_or(latest, |index| commits.get(index)), |commit| {
+                    self.commit(commit)
+                })
+            }
+            _ => panic!("the fake's comments have no {field}"),
+        }
+    }
+}

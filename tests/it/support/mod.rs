@@ -1,0 +1,14 @@
+//! A fake GitHub on loopback, and a way to run the real binary against it.
+
+mod graph;
+mod http;
+mod price;
+mod run;
+mod server;
+pub mod workload;
+mod world;
+mod writes;
+
+pub use run::*;
+pub use server::*;
+pub use world::*;

@@ -1,0 +1,62 @@
+//! The mutations, with the refusals that GitHub gives.
+
+use std::cell::RefCell;
+
+use serde_json::{Value, json};
+
+use super::graph::{FORBIDDEN, Object, record, split_id};
+use super::world::{Said, VIEWER, World, by};
+
+pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'a> {
+    let state = RefCell::new((world, sent));
+    let fields = move |name: &str, args: &Value| {
+        let (world, sent) = &mut *state.borrow_mut();
+        sent.push(name.into());
+        apply(world, name, &args["input"])?;
+        let mut payload = format!("{name}Payload");
+        payload[..1].make_ascii_uppercase();
+        record(&payload, json!({ "clientMutationId": null }))
+    };
+    Object::new("Mutation", fields)
+}
+
+fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
+    if world.forbidden.contains(&name) {
+        return Err(FORBIDDEN.into());
+    }
+    let id =
+        ["pullRequestId", "subjectId", "id"].iter().find_map(|key| input[key].as_str()).unwrap();
+    let (_, _, number, item) = split_id(id);
+    let (now, methods) = (world.now, world.repos[0].merge_methods.clone());
+    let pull = world.pull(number);
+    let refuse = |when: bool, message: &str| {
+        if when { Err(format!("UNPROCESSABLE|{message}")) } else { Ok(()) }
+    };
+    let (body, method) =
+        (input["body"].as_str().unwrap_or_default(), input["mergeMethod"].as_str());
+    refuse(body.chars().count() > 65_536, "Body is too long")?;
+    if let Some(method) = method {
+        refuse(pull.draft, "Pull request is a draft")?;
+        refuse(input["expectedHeadOid"] != pull.head(), "Expected head oid does not match")?;
+        refuse(!methods.contains(&method), "Merge method is not allowed")?;
+    }
+    match name {
+        "enablePullRequestAutoMerge" => {
+            refuse(pull.mergeable, "Pull request is in clean status")?;
+            pull.armed = method.map(str::to_owned);
+        }
+        "disablePullRequestAutoMerge" => {
+            refuse(pull.armed.take().is_none(), "Can't disable auto-merge for this pull request")?
+        }
+        "dequeuePullRequest" => {
+            refuse(!std::mem::take(&mut pull.queued), "Pull request is not in the queue")?
+        }
+        "mergePullRequest" => (pull.state, pull.merged) = ("MERGED", Some(now)),
+        "addComment" => *pull = pull.clone().comment(Said { at: now, ..by(VIEWER, body) }),
+        _ => {
+            let comment = pull.comments.iter_mut().find(|comment| comment.id == item).unwrap();
+            (comment.body, comment.edited) = (body.into(), Some(now));
+        }
+    }
+    Ok(())
+}
