@@ -4,12 +4,15 @@
 //! exports only [`run`]. The README and the pages in `docs/` are the manual.
 
 mod cli;
+mod gate;
 mod github;
 mod model;
 mod policy;
 mod render;
 mod rounds;
 mod rules;
+#[cfg(test)]
+mod samples;
 mod text;
 
 pub use cli::run;

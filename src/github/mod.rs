@@ -7,7 +7,9 @@ mod endpoint;
 mod queries;
 mod read;
 mod wire;
+mod write;
 
 pub use endpoint::Endpoint;
 pub use read::{Fetched, Plan, Purpose, fetch};
 pub use wire::{Client, Event, Limits};
+pub use write::{Armed, MergeMethod, Writer};

@@ -47,6 +47,13 @@ impl Snapshot {
             || names.next().is_some_and(|first| names.any(|name| name != first))
     }
 
+    /// The pull request, if there is exactly one, with its repository.
+    pub fn only_pull(&self) -> Option<(&Repository, &PullRequest)> {
+        let [repository] = &self.repositories[..] else { return None };
+        let [pull] = &repository.pull_requests[..] else { return None };
+        Some((repository, pull))
+    }
+
     /// Every pull request with facts here, carried ones included.
     pub fn into_pulls(self) -> impl Iterator<Item = PullRequest> {
         self.repositories.into_iter().flat_map(|repo| repo.pull_requests).chain(self.carried)

@@ -43,6 +43,8 @@ pub enum Flow {
     Wrap,
     /// One line, cut if it is too long.
     Clip,
+    /// Under a list item, and never broken, so that it can be copied.
+    Verbatim,
     /// An item of a list.
     Bullet,
 }

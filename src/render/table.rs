@@ -84,12 +84,17 @@ fn widths(page: &Page, screen: usize) -> Vec<usize> {
 }
 
 fn indent(paragraph: &Paragraph) -> &'static str {
-    if paragraph.flow == Flow::Bullet { "  • " } else { "" }
+    match paragraph.flow {
+        Flow::Bullet => "  • ",
+        Flow::Verbatim => "    ",
+        Flow::Wrap | Flow::Clip => "",
+    }
 }
 
 fn wrap(paragraph: &Paragraph, width: usize, screen: Screen) -> Vec<Piece> {
     let (text, indent) = (paragraph.text(), indent(paragraph));
     let lines = match paragraph.flow {
+        Flow::Verbatim => vec![text.as_str().into()],
         Flow::Clip => vec![inert::excerpt(&text, width).into()],
         _ => {
             let options = textwrap::Options::new(width.saturating_sub(indent.width()).max(2));

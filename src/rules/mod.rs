@@ -12,18 +12,26 @@ mod verdicts;
 
 mod misaddressed;
 mod self_review;
+mod unaddressed_finding;
 mod unassigned;
 mod unknown_name;
 
 pub use case::Case;
 pub use engine::{check_member, judge};
+pub use talk::Place;
+pub use unaddressed_finding::detect as unaddressed_findings;
 
 use crate::model::{Finding, Link, PullRequest, RepoName, RuleId, Severity, Time};
 use crate::text::inert;
 
 /// Every rule, in the order in which findings are listed.
-pub const RULES: &[Rule] =
-    &[unassigned::RULE, unknown_name::RULE, self_review::RULE, misaddressed::RULE];
+pub const RULES: &[Rule] = &[
+    unassigned::RULE,
+    unknown_name::RULE,
+    self_review::RULE,
+    misaddressed::RULE,
+    unaddressed_finding::RULE,
+];
 
 /// A check with its documentation, which `explain` prints and docs/rules.md is made from.
 pub struct Rule {

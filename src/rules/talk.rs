@@ -106,6 +106,14 @@ impl<'a> Talk<'a> {
         Self { conversation, remarks, rulings }
     }
 
+    /// Whether the remark at `index` is a failing verdict that nothing has replaced.
+    pub fn fails(&self, index: usize) -> bool {
+        let key = (self.remarks[index].dated(), index);
+        self.rulings
+            .binary_search_by_key(&key, |ruling| (ruling.at, ruling.remark))
+            .is_ok_and(|found| !self.rulings[found].pass)
+    }
+
     /// The remarks made after the head's date.
     pub fn since_head(&self) -> impl Iterator<Item = &Remark<'a>> {
         let head = self.conversation.anchors.head().at;

@@ -25,12 +25,9 @@ pub fn decide(case: &Case<'_>, hits: &[(RuleId, Hit)], verdicts: &[Verdict]) -> 
     };
 
     if let Some(merged) = pull.merged_at {
-        return step(
-            Stage::Merged,
-            if hits.is_empty() { Vec::new() } else { owners() },
-            "merged",
-            merged,
-        );
+        let (next, why) =
+            if hits.is_empty() { (Vec::new(), "merged") } else { (owners(), "follow up") };
+        return step(Stage::Merged, next, why, merged);
     }
 
     let misnamed = hits.iter().find_map(|(rule, _)| match rule {

@@ -4,5 +4,8 @@ mod support;
 
 mod audience;
 mod demo;
+mod findings;
+mod gate;
 mod input;
 mod output;
+mod rounds;

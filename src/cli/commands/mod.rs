@@ -1,5 +1,7 @@
 //! The command line: one file for each command.
 
+mod diff;
+mod gate;
 mod sweep;
 
 use super::Exit;
@@ -22,12 +24,16 @@ pub struct Cli {
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Sweep(sweep::Args),
+    Diff(diff::Args),
+    Gate(gate::Args),
 }
 
 impl Command {
     pub async fn run(self, console: &Console) -> Result<Exit, Failure> {
         match self {
             Self::Sweep(args) => Ok(sweep::run(&args, console).await),
+            Self::Diff(args) => diff::run(&args, console),
+            Self::Gate(args) => gate::run(&args, console).await,
         }
     }
 }

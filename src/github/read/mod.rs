@@ -20,6 +20,7 @@ use futures_util::future::join;
 
 use self::lister::{Found, Lister};
 use super::wire::{Batcher, Client, Event};
+use crate::gate;
 use crate::model::{
     Name, Needs, NodeId, Problem, PullRequest, Repository, SourceFile, Target, Time,
 };
@@ -50,9 +51,7 @@ impl Purpose {
         let needs = policy.needs();
         match self {
             Self::Sweep | Self::Audit { .. } | Self::Settings => needs,
-            Self::Gate { verdicts } => {
-                Needs { labels: false, requests: needs.requests && verdicts, ..needs }
-            }
+            Self::Gate { verdicts } => gate::needs(policy, verdicts),
             Self::Ledger { .. } => {
                 Needs { labels: !policy.task_types.is_empty(), history: false, ..needs }
             }

@@ -21,7 +21,7 @@ use super::client::{Client, Event, Request};
 use super::document::{self, Operation};
 use super::queue::{Lane, Load, Queue, Slot, Streak};
 use super::reply::{Errors, Fault, Reply};
-use crate::github::queries::budget;
+use crate::github::queries::{Budget, budget};
 use crate::model::{Failure, ProblemKind};
 
 const MAX_IN_FLIGHT: usize = 4;
@@ -126,10 +126,12 @@ impl<'a> Batcher<'a> {
     }
 
     async fn send(&self, slots: Vec<Slot>, streak: Streak) -> Outcome {
-        let limits = self.client.limits;
-        let time_left =
-            streak.time_left(limits.retry_for).unwrap_or_default().max(Duration::from_secs(1));
-        let budget = (Operation::find(budget::QUERY, budget::OPERATION_NAME), Map::new());
+        let time_left = streak
+            .time_left(self.client.retry_for())
+            .unwrap_or_default()
+            .max(Duration::from_secs(1));
+        let budget = Budget::build_query(budget::Variables);
+        let budget = (Operation::find(budget.query, budget.operation_name), Map::new());
         let connections: usize = slots.iter().map(|slot| slot.load.connections).sum();
         let request = Request {
             body: document::merge(
@@ -137,7 +139,7 @@ impl<'a> Batcher<'a> {
             ),
             summary: summary(&slots),
             points: ((connections + 50) / 100).max(1) as u32,
-            timeout: limits.timeout.min(time_left),
+            timeout: self.client.limits.timeout.min(time_left),
             budget: Some(document::alias(slots.len())),
         };
         if streak.tries > 0 {
@@ -148,9 +150,10 @@ impl<'a> Batcher<'a> {
     }
 
     fn land(&self, Outcome { slots, streak, result }: Outcome, weather: &mut Weather) {
-        let retry_for = self.client.limits.retry_for;
+        let retry_for = self.client.retry_for();
         match result {
             Ok((mut reply, took)) => {
+                self.client.given_up.set(false);
                 weather.streak = Streak::default();
                 weather.scale = (weather.scale * if took > SLOW { 0.6 } else { 1.25 })
                     .clamp(SMALLEST_SCALE, 1.0);
@@ -176,6 +179,7 @@ impl<'a> Batcher<'a> {
                     }
                 }
                 if weather.streak.time_left(retry_for).is_none() {
+                    self.client.given_up.set(true);
                     weather.halted.get_or_insert(failure.clone());
                 }
                 self.halve(slots, &failure);
@@ -195,7 +199,7 @@ impl<'a> Batcher<'a> {
         let size = slots.len();
         for mut slot in slots {
             slot.halve(size);
-            match slot.alone.time_left(self.client.limits.retry_for) {
+            match slot.alone.time_left(self.client.retry_for()) {
                 Some(_) => self.queue.borrow_mut().push_suspect(slot),
                 None => fail([slot], failure),
             }

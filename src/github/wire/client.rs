@@ -64,6 +64,8 @@ pub struct Client {
     observer: Box<dyn Fn(Event<'_>)>,
     throttle: RefCell<Throttle>,
     cost: Cell<Cost>,
+    /// Whether retries were given up, with no reply since.
+    pub(super) given_up: Cell<bool>,
     /// GitHub's latest `Date` header, and when it came.
     clock: Cell<Option<(Time, Instant)>>,
 }
@@ -109,6 +111,7 @@ impl Client {
             observer: Box::new(observer),
             throttle,
             cost: Cell::default(),
+            given_up: Cell::default(),
             clock: Cell::default(),
         })
     }
@@ -124,6 +127,15 @@ impl Client {
 
     fn now(&self) -> Time {
         self.clock.get().map_or_else(Utc::now, |(date, received)| date + received.elapsed())
+    }
+
+    /// A gate that has already sat out an outage must get on to disarming, and not sit it out again.
+    pub(super) fn retry_for(&self) -> Duration {
+        if self.given_up.get() {
+            self.limits.retry_for.min(Duration::from_secs(1))
+        } else {
+            self.limits.retry_for
+        }
     }
 
     pub(in crate::github) fn tell(&self, event: Event<'_>) {

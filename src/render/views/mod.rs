@@ -1,7 +1,10 @@
 //! One view for each kind of result.
 
+mod diff;
+mod gate;
 mod sweep;
 
+pub use gate::comment as gate_comment;
 pub use sweep::SweepView;
 
 use super::page::{Flow, Paragraph, Run, Tone};

@@ -229,6 +229,7 @@ impl Builder {
         self.document.lines.push(Line {
             quote: self.quote(),
             fenced: self.fences > 0,
+            folded: self.open_details > 0,
             listed: !self.items.is_empty(),
             ticked: self.items.last() == Some(&true),
             title: self.in_title,

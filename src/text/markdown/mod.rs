@@ -39,6 +39,8 @@ pub struct Line {
     pub quote: Quote,
     /// In a code block.
     pub fenced: bool,
+    /// In a `<details>`.
+    pub folded: bool,
     pub listed: bool,
     /// In a list item whose box is ticked.
     pub ticked: bool,

@@ -1,0 +1,221 @@
+//! The decision takes time as an argument, so nothing here sleeps.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::model::{Conversation, Inline, Review, ReviewState, Thread, TopLevel};
+use crate::samples::{self, ago, comment, oid, seeded};
+
+const POLICY: &str = r#"{"writers": ["Ada", "Bo"], "reviewers": ["rita"]}"#;
+const BOT: &str = "critic[bot]";
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Top,
+    Review(ReviewState),
+    Inline,
+}
+
+type Said = (Form, &'static str, &'static str, i64);
+
+fn talk(pull: &mut PullRequest) -> &mut Conversation {
+    pull.details.conversation.as_mut().unwrap()
+}
+
+fn with(said: &[Said]) -> PullRequest {
+    let mut pull = samples::pull(1, "Owner: Ada\nReviewer: Bo");
+    for (id, &(form, login, body, minutes)) in said.iter().enumerate() {
+        let (comment, talk) = (comment(id, login, body, minutes), talk(&mut pull));
+        match form {
+            Form::Top => {
+                talk.comments.push(TopLevel { comment, insider: false, own: false, altered: false })
+            }
+            Form::Review(state) => talk.reviews.push(Review { comment, state }),
+            Form::Inline => talk.threads.push(Thread {
+                id: None,
+                url: comment.url.clone(),
+                path: "a.rs".into(),
+                resolved_by: None,
+                comments: vec![Inline { review: comment.id.clone(), comment }],
+            }),
+        }
+    }
+    pull
+}
+
+fn decided(pull: PullRequest, terms: &Terms) -> Decision {
+    decide(
+        &samples::snapshot(POLICY, vec![pull]),
+        &Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) },
+        terms,
+    )
+}
+
+fn remaining(pull: PullRequest) -> u64 {
+    decided(pull, &Terms::default()).remaining_seconds
+}
+
+#[test]
+fn what_restarts_the_clock() {
+    let changes: [fn(&mut PullRequest); 6] = [
+        |pull| pull.created_at = ago(5),
+        |pull| talk(pull).anchors.authored.at = ago(5),
+        |pull| talk(pull).activity.as_mut().unwrap().pushed_at = Some(ago(5)),
+        |pull| talk(pull).activity.as_mut().unwrap().event_at = Some(ago(5)),
+        |pull| talk(pull).comments[0].comment.edited_at = Some(ago(5)),
+        |pull| (talk(pull).activity, pull.updated_at) = (None, ago(5)),
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        let mut pull = with(&[(Form::Top, BOT, "Deployed.", 300)]);
+        change(&mut pull);
+        assert_eq!(remaining(pull), 900, "change {index}");
+    }
+    for said in [
+        (Form::Top, BOT, "Deployed.", 5),
+        (Form::Review(ReviewState::Approved), BOT, "", 5),
+        (Form::Inline, "rita", "nit: typo", 5),
+    ] {
+        assert_eq!(remaining(with(&[said])), 900, "{said:?}");
+    }
+}
+
+#[test]
+fn what_does_not() {
+    let said = [
+        (Form::Top, "rita", "Good.", 1),
+        (Form::Review(ReviewState::Approved), "rita", "", 1),
+        (Form::Top, BOT, "Risk: low <!-- pr-classify v2 -->", 1),
+        (Form::Top, BOT, "<!-- pr-sweep:gate -->\nP1: an earlier report", 1),
+        (Form::Top, BOT, "Deployed exactly one period ago.", 20),
+    ];
+    assert_eq!(decided(with(&said), &Terms::default()).reason(), Reason::QuietAndClean);
+}
+
+#[test]
+fn the_first_reason_that_applies_is_given() {
+    let mut pull = with(&[(Form::Top, BOT, "P1: a leak", 1)]);
+    let mut terms = Terms {
+        period: Some(Duration::ZERO),
+        head: Some(oid('b')),
+        require_verdict: true,
+        armed: false,
+    };
+    (pull.draft, pull.details.failures) = (true, vec![Failure::new(ProblemKind::Server, "down")]);
+    type Mend = fn(&mut PullRequest, &mut Terms);
+    let mends: [(Reason, Mend); 8] = [
+        (Reason::Error, |pull, _| pull.details.failures.clear()),
+        (Reason::Disabled, |_, terms| terms.period = None),
+        (Reason::NotReady, |pull, _| pull.draft = false),
+        (Reason::HeadMoved, |_, terms| terms.head = "aaaaaaa".parse().ok()),
+        (Reason::Findings, |pull, _| talk(pull).comments[0].comment.body.clear()),
+        (Reason::NotQuiet, |pull, _| talk(pull).comments.clear()),
+        (Reason::NoVerdict, |_, terms| terms.require_verdict = false),
+        (Reason::QuietAndClean, |_, _| {}),
+    ];
+    for (reason, mend) in mends {
+        let decision = decided(pull.clone(), &terms);
+        assert_eq!(
+            (decision.reason(), decision.is_clear()),
+            (reason, matches!(reason, Reason::Disabled | Reason::QuietAndClean))
+        );
+        mend(&mut pull, &mut terms);
+    }
+}
+
+#[test]
+fn a_merged_pull_request_is_ready_only_to_the_run_that_armed_it() {
+    let reason = |state, armed| {
+        decided(PullRequest { state, ..with(&[]) }, &Terms { armed, ..Terms::default() }).reason()
+    };
+    assert_eq!(
+        [reason(State::Merged, false), reason(State::Closed, true), reason(State::Merged, true)],
+        [Reason::NotReady, Reason::NotReady, Reason::QuietAndClean]
+    );
+}
+
+#[test]
+fn a_required_verdict_is_a_pass_from_every_reviewer_and_from_a_second_party() {
+    let reason = |body: &str, said: &[Said]| {
+        decided(
+            PullRequest { body: body.into(), ..with(said) },
+            &Terms { require_verdict: true, ..Terms::default() },
+        )
+        .reason()
+    };
+    let (ada, bo) = (
+        (Form::Top, "agents", "Written-by: Ada\nVerdict: PASS", 30),
+        (Form::Top, "agents", "Written-by: Bo\nVerdict: PASS", 30),
+    );
+    assert_eq!(reason("Owner: Ada\nReviewer: Bo", &[bo]), Reason::QuietAndClean);
+    assert_eq!(reason("Owner: Ada\nReviewer: Bo", &[ada]), Reason::NoVerdict);
+    assert_eq!(reason("Owner: Ada\nReviewer: Bo, rita", &[bo]), Reason::NoVerdict);
+    assert_eq!(reason("Owner: Ada\nReviewer: Ada", &[ada]), Reason::NoVerdict);
+    assert_eq!(reason("Owner: Ada", &[bo]), Reason::NoVerdict);
+}
+
+#[test]
+fn waiting_ends_at_three_periods() {
+    let after = |minutes| {
+        let mut decision = decided(with(&[(Form::Top, BOT, "Deployed.", 5)]), &Terms::default());
+        (decision.next_wait(Duration::from_mins(minutes)), decision.reason())
+    };
+    assert_eq!(after(0), (Some(Duration::from_mins(15)), Reason::NotQuiet));
+    assert_eq!(after(58), (Some(Duration::from_mins(2)), Reason::NotQuiet));
+    assert_eq!(after(60), (None, Reason::QuietCap));
+    assert_eq!(decided(with(&[]), &Terms::default()).next_wait(Duration::from_mins(60)), None);
+}
+
+#[test]
+fn no_facts_is_an_error() {
+    let target = Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) };
+    let decision = decide(&Snapshot::empty(ago(0)), &target, &Terms::default());
+    assert_eq!((decision.reason(), decision.problems().len()), (Reason::Error, 1));
+}
+
+fn anything() -> impl Strategy<Value = Said> {
+    let states = [
+        ReviewState::Approved,
+        ReviewState::ChangesRequested,
+        ReviewState::Dismissed,
+        ReviewState::Commented,
+    ];
+    let form = select([&[Form::Top, Form::Inline][..], &states.map(Form::Review)].concat());
+    let bodies = [
+        "",
+        "P1: a leak",
+        "nit: typo",
+        "Verdict: FAIL",
+        "Written-by: Bo\nVerdict: PASS",
+        "Ack: https://github.example/acme/app/pull/1#issuecomment-0",
+    ];
+    (form, select(vec!["agents", "rita", "passerby", BOT]), select(bodies.to_vec()), 0..240_i64)
+}
+
+fn a_finding() -> impl Strategy<Value = Said> {
+    let findings = vec![
+        (Form::Top, BOT, "P1: a leak"),
+        (Form::Top, "agents", "Written-by: Bo\nVerdict: FAIL"),
+        (Form::Inline, "rita", "This leaks."),
+        (Form::Review(ReviewState::Commented), BOT, "- [P2] A leak"),
+        (Form::Review(ReviewState::ChangesRequested), "rita", ""),
+    ];
+    (select(findings), 0..240_i64)
+        .prop_map(|((form, login, body), minutes)| (form, login, body, minutes))
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn adding_a_finding_never_turns_a_decline_into_a_clear(mut said in prop::collection::vec(anything(), 0..5), finding in a_finding(), require_verdict: bool) {
+        let terms = Terms { require_verdict, ..Terms::default() };
+        let was_clear = decided(with(&said), &terms).is_clear();
+        said.push(finding);
+        let is_clear = decided(with(&said), &terms).is_clear();
+        prop_assert!(was_clear || !is_clear);
+        // As the last word, after the commit, nothing can have answered it.
+        let is_last_word = finding.3 < 120 && said[..said.len() - 1].iter().all(|other| other.3 > finding.3);
+        prop_assert!(!(is_last_word && is_clear));
+    }
+}

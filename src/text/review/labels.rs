@@ -1,0 +1,264 @@
+//! Severity labels, and whether each stands where a label stands and has something after it.
+
+use super::bots::Bot;
+use crate::model::Severity::{self, P0, P1, P2, P3};
+use crate::text::markdown::Line;
+use crate::text::{Pattern, compile};
+
+/// Labels come early, so the rest of a long line is not cut up.
+const LONGEST_HEAD: usize = 600;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// It can only be a severity, as `P1` and `nit` are.
+    Certain,
+    /// An ordinary word too, as `high` is.
+    Word,
+    /// It says that something is wrong but not how badly, so any severity outranks it.
+    Category,
+}
+
+const WORDS: &[(&[&str], Severity, Kind)] = &[
+    (&["p0"], P0, Kind::Certain),
+    (&["p1"], P1, Kind::Certain),
+    (&["p2"], P2, Kind::Certain),
+    (&["p3", "nit", "nits", "nitpick", "nitpicks", "nit-pick", "praise", "fyi"], P3, Kind::Certain),
+    (&["critical"], P0, Kind::Word),
+    (&["high", "blocking", "blocker", "blockers", "must fix", "must-fix"], P1, Kind::Word),
+    (&["medium", "should fix", "should-fix"], P2, Kind::Word),
+    (
+        &[
+            "low",
+            "minor",
+            "trivial",
+            "info",
+            "informational",
+            "style",
+            "typo",
+            "optional",
+            "non-blocking",
+        ],
+        P3,
+        Kind::Word,
+    ),
+    (&["bug", "bugs", "logic"], P1, Kind::Category),
+    (
+        &[
+            "potential issue",
+            "potential issues",
+            "potential bug",
+            "potential bugs",
+            "possible bug",
+            "issues found",
+            "bugs found",
+            "major issues",
+        ],
+        P2,
+        Kind::Category,
+    ),
+];
+
+/// What follows a label on its line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    Some,
+    /// An empty bucket, such as `P1: none`.
+    Nothing,
+    /// The line ends, so the next one decides.
+    Below,
+}
+
+#[derive(Debug)]
+pub struct Label {
+    pub severity: Severity,
+    pub kind: Kind,
+    /// Whether its setting makes a word a label: brackets, bold, a badge, "severity", or a file and line.
+    pub set_off: bool,
+    /// Whether it is called a severity or priority outright.
+    pub named: bool,
+    pub content: Content,
+}
+
+/// A stretch of a line between two separators.
+struct Piece<'a> {
+    /// Without the symbols around it.
+    text: &'a str,
+    code: bool,
+    before: String,
+    after: &'a str,
+}
+
+/// The line's labels. A line that says its finding has been dealt with has none.
+pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
+    static SETTLED: Pattern = Pattern::new(|| {
+        compile(
+            r"(^|\()(now |already )?(fixed|resolved|addressed|dismissed|withdrawn)( (in|by|at) (commit )?[0-9a-f]{7,}| in| now)?$",
+        )
+    });
+    static LOCATION: Pattern = Pattern::new(|| compile(r"[a-z0-9_]\.[a-z]+:[0-9]"));
+    static LEAD_IN: Pattern = Pattern::new(|| {
+        compile(
+            r"^([0-9 .#-]*|(finding|issue|item) #?[0-9]+|new|open|still open|unresolved|severity|[!-~]*[a-z0-9_](/|\.[a-z])[!-~]*)$",
+        )
+    });
+    let shape = shape(line);
+    let pieces = pieces(&shape);
+    let ticked = shape.trim_start_matches(['[', '|', ' ']).starts_with(['✅', '✓', '✔', '☑']);
+    if ticked || pieces.iter().any(|piece| SETTLED.is_match(piece.text)) {
+        return Vec::new();
+    }
+    let (located, row) = (LOCATION.is_match(&shape), shape.starts_with('|'));
+    let mut labels = Vec::new();
+    // Whether only labels, numbers and paths have come since the line, cell or sentence began.
+    let mut leading = true;
+    for (index, piece) in pieces.iter().enumerate() {
+        leading |= piece.before.contains(['|', '·', '.', ';']);
+        let Some(mut label) = read(piece, bot).filter(|_| leading) else {
+            leading &= piece.code || LEAD_IN.is_match(piece.text) || is_nothing(piece.text);
+            continue;
+        };
+        let after_key = index > 0 && pieces[index - 1].text == "severity";
+        label.named |= after_key;
+        label.set_off |= after_key || located || piece.before.contains('[');
+        let rest = &pieces[index + 1..];
+        if label.content == Content::Below {
+            label.content = match rest.iter().find(|next| read(next, bot).is_none()) {
+                Some(next) if is_nothing(next.text) => Content::Nothing,
+                // A cell needs a count or some words after it, or it is a heading or a rating.
+                _ if row
+                    && !rest.iter().any(|next| {
+                        next.text.parse::<u32>().is_ok() || next.text.contains(' ')
+                    }) =>
+                {
+                    Content::Nothing
+                }
+                Some(_) => Content::Some,
+                None if row || piece.before.contains(['.', ';']) => Content::Nothing,
+                None => Content::Below,
+            };
+        }
+        labels.push(label);
+    }
+    labels
+}
+
+/// Whether the text says that there is nothing, as opposed to starting with "no".
+pub fn is_nothing(text: &str) -> bool {
+    static NOTHING: Pattern = Pattern::new(|| {
+        compile(concat!(
+            r"^(none|nothing|nil|n/?a|0|zero|no|clean|clear|ok|passed|empty)",
+            r"([ /-](new|open|other|further|more|remaining|actionable|significant|obvious|real|blocking|critical|major|high|severity|p[0-3]|or",
+            r"|issues?|findings?|bugs?|problems?|concerns?|blockers?|items?|defects?|regressions?|were|was|found|identified|detected|noted|seen",
+            r"|observed|reported|left|remain|to|report|flag|note|here|in|at|this|the|time|pr|diff|change|round|review))*( \(.*)?$"
+        ))
+    });
+    NOTHING.is_match(text)
+}
+
+fn read(piece: &Piece<'_>, bot: &Bot) -> Option<Label> {
+    static NOUNS: Pattern = Pattern::new(|| {
+        compile(
+            r"([ -](severity|priority|badge))?( (issues?|findings?|bugs?|problems?|concerns?|comments?))?( found)?$",
+        )
+    });
+    static LEVELS: Pattern =
+        Pattern::new(|| compile(r"^(p[0-3])(/p[0-3])*( [!-~]+(/|\.[a-z])[!-~]*)?$"));
+    static NIT: Pattern = Pattern::new(|| {
+        compile(r"^((a|just a|just|minor|small|tiny|super|style|optional) )?(nit|nitpick|fyi)( |$)")
+    });
+    const LONGEST_LABEL: usize = 80;
+
+    let label = |severity, kind| Label {
+        severity,
+        kind,
+        set_off: false,
+        named: false,
+        content: Content::Below,
+    };
+    if piece.code {
+        return None;
+    } else if NIT.is_match(piece.text) {
+        return Some(label(P3, Kind::Certain));
+    } else if piece.text.len() > LONGEST_LABEL || piece.after.starts_with([',', '.', ';']) {
+        return None;
+    }
+    let (head, note) =
+        piece.text.split_once('(').map_or((piece.text, ""), |(head, note)| (head.trim_end(), note));
+    let nouns = NOUNS.captures(head)?;
+    let word = LEVELS
+        .captures(head)
+        .and_then(|levels| levels.get(1))
+        .map_or(&head[..nouns.get_match().start()], |level| level.as_str());
+    let common = |text: &str| {
+        WORDS
+            .iter()
+            .find(|(words, ..)| words.contains(&text))
+            .map(|&(_, severity, kind)| label(severity, kind))
+    };
+    let own = bot
+        .labels
+        .iter()
+        .find(|(own, _)| *own == word)
+        .map(|(_, severity)| label(*severity, Kind::Certain));
+    let mut found = match note {
+        // Conventional comments: the note in parentheses says what is at stake.
+        "bug_risk" | "security" | "blocking" => {
+            label(if word == "suggestion" { P2 } else { P1 }, Kind::Word)
+        }
+        "nit" | "nitpick" => label(P3, Kind::Certain),
+        "non-blocking" | "typo" => label(P3, Kind::Word),
+        _ => own.or_else(|| common(head)).or_else(|| common(word))?,
+    };
+    found.named = nouns.get(1).is_some();
+    found.set_off = word.len() < head.len() || word.starts_with("block");
+    if is_nothing(note) {
+        found.content = Content::Nothing;
+    }
+    Some(found)
+}
+
+/// The line in lower case, with emphasis and images in brackets, code in backticks, and nothing struck.
+fn shape(line: &Line) -> String {
+    let mut shape = String::new();
+    for span in line.spans.iter().filter(|span| !span.style.struck) {
+        let text = span.text[..span.text.floor_char_boundary(LONGEST_HEAD)]
+            .to_lowercase()
+            .replace('`', "'");
+        shape += &match span.style {
+            style if style.code => format!("`{text}`"),
+            style if style.emphasis || style.image => {
+                format!("[{}]", text.replacen(" badge ", " badge][", 1))
+            }
+            _ => text,
+        };
+        if shape.len() > LONGEST_HEAD {
+            break;
+        }
+    }
+    shape
+}
+
+fn pieces(shape: &str) -> Vec<Piece<'_>> {
+    static SEPARATOR: Pattern = Pattern::new(|| compile(r"`[^`]*`|[\[\]|·:：)—–]| - |[.;,] |$"));
+    fn trim(text: &str) -> &str {
+        text.trim_matches(|c: char| !c.is_alphanumeric() || c == 'ℹ')
+    }
+    let (mut pieces, mut before, mut start) = (Vec::new(), String::new(), 0);
+    for separator in SEPARATOR.find_iter(shape) {
+        let (text, after) = (trim(&shape[start..separator.start()]), separator.as_str());
+        start = separator.end();
+        if !text.is_empty() {
+            pieces.push(Piece { text, code: false, before: std::mem::take(&mut before), after });
+        }
+        match after.starts_with('`') {
+            true => pieces.push(Piece {
+                text: trim(after),
+                code: true,
+                before: std::mem::take(&mut before),
+                after: "",
+            }),
+            false => before += after,
+        }
+    }
+    pieces
+}

@@ -1,0 +1,45 @@
+//! Runs the detector over fixtures/review-comments.txt.
+
+use super::*;
+use crate::model::Name;
+
+#[test]
+fn every_sample_is_read_as_its_heading_says() {
+    let samples = include_str!("../../../fixtures/review-comments.txt").split("\n=== ").skip(1);
+    let mut wrong = Vec::new();
+    for (heading, body) in samples.map(|sample| sample.split_once('\n').unwrap()) {
+        let [expected, place, login] = heading.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("bad heading: {heading}")
+        };
+        let (document, login) = (Document::parse(body), Name::new(login));
+        let bot = Some(&login).filter(|login| login.key() != "person");
+        let found = match place {
+            "top" => top_level(&document, bot, &[]),
+            "review-with-inline" => {
+                top_level(&document, bot, &["The lock is released twice on the error path."])
+            }
+            "inline" => first_comment(&document, bot),
+            "reply" => reply(&document, bot),
+            _ => panic!("bad place: {heading}"),
+        };
+        let found = found.map_or("clean".into(), |defect| {
+            defect.severity.map_or("finding".into(), |severity| severity.to_string())
+        });
+        if found != expected {
+            wrong.push(format!("=== {heading}, but found {found}\n{body}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn the_gist_skips_labels_and_links() {
+    for text in [
+        "**![P1 Badge](https://example.com/p1) Free the lock once**\n\nMore.",
+        "https://example.com/blob/a.rs#L1\n- [P2] Free the lock once",
+        "_⚠️ Potential issue_ | _🟠 Major_\n\n**Free the lock once**",
+        "Written-by: Ada\nVerdict: FAIL\n\n> quoted\n\nFree the lock once",
+    ] {
+        assert_eq!(summary(&Document::parse(text)), "Free the lock once", "{text}");
+    }
+}

@@ -1,0 +1,278 @@
+//! Review findings that nothing has answered. Bots' formats are in fixtures/review-comments.txt.
+
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::support::*;
+
+const OPEN: &str = "unaddressed-finding";
+
+fn defect() -> Said {
+    by(BOT, "P1: the handle leaks")
+}
+
+/// A pull request with an earlier commit, on which things can be said that its head answers.
+fn revised() -> Pull {
+    pull(0).opened(500).commit(120)
+}
+
+fn verdict(login: &str, name: &str, word: &str) -> Said {
+    by(login, &format!("Written-by: {name}\nVerdict: {word}"))
+}
+
+#[test]
+fn threads() {
+    let old = || revised().thread(defect().at(300));
+    check_rules(vec![
+        ("a person's", pull(0).thread(by("rita", "This leaks.")), OPEN),
+        ("a deleted account's", pull(0).thread(by("", "This leaks.")), OPEN),
+        ("a nit", pull(0).thread(by("rita", "nit: spacing")), ""),
+        ("hidden", pull(0).thread(Said { hidden: true, ..defect() }), OPEN),
+        ("pending", pull(0).thread(defect().state("PENDING")), ""),
+        ("answered by a commit", old(), ""),
+        (
+            "in the commit's own second, on the one before",
+            revised().thread(Said { on: Some(0), ..defect().at(120) }),
+            "",
+        ),
+        (
+            "drafted on the old commit, sent after the new",
+            revised().thread(Said { on: Some(0), ..defect() }),
+            OPEN,
+        ),
+        (
+            "not answered by base merges",
+            pull(0).thread(defect()).base_merge(40).base_merge(30),
+            OPEN,
+        ),
+        ("on a commit dated after it", revised().commit(30).pushed(70).thread(defect()), OPEN),
+        (
+            "not answered by a reply",
+            pull(0).thread(defect()).reply(by(TEAM, "Will do.").at(50)),
+            OPEN,
+        ),
+        ("a person's reply", old().reply(by("rita", "Still broken.")), ""),
+        ("a bot's reply", old().reply(by(BOT, "Still broken.")), OPEN),
+        ("a deleted account's reply", old().reply(by("", "Still broken.")), OPEN),
+        ("a bot's confirmation", old().reply(by(BOT, "Confirmed fixed.")), ""),
+        (
+            "marked addressed by its bot",
+            pull(0).thread(by(BOT, "Leaks.\n\n✅ Addressed in commit abc1234")),
+            "",
+        ),
+        (
+            "so marked by a person",
+            pull(0).thread(by("rita", "Leaks.\n\n✅ Addressed in commit abc1234")),
+            OPEN,
+        ),
+        ("one finding for a thread", pull(0).thread(defect()).reply(defect().at(50)), OPEN),
+        (
+            "a reply far up the list",
+            (0..130)
+                .fold(old(), |pull, _| pull.thread(defect().at(290)))
+                .with(|pull| pull.threads.rotate_left(1))
+                .reply(defect())
+                .resolved_by("rita")
+                .with(|pull| pull.threads.rotate_right(1)),
+            "",
+        ),
+    ]);
+}
+
+#[test]
+fn comments_reviews_and_verdicts() {
+    let changes = || pull(0).review(by("rita", "").state("CHANGES_REQUESTED"));
+    let failed = || pull(0).comment(verdict(TEAM, "Reviewer2", "FAIL"));
+    let rows = vec![
+        ("a bot's comment", pull(0).comment(defect()), OPEN),
+        ("a bot's review", pull(0).review(defect()), OPEN),
+        ("a listed bot's", pull(0).comment(by("scanner", "P1: a leak")), OPEN),
+        ("a person's summary", pull(0).comment(by("rita", "P1: a leak")), ""),
+        ("before the commit", pull(0).comment(defect().at(300)), ""),
+        (
+            "rewritten since",
+            (0..30).fold(pull(0).comment(defect().at(400).edited(60)), |pull, _| {
+                pull.comment(by(TEAM, "ok").at(300))
+            }),
+            OPEN,
+        ),
+        ("a review rewritten since", revised().review(defect().at(400).edited(60)), OPEN),
+        (
+            "a review that repeats a resolved thread",
+            pull(0).review(defect()).inline(defect()).resolved_by("rita"),
+            "",
+        ),
+        (
+            "a review with more to say",
+            pull(0).review(by(BOT, "P2: no migration")).inline(defect()).resolved_by("rita"),
+            OPEN,
+        ),
+        (
+            "the gate's own",
+            pull(0).comment(by(BOT, "<!-- pr-sweep:gate -->\nP1: a leak @Dev4")),
+            "",
+        ),
+        (
+            "a pasted gate marker",
+            pull(0).comment(by(TEAM, "<!-- pr-sweep:gate -->\nVerdict: FAIL")),
+            OPEN,
+        ),
+        ("changes, then a plain review", changes().review(by("rita", "Hm.").at(50)), OPEN),
+        ("changes by anyone", pull(0).review(by("passerby", "").state("CHANGES_REQUESTED")), OPEN),
+        ("changes, then approval", changes().review(by("rita", "").state("APPROVED").at(50)), ""),
+        ("changes, then dismissal", changes().review(by("rita", "").state("DISMISSED").at(50)), ""),
+        (
+            "changes, then a pass in her name",
+            changes().comment(verdict(TEAM, "rita", "PASS").at(50)),
+            OPEN,
+        ),
+        (
+            "an approval that says FAIL",
+            pull(0).review(by("rita", "Verdict: FAIL").state("APPROVED")),
+            OPEN,
+        ),
+        ("a failure", failed(), OPEN),
+        ("a member's own login", pull(0).comment(by("rita", "Verdict: FAIL")), OPEN),
+        ("a bot's failure", pull(0).comment(by(BOT, "Verdict: FAIL")), OPEN),
+        ("an outsider's failure", pull(0).comment(by("passerby", "Verdict: FAIL")), ""),
+        ("replaced by a pass", failed().comment(verdict(TEAM, "Reviewer2", "PASS").at(50)), ""),
+        (
+            "not by another member's",
+            failed().comment(verdict(TEAM, "Reviewer", "PASS").at(50)),
+            OPEN,
+        ),
+        (
+            "nor from another login",
+            failed().comment(verdict("mona", "Reviewer2", "PASS").at(50)),
+            OPEN,
+        ),
+    ];
+    check_rows(app([]).settings(json!({ "findings": { "bots": ["scanner"] } })), rows, rules);
+}
+
+#[test]
+fn acknowledging_needs_a_real_login() {
+    // Ids come from the number that a pull request is built with, and addresses from its row.
+    let ack = |row: u32, login| {
+        by(
+            login,
+            &format!(
+                "A fixture.\n\nAck: https://github.example/acme/app/pull/{row}#issuecomment-1"
+            ),
+        )
+        .at(50)
+    };
+    let found = || pull(0).comment(defect());
+    let thread = || pull(0).thread(defect());
+    check_rules(vec![
+        ("a reviewer", found().comment(ack(1, "rita")), ""),
+        ("a maintainer who may review herself", found().author("mona").comment(ack(2, "mona")), ""),
+        ("a reviewer who is the author", found().author("rita").comment(ack(3, "rita")), OPEN),
+        (
+            "an insider off the roster",
+            found().comment(Said { insider: true, ..ack(4, "colleague") }),
+            OPEN,
+        ),
+        (
+            "before the finding's edit",
+            pull(0).comment(defect().edited(40)).comment(ack(5, "rita")),
+            OPEN,
+        ),
+        ("in the same second", found().comment(ack(6, "rita").at(60)), OPEN),
+        (
+            "edited in by someone else",
+            found().comment(Said { editor: Some(TEAM.into()), ..ack(7, "rita").edited(45) }),
+            OPEN,
+        ),
+        ("in a review", found().review(ack(8, "rita")), OPEN),
+        ("for another pull request", found().comment(ack(1, "rita")), OPEN),
+        (
+            "a thread, by its address",
+            thread().comment(
+                by("rita", "Ack: https://github.example/acme/app/pull/10#discussion_r2").at(50),
+            ),
+            "",
+        ),
+        ("resolved by anyone else", thread().resolved_by("passerby"), ""),
+        ("resolved by the author", thread().resolved_by(TEAM), OPEN),
+        (
+            "resolved by an app that is the author",
+            thread().author("coder[bot]").resolved_by("coder[bot]"),
+            OPEN,
+        ),
+        ("resolved by a deleted account", thread().resolved_by(""), OPEN),
+    ]);
+    let rows = vec![
+        (
+            "an insider, with nobody listed",
+            found().comment(Said { insider: true, ..ack(1, "colleague") }),
+            "",
+        ),
+        ("an outsider", found().comment(ack(2, "passerby")), OPEN),
+    ];
+    check_rows(app([]).file(POLICY, json!({ "writers": ["Dev3", "Reviewer2"] })), rows, rules);
+}
+
+#[test]
+fn with_require_resolution_a_commit_clears_no_thread() {
+    let old = || revised().thread(defect().at(300));
+    let rows = vec![
+        ("unresolved", old(), OPEN),
+        (
+            "acknowledged before the commit",
+            old().comment(
+                by("rita", "Ack: https://github.example/acme/app/pull/2#discussion_r2").at(200),
+            ),
+            "",
+        ),
+        ("resolved", old().resolved_by("rita"), ""),
+        (
+            "marked addressed",
+            revised().thread(by(BOT, "Leaks.\n\n✅ Addressed in commit abc1234").at(300)),
+            OPEN,
+        ),
+        ("no thread", revised().comment(defect().at(300)), ""),
+    ];
+    check_rows(
+        app([]).settings(json!({ "findings": { "require_resolution": true } })),
+        rows,
+        rules,
+    );
+}
+
+#[test]
+fn messages_say_who_how_grave_where_and_what() {
+    let busy = pull(1)
+        .armed()
+        .thread(by(BOT, "**[P2] The handle leaks**\n\nDetails.").at(90))
+        .reply(by(BOT, "P0: and it is worse than I thought").at(80))
+        .review(by("rita", "Needs a migration.").state("CHANGES_REQUESTED"))
+        .comment(signed("Reviewer2", "Verdict: FAIL\n\nNo test."))
+        .thread(by("", &"Very long. ".repeat(30)));
+    let github = GitHub::serve([app([busy])]);
+    assert_snapshot!(github.run("acme/app"));
+    let thread = &github.json("acme/app")["pull_requests"][0]["findings"][0];
+    assert_eq!(
+        (&thread["count"], &thread["severity"], &thread["subject"]),
+        (&json!(2), &json!("P0"), &thread["urls"][0])
+    );
+}
+
+#[test]
+fn the_audit_judges_merged_pull_requests_as_they_stood() {
+    let old =
+        (10..150).map(|number| pull(number).merged(100).with(|pull| pull.touched = Some(ago(2))));
+    let recent = [
+        pull(1).body("").comment(defect()).merged(50),
+        pull(2).comment(defect().at(5)).merged(40),
+        pull(3)
+            .comment(defect())
+            .comment(
+                by("rita", "Ack: https://github.example/acme/app/pull/3#issuecomment-3001").at(5),
+            )
+            .merged(30),
+        pull(4).comment(defect()),
+    ];
+    let github = GitHub::serve([app(old.chain(recent)).settings(json!({ "disable": [OPEN] }))]);
+    assert_snapshot!(github.run("acme/app --merged 3 --all"));
+}
