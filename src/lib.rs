@@ -4,6 +4,7 @@
 //! exports only [`run`]. The README and the pages in `docs/` are the manual.
 
 mod cli;
+mod dispatch;
 mod gate;
 mod github;
 mod model;
@@ -14,5 +15,6 @@ mod rules;
 #[cfg(test)]
 mod samples;
 mod text;
+mod trust;
 
 pub use cli::run;

@@ -25,9 +25,7 @@ pub fn actor(login: &str) -> Option<Actor> {
 pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
     Comment {
         id: NodeId(id.to_string()),
-        url: format!("https://github.example/acme/app/pull/1#issuecomment-{id}")
-            .try_into()
-            .unwrap(),
+        url: format!("https://github.example/acme/app/pull/1#issuecomment-{id}").try_into().unwrap(),
         author: actor(login),
         at: ago(minutes),
         edited_at: None,

@@ -13,9 +13,8 @@ pub fn is_running() -> bool {
 
 pub fn add_summary(view: &impl View) -> Result<(), Failure> {
     const NAME: &str = "GITHUB_STEP_SUMMARY";
-    let used = variable(NAME)
-        .and_then(|path| fs::metadata(path).ok())
-        .map_or(0, |found| found.len() as usize);
+    let used =
+        variable(NAME).and_then(|path| fs::metadata(path).ok()).map_or(0, |found| found.len() as usize);
     append(NAME, &actions::summary(view, actions::SUMMARY_LIMIT.saturating_sub(used)))
 }
 

@@ -41,21 +41,15 @@ impl Api {
     pub fn endpoint(&self) -> Result<Endpoint, Failure> {
         match self.api_url.clone().or_else(|| variable("GITHUB_GRAPHQL_URL")) {
             Some(address) => Endpoint::at(&address),
-            None => Endpoint::of_host(
-                &variable("GH_HOST").unwrap_or_else(|| Endpoint::DEFAULT_HOST.into()),
-            ),
+            None => Endpoint::of_host(&variable("GH_HOST").unwrap_or_else(|| Endpoint::DEFAULT_HOST.into())),
         }
     }
 
     pub fn client(&self, reserve: u32, console: &Console) -> Result<Client, Failure> {
         let endpoint = self.endpoint()?;
         let token = token(&endpoint)?;
-        let limits = Limits {
-            timeout: self.timeout,
-            max_wait: self.max_wait,
-            retry_for: self.retry_for,
-            reserve,
-        };
+        let limits =
+            Limits { timeout: self.timeout, max_wait: self.max_wait, retry_for: self.retry_for, reserve };
         let (console, verbose) = (console.clone(), self.verbose);
         Client::new(endpoint, token, limits, move |event| observe(&console, verbose, event))
     }
@@ -86,7 +80,10 @@ fn token(endpoint: &Endpoint) -> Result<SecretString, Failure> {
         Some(token.trim().to_owned()).filter(|token| !token.is_empty())
     };
     variable(first).or_else(|| variable(second)).or_else(from_gh).map(SecretString::from).ok_or_else(|| {
-        let message = format!("no token for {}; set {first} or {second}, or run `gh auth login`. `pr-sweep --demo` needs none", endpoint.host);
+        let message = format!(
+            "no token for {}; set {first} or {second}, or run `gh auth login`. `pr-sweep --demo` needs none",
+            endpoint.host
+        );
         Failure::new(ProblemKind::Auth, message)
     })
 }
@@ -109,17 +106,12 @@ fn observe(console: &Console, verbose: bool, event: Event<'_>) {
         Event::Request { summary, bytes, took, points, fault } => {
             console.progress().set_message("");
             if verbose {
-                let outcome =
-                    fault.map(|fault| format!("; {}", fault.failure())).unwrap_or_default();
-                let (size, points) =
-                    (bytes.div_ceil(1000), phrase::count(points as usize, "point"));
+                let outcome = fault.map(|fault| format!("; {}", fault.failure())).unwrap_or_default();
+                let (size, points) = (bytes.div_ceil(1000), phrase::count(points as usize, "point"));
                 console.say(
                     "request",
                     Style::new().dimmed(),
-                    &format_args!(
-                        "{summary}: {size} kB, {:.2}s, {points}{outcome}",
-                        took.as_secs_f64()
-                    ),
+                    &format_args!("{summary}: {size} kB, {:.2}s, {points}{outcome}", took.as_secs_f64()),
                 );
             }
         }

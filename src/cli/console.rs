@@ -114,10 +114,8 @@ impl Console {
 pub fn screen() -> Screen {
     const WHEN_PIPED: usize = 100;
     let stdout = io::stdout();
-    let asked =
-        variable("COLUMNS").and_then(|columns| columns.parse().ok()).filter(|columns| *columns > 0);
-    let measured =
-        || terminal_size::terminal_size_of(&stdout).map(|(width, _)| usize::from(width.0));
+    let asked = variable("COLUMNS").and_then(|columns| columns.parse().ok()).filter(|columns| *columns > 0);
+    let measured = || terminal_size::terminal_size_of(&stdout).map(|(width, _)| usize::from(width.0));
     let colour = AutoStream::choice(&stdout) != ColorChoice::Never;
     Screen {
         width: asked.or_else(measured).unwrap_or(WHEN_PIPED).clamp(40, 1000),

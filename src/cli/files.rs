@@ -26,10 +26,7 @@ pub fn read(path: &Path, limit: u64) -> Result<String, String> {
         file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     }
     if size.max(bytes.len() as u64) > limit {
-        return Err(format!(
-            "is over the limit of {} MiB; check that it is the right file",
-            limit >> 20
-        ));
+        return Err(format!("is over the limit of {} MiB; check that it is the right file", limit >> 20));
     }
     saved::decode(bytes)
 }
@@ -38,6 +35,11 @@ pub fn read(path: &Path, limit: u64) -> Result<String, String> {
 pub fn source_file(path: &Path) -> SourceFile {
     let content = read(path, SourceFile::MAX_BYTES).map_or_else(Content::Unreadable, Content::Text);
     SourceFile { path: path.display().to_string(), local: true, content }
+}
+
+/// Whether it is known not to exist. One that cannot be looked at is an error for the read to name.
+pub fn is_missing(path: &Path) -> bool {
+    matches!(path.try_exists(), Ok(false))
 }
 
 /// Whether there is anything at `path` that a write could destroy.
@@ -53,8 +55,7 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), String> {
         if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
             return Err(io::Error::other("not a regular file"));
         }
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut draft = tempfile::Builder::new().prefix(".pr-sweep-").tempfile_in(folder)?;
         let mut writer = BufWriter::new(draft.as_file_mut());
         serde_json::to_writer_pretty(&mut writer, value)?;

@@ -44,7 +44,7 @@ impl MemoryArgs {
                 .map(|lock| (path, lock));
         }
         let same_file = since.map(files::resolved) == save.map(files::resolved);
-        if let Some(path) = since.filter(|path| !matches!(path.try_exists(), Ok(false))) {
+        if let Some(path) = since.filter(|path| !files::is_missing(path)) {
             match memory.checked(read_snapshot(path)) {
                 Some(mut snapshot) => {
                     memory.earlier = Some((Earlier::take(&mut snapshot), snapshot.swept_at));

@@ -4,6 +4,7 @@ mod actions;
 mod commands;
 mod connect;
 mod console;
+mod courier;
 mod files;
 mod memory;
 mod source;
@@ -32,14 +33,13 @@ pub fn run() -> ExitCode {
     let console = Console::new();
     let command = cli.command.unwrap_or(Command::Sweep(cli.sweep));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime
-        .map_err(|error| Failure::new(ProblemKind::Network, format!("cannot start: {error}")));
-    let exit = runtime.and_then(|runtime| runtime.block_on(command.run(&console))).unwrap_or_else(
-        |failure| {
+    let runtime =
+        runtime.map_err(|error| Failure::new(ProblemKind::Network, format!("cannot start: {error}")));
+    let exit =
+        runtime.and_then(|runtime| runtime.block_on(command.run(&console))).unwrap_or_else(|failure| {
             console.problem(&failure);
             Exit::Error
-        },
-    );
+        });
     ExitCode::from(exit as u8)
 }
 
@@ -51,7 +51,5 @@ fn variable(name: &str) -> Option<String> {
 fn duration(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_hours(365 * 24);
     let parsed = humantime::parse_duration(text).ok().filter(|duration| *duration <= LONGEST);
-    parsed.ok_or_else(|| {
-        "expected a duration of up to a year with its unit, such as 90s, 5m or 1h".into()
-    })
+    parsed.ok_or_else(|| "expected a duration of up to a year with its unit, such as 90s, 5m or 1h".into())
 }

@@ -10,9 +10,7 @@ use super::console::Console;
 use super::files;
 use super::targets::Targets;
 use crate::github::{Plan, Purpose};
-use crate::model::{
-    Cost, Failure, NodeId, Problem, ProblemKind, PullRequest, Scope, Snapshot, SourceFile,
-};
+use crate::model::{Cost, Failure, NodeId, Problem, ProblemKind, PullRequest, Scope, Snapshot, SourceFile};
 use crate::rounds;
 use crate::text::saved;
 
@@ -99,11 +97,8 @@ impl Source<'_> {
             let (targets, failures) = self.targets.resolve(Some(&self.api.endpoint()?), None);
             snapshot.problems.extend(failures.into_iter().map(Problem::from));
             let organizations = self.targets.organizations.clone();
-            snapshot.scope = Scope {
-                targets: targets.clone(),
-                organizations: organizations.clone(),
-                ..Scope::default()
-            };
+            snapshot.scope =
+                Scope { targets: targets.clone(), organizations: organizations.clone(), ..Scope::default() };
             if targets.is_empty() && organizations.is_empty() {
                 return Ok(Cost::default());
             }
@@ -120,28 +115,25 @@ impl Source<'_> {
             snapshot.problems.extend(fetched.problems);
             Ok(client.cost())
         };
-        let cost = read
-            .await
-            .map_err(|failure: Failure| snapshot.problems.push(failure.into()))
-            .unwrap_or_default();
+        let cost =
+            read.await.map_err(|failure: Failure| snapshot.problems.push(failure.into())).unwrap_or_default();
         snapshot.problems.sort();
         (snapshot, cost)
     }
 
     pub fn replayed(&self) -> Snapshot {
         let mut failures = Vec::new();
-        let demo = self.replay.demo.then(|| {
-            saved::versioned(DEMO).map_err(|cause| unusable(Path::new("the demo"), &cause))
-        });
+        let demo = self
+            .replay
+            .demo
+            .then(|| saved::versioned(DEMO).map_err(|cause| unusable(Path::new("the demo"), &cause)));
         let stored = self.replay.from.iter().map(|path| read_snapshot(path)).chain(demo);
-        let stored =
-            stored.filter_map(|read| read.map_err(|failure| failures.push(failure)).ok()).collect();
+        let stored = stored.filter_map(|read| read.map_err(|failure| failures.push(failure)).ok()).collect();
         let mut snapshot = rounds::merge(stored).unwrap_or_else(nothing);
 
         if !self.targets.is_empty() && failures.is_empty() {
             let only = snapshot.repositories.first().filter(|_| snapshot.repositories.len() == 1);
-            let (targets, unresolved) =
-                self.targets.resolve(None, only.map(|repository| &repository.name));
+            let (targets, unresolved) = self.targets.resolve(None, only.map(|repository| &repository.name));
             rounds::narrow(&mut snapshot, &targets, &self.targets.organizations);
             failures = unresolved;
         }
@@ -160,7 +152,14 @@ fn nothing() -> Snapshot {
 
 pub fn read_snapshot(path: &Path) -> Result<Snapshot, Failure> {
     let text = files::read(path, MAX_SNAPSHOT_BYTES).map_err(|cause| unusable(path, &cause))?;
-    saved::versioned(&text).map_err(|cause| unusable(path, &format!("cannot be used as a snapshot: {cause}. It was left as it is; move it away to start afresh")))
+    saved::versioned(&text).map_err(|cause| {
+        unusable(
+            path,
+            &format!(
+                "cannot be used as a snapshot: {cause}. It was left as it is; move it away to start afresh"
+            ),
+        )
+    })
 }
 
 pub fn unusable(path: &Path, cause: &str) -> Failure {

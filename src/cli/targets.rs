@@ -44,10 +44,7 @@ impl Targets {
         here: Option<&RepoName>,
     ) -> (Vec<Target>, Vec<Failure>) {
         let current = |number| {
-            Ok(Target {
-                repo: here.cloned().map_or_else(|| current_repository(endpoint), Ok)?,
-                number,
-            })
+            Ok(Target { repo: here.cloned().map_or_else(|| current_repository(endpoint), Ok)?, number })
         };
         let mut results: Vec<Result<Target, Failure>> = Vec::new();
         results.extend(self.addresses.iter().map(|address| match address {
@@ -72,15 +69,8 @@ impl Targets {
     }
 }
 
-fn admitted(
-    host: Option<&str>,
-    target: &Target,
-    endpoint: Option<&Endpoint>,
-) -> Result<Target, Failure> {
-    endpoint
-        .zip(host)
-        .map_or(Ok(()), |(endpoint, host)| endpoint.admits(host))
-        .map(|()| target.clone())
+fn admitted(host: Option<&str>, target: &Target, endpoint: Option<&Endpoint>) -> Result<Target, Failure> {
+    endpoint.zip(host).map_or(Ok(()), |(endpoint, host)| endpoint.admits(host)).map(|()| target.clone())
 }
 
 fn current_repository(endpoint: Option<&Endpoint>) -> Result<RepoName, Failure> {
@@ -110,13 +100,9 @@ fn remotes() -> Vec<String> {
         .map(|output| output.stdout)
         .unwrap_or_default();
     let text = String::from_utf8_lossy(&output);
-    let mut remotes: Vec<(&str, &str)> =
-        text.lines().filter_map(|line| line.split_once('\t')).collect();
+    let mut remotes: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('\t')).collect();
     remotes.sort_by_key(|(name, _)| {
-        ["upstream", "github", "origin"]
-            .iter()
-            .position(|preferred| preferred == name)
-            .unwrap_or(usize::MAX)
+        ["upstream", "github", "origin"].iter().position(|preferred| preferred == name).unwrap_or(usize::MAX)
     });
     remotes.iter().filter_map(|(_, rest)| rest.split(' ').next().map(str::to_owned)).collect()
 }
@@ -142,9 +128,7 @@ fn event() -> Result<Option<(Option<RepoName>, Number)>, Failure> {
     const MAX_BYTES: u64 = 32 << 20;
 
     let path = variable("GITHUB_EVENT_PATH").ok_or_else(|| {
-        failure(
-            "--event needs GITHUB_EVENT_PATH, which Actions sets; elsewhere name the pull request",
-        )
+        failure("--event needs GITHUB_EVENT_PATH, which Actions sets; elsewhere name the pull request")
     })?;
     let payload = files::read(Path::new(&path), MAX_BYTES).and_then(|text| {
         serde_json::from_str(&text).map_err(|error| format!("is not an event payload ({error})"))
@@ -154,8 +138,8 @@ fn event() -> Result<Option<(Option<RepoName>, Number)>, Failure> {
     match (payload.pull_request, payload.issue) {
         (Some(pull), _) => Ok(Some((repo, pull.number))),
         (None, Some(issue)) => Ok(issue.pull_request.map(|_| (repo, issue.number))),
-        (None, None) => Err(failure(
-            "this event is not about a pull request; leave out --event to sweep the repository",
-        )),
+        (None, None) => {
+            Err(failure("this event is not about a pull request; leave out --event to sweep the repository"))
+        }
     }
 }

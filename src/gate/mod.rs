@@ -7,8 +7,8 @@ use chrono::TimeDelta;
 use serde::Serialize;
 
 use crate::model::{
-    Failure, Finding, Link, Name, Needs, Number, Oid, Problem, ProblemKind, PullRequest, RepoName,
-    RuleId, Snapshot, State, Target, Time, VERSION,
+    Failure, Finding, Link, Name, Needs, Number, Oid, Problem, ProblemKind, PullRequest, RepoName, RuleId,
+    Snapshot, State, Target, Time, VERSION,
 };
 use crate::policy::Policy;
 use crate::rules::{self, Case, Place};
@@ -133,8 +133,7 @@ impl Decision {
         if self.reason == Reason::NotQuiet && allowance.is_zero() {
             self.reason = Reason::QuietCap;
         }
-        (self.reason == Reason::NotQuiet)
-            .then(|| Duration::from_secs(self.remaining_seconds).min(allowance))
+        (self.reason == Reason::NotQuiet).then(|| Duration::from_secs(self.remaining_seconds).min(allowance))
     }
 
     fn because(self, reason: Reason) -> Self {
@@ -150,16 +149,11 @@ pub fn needs(policy: &Policy, require_verdict: bool) -> Needs {
 
 /// Decides on the one pull request in `facts`, as of the time of that snapshot.
 pub fn decide(facts: &Snapshot, target: &Target, terms: &Terms) -> Decision {
-    let mut decision = Decision {
-        problems: facts.problems.clone(),
-        ..Decision::bare(Some(target), Reason::Error)
-    };
+    let mut decision =
+        Decision { problems: facts.problems.clone(), ..Decision::bare(Some(target), Reason::Error) };
     let Some((repository, pull)) = facts.only_pull() else {
         if decision.problems.is_empty() {
-            decision.fail(Failure::new(
-                ProblemKind::NotFound,
-                "the pull request was not read; run again",
-            ));
+            decision.fail(Failure::new(ProblemKind::NotFound, "the pull request was not read; run again"));
         }
         return decision;
     };
@@ -172,20 +166,17 @@ pub fn decide(facts: &Snapshot, target: &Target, terms: &Terms) -> Decision {
             return decision;
         }
     };
-    pull.details
-        .gaps(needs(&policy, terms.require_verdict))
-        .into_iter()
-        .for_each(|gap| decision.fail(gap));
+    pull.details.gaps(needs(&policy, terms.require_verdict)).into_iter().for_each(|gap| decision.fail(gap));
     decision.period = terms.period.unwrap_or(policy.quiet_period);
 
-    let case = Case::new(pull, &policy);
+    let case = Case::new(pull, &policy, None);
     let mut verdict_missing = false;
     if !decision.period.is_zero() {
         let hits = rules::unaddressed_findings(&case).into_iter();
         decision.findings =
             hits.map(|hit| hit.into_finding(RuleId::UnaddressedFinding, None, pull)).collect();
-        let remaining = TimeDelta::from_std(decision.period).unwrap_or_default()
-            - (facts.swept_at - last_stir(&case));
+        let remaining =
+            TimeDelta::from_std(decision.period).unwrap_or_default() - (facts.swept_at - last_stir(&case));
         decision.remaining_seconds = (remaining.num_milliseconds().max(0) as u64).div_ceil(1000);
         if terms.require_verdict {
             decision.awaited = awaited(&case);
@@ -202,10 +193,8 @@ pub fn decide(facts: &Snapshot, target: &Target, terms: &Terms) -> Decision {
         (decision.remaining_seconds > 0, Reason::NotQuiet),
         (verdict_missing, Reason::NoVerdict),
     ];
-    let reason = reasons
-        .into_iter()
-        .find(|(applies, _)| *applies)
-        .map_or(Reason::QuietAndClean, |(_, reason)| reason);
+    let reason =
+        reasons.into_iter().find(|(applies, _)| *applies).map_or(Reason::QuietAndClean, |(_, reason)| reason);
     decision.because(reason)
 }
 

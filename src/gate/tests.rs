@@ -28,9 +28,7 @@ fn with(said: &[Said]) -> PullRequest {
     for (id, &(form, login, body, minutes)) in said.iter().enumerate() {
         let (comment, talk) = (comment(id, login, body, minutes), talk(&mut pull));
         match form {
-            Form::Top => {
-                talk.comments.push(TopLevel { comment, insider: false, own: false, altered: false })
-            }
+            Form::Top => talk.comments.push(TopLevel { comment, insider: false, own: false, altered: false }),
             Form::Review(state) => talk.reviews.push(Review { comment, state }),
             Form::Inline => talk.threads.push(Thread {
                 id: None,
@@ -95,12 +93,8 @@ fn what_does_not() {
 #[test]
 fn the_first_reason_that_applies_is_given() {
     let mut pull = with(&[(Form::Top, BOT, "P1: a leak", 1)]);
-    let mut terms = Terms {
-        period: Some(Duration::ZERO),
-        head: Some(oid('b')),
-        require_verdict: true,
-        armed: false,
-    };
+    let mut terms =
+        Terms { period: Some(Duration::ZERO), head: Some(oid('b')), require_verdict: true, armed: false };
     (pull.draft, pull.details.failures) = (true, vec![Failure::new(ProblemKind::Server, "down")]);
     type Mend = fn(&mut PullRequest, &mut Terms);
     let mends: [(Reason, Mend); 8] = [
@@ -200,8 +194,7 @@ fn a_finding() -> impl Strategy<Value = Said> {
         (Form::Review(ReviewState::Commented), BOT, "- [P2] A leak"),
         (Form::Review(ReviewState::ChangesRequested), "rita", ""),
     ];
-    (select(findings), 0..240_i64)
-        .prop_map(|((form, login, body), minutes)| (form, login, body, minutes))
+    (select(findings), 0..240_i64).prop_map(|((form, login, body), minutes)| (form, login, body, minutes))
 }
 
 proptest! {

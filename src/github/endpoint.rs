@@ -24,15 +24,12 @@ impl Endpoint {
                 format!("the API address {why}; correct --api-url, GITHUB_GRAPHQL_URL or GH_HOST"),
             )
         };
-        let url = Url::parse(address.trim())
-            .map_err(|error| refuse(&format!("is not a URL ({error})")))?;
+        let url = Url::parse(address.trim()).map_err(|error| refuse(&format!("is not a URL ({error})")))?;
         let authority = url.authority();
         let hosted = authority.strip_prefix("api.").filter(|host| is_hosted(host));
         let endpoint = Self { host: hosted.unwrap_or(authority).to_owned(), url, outright: true };
         match endpoint.url.scheme() {
-            _ if endpoint.url.authority().contains('@') => {
-                Err(refuse("holds a user name or password"))
-            }
+            _ if endpoint.url.authority().contains('@') => Err(refuse("holds a user name or password")),
             "https" => Ok(endpoint),
             "http" if endpoint.is_loopback() => Ok(endpoint),
             _ => Err(refuse("must start with https://, since plain http is for loopback only")),
@@ -70,8 +67,7 @@ impl Endpoint {
     /// A target never chooses the endpoint, or a pasted address could send the token anywhere.
     pub fn admits(&self, host: &str) -> Result<(), Failure> {
         let ours = self.host.split(':').next().unwrap_or_default();
-        if self.outright
-            || ["", "www.", "ssh."].iter().any(|prefix| host.strip_prefix(prefix) == Some(ours))
+        if self.outright || ["", "www.", "ssh."].iter().any(|prefix| host.strip_prefix(prefix) == Some(ours))
         {
             return Ok(());
         }

@@ -78,22 +78,15 @@ impl<'a> Writer<'a> {
             )
         };
         let method = method.or(status.method).ok_or_else(none)?;
-        let variables = || arm::Variables {
-            id: status.id.clone(),
-            head: head.clone(),
-            method: method!(arm, method),
-        };
+        let variables =
+            || arm::Variables { id: status.id.clone(), head: head.clone(), method: method!(arm, method) };
         let landed = async || {
-            self.status()
-                .await
-                .map(|now| now.head == *head && (now.armed || now.queued || now.merged))
+            self.status().await.map(|now| now.head == *head && (now.armed || now.queued || now.merged))
         };
         let says = |failure: &Failure, words: &str| failure.message.to_lowercase().contains(words);
         match self.write::<Arm>(variables, landed).await {
             Ok(()) => Ok(Armed::Yes),
-            Err(refusal)
-                if says(&refusal, "in clean status") || says(&refusal, "in unstable status") =>
-            {
+            Err(refusal) if says(&refusal, "in clean status") || says(&refusal, "in unstable status") => {
                 Ok(Armed::Ready(method))
             }
             Err(refusal) if says(&refusal, "not allowed") => Err(failed(
@@ -106,15 +99,10 @@ impl<'a> Writer<'a> {
     }
 
     pub async fn merge(&self, id: &NodeId, head: &Oid, method: MergeMethod) -> Result<(), Failure> {
-        let variables = || merge::Variables {
-            id: id.0.clone(),
-            head: head.clone(),
-            method: method!(merge, method),
-        };
+        let variables =
+            || merge::Variables { id: id.0.clone(), head: head.clone(), method: method!(merge, method) };
         let landed = async || self.status().await.map(|now| now.merged);
-        self.write::<Merge>(variables, landed)
-            .await
-            .map_err(|failure| failed("merge", &failure, ""))
+        self.write::<Merge>(variables, landed).await.map_err(|failure| failed("merge", &failure, ""))
     }
 
     /// Turns auto-merge off and leaves any merge queue. Returns whether there was anything to undo.
@@ -129,11 +117,7 @@ impl<'a> Writer<'a> {
                 Ok(status) => status,
                 Err(_) if matches!(outcome, Some(Ok(()))) => break,
                 Err(failure) => {
-                    return self
-                        .disarm_blind()
-                        .await
-                        .then_some(true)
-                        .ok_or_else(|| by_hand(&failure));
+                    return self.disarm_blind().await.then_some(true).ok_or_else(|| by_hand(&failure));
                 }
             };
             match outcome {
@@ -146,16 +130,11 @@ impl<'a> Writer<'a> {
                 _ if status.merged || !(status.armed || status.queued) => {
                     return Ok(outcome.is_some());
                 }
-                Some(Err(fault))
-                    if tries >= TRIES || fault.failure().kind == ProblemKind::Forbidden =>
-                {
+                Some(Err(fault)) if tries >= TRIES || fault.failure().kind == ProblemKind::Forbidden => {
                     return Err(by_hand(&fault.failure()));
                 }
                 _ if tries >= TRIES => {
-                    return Err(by_hand(&Failure::new(
-                        ProblemKind::Write,
-                        "something keeps arming it",
-                    )));
+                    return Err(by_hand(&Failure::new(ProblemKind::Write, "something keeps arming it")));
                 }
                 _ if status.queued => {
                     outcome = Some(self.send::<Dequeue>(dequeue::Variables { id: status.id }).await)
@@ -271,9 +250,7 @@ impl<'a> Writer<'a> {
 
 fn failed(what: &str, cause: &Failure, remedy: &str) -> Failure {
     let cause = match cause.kind {
-        ProblemKind::Forbidden => {
-            "not permitted; the token needs contents: write and pull-requests: write"
-        }
+        ProblemKind::Forbidden => "not permitted; the token needs contents: write and pull-requests: write",
         _ => &cause.message,
     };
     Failure::new(ProblemKind::Write, format!("could not {what}: {cause}{remedy}"))

@@ -7,9 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A pull request's number.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Number(pub u32);
 
@@ -19,9 +17,7 @@ impl FromStr for Number {
     fn from_str(text: &str) -> Result<Self, String> {
         // GraphQL's integers are signed 32-bit.
         let number = text.parse::<i32>().ok().filter(|n| *n > 0 && !text.starts_with('+'));
-        number
-            .map(|n| Self(n.unsigned_abs()))
-            .ok_or_else(|| format!("{text:?} is not a pull request number"))
+        number.map(|n| Self(n.unsigned_abs())).ok_or_else(|| format!("{text:?} is not a pull request number"))
     }
 }
 
@@ -81,9 +77,7 @@ impl fmt::Display for Oid {
 }
 
 /// A web address with nothing in it that could end a Markdown link or a terminal escape.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline)]
 pub struct Link(String);

@@ -89,9 +89,7 @@ impl From<Name> for String {
 }
 
 /// `OWNER/REPO`, holding only the characters that GitHub allows there.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(inline)]
 pub struct RepoName {

@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Number, RepoName};
 
 /// What sort of problem it is. More may be added.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProblemKind {
     Auth,
@@ -34,17 +32,7 @@ pub enum ProblemKind {
 
 /// A cause with its remedy, not yet tied to a place.
 #[derive(
-    Clone,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    thiserror::Error,
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, thiserror::Error,
 )]
 #[error("{message}")]
 pub struct Failure {
@@ -68,9 +56,7 @@ impl Failure {
 }
 
 /// Something that could not be read or done. One problem makes a result incomplete.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
     pub repo: Option<RepoName>,
     pub number: Option<Number>,

@@ -3,9 +3,7 @@
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Conversation, Failure, Link, Name, NodeId, Number, Oid, ProblemKind, Time, is_default,
-};
+use super::{Conversation, Failure, Link, Name, NodeId, Number, Oid, ProblemKind, Time, is_default};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Actor {
@@ -72,14 +70,7 @@ pub struct Needs {
 impl Details {
     pub fn unread(read_at: Time) -> Self {
         let failures = Vec::new();
-        Self {
-            read_at,
-            labels: None,
-            requested: None,
-            reviewed_by: None,
-            conversation: None,
-            failures,
-        }
+        Self { read_at, labels: None, requested: None, reviewed_by: None, conversation: None, failures }
     }
 
     /// The first of the facts in `needs` that was not read.
@@ -87,10 +78,7 @@ impl Details {
         let Some(conversation) = &self.conversation else { return Some("comments") };
         [
             (needs.labels && self.labels.is_none(), "labels"),
-            (
-                needs.requests && (self.requested.is_none() || self.reviewed_by.is_none()),
-                "review requests",
-            ),
+            (needs.requests && (self.requested.is_none() || self.reviewed_by.is_none()), "review requests"),
             (needs.history && !conversation.history, "earlier review threads"),
         ]
         .into_iter()

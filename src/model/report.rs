@@ -9,9 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Link, Name, Number, Oid, Problem, RepoName, Time};
 
 /// A rule's id. More may be added.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum RuleId {
     Unassigned,
@@ -30,9 +28,7 @@ impl fmt::Display for RuleId {
 }
 
 /// How grave a review finding is, from P0, the worst, to P3, a nit.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum Severity {
     P0,
     P1,
@@ -187,8 +183,7 @@ pub struct Coverage {
 impl Coverage {
     pub fn knows(&self, repo: &RepoName, number: Number) -> bool {
         let pull = (repo.clone(), number);
-        !self.unsettled.contains(&pull)
-            && (self.listed.contains(repo) || self.settled.contains(&pull))
+        !self.unsettled.contains(&pull) && (self.listed.contains(repo) || self.settled.contains(&pull))
     }
 }
 

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Failure, Located, Name, NodeId, Number, Problem, PullRequest, RepoName, Target, Time,
-    is_default,
+    Failure, Located, Name, NodeId, Number, Problem, PullRequest, RepoName, Target, Time, is_default,
 };
 
 /// The version of every JSON document and stored file that this release writes.
@@ -41,8 +40,7 @@ impl Snapshot {
     /// keep their form on a day when a repository cannot be read.
     pub fn spans_repositories(&self) -> bool {
         let read = self.repositories.iter().map(|repository| &repository.name);
-        let mut names =
-            read.chain(self.problems.iter().filter_map(|problem| problem.repo.as_ref()));
+        let mut names = read.chain(self.problems.iter().filter_map(|problem| problem.repo.as_ref()));
         !self.scope.organizations.is_empty()
             || names.next().is_some_and(|first| names.any(|name| name != first))
     }

@@ -44,10 +44,7 @@ impl Address {
             _ => return None,
         };
         let repo = format!("{owner}/{}", name.strip_suffix(".git").unwrap_or(name)).parse().ok()?;
-        Some(Self::At {
-            host: Some(url.host_str()?.to_lowercase()),
-            target: Target { repo, number },
-        })
+        Some(Self::At { host: Some(url.host_str()?.to_lowercase()), target: Target { repo, number } })
     }
 
     fn from_name(text: &str) -> Option<Self> {
@@ -66,8 +63,7 @@ impl FromStr for Address {
         let text = text.trim();
         let here = text.strip_prefix('#').unwrap_or(text).parse().ok().map(Self::Here);
         here.or_else(|| Self::from_name(text)).or_else(|| Self::from_url(text)).ok_or_else(|| {
-            "expected OWNER/REPO, OWNER/REPO#N, a repository or pull request URL, or a number"
-                .into()
+            "expected OWNER/REPO, OWNER/REPO#N, a repository or pull request URL, or a number".into()
         })
     }
 }

@@ -85,9 +85,7 @@ impl TryFrom<String> for Listed {
 
     fn try_from(text: String) -> Result<Self, String> {
         if text.contains([',', '，']) {
-            return Err(format!(
-                "{text:?} holds a comma; put each name in quotation marks of its own"
-            ));
+            return Err(format!("{text:?} holds a comma; put each name in quotation marks of its own"));
         }
         Ok(Self(Name::new(&text)))
     }
@@ -102,9 +100,7 @@ pub enum Routing {
 }
 
 /// A stranger speaks when addressed, a regular may also claim, and a trusted member may also open.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Stranger,
@@ -119,9 +115,7 @@ impl fmt::Display for Level {
 }
 
 /// A kind of work, such as `fix` or `docs`, in lower case.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "String")]
 #[schemars(inline)]
 pub struct TaskType(String);

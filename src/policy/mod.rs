@@ -90,12 +90,10 @@ impl Policy {
 impl From<PolicyFile> for Policy {
     fn from(file: PolicyFile) -> Self {
         let sweep = file.sweep.unwrap_or_default();
-        let (ignore, findings) =
-            (sweep.ignore.unwrap_or_default(), sweep.findings.unwrap_or_default());
+        let (ignore, findings) = (sweep.ignore.unwrap_or_default(), sweep.findings.unwrap_or_default());
         let (writers, reviewers, maintainers) =
             (names(file.writers), names(file.reviewers), names(file.maintainers));
-        let roster: IndexSet<Name> =
-            writers.iter().chain(&reviewers).chain(&maintainers).cloned().collect();
+        let roster: IndexSet<Name> = writers.iter().chain(&reviewers).chain(&maintainers).cloned().collect();
         let spelled = |name: Name| roster.get(&name).cloned().unwrap_or(name);
 
         let mut pins = IndexMap::<Name, IndexMap<TaskType, Level>>::new();
@@ -105,13 +103,9 @@ impl From<PolicyFile> for Policy {
         let away = names(sweep.away);
         let mut notes = Vec::new();
         if sweep.routing.is_none() && writers.is_empty() {
-            notes.push(
-                "lists no writers, so owners and reviewers come from GitHub's own assignments"
-                    .into(),
-            );
+            notes.push("lists no writers, so owners and reviewers come from GitHub's own assignments".into());
         }
-        let listed =
-            pins.keys().map(|name| ("trust", name)).chain(away.iter().map(|name| ("away", name)));
+        let listed = pins.keys().map(|name| ("trust", name)).chain(away.iter().map(|name| ("away", name)));
         for (key, name) in listed.filter(|(_, name)| !roster.contains(*name)) {
             let hint = phrase::suggestion(name.as_str(), roster.iter().map(Name::as_str));
             notes.push(format!("sweep.{key} names {name}, who is not on the roster{hint}"));
@@ -158,27 +152,18 @@ impl From<PolicyFile> for Policy {
 
 /// Whether any of a pull request's `labels` is among `wanted`. GitHub's labels ignore case.
 pub fn any_label(labels: &[String], wanted: &[String]) -> bool {
-    labels.iter().any(|label| {
-        wanted.iter().any(|wanted| wanted.to_lowercase() == label.trim().to_lowercase())
-    })
+    labels
+        .iter()
+        .any(|label| wanted.iter().any(|wanted| wanted.to_lowercase() == label.trim().to_lowercase()))
 }
 
 fn names(list: file::Names) -> IndexSet<Name> {
-    list.into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.0)
-        .filter(|name| !name.is_blank())
-        .collect()
+    list.into_iter().flatten().flatten().map(|entry| entry.0).filter(|name| !name.is_blank()).collect()
 }
 
 /// Blanks are dropped, since an empty marker would match every comment.
 fn words(list: Option<Vec<String>>) -> Vec<String> {
-    list.iter()
-        .flatten()
-        .map(|word| word.trim().to_owned())
-        .filter(|word| !word.is_empty())
-        .collect()
+    list.iter().flatten().map(|word| word.trim().to_owned()).filter(|word| !word.is_empty()).collect()
 }
 
 /// Other tools own the other top-level keys, so a likely slip is only noted.
@@ -187,9 +172,7 @@ fn near_miss(key: &str) -> Option<String> {
     const SETTINGS: [&str; 6] =
         ["routing", "escalation", "quiet_period", "trust", "task_types", "require_resolution"];
     if SETTINGS.contains(&key) {
-        return Some(format!(
-            "the top-level key `{key}` is ignored (did you mean to put it under `sweep`?)"
-        ));
+        return Some(format!("the top-level key `{key}` is ignored (did you mean to put it under `sweep`?)"));
     }
     let near = phrase::nearest(key.trim(), OURS).filter(|near| *near != key)?;
     Some(format!("the key `{key}` is ignored (did you mean `{near}`?)"))

@@ -36,10 +36,7 @@ pub fn summary(view: &impl View, room: usize) -> String {
     let cut = if left_out.is_empty() {
         String::new()
     } else {
-        format!(
-            "Left out to stay under 1 MiB: {}. The step's log has everything.\n",
-            left_out.join(", ")
-        )
+        format!("Left out to stay under 1 MiB: {}. The step's log has everything.\n", left_out.join(", "))
     };
     let blocks = ["\n## pr-sweep\n".into(), footer, problems, cut, table, lines];
     blocks.into_iter().filter(|block: &String| !block.is_empty()).collect::<Vec<_>>().join("\n")

@@ -21,11 +21,8 @@ pub fn table(page: &Page, rows: impl IntoIterator<Item = String>) -> String {
 
 pub fn rows(page: &Page) -> impl Iterator<Item = String> {
     // A bar ends a cell even inside a code span, and renderers differ on how it is escaped.
-    let cell =
-        |cell: &Cell| cell.iter().map(paragraph).collect::<Vec<_>>().join("<br>").replace('|', "¦");
-    page.rows
-        .iter()
-        .map(move |row| format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | ")))
+    let cell = |cell: &Cell| cell.iter().map(paragraph).collect::<Vec<_>>().join("<br>").replace('|', "¦");
+    page.rows.iter().map(move |row| format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | ")))
 }
 
 pub fn footer(page: &Page) -> String {
@@ -57,7 +54,11 @@ pub fn fence_for(text: &str, shortest: usize) -> String {
 
 fn paragraph(paragraph: &Paragraph) -> String {
     let text = paragraph.runs.iter().map(run).collect::<Vec<_>>().join(" ");
-    if paragraph.flow == Flow::Bullet { format!("• {text}") } else { text }
+    match paragraph.flow {
+        Flow::Bullet => format!("• {text}"),
+        Flow::Heading => format!("### {text}"),
+        _ => text,
+    }
 }
 
 fn run(run: &Run) -> String {

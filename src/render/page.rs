@@ -41,6 +41,7 @@ impl Run {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flow {
     Wrap,
+    Heading,
     /// One line, cut if it is too long.
     Clip,
     /// Under a list item, and never broken, so that it can be copied.

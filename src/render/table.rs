@@ -22,6 +22,9 @@ struct Piece {
 pub fn render(page: &Page, screen: Screen) -> String {
     let mut text = if page.rows.is_empty() { String::new() } else { grid(page, screen) + "\n" };
     for paragraph in page.footer.iter().chain(&page.incomplete()) {
+        if paragraph.flow == Flow::Heading && !text.is_empty() {
+            text.push('\n');
+        }
         for piece in wrap(paragraph, screen.width, screen) {
             text += &piece.styled;
             text.push('\n');
@@ -31,11 +34,8 @@ pub fn render(page: &Page, screen: Screen) -> String {
 }
 
 fn grid(page: &Page, screen: Screen) -> String {
-    let header: Vec<Cell> = page
-        .columns
-        .iter()
-        .map(|column| vec![Run::ours(column.title, Tone::Strong).into()])
-        .collect();
+    let header: Vec<Cell> =
+        page.columns.iter().map(|column| vec![Run::ours(column.title, Tone::Strong).into()]).collect();
     let widths = widths(page, screen.width);
     let lay_out = |row: &Vec<Cell>| -> Vec<Vec<Piece>> {
         let cell = |(cell, width): (&Cell, &usize)| {
@@ -46,9 +46,7 @@ fn grid(page: &Page, screen: Screen) -> String {
     let rows: Vec<Vec<Vec<Piece>>> = [&header].into_iter().chain(&page.rows).map(lay_out).collect();
     let plain = |row: &Vec<Vec<Piece>>| -> Vec<String> {
         row.iter()
-            .map(|cell| {
-                cell.iter().map(|piece| piece.plain.as_str()).collect::<Vec<_>>().join("\n")
-            })
+            .map(|cell| cell.iter().map(|piece| piece.plain.as_str()).collect::<Vec<_>>().join("\n"))
             .collect()
     };
 
@@ -70,10 +68,7 @@ fn grid(page: &Page, screen: Screen) -> String {
 fn widths(page: &Page, screen: usize) -> Vec<usize> {
     let natural = |index: usize| {
         let paragraphs = page.rows.iter().filter_map(|row| row.get(index)).flatten();
-        paragraphs
-            .map(|paragraph| paragraph.text().width() + indent(paragraph).width())
-            .max()
-            .unwrap_or(0)
+        paragraphs.map(|paragraph| paragraph.text().width() + indent(paragraph).width()).max().unwrap_or(0)
     };
     let fixed = |(index, column): (usize, &super::page::Column)| {
         column.share.map(|share| natural(index).min(screen * share / 100).max(column.title.width()))
@@ -87,7 +82,7 @@ fn indent(paragraph: &Paragraph) -> &'static str {
     match paragraph.flow {
         Flow::Bullet => "  • ",
         Flow::Verbatim => "    ",
-        Flow::Wrap | Flow::Clip => "",
+        Flow::Wrap | Flow::Heading | Flow::Clip => "",
     }
 }
 
@@ -143,8 +138,7 @@ fn decorate(text: &str, rows: &[Vec<Vec<Piece>>]) -> String {
     let (mut decorated, mut rest) = (String::new(), text);
     for row in rows {
         let height = row.iter().map(Vec::len).max().unwrap_or(0);
-        for piece in (0..height).flat_map(|line| row.iter().filter_map(move |cell| cell.get(line)))
-        {
+        for piece in (0..height).flat_map(|line| row.iter().filter_map(move |cell| cell.get(line))) {
             if let Some((before, after)) = rest.split_once(&piece.plain) {
                 decorated.extend([before, &piece.styled]);
                 rest = after;

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{
-    Failure, Name, Number, Problem, ProblemKind, RepoName, Repository, Snapshot, Target,
-};
+use crate::model::{Failure, Name, Number, Problem, ProblemKind, RepoName, Repository, Snapshot, Target};
 
 /// Where snapshots overlap, the later read wins. `None` if there are none.
 pub fn merge(mut snapshots: Vec<Snapshot>) -> Option<Snapshot> {
@@ -19,17 +17,17 @@ pub fn merge(mut snapshots: Vec<Snapshot>) -> Option<Snapshot> {
 }
 
 fn lay_under(older: Snapshot, mut newer: Snapshot) -> Snapshot {
-    let mut repositories: BTreeMap<RepoName, Repository> = newer
-        .repositories
-        .drain(..)
-        .map(|repository| (repository.name.clone(), repository))
-        .collect();
+    let mut repositories: BTreeMap<RepoName, Repository> =
+        newer.repositories.drain(..).map(|repository| (repository.name.clone(), repository)).collect();
     let superseded = |repo: &RepoName, number: Option<Number>| {
         repositories.get(repo).is_some_and(|repository| covers(repository, number))
     };
-    newer.problems.extend(older.problems.into_iter().filter(|problem| {
-        !problem.repo.as_ref().is_some_and(|repo| superseded(repo, problem.number))
-    }));
+    newer.problems.extend(
+        older
+            .problems
+            .into_iter()
+            .filter(|problem| !problem.repo.as_ref().is_some_and(|repo| superseded(repo, problem.number))),
+    );
     // Earlier in the list, so that the newer snapshot's count wins where both have one.
     newer.rounds.open.splice(..0, older.rounds.open);
     newer.rounds.resolved.splice(
@@ -84,29 +82,21 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
             Some(number) => repository.pull_requests.iter().any(|pull| pull.number == *number),
             None => repository.listed || snapshot.scope.merged.is_some(),
         };
-        if !snapshot
-            .repositories
-            .iter()
-            .any(|repository| repository.name == *repo && held(repository))
-        {
+        if !snapshot.repositories.iter().any(|repository| repository.name == *repo && held(repository)) {
             missing.push(Problem { number: *number, ..absent().in_repo(repo) });
         }
     }
-    for login in organizations.iter().filter(|login| !snapshot.scope.organizations.contains(login))
-    {
-        missing
-            .push(Failure::new(ProblemKind::Target, format!("--org {login}: {}", absent())).into());
+    for login in organizations.iter().filter(|login| !snapshot.scope.organizations.contains(login)) {
+        missing.push(Failure::new(ProblemKind::Target, format!("--org {login}: {}", absent())).into());
     }
 
     let in_organization = |repo: &RepoName| organizations.contains(repo.owner());
-    let named = |repo: &RepoName| {
-        in_organization(repo) || targets.iter().any(|target| target.repo == *repo)
-    };
+    let named = |repo: &RepoName| in_organization(repo) || targets.iter().any(|target| target.repo == *repo);
     let wanted = |repo: &RepoName, number: Option<Number>| {
         in_organization(repo)
-            || targets.iter().any(|target| {
-                target.repo == *repo && (target.number.is_none() || target.number == number)
-            })
+            || targets
+                .iter()
+                .any(|target| target.repo == *repo && (target.number.is_none() || target.number == number))
     };
     snapshot.repositories.retain(|repository| named(&repository.name));
     for Repository { name, listed, closed, pull_requests, .. } in &mut snapshot.repositories {
@@ -114,11 +104,8 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
         closed.retain(|number| wanted(name, Some(*number)));
         pull_requests.retain(|pull| wanted(name, Some(pull.number)));
     }
-    snapshot
-        .problems
-        .retain(|problem| problem.repo.as_ref().is_none_or(|repo| wanted(repo, problem.number)));
+    snapshot.problems.retain(|problem| problem.repo.as_ref().is_none_or(|repo| wanted(repo, problem.number)));
     snapshot.problems.extend(missing);
     snapshot.rounds.resolved.retain(|item| wanted(&item.repo, Some(item.number)));
-    (snapshot.scope.targets, snapshot.scope.organizations) =
-        (targets.to_vec(), organizations.to_vec());
+    (snapshot.scope.targets, snapshot.scope.organizations) = (targets.to_vec(), organizations.to_vec());
 }

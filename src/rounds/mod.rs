@@ -6,9 +6,7 @@ use std::collections::BTreeMap;
 
 pub use combine::{merge, narrow};
 
-use crate::model::{
-    Diff, Finding, Located, Number, RepoName, Report, Rounds, RuleId, Snapshot, VERSION,
-};
+use crate::model::{Diff, Finding, Located, Number, RepoName, Report, Rounds, RuleId, Snapshot, VERSION};
 use crate::rules;
 
 /// What makes a finding the same one from round to round.
@@ -45,23 +43,15 @@ pub fn replay(snapshot: &mut Snapshot) -> Report {
 }
 
 fn finish(report: Report, snapshot: &Snapshot) -> Report {
-    Report {
-        continued: snapshot.rounds.continued,
-        resolved: snapshot.rounds.resolved.clone(),
-        ..report
-    }
+    Report { continued: snapshot.rounds.continued, resolved: snapshot.rounds.resolved.clone(), ..report }
 }
 
 pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
     replay(&mut old);
-    let mut before: BTreeMap<Identity, Located> = Earlier::take(&mut old)
-        .findings_for(&new)
-        .into_iter()
-        .map(|item| (item.identity(), item))
-        .collect();
+    let mut before: BTreeMap<Identity, Located> =
+        Earlier::take(&mut old).findings_for(&new).into_iter().map(|item| (item.identity(), item)).collect();
     let report = replay(&mut new);
-    let (persisting, new) =
-        located(&report).partition(|item| before.remove(&item.identity()).is_some());
+    let (persisting, new) = located(&report).partition(|item| before.remove(&item.identity()).is_some());
     let (resolved, unknown) =
         before.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
     Diff { version: VERSION, new, resolved, persisting, unknown, problems: report.problems }
@@ -86,13 +76,10 @@ impl Earlier {
     /// The findings, under the names that their repositories have in `now`.
     fn findings_for(mut self, now: &Snapshot) -> Vec<Located> {
         for item in &mut self.open {
-            let is_there = now
-                .repositories
-                .binary_search_by(|repository| repository.name.cmp(&item.repo))
-                .is_ok();
+            let is_there =
+                now.repositories.binary_search_by(|repository| repository.name.cmp(&item.repo)).is_ok();
             if let Some(id) = self.ids.get(&item.repo).filter(|_| !is_there)
-                && let Some(renamed) =
-                    now.repositories.iter().find(|repository| repository.id == *id)
+                && let Some(renamed) = now.repositories.iter().find(|repository| repository.id == *id)
             {
                 item.repo = renamed.name.clone();
             }

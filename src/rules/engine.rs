@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::turn::{self, Stage};
 use super::{Case, Hit, RULES};
 use crate::model::{
-    Cost, Coverage, Failure, Judged, Move, Name, ProblemKind, PullRequest, RepoName, Report,
-    Repository, RuleId, Snapshot, VERSION,
+    Cost, Coverage, Failure, Judged, Move, Name, ProblemKind, PullRequest, RepoName, Report, Repository,
+    RuleId, Snapshot, VERSION,
 };
 use crate::policy::{Policy, Routing, any_label};
 use crate::text::phrase;
+use crate::trust::{Ledger, Trust};
 
 pub fn judge(snapshot: &Snapshot) -> Report {
     judge_with(snapshot, |_, _, _| {})
@@ -35,24 +36,17 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Case<'_>, &Judged,
 
 /// A misspelt name would otherwise get an empty queue, which reads as nothing to do.
 pub fn check_member(snapshot: &Snapshot, name: &Name) -> Result<(), Failure> {
-    let policies: Vec<Policy> = snapshot
-        .repositories
-        .iter()
-        .filter_map(|repository| Policy::read(&repository.policy).ok())
-        .collect();
-    let members =
-        || policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
-    let any_login =
-        policies.is_empty() || policies.iter().any(|policy| policy.routing == Routing::Github);
+    let policies: Vec<Policy> =
+        snapshot.repositories.iter().filter_map(|repository| Policy::read(&repository.policy).ok()).collect();
+    let members = || policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
+    let any_login = policies.is_empty() || policies.iter().any(|policy| policy.routing == Routing::Github);
     if any_login || members().any(|member| member == name) {
         return Ok(());
     }
     let hint = phrase::suggestion(name.as_str(), members().map(Name::as_str));
     Err(Failure::new(
         ProblemKind::Target,
-        format!(
-            "--for {name}: that name is on no swept roster{hint}; `pr-sweep check` lists the members"
-        ),
+        format!("--for {name}: that name is on no swept roster{hint}; `pr-sweep check` lists the members"),
     ))
 }
 
@@ -61,11 +55,7 @@ fn blank(snapshot: &Snapshot) -> Report {
         version: VERSION,
         complete: false,
         swept_at: snapshot.swept_at,
-        repositories: snapshot
-            .repositories
-            .iter()
-            .map(|repository| repository.name.clone())
-            .collect(),
+        repositories: snapshot.repositories.iter().map(|repository| repository.name.clone()).collect(),
         pull_requests: Vec::new(),
         resolved: Vec::new(),
         problems: snapshot.problems.clone(),
@@ -86,15 +76,20 @@ struct Engine<'a> {
 }
 
 impl<'a> Engine<'a> {
-    fn repository(
-        &mut self,
-        repository: &'a Repository,
-        visit: &mut impl FnMut(&Case<'_>, &Judged, Stage),
-    ) {
+    fn repository(&mut self, repository: &'a Repository, visit: &mut impl FnMut(&Case<'_>, &Judged, Stage)) {
         let (repo, report) = (&repository.name, &mut self.report);
         let policy = Policy::read(&repository.policy)
             .map_err(|failure| report.problems.push(repository.policy.problem(failure, repo)))
             .ok();
+        let ledger = if report.audit { Ok(None) } else { Ledger::read(&repository.ledger) };
+        let ledger =
+            ledger.map_err(|failure| report.problems.push(repository.ledger.problem(failure, repo))).ok();
+        // Pins without their ledger would make strangers of members, so a broken ledger turns trust off.
+        let trust = policy
+            .as_ref()
+            .zip(ledger.as_ref())
+            .map(|(policy, ledger)| Trust { policy, ledger: ledger.as_ref() })
+            .filter(Trust::is_on);
         for note in policy.iter().flat_map(|policy| &policy.notes) {
             self.notes.entry(note.clone()).or_default().push(repo);
         }
@@ -111,7 +106,7 @@ impl<'a> Engine<'a> {
             let settled = match &policy {
                 _ if self.snapshot.scope.skip_drafts && pull.draft => false,
                 Some(policy) if is_ignored(pull, policy) => true,
-                Some(policy) => self.pull(repo, &Case::new(pull, policy), visit),
+                Some(policy) => self.pull(repo, &Case::new(pull, policy, trust), ledger.is_some(), visit),
                 None => {
                     self.report.pull_requests.push(unjudged(repo, pull));
                     false
@@ -128,27 +123,22 @@ impl<'a> Engine<'a> {
         &mut self,
         repo: &RepoName,
         case: &Case<'_>,
+        ledger_known: bool,
         visit: &mut impl FnMut(&Case<'_>, &Judged, Stage),
     ) -> bool {
         let (pull, report) = (case.pull, &mut self.report);
         let gaps = pull.details.gaps(case.policy.needs());
-        let complete = gaps.is_empty();
+        let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
 
         let applies = |id| {
-            if report.audit {
-                id == RuleId::UnaddressedFinding
-            } else {
-                !case.policy.disabled.contains(&id)
-            }
+            if report.audit { id == RuleId::UnaddressedFinding } else { !case.policy.disabled.contains(&id) }
         };
         let mut hits: Vec<(RuleId, Hit)> = Vec::new();
         for rule in RULES.iter().filter(|rule| applies(rule.id)) {
             hits.extend((rule.check)(case).into_iter().map(|hit| (rule.id, hit)));
         }
-        hits.sort_by_cached_key(|(rule, hit)| {
-            (*rule, hit.subject.as_deref().map(str::to_lowercase))
-        });
+        hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
 
         let verdicts = case.verdicts();
         let (stage, turn) = turn::decide(case, &hits, &verdicts);
@@ -159,10 +149,7 @@ impl<'a> Engine<'a> {
             reviewers: case.reviewers.iter().cloned().collect(),
             verdicts,
             turn,
-            findings: hits
-                .into_iter()
-                .map(|(rule, hit)| hit.into_finding(rule, prefix, pull))
-                .collect(),
+            findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, pull)).collect(),
             ..unjudged(repo, pull)
         };
         visit(case, &judged, stage);

@@ -35,10 +35,8 @@ fn check(case: &Case<'_>) -> Vec<Hit> {
     }
     let named = if case.reviewers.is_empty() { "none".into() } else { Name::join(&case.reviewers) };
     let hit = |(member, urls): (&Name, Vec<Link>)| {
-        let message = format!(
-            "@{member} mentioned {} while the body names {named}",
-            phrase::count(urls.len(), "time")
-        );
+        let message =
+            format!("@{member} mentioned {} while the body names {named}", phrase::count(urls.len(), "time"));
         Hit { urls, ..Hit::about(member, message) }
     };
     calls.into_iter().map(hit).collect()

@@ -12,13 +12,16 @@ mod verdicts;
 
 mod misaddressed;
 mod self_review;
+mod stranger_unprompted;
 mod unaddressed_finding;
 mod unassigned;
 mod unknown_name;
+mod unprompted_request;
 
 pub use case::Case;
-pub use engine::{check_member, judge};
+pub use engine::{check_member, judge, judge_with};
 pub use talk::Place;
+pub use turn::Stage;
 pub use unaddressed_finding::detect as unaddressed_findings;
 
 use crate::model::{Finding, Link, PullRequest, RepoName, RuleId, Severity, Time};
@@ -31,6 +34,8 @@ pub const RULES: &[Rule] = &[
     self_review::RULE,
     misaddressed::RULE,
     unaddressed_finding::RULE,
+    stranger_unprompted::RULE,
+    unprompted_request::RULE,
 ];
 
 /// A check with its documentation, which `explain` prints and docs/rules.md is made from.
@@ -60,12 +65,7 @@ impl Hit {
     }
 
     /// `repo` is given when the line must tell several repositories apart.
-    pub fn into_finding(
-        self,
-        rule: RuleId,
-        repo: Option<&RepoName>,
-        pull: &PullRequest,
-    ) -> Finding {
+    pub fn into_finding(self, rule: RuleId, repo: Option<&RepoName>, pull: &PullRequest) -> Finding {
         const LONGEST_MESSAGE: usize = 400;
         let message = inert::excerpt(&self.message, LONGEST_MESSAGE);
         let repo = repo.map(RepoName::to_string).unwrap_or_default();

@@ -16,8 +16,5 @@ fn check(case: &Case<'_>) -> Vec<Hit> {
     if !case.routes_by_body() || !case.reviewers.iter().all(own_judge) {
         return Vec::new();
     }
-    case.reviewers
-        .iter()
-        .map(|name| Hit::about(name, format!("{name} is both owner and reviewer")))
-        .collect()
+    case.reviewers.iter().map(|name| Hit::about(name, format!("{name} is both owner and reviewer"))).collect()
 }

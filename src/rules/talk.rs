@@ -3,9 +3,7 @@
 use indexmap::IndexSet;
 
 use super::verdicts::{self, Ruling};
-use crate::model::{
-    Comment, Conversation, Name, NodeId, PullRequest, ReviewState, Thread, Time, TopLevel,
-};
+use crate::model::{Comment, Conversation, Name, NodeId, PullRequest, ReviewState, Thread, Time, TopLevel};
 use crate::policy::Policy;
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
@@ -32,18 +30,12 @@ pub struct Remark<'a> {
 impl<'a> Remark<'a> {
     fn new(comment: &'a Comment, place: Place<'a>, policy: &'a Policy) -> Self {
         let document = Document::parse(&comment.body);
-        let silenced = comment.hidden
-            || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login));
+        let silenced =
+            comment.hidden || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login));
         Self {
             bot: comment.author.as_ref().is_some_and(|author| policy.is_bot(author)),
-            signed: Header::read(&document)
-                .names(Key::WrittenBy)
-                .find_map(|name| policy.writers.get(name)),
-            mentions: if silenced {
-                IndexSet::new()
-            } else {
-                mentions::find(&document, &policy.roster)
-            },
+            signed: Header::read(&document).names(Key::WrittenBy).find_map(|name| policy.writers.get(name)),
+            mentions: if silenced { IndexSet::new() } else { mentions::find(&document, &policy.roster) },
             comment,
             place,
             document,
@@ -77,22 +69,20 @@ impl<'a> Talk<'a> {
     pub fn new(conversation: &'a Conversation, pull: &'a PullRequest, policy: &'a Policy) -> Self {
         let is_gates = |top: &&TopLevel| {
             top.has_gate_marker()
-                && (top.own
-                    || top.comment.author.as_ref().is_some_and(|author| policy.is_bot(author)))
+                && (top.own || top.comment.author.as_ref().is_some_and(|author| policy.is_bot(author)))
         };
         let top_level = conversation
             .comments
             .iter()
             .filter(|top| !is_gates(top))
             .map(|top| (&top.comment, Place::TopLevel(top)));
-        let reviews = conversation
-            .reviews
-            .iter()
-            .map(|review| (&review.comment, Place::Review(review.state)));
+        let reviews =
+            conversation.reviews.iter().map(|review| (&review.comment, Place::Review(review.state)));
         let inline = conversation.threads.iter().flat_map(|thread| {
-            thread.comments.iter().map(move |inline| {
-                (&inline.comment, Place::Inline { thread, review: &inline.review })
-            })
+            thread
+                .comments
+                .iter()
+                .map(move |inline| (&inline.comment, Place::Inline { thread, review: &inline.review }))
         });
         let mut remarks: Vec<Remark<'a>> = inline
             .chain(reviews)

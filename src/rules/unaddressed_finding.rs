@@ -116,8 +116,7 @@ impl<'a> Detector<'a> {
 
     fn is_unanswered(&self, remark: &Remark<'_>) -> bool {
         let conversation = self.talk.conversation;
-        let thread =
-            if let Place::Inline { thread, .. } = remark.place { Some(thread) } else { None };
+        let thread = if let Place::Inline { thread, .. } = remark.place { Some(thread) } else { None };
         let outlasts_commits = thread.is_some() && self.case.policy.require_resolution;
         let on_current_work =
             remark.comment.commit.as_ref().is_some_and(|oid| conversation.anchors.is_current(oid));
@@ -143,9 +142,7 @@ impl<'a> Detector<'a> {
                 let answered = remark.bot
                     && !self.case.policy.require_resolution
                     && review::is_marked_addressed(document);
-                review::first_comment(document, bot)
-                    .filter(|_| !answered)
-                    .map(|defect| ("comment", defect))
+                review::first_comment(document, bot).filter(|_| !answered).map(|defect| ("comment", defect))
             }
             Place::Inline { .. } if remark.bot || comment.author.is_none() => {
                 review::reply(document, bot).map(|defect| ("reply", defect))
@@ -162,9 +159,7 @@ impl<'a> Detector<'a> {
             } else {
                 "Verdict: FAIL"
             };
-            self.talk
-                .fails(index)
-                .then(|| (what, Defect { severity: None, gist: review::summary(document) }))
+            self.talk.fails(index).then(|| (what, Defect { severity: None, gist: review::summary(document) }))
         })
     }
 }

@@ -31,9 +31,8 @@ fn by_body(case: &Case<'_>) -> Option<String> {
     let strays = [(Key::Owner, "Owner:"), (Key::Reviewer, "Reviewer:")]
         .into_iter()
         .filter(|(key, _)| !header.has(*key));
-    let late: Vec<String> = strays
-        .filter_map(|(key, label)| Some(format!("{label} on line {}", header.stray(key)?)))
-        .collect();
+    let late: Vec<String> =
+        strays.filter_map(|(key, label)| Some(format!("{label} on line {}", header.stray(key)?))).collect();
     if !late.is_empty() {
         message += &format!("; move {} up into the first block", late.join(" and "));
     }
@@ -41,7 +40,6 @@ fn by_body(case: &Case<'_>) -> Option<String> {
 }
 
 fn by_github(case: &Case<'_>) -> Option<String> {
-    let details = &case.pull.details;
-    let known = details.requested.is_some() && details.reviewed_by.is_some();
-    (known && case.reviewers.is_empty() && !case.pull.draft).then(|| "no reviewer named".into())
+    (case.knows_reviewers() && case.reviewers.is_empty() && !case.pull.draft)
+        .then(|| "no reviewer named".into())
 }

@@ -14,10 +14,8 @@ pub const RULE: Rule = Rule {
 
 fn check(case: &Case<'_>) -> Vec<Hit> {
     let roster = &case.policy.roster;
-    let unknown = case
-        .owners
-        .union(&case.reviewers)
-        .filter(|name| case.routes_by_body() && !roster.contains(*name));
+    let unknown =
+        case.owners.union(&case.reviewers).filter(|name| case.routes_by_body() && !roster.contains(*name));
     let hit = |name: &Name| {
         let role = match (case.owners.contains(name), case.reviewers.contains(name)) {
             (true, true) => "owner and reviewer",
@@ -25,10 +23,7 @@ fn check(case: &Case<'_>) -> Vec<Hit> {
             (false, _) => "reviewer",
         };
         let hint = phrase::suggestion(name.as_str(), roster.iter().map(Name::as_str));
-        Hit::about(
-            name,
-            format!("{role} {} is not on the roster{hint}", inert::excerpt(name.as_str(), 60)),
-        )
+        Hit::about(name, format!("{role} {} is not on the roster{hint}", inert::excerpt(name.as_str(), 60)))
     };
     unknown.map(hit).collect()
 }

@@ -36,10 +36,7 @@ pub fn standing<'a>(
         } else if let Some((pass, current)) =
             given(remark, conversation).filter(|(pass, _)| counts(remark, *pass, pull, policy))
         {
-            latest.insert(
-                key,
-                Ruling { remark: index, speaker: key.0, pass, at: remark.dated(), current },
-            );
+            latest.insert(key, Ruling { remark: index, speaker: key.0, pass, at: remark.dated(), current });
         }
     }
     let mut rulings: Vec<Ruling<'a>> = latest.into_values().collect();
@@ -53,17 +50,14 @@ fn given(remark: &Remark<'_>, conversation: &Conversation) -> Option<(bool, bool
     let commit = remark.comment.commit.as_ref();
     let line = statements::verdict(&remark.document);
     match (remark.place, line) {
-        (Place::Review(ReviewState::ChangesRequested), _) => {
-            Some((false, commit.is_some_and(is_current)))
-        }
+        (Place::Review(ReviewState::ChangesRequested), _) => Some((false, commit.is_some_and(is_current))),
         (Place::Review(ReviewState::Approved), line) => {
             Some((line.is_none_or(|line| line.pass), commit.is_some_and(is_current)))
         }
         (_, line) => line.map(|line| {
             (
                 line.pass,
-                remark.dated() > conversation.authored_at()
-                    && line.at.as_ref().is_none_or(is_current),
+                remark.dated() > conversation.authored_at() && line.at.as_ref().is_none_or(is_current),
             )
         }),
     }
@@ -73,9 +67,7 @@ fn counts(remark: &Remark<'_>, pass: bool, pull: &PullRequest, policy: &Policy) 
     let login = remark.comment.login();
     let by_author = login.is_some() && login == pull.author_login();
     if pass {
-        remark.signed.is_none()
-            || by_author
-            || login.is_some_and(|login| policy.roster.contains(login))
+        remark.signed.is_none() || by_author || login.is_some_and(|login| policy.roster.contains(login))
     } else {
         let formal = matches!(remark.place, Place::Review(ReviewState::ChangesRequested));
         formal
@@ -89,12 +81,9 @@ impl Case<'_> {
     /// Each speaker's verdict on the current work. Where two logins spoke for one, a failure wins.
     pub fn verdicts(&self) -> Vec<Verdict> {
         let mut by_speaker = IndexMap::<&Name, Verdict>::new();
-        for ruling in
-            self.talk.iter().flat_map(|talk| &talk.rulings).filter(|ruling| ruling.current)
-        {
-            if let Some(speaker) = ruling
-                .speaker
-                .filter(|speaker| by_speaker.get(speaker).is_none_or(|earlier| earlier.pass))
+        for ruling in self.talk.iter().flat_map(|talk| &talk.rulings).filter(|ruling| ruling.current) {
+            if let Some(speaker) =
+                ruling.speaker.filter(|speaker| by_speaker.get(speaker).is_none_or(|earlier| earlier.pass))
             {
                 by_speaker.insert(
                     speaker,

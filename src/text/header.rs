@@ -44,9 +44,7 @@ impl Header {
     pub fn read(document: &Document) -> Self {
         let end = first_block_end(&document.source);
         let mut header = Self::default();
-        for (line, (key, names)) in
-            document.lines.iter().filter_map(|line| Some((line, entry(line)?)))
-        {
+        for (line, (key, names)) in document.lines.iter().filter_map(|line| Some((line, entry(line)?))) {
             if line.offset < end {
                 header.values.entry(key).or_default().extend(names);
             } else {
@@ -95,10 +93,7 @@ fn names(value: &str) -> Vec<Name> {
     let value: String = outside_notes.collect();
     let wrapping = |c: char| c.is_whitespace() || "*`".contains(c);
     let name = |raw: &str| {
-        Name::new(
-            raw.trim_start_matches(wrapping)
-                .trim_end_matches(|c| wrapping(c) || "\\.。".contains(c)),
-        )
+        Name::new(raw.trim_start_matches(wrapping).trim_end_matches(|c| wrapping(c) || "\\.。".contains(c)))
     };
     SEPARATOR.split(&value).map(name).filter(|name| !name.is_blank()).collect()
 }
@@ -155,14 +150,9 @@ mod tests {
 
     #[test]
     fn several_names() {
-        for value in [
-            "Bo, Cy",
-            "@Bo @Cy",
-            "Bo and Cy",
-            "Bo (away, back soon), Cy",
-            "Bo、Cy",
-            "Bo\nReviewer: Cy",
-        ] {
+        for value in
+            ["Bo, Cy", "@Bo @Cy", "Bo and Cy", "Bo (away, back soon), Cy", "Bo、Cy", "Bo\nReviewer: Cy"]
+        {
             assert_eq!(read(&format!("Reviewer: {value}")).1, "Bo, Cy", "{value:?}");
         }
     }

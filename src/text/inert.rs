@@ -18,11 +18,7 @@ pub fn line(text: &str) -> String {
 
 /// Keeps a line that starts with `::` from being a workflow command, at the same width.
 pub fn guard_start(line: &str) -> String {
-    if line.trim_start().starts_with("::") {
-        line.replacen("::", "∶:", 1)
-    } else {
-        line.to_owned()
-    }
+    if line.trim_start().starts_with("::") { line.replacen("::", "∶:", 1) } else { line.to_owned() }
 }
 
 /// [`line`], cut to `width` columns.
@@ -46,10 +42,7 @@ mod tests {
 
     #[test]
     fn commands_and_escapes_are_disarmed() {
-        assert_eq!(
-            line("\n ::error::a\x1b[2J\u{202e}b ###[c] std::fs"),
-            "∶:error::a [2J b ### [c] std::fs"
-        );
+        assert_eq!(line("\n ::error::a\x1b[2J\u{202e}b ###[c] std::fs"), "∶:error::a [2J b ### [c] std::fs");
     }
 
     #[test]

@@ -11,19 +11,15 @@ use crate::model::Name;
 pub fn find<'a>(document: &Document, roster: &'a IndexSet<Name>) -> IndexSet<&'a Name> {
     static URL: Pattern = Pattern::new(|| compile(r"(://|\bwww\.|mailto:|\.[a-z]{2,6}/)[!-~]*"));
     let mut found = IndexSet::new();
-    let has_at =
-        |line: &&super::markdown::Line| line.spans.iter().any(|span| span.text.contains('@'));
-    for line in
-        document.lines.iter().filter(has_at).filter(|line| line.is_prose() && !is_signature(line))
-    {
+    let has_at = |line: &&super::markdown::Line| line.spans.iter().any(|span| span.text.contains('@'));
+    for line in document.lines.iter().filter(has_at).filter(|line| line.is_prose() && !is_signature(line)) {
         let prose = line.prose().to_lowercase();
         let prose = URL.replace_all(&prose, " ");
         for (at, _) in prose.match_indices('@') {
             if prose[..at].ends_with(continues_name) {
                 continue;
             }
-            let named =
-                |member: &&Name| prose[at + 1..].strip_prefix(member.key()).is_some_and(ends_name);
+            let named = |member: &&Name| prose[at + 1..].strip_prefix(member.key()).is_some_and(ends_name);
             found.extend(roster.iter().filter(named).max_by_key(|member| member.key().len()));
         }
     }

@@ -22,9 +22,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     });
     let text = match mark {
         0 if encoding == UTF_8 => String::from_utf8(bytes).ok(),
-        _ => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .map(String::from),
+        _ => encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).map(String::from),
     };
     text.filter(|text| !text.contains('\0'))
         .ok_or_else(|| "is not UTF-8 or UTF-16 text; save it as UTF-8".into())
@@ -38,8 +36,8 @@ pub fn object(text: &str) -> Result<Value, String> {
         allow_non_finite_numbers: false,
         ..ParseOptions::default()
     };
-    let parsed = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).map_err(
-        |error| {
+    let parsed =
+        jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| {
             let line = text.lines().nth(error.line_display().saturating_sub(1)).unwrap_or_default();
             let remedy = if line.contains(['“', '”', '‘', '’']) {
                 "use straight quotation marks"
@@ -47,13 +45,8 @@ pub fn object(text: &str) -> Result<Value, String> {
                 "correct the JSON there"
             };
             let cause = error.kind().to_string().to_lowercase();
-            format!(
-                "line {}, column {}: {cause}; {remedy}",
-                error.line_display(),
-                error.column_display()
-            )
-        },
-    )?;
+            format!("line {}, column {}: {cause}; {remedy}", error.line_display(), error.column_display())
+        })?;
     match parsed.value {
         None => Err("the file is empty; it needs at least {}".into()),
         Some(node @ Node::Object(_)) => match repeated_key(&node) {
@@ -98,8 +91,7 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
             ("a map", "an object in { }"),
             ("expected u32", "expected a whole number, 0 or more"),
         ];
-        let message =
-            plain.iter().fold(message, |message, (jargon, words)| message.replace(jargon, words));
+        let message = plain.iter().fold(message, |message, (jargon, words)| message.replace(jargon, words));
         match error.path().to_string().as_str() {
             "." => message,
             path => format!("at {path}: {message}"),
@@ -116,9 +108,9 @@ pub fn versioned<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let check = |stamp: Stamp| match stamp.version {
         version if version == u64::from(VERSION) => Ok(()),
         0 => Err("there is no format version 0".to_owned()),
-        version => Err(format!(
-            "format version {version} is newer than this release reads; upgrade pr-sweep"
-        )),
+        version => {
+            Err(format!("format version {version} is newer than this release reads; upgrade pr-sweep"))
+        }
     };
     // The strict parser needs no tree, which matters for a large snapshot.
     if let Ok(stamp) = serde_json::from_str(text) {
@@ -128,8 +120,6 @@ pub fn versioned<T: DeserializeOwned>(text: &str) -> Result<T, String> {
         }
     }
     let value = object(text)?;
-    check(typed(Value::from_iter(
-        value.get("version").map(|version| ("version", version.clone())),
-    ))?)?;
+    check(typed(Value::from_iter(value.get("version").map(|version| ("version", version.clone()))))?)?;
     typed(value)
 }

@@ -24,8 +24,7 @@ pub fn verdict(document: &Document) -> Option<VerdictLine> {
         let (_, [word, rest]) = WORD.captures(&value)?.extract();
         let pass = word == "pass";
         let at = COMMIT.captures(rest).and_then(|found| found[1].parse().ok());
-        (!BOTH.is_match(rest) && !(pass && CONDITION.is_match(rest)))
-            .then_some(VerdictLine { pass, at })
+        (!BOTH.is_match(rest) && !(pass && CONDITION.is_match(rest))).then_some(VerdictLine { pass, at })
     })
 }
 
@@ -100,9 +99,10 @@ fn values<'a>(
     document: &'a Document,
     wanted: &'a str,
 ) -> impl DoubleEndedIterator<Item = (&'a Line, String)> {
-    document.lines.iter().filter_map(move |line| {
-        line.field().filter(|(key, _)| key == wanted).map(|(_, value)| (line, value))
-    })
+    document
+        .lines
+        .iter()
+        .filter_map(move |line| line.field().filter(|(key, _)| key == wanted).map(|(_, value)| (line, value)))
 }
 
 #[cfg(test)]
@@ -112,15 +112,11 @@ mod tests {
     #[test]
     fn verdict_lines() {
         let read = |text| {
-            verdict(&Document::parse(text))
-                .map(|line| (line.pass, line.at.map(|oid| oid.to_string())))
+            verdict(&Document::parse(text)).map(|line| (line.pass, line.at.map(|oid| oid.to_string())))
         };
         assert_eq!(read("**Verdict:** ✅ pass"), Some((true, None)));
         assert_eq!(read("Verdict: PASS at `ABCDEF12`."), Some((true, Some("abcdef12".into()))));
-        assert_eq!(
-            read("Verdict: PASS\n\nOn a second look:\n\n## Verdict: FAILED"),
-            Some((false, None))
-        );
+        assert_eq!(read("Verdict: PASS\n\nOn a second look:\n\n## Verdict: FAILED"), Some((false, None)));
         for text in [
             "Verdict: PASS/FAIL",
             "Verdict: pass once CI is green",
@@ -134,11 +130,9 @@ mod tests {
 
     #[test]
     fn an_ack_names_exactly_one_comment() {
-        let link =
-            Link::try_from("https://github.com/a/b/pull/7#discussion_r12".to_owned()).unwrap();
-        let acks = |text: &str| {
-            acknowledged(&Document::parse(text)).contains(&CommentRef::of(&link).unwrap())
-        };
+        let link = Link::try_from("https://github.com/a/b/pull/7#discussion_r12".to_owned()).unwrap();
+        let acks =
+            |text: &str| acknowledged(&Document::parse(text)).contains(&CommentRef::of(&link).unwrap());
         assert!(acks(&format!("Ack: {link}.")));
         assert!(acks(&format!("- **ack**: [this one]({link})")));
         assert!(acks("Ack: <https://github.com/a/b/pull/7/files#r12>"));
@@ -156,8 +150,7 @@ mod tests {
                 && closes("Resolves https://github.com/a/b/issues/3")
         );
         assert!(!closes("<!-- Fixes #12 -->") && !closes("Prefixes #12") && !closes("See #12"));
-        let reverts =
-            reverted(&Document::parse("Reverts Acme/App#7\n\nReverts #8\n\nIt never reverts #9"));
+        let reverts = reverted(&Document::parse("Reverts Acme/App#7\n\nReverts #8\n\nIt never reverts #9"));
         assert_eq!(reverts, [("acme/app".parse().ok(), Number(7)), (None, Number(8))]);
         assert_eq!(commit_type("Fix(api)!: retry").as_deref(), Some("fix"));
         assert_eq!(commit_type("fixture: add"), None);

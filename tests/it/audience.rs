@@ -18,8 +18,7 @@ fn stalled() -> Pull {
 /// the rule, and are no evidence that a live sweep would have found them.
 #[test]
 fn a_replay_of_three_calls_made_in_chat_gives_two_reports() {
-    let calls =
-        [(60, "@Reviewer please judge"), (50, "@Reviewer 请判"), (40, "@Reviewer, @Reviewer!")];
+    let calls = [(60, "@Reviewer please judge"), (50, "@Reviewer 请判"), (40, "@Reviewer, @Reviewer!")];
     assert_snapshot!(sweep(
         calls.into_iter().fold(stalled(), |pull, (at, call)| pull.comment(by(TEAM, call).at(at)))
     ));
@@ -63,9 +62,7 @@ fn a_sweep_leaves_the_pull_request_untouched() {
     let github = GitHub::serve([app([stalled().armed().comment(by(TEAM, "@Dev4"))])]);
     let before = github.world(|world| format!("{:?}", world.repos));
     assert_snapshot!(github.run("acme/app --format json"));
-    assert!(
-        github.take_calls().iter().all(|call| !call.mutation && !call.query.contains("mutation"))
-    );
+    assert!(github.take_calls().iter().all(|call| !call.mutation && !call.query.contains("mutation")));
     assert_eq!(github.world(|world| format!("{:?}", world.repos)), before);
 }
 
@@ -75,11 +72,7 @@ fn where_and_when_a_mention_counts() {
     check_rules(vec![
         ("the owner", pull(0).comment(by(TEAM, "@Dev3")), ""),
         ("no member", pull(0).comment(by(TEAM, "@passerby")), ""),
-        (
-            "two members",
-            pull(0).comment(by(TEAM, "@mona @dev2")),
-            "misaddressed:Dev2 misaddressed:mona",
-        ),
+        ("two members", pull(0).comment(by(TEAM, "@mona @dev2")), "misaddressed:Dev2 misaddressed:mona"),
         ("in a review", pull(0).review(call()), "misaddressed:Dev4"),
         (
             "in a reply to an old thread",
@@ -128,8 +121,7 @@ fn messages_point_to_the_remedy() {
 
 #[test]
 fn the_policy_can_leave_things_out() {
-    let ignore =
-        json!({ "labels": ["on hold"], "authors": ["dependabot"], "commenters": ["greeter"] });
+    let ignore = json!({ "labels": ["on hold"], "authors": ["dependabot"], "commenters": ["greeter"] });
     let pulls = [
         pull(1).body("").author("dependabot[bot]"),
         pull(2).body("").with(|pull| pull.labels = vec!["On Hold".into()]),
@@ -139,9 +131,9 @@ fn the_policy_can_leave_things_out() {
             .comment(by("greeter[bot]", "@Dev4"))
             .comment(by(TEAM, "@Dev2 @Chief")),
     ];
-    let github = GitHub::serve([app(pulls).settings(
-        json!({ "ignore": ignore, "disable": ["self-review"], "escalation": ["Dev2"] }),
-    )]);
+    let github =
+        GitHub::serve([app(pulls)
+            .settings(json!({ "ignore": ignore, "disable": ["self-review"], "escalation": ["Dev2"] }))]);
     let report = github.json("acme/app --skip-drafts");
     assert_eq!(
         (numbers(&report), rules(&report["pull_requests"][0]).as_str()),
@@ -167,9 +159,7 @@ fn with_no_roster_githubs_own_assignments_count() {
 
     let team = || github.json("acme/app#3")["pull_requests"][0]["reviewers"].clone();
     github.on_call(|call, _| {
-        call.query
-            .contains("on Team")
-            .then(|| Trouble::error(Some("INSUFFICIENT_SCOPES"), "needs read:org"))
+        call.query.contains("on Team").then(|| Trouble::error(Some("INSUFFICIENT_SCOPES"), "needs read:org"))
     });
     assert_eq!(team(), json!(["a team"]));
     github.world(|world| world.forbidden = vec!["teams"]);
@@ -177,8 +167,5 @@ fn with_no_roster_githubs_own_assignments_count() {
 
     github.world(|world| world.forbidden = vec!["reviewRequests"]);
     let unread = github.json("acme/app#2");
-    assert_eq!(
-        (&unread["complete"], rules(&unread["pull_requests"][0]).as_str()),
-        (&json!(false), "")
-    );
+    assert_eq!((&unread["complete"], rules(&unread["pull_requests"][0]).as_str()), (&json!(false), ""));
 }

@@ -40,17 +40,9 @@ fn threads() {
             revised().thread(Said { on: Some(0), ..defect() }),
             OPEN,
         ),
-        (
-            "not answered by base merges",
-            pull(0).thread(defect()).base_merge(40).base_merge(30),
-            OPEN,
-        ),
+        ("not answered by base merges", pull(0).thread(defect()).base_merge(40).base_merge(30), OPEN),
         ("on a commit dated after it", revised().commit(30).pushed(70).thread(defect()), OPEN),
-        (
-            "not answered by a reply",
-            pull(0).thread(defect()).reply(by(TEAM, "Will do.").at(50)),
-            OPEN,
-        ),
+        ("not answered by a reply", pull(0).thread(defect()).reply(by(TEAM, "Will do.").at(50)), OPEN),
         ("a person's reply", old().reply(by("rita", "Still broken.")), ""),
         ("a bot's reply", old().reply(by(BOT, "Still broken.")), OPEN),
         ("a deleted account's reply", old().reply(by("", "Still broken.")), OPEN),
@@ -107,45 +99,21 @@ fn comments_reviews_and_verdicts() {
             pull(0).review(by(BOT, "P2: no migration")).inline(defect()).resolved_by("rita"),
             OPEN,
         ),
-        (
-            "the gate's own",
-            pull(0).comment(by(BOT, "<!-- pr-sweep:gate -->\nP1: a leak @Dev4")),
-            "",
-        ),
-        (
-            "a pasted gate marker",
-            pull(0).comment(by(TEAM, "<!-- pr-sweep:gate -->\nVerdict: FAIL")),
-            OPEN,
-        ),
+        ("the gate's own", pull(0).comment(by(BOT, "<!-- pr-sweep:gate -->\nP1: a leak @Dev4")), ""),
+        ("a pasted gate marker", pull(0).comment(by(TEAM, "<!-- pr-sweep:gate -->\nVerdict: FAIL")), OPEN),
         ("changes, then a plain review", changes().review(by("rita", "Hm.").at(50)), OPEN),
         ("changes by anyone", pull(0).review(by("passerby", "").state("CHANGES_REQUESTED")), OPEN),
         ("changes, then approval", changes().review(by("rita", "").state("APPROVED").at(50)), ""),
         ("changes, then dismissal", changes().review(by("rita", "").state("DISMISSED").at(50)), ""),
-        (
-            "changes, then a pass in her name",
-            changes().comment(verdict(TEAM, "rita", "PASS").at(50)),
-            OPEN,
-        ),
-        (
-            "an approval that says FAIL",
-            pull(0).review(by("rita", "Verdict: FAIL").state("APPROVED")),
-            OPEN,
-        ),
+        ("changes, then a pass in her name", changes().comment(verdict(TEAM, "rita", "PASS").at(50)), OPEN),
+        ("an approval that says FAIL", pull(0).review(by("rita", "Verdict: FAIL").state("APPROVED")), OPEN),
         ("a failure", failed(), OPEN),
         ("a member's own login", pull(0).comment(by("rita", "Verdict: FAIL")), OPEN),
         ("a bot's failure", pull(0).comment(by(BOT, "Verdict: FAIL")), OPEN),
         ("an outsider's failure", pull(0).comment(by("passerby", "Verdict: FAIL")), ""),
         ("replaced by a pass", failed().comment(verdict(TEAM, "Reviewer2", "PASS").at(50)), ""),
-        (
-            "not by another member's",
-            failed().comment(verdict(TEAM, "Reviewer", "PASS").at(50)),
-            OPEN,
-        ),
-        (
-            "nor from another login",
-            failed().comment(verdict("mona", "Reviewer2", "PASS").at(50)),
-            OPEN,
-        ),
+        ("not by another member's", failed().comment(verdict(TEAM, "Reviewer", "PASS").at(50)), OPEN),
+        ("nor from another login", failed().comment(verdict("mona", "Reviewer2", "PASS").at(50)), OPEN),
     ];
     check_rows(app([]).settings(json!({ "findings": { "bots": ["scanner"] } })), rows, rules);
 }
@@ -154,13 +122,8 @@ fn comments_reviews_and_verdicts() {
 fn acknowledging_needs_a_real_login() {
     // Ids come from the number that a pull request is built with, and addresses from its row.
     let ack = |row: u32, login| {
-        by(
-            login,
-            &format!(
-                "A fixture.\n\nAck: https://github.example/acme/app/pull/{row}#issuecomment-1"
-            ),
-        )
-        .at(50)
+        by(login, &format!("A fixture.\n\nAck: https://github.example/acme/app/pull/{row}#issuecomment-1"))
+            .at(50)
     };
     let found = || pull(0).comment(defect());
     let thread = || pull(0).thread(defect());
@@ -168,16 +131,8 @@ fn acknowledging_needs_a_real_login() {
         ("a reviewer", found().comment(ack(1, "rita")), ""),
         ("a maintainer who may review herself", found().author("mona").comment(ack(2, "mona")), ""),
         ("a reviewer who is the author", found().author("rita").comment(ack(3, "rita")), OPEN),
-        (
-            "an insider off the roster",
-            found().comment(Said { insider: true, ..ack(4, "colleague") }),
-            OPEN,
-        ),
-        (
-            "before the finding's edit",
-            pull(0).comment(defect().edited(40)).comment(ack(5, "rita")),
-            OPEN,
-        ),
+        ("an insider off the roster", found().comment(Said { insider: true, ..ack(4, "colleague") }), OPEN),
+        ("before the finding's edit", pull(0).comment(defect().edited(40)).comment(ack(5, "rita")), OPEN),
         ("in the same second", found().comment(ack(6, "rita").at(60)), OPEN),
         (
             "edited in by someone else",
@@ -188,9 +143,7 @@ fn acknowledging_needs_a_real_login() {
         ("for another pull request", found().comment(ack(1, "rita")), OPEN),
         (
             "a thread, by its address",
-            thread().comment(
-                by("rita", "Ack: https://github.example/acme/app/pull/10#discussion_r2").at(50),
-            ),
+            thread().comment(by("rita", "Ack: https://github.example/acme/app/pull/10#discussion_r2").at(50)),
             "",
         ),
         ("resolved by anyone else", thread().resolved_by("passerby"), ""),
@@ -220,9 +173,7 @@ fn with_require_resolution_a_commit_clears_no_thread() {
         ("unresolved", old(), OPEN),
         (
             "acknowledged before the commit",
-            old().comment(
-                by("rita", "Ack: https://github.example/acme/app/pull/2#discussion_r2").at(200),
-            ),
+            old().comment(by("rita", "Ack: https://github.example/acme/app/pull/2#discussion_r2").at(200)),
             "",
         ),
         ("resolved", old().resolved_by("rita"), ""),
@@ -233,11 +184,7 @@ fn with_require_resolution_a_commit_clears_no_thread() {
         ),
         ("no thread", revised().comment(defect().at(300)), ""),
     ];
-    check_rows(
-        app([]).settings(json!({ "findings": { "require_resolution": true } })),
-        rows,
-        rules,
-    );
+    check_rows(app([]).settings(json!({ "findings": { "require_resolution": true } })), rows, rules);
 }
 
 #[test]
@@ -260,16 +207,13 @@ fn messages_say_who_how_grave_where_and_what() {
 
 #[test]
 fn the_audit_judges_merged_pull_requests_as_they_stood() {
-    let old =
-        (10..150).map(|number| pull(number).merged(100).with(|pull| pull.touched = Some(ago(2))));
+    let old = (10..150).map(|number| pull(number).merged(100).with(|pull| pull.touched = Some(ago(2))));
     let recent = [
         pull(1).body("").comment(defect()).merged(50),
         pull(2).comment(defect().at(5)).merged(40),
         pull(3)
             .comment(defect())
-            .comment(
-                by("rita", "Ack: https://github.example/acme/app/pull/3#issuecomment-3001").at(5),
-            )
+            .comment(by("rita", "Ack: https://github.example/acme/app/pull/3#issuecomment-3001").at(5))
             .merged(30),
         pull(4).comment(defect()),
     ];

@@ -36,7 +36,8 @@ fn each_decision_as_a_user_sees_it() {
         pull(4).draft(),
         pull(5).with(|pull| pull.forbidden = true),
     ];
-    let ignoring = json!({ "disable": ["unaddressed-finding"], "ignore": { "authors": [TEAM], "commenters": [BOT] } });
+    let ignoring =
+        json!({ "disable": ["unaddressed-finding"], "ignore": { "authors": [TEAM], "commenters": [BOT] } });
     let github = GitHub::serve([app(pulls).settings(ignoring)]);
     let lines = [
         "1",
@@ -58,24 +59,22 @@ fn each_decision_as_a_user_sees_it() {
     let variables = [("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_OUTPUT", "output")];
     assert_snapshot!(
         lines
-            .map(|line| format!(
-                "$ gate {line}\n{}",
-                github.run_with(&format!("gate {line}"), &variables)
-            ))
+            .map(|line| format!("$ gate {line}\n{}", github.run_with(&format!("gate {line}"), &variables)))
             .join("\n")
     );
     let head = pull(1).head();
-    assert!(github.read("output").starts_with(&format!(
-        "clear=1\nreason=quiet+clean\nhead={head}\nclear=0\nreason=findings\n"
-    )));
+    assert!(
+        github
+            .read("output")
+            .starts_with(&format!("clear=1\nreason=quiet+clean\nhead={head}\nclear=0\nreason=findings\n"))
+    );
 }
 
 #[test]
 fn pushes_and_events_are_read_and_a_refused_check_suite_is_no_error() {
     for kind in ["ReadyForReviewEvent", "ReopenedEvent", "HeadRefForcePushedEvent"] {
         // The fake's clock is months behind this machine's, which must not shorten the period.
-        let github =
-            serve(pull(1).with(|pull| pull.events = vec![(kind, ago(300)), (kind, ago(5))]));
+        let github = serve(pull(1).with(|pull| pull.events = vec![(kind, ago(300)), (kind, ago(5))]));
         assert_eq!(github.json("gate acme/app#1")["remaining_seconds"], 900, "{kind}");
     }
     assert_eq!(gate(&serve(pull(1).commit(30).pushed(90).comment(defect())), "").1, "findings");
@@ -99,9 +98,9 @@ fn a_period_of_zero_sends_nothing_unless_it_is_to_arm() {
 
 #[test]
 fn the_gate_needs_no_labels_and_needs_review_requests_only_for_verdicts() {
-    let github =
-        GitHub::serve([app([pull(1)])
-            .settings(json!({ "routing": "github", "ignore": { "labels": ["skip"] } }))]);
+    let github = GitHub::serve([
+        app([pull(1)]).settings(json!({ "routing": "github", "ignore": { "labels": ["skip"] } }))
+    ]);
     github.world(|world| world.forbidden = vec!["labels", "reviewRequests"]);
     assert_eq!((gate(&github, "").0, gate(&github, "--require-verdict").0), (0, 2));
 }
@@ -112,10 +111,7 @@ fn apply_arms_with_an_allowed_method_and_refuses_a_replay() {
     assert_eq!(gate(&github, "--apply --no-arm"), (0, "quiet+clean".into(), json!([])));
     assert_eq!(gate(&github, "--apply").2, json!(["armed"]));
     assert_eq!(github.world(|world| world.pull(1).armed.clone()).as_deref(), Some("MERGE"));
-    assert_eq!(
-        gate(&github, "--apply --merge-method squash"),
-        (2, "error".into(), json!(["disarmed"]))
-    );
+    assert_eq!(gate(&github, "--apply --merge-method squash"), (2, "error".into(), json!(["disarmed"])));
     assert_eq!(github.take_writes(), [ARM, ARM, DISARM]);
     assert_eq!(github.run("gate --demo 921 --apply").code, 2);
 }
@@ -124,17 +120,13 @@ fn apply_arms_with_an_allowed_method_and_refuses_a_replay() {
 fn a_pull_request_that_could_merge_now_is_merged_only_on_request() {
     let github = serve(pull(1).with(|pull| pull.mergeable = true));
     assert!(github.run("gate acme/app#1 --apply").stderr.contains("--merge-if-ready"));
-    assert_eq!(
-        gate(&github, "--apply --merge-if-ready"),
-        (0, "quiet+clean".into(), json!(["merged"]))
-    );
+    assert_eq!(gate(&github, "--apply --merge-if-ready"), (0, "quiet+clean".into(), json!(["merged"])));
     assert_eq!(github.take_writes(), [ARM, ARM, "mergePullRequest"]);
 }
 
 #[test]
 fn one_comment_is_kept_and_edited_in_place() {
-    let github =
-        serve(pull(1).armed().comment(by("passerby", "<!-- pr-sweep:gate -->")).comment(defect()));
+    let github = serve(pull(1).armed().comment(by("passerby", "<!-- pr-sweep:gate -->")).comment(defect()));
     let comments = || {
         github.world(|world| {
             world.pull(1).comments[2..].iter().map(|said| said.body.clone()).collect::<Vec<_>>()
@@ -151,10 +143,9 @@ fn one_comment_is_kept_and_edited_in_place() {
 
 #[test]
 fn a_comment_on_very_many_findings_still_fits() {
-    let github =
-        serve((0..400).fold(pull(1), |pull, _| {
-            pull.comment(by(BOT, &format!("P1: {}", "leak ".repeat(40))))
-        }));
+    let github = serve(
+        (0..400).fold(pull(1), |pull, _| pull.comment(by(BOT, &format!("P1: {}", "leak ".repeat(40))))),
+    );
     assert_eq!(gate(&github, "--apply").2, json!(["commented"]));
     assert_eq!(github.take_writes(), ["addComment"]);
 }
@@ -213,8 +204,7 @@ fn a_conversation_that_never_goes_quiet_ends_at_the_cap() {
 
 #[test]
 fn a_write_that_lands_but_answers_502_is_not_repeated_and_one_that_is_lost_is() {
-    for (trouble, tries) in [(Trouble::After(Response::new(502, "")), 1), (Trouble::status(502), 2)]
-    {
+    for (trouble, tries) in [(Trouble::After(Response::new(502, "")), 1), (Trouble::status(502), 2)] {
         let github = serve(pull(1).comment(defect()));
         let mut trouble = Some(trouble);
         github.on_call(move |call, _| trouble.take_if(|_| call.mutation));
@@ -248,9 +238,7 @@ fn local_failures_still_disarm() {
     for (flags, output) in [("--policy absent.json", "output"), ("", "no/folder")] {
         let github = serve(pull(1).armed());
         assert_eq!(
-            github
-                .run_with(&format!("gate acme/app#1 --apply {flags}"), &[("GITHUB_OUTPUT", output)])
-                .code,
+            github.run_with(&format!("gate acme/app#1 --apply {flags}"), &[("GITHUB_OUTPUT", output)]).code,
             2
         );
         assert_eq!(github.take_writes(), [DISARM]);
@@ -260,11 +248,9 @@ fn local_failures_still_disarm() {
 /// For a pull request that is clear and one that is not, each request of the run is refused in turn.
 #[test]
 fn whichever_request_fails_the_gate_is_not_clear_and_leaves_nothing_armed() {
-    let long =
-        || (0..110).fold(pull(1).armed(), |pull, _| pull.comment(by(TEAM, "ok"))).base_merge(100);
+    let long = || (0..110).fold(pull(1).armed(), |pull, _| pull.comment(by(TEAM, "ok"))).base_merge(100);
     let refusal = || Trouble::error(Some("UNKNOWN"), "Not today");
-    for (pull, code) in [(long().thread(by("rita", "nit: typo")), 0), (long().thread(defect()), 1)]
-    {
+    for (pull, code) in [(long().thread(by("rita", "nit: typo")), 0), (long().thread(defect()), 1)] {
         let honest = serve(pull.clone());
         assert_eq!(gate(&honest, "--apply").0, code);
         honest.take_writes();
@@ -275,8 +261,8 @@ fn whichever_request_fails_the_gate_is_not_clear_and_leaves_nothing_armed() {
                 scope.spawn(move || {
                     let found = gate(&github, "--apply").0;
                     // Disarming has more than one way through, so a declined run may stay a decline.
-                    let disarming = code == 1
-                        && (failing.query.contains("mergeQueueEntry") || failing.mutation);
+                    let disarming =
+                        code == 1 && (failing.query.contains("mergeQueueEntry") || failing.mutation);
                     assert!(
                         found == 2 || (disarming && found == 1),
                         "request {} gave exit {found}",

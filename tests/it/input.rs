@@ -31,10 +31,8 @@ fn git_gives_the_repository_and_gh_the_token() {
         github.write(tool, format!("#!/bin/sh\nprintf '{output}'"));
         std::fs::set_permissions(github.path(tool), PermissionsExt::from_mode(0o755)).unwrap();
     }
-    let run = github.run_with(
-        "--format json",
-        &[("GH_TOKEN", ""), ("PATH", github.folder.path().to_str().unwrap())],
-    );
+    let run = github
+        .run_with("--format json", &[("GH_TOKEN", ""), ("PATH", github.folder.path().to_str().unwrap())]);
     assert_eq!(numbers(&run.json()), [1], "{run}");
 }
 
@@ -54,11 +52,7 @@ fn an_event_names_the_pull_request() {
                 &[("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_EVENT_PATH", "event.json")],
             )
             .json();
-        assert_eq!(
-            (numbers(&report), &report["complete"]),
-            (expected, &json!(complete)),
-            "{payload}"
-        );
+        assert_eq!((numbers(&report), &report["complete"]), (expected, &json!(complete)), "{payload}");
     }
 }
 
@@ -134,8 +128,7 @@ fn every_pull_request_is_read_once_in_few_requests_though_the_list_changes() {
 
 #[test]
 fn long_conversations_are_read_as_far_as_the_answer_needs() {
-    let times =
-        |count: i64, start: Pull, add: &dyn Fn(Pull, i64) -> Pull| (0..count).fold(start, add);
+    let times = |count: i64, start: Pull, add: &dyn Fn(Pull, i64) -> Pull| (0..count).fold(start, add);
     let call = || by(TEAM, "@Dev4").at(110);
     let nit = || by("rita", "nit: @Dev4").at(110);
     let rows = vec![
@@ -147,24 +140,19 @@ fn long_conversations_are_read_as_far_as_the_answer_needs() {
             "210",
         ),
         ("replies", times(120, pull(0).thread(nit()), &|pull, _| pull.reply(call())), "121"),
-        (
-            "a run of base merges",
-            times(110, pull(0), &|pull, _| pull.base_merge(115)).comment(call()),
-            "1",
-        ),
+        ("a run of base merges", times(110, pull(0), &|pull, _| pull.base_merge(115)).comment(call()), "1"),
     ];
     check_rows(app([]), rows, |pull| pull["findings"][0]["count"].to_string());
 
-    let github =
-        GitHub::serve([app([times(500, pull(1), &|pull, _| pull.comment(call().at(300)))])]);
+    let github = GitHub::serve([app([times(500, pull(1), &|pull, _| pull.comment(call().at(300)))])]);
     github.run("acme/app");
     assert_eq!(github.take_calls().len(), 2, "old comments are never paged through");
 }
 
 #[test]
 fn a_comment_edited_between_pages_is_not_skipped() {
-    let busy = (0..150)
-        .fold(pull(1).comment(by(TEAM, "@Dev4").at(100)), |pull, _| pull.comment(by(TEAM, "ok")));
+    let busy =
+        (0..150).fold(pull(1).comment(by(TEAM, "@Dev4").at(100)), |pull, _| pull.comment(by(TEAM, "ok")));
     let github = GitHub::serve([app([busy])]);
     github.on_call(|call, world| {
         if call.variables["after0"].is_string() {

@@ -9,3 +9,4 @@ mod gate;
 mod input;
 mod output;
 mod rounds;
+mod trust;

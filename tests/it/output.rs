@@ -7,11 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
 
-const ACTIONS: &[(&str, &str)] = &[
-    ("GITHUB_ACTIONS", "true"),
-    ("GITHUB_REPOSITORY", "acme/app"),
-    ("GITHUB_STEP_SUMMARY", "summary.md"),
-];
+const ACTIONS: &[(&str, &str)] =
+    &[("GITHUB_ACTIONS", "true"), ("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_STEP_SUMMARY", "summary.md")];
 
 /// The lines that the Actions runner would obey.
 fn commands(run: &Run) -> Vec<&str> {
@@ -52,20 +49,15 @@ fn colour_changes_no_text_and_honours_no_color() {
 
 #[test]
 fn actions_gets_a_summary_and_exactly_one_warning() {
-    let github =
-        GitHub::serve([app([pull(1).body(""), pull(2).comment(by(TEAM, "@Dev4")), pull(3)])]);
+    let github = GitHub::serve([app([pull(1).body(""), pull(2).comment(by(TEAM, "@Dev4")), pull(3)])]);
     github.write("summary.md", "an earlier step\n");
     assert_eq!(commands(&github.run_with("", ACTIONS)).len(), 1);
     assert_eq!(commands(&github.run_with("3", ACTIONS)), [""; 0]);
     let failed = github.run_with("", &[ACTIONS, &[("GH_TOKEN", "stale")]].concat());
-    assert!(
-        matches!(commands(&failed)[..], [warning] if warning.contains("INCOMPLETE")),
-        "{failed}"
-    );
+    assert!(matches!(commands(&failed)[..], [warning] if warning.contains("INCOMPLETE")), "{failed}");
     assert_snapshot!(github.read("summary.md"));
 
-    let unwritable =
-        github.run_with("3", &[ACTIONS, &[("GITHUB_STEP_SUMMARY", "no/folder")]].concat());
+    let unwritable = github.run_with("3", &[ACTIONS, &[("GITHUB_STEP_SUMMARY", "no/folder")]].concat());
     assert_eq!((unwritable.code, commands(&unwritable).len()), (0, 1));
 }
 
@@ -77,27 +69,19 @@ fn a_summary_is_cut_before_its_limit_with_a_count() {
     let summary = github.read("summary.md");
     assert!(summary.len() <= 1 << 20);
     let left_out = 100 - summary.lines().filter(|line| line.contains(" @")).count();
-    assert!(
-        left_out < 100 && summary.contains(&format!("1 MiB: {left_out} lines")),
-        "{}",
-        summary.trim()
-    );
+    assert!(left_out < 100 && summary.contains(&format!("1 MiB: {left_out} lines")), "{}", summary.trim());
 }
 
 #[test]
 fn text_from_github_stays_text() {
     let title = "::error::a \x1b[2J\u{9b}\r##[group]b \u{202e}| <img src=x> `@Dev4` [c](d)";
-    let body = format!(
-        "Owner: {0}::stop-commands::x {0} ::y ##[error]```\nReviewer: Reviewer2",
-        "n".repeat(20)
-    );
+    let body =
+        format!("Owner: {0}::stop-commands::x {0} ::y ##[error]```\nReviewer: Reviewer2", "n".repeat(20));
     let github = GitHub::serve([app([pull(1).title(title).body(&body)])]);
     for format in ["table", "lines", "markdown", "json"] {
         for columns in ["50", "60", "70", "80"] {
-            let run = github.run_with(
-                &format!("--format {format}"),
-                &[ACTIONS, &[("COLUMNS", columns)]].concat(),
-            );
+            let run =
+                github.run_with(&format!("--format {format}"), &[ACTIONS, &[("COLUMNS", columns)]].concat());
             assert!(
                 !(run.to_string() + &github.read("summary.md"))
                     .contains(['\x1b', '\u{9b}', '\r', '\u{202e}']),

@@ -26,30 +26,17 @@ fn turn(pull: &Value) -> String {
 
 #[test]
 fn whose_move_why_and_since_when() {
-    let pass = |login, name: &str, more: &str| {
-        by(login, &format!("Written-by: {name}\nVerdict: PASS {more}"))
-    };
+    let pass =
+        |login, name: &str, more: &str| by(login, &format!("Written-by: {name}\nVerdict: PASS {more}"));
     let two = || pull(0).body("Owner: Dev3\nReviewer: Reviewer2, rita").opened(500).commit(120);
     let approval = || by("rita", "").state("APPROVED").at(30);
     let (owed, done) = ("Reviewer2: give a verdict, 120", "Dev3: merge it, 60");
     let rows = vec![
         ("nobody named", bare(0), "Chief: name an owner, 600"),
         ("a writer", pull(0).body("Written-by: dev2\nReviewer: rita"), "Dev2: name an owner, 600"),
-        (
-            "an owner",
-            pull(0).body("Owner: Dev3\nWritten-by: Dev2").draft(),
-            "Dev3: name a reviewer, 600",
-        ),
-        (
-            "an unknown owner",
-            pull(0).body("Owner: Zed\nReviewer: rita"),
-            "Chief: correct a name, 600",
-        ),
-        (
-            "own reviewer",
-            pull(0).body("Owner: Dev3\nReviewer: Dev3"),
-            "Dev3: name another reviewer, 600",
-        ),
+        ("an owner", pull(0).body("Owner: Dev3\nWritten-by: Dev2").draft(), "Dev3: name a reviewer, 600"),
+        ("an unknown owner", pull(0).body("Owner: Zed\nReviewer: rita"), "Chief: correct a name, 600"),
+        ("own reviewer", pull(0).body("Owner: Dev3\nReviewer: Dev3"), "Dev3: name another reviewer, 600"),
         ("a draft", pull(0).draft(), "Dev3: finish the draft, 120"),
         (
             "findings",
@@ -58,40 +45,20 @@ fn whose_move_why_and_since_when() {
         ),
         ("a wrong call", pull(0).comment(by(TEAM, "@Dev4")), owed),
         ("passed", pull(0).comment(pass(TEAM, "Reviewer2", "")), done),
-        (
-            "passed and armed",
-            pull(0).armed().comment(pass(TEAM, "Reviewer2", "")),
-            "Dev3: see it merge, 60",
-        ),
+        ("passed and armed", pull(0).armed().comment(pass(TEAM, "Reviewer2", "")), "Dev3: see it merge, 60"),
         ("passed from a roster login", pull(0).comment(pass("mona", "Reviewer2", "")), done),
         (
             "passed at the head",
             pull(0).comment(pass(TEAM, "Reviewer2", &format!("at {}", &pull(0).head()[..8]))),
             done,
         ),
-        (
-            "passed before a base merge",
-            pull(0).comment(pass(TEAM, "Reviewer2", "")).base_merge(10),
-            done,
-        ),
+        ("passed before a base merge", pull(0).comment(pass(TEAM, "Reviewer2", "")).base_merge(10), done),
         ("passed at another commit", pull(0).comment(pass(TEAM, "Reviewer2", "at 1234567")), owed),
-        (
-            "passed in the commit's second",
-            pull(0).comment(pass(TEAM, "Reviewer2", "").at(120)),
-            owed,
-        ),
-        (
-            "passed by an outsider in that name",
-            pull(0).comment(pass("passerby", "Reviewer2", "")),
-            owed,
-        ),
+        ("passed in the commit's second", pull(0).comment(pass(TEAM, "Reviewer2", "").at(120)), owed),
+        ("passed by an outsider in that name", pull(0).comment(pass("passerby", "Reviewer2", "")), owed),
         ("passed by another member", pull(0).comment(pass(TEAM, "Reviewer", "")), owed),
         ("one of two", two().review(approval()), owed),
-        (
-            "both",
-            two().review(approval()).comment(pass(TEAM, "Reviewer2", "")),
-            "Dev3: merge it, 30",
-        ),
+        ("both", two().review(approval()).comment(pass(TEAM, "Reviewer2", "")), "Dev3: merge it, 30"),
         (
             "approved on the old commit",
             two().review(Said { on: Some(0), ..approval() }),
@@ -102,10 +69,7 @@ fn whose_move_why_and_since_when() {
             pull(0)
                 .comment(signed("Reviewer2", "Verdict: FAIL"))
                 .comment(pass("mona", "Reviewer2", "").at(55))
-                .comment(
-                    by("rita", "Ack: https://github.example/acme/app/pull/21#issuecomment-1")
-                        .at(50),
-                ),
+                .comment(by("rita", "Ack: https://github.example/acme/app/pull/21#issuecomment-1").at(50)),
             "Dev3: act on the failure, 60",
         ),
     ];
@@ -121,10 +85,7 @@ fn whose_move_why_and_since_when() {
 fn an_unread_conversation_is_nobodys_move() {
     let github = GitHub::serve([app([pull(1).with(|pull| pull.forbidden = true)])]);
     let found = &github.json("acme/app")["pull_requests"][0];
-    assert_eq!(
-        (turn(found).as_str(), &found["complete"]),
-        (": could not be read, 600", &json!(false))
-    );
+    assert_eq!((turn(found).as_str(), &found["complete"]), (": could not be read, 600", &json!(false)));
 }
 
 #[test]
@@ -137,9 +98,7 @@ fn a_member_can_ask_for_their_own_queue() {
     ])]);
     assert_eq!(numbers(&github.json("acme/app --for @reviewer2")), [1, 3]);
     let lines = ["Reviewer2", "Reviewer2 --format lines", "rita", "Reveiwer2"];
-    assert_snapshot!(
-        lines.map(|line| github.run(&format!("acme/app --for {line}")).to_string()).join("\n")
-    );
+    assert_snapshot!(lines.map(|line| github.run(&format!("acme/app --for {line}")).to_string()).join("\n"));
     github.world(|world| world.repos[0].files.clear());
     assert_eq!(github.json("acme/app --for anyone")["complete"], true);
 }
@@ -158,8 +117,7 @@ fn a_fleet_is_one_table_in_few_requests_and_a_failure_costs_only_itself() {
     assert_snapshot!(github.run("--org acme other/lib other/gone"));
     assert!(github.take_calls().len() <= 8);
 
-    let named: Vec<String> =
-        github.world(|world| world.repos.iter().map(|repo| repo.name.clone()).collect());
+    let named: Vec<String> = github.world(|world| world.repos.iter().map(|repo| repo.name.clone()).collect());
     assert_eq!(items(&github.json(&named.join(" "))["repositories"]).len(), 126);
     assert!(github.take_calls().len() <= 10);
 }
@@ -184,10 +142,7 @@ fn a_refusal_of_the_whole_request_is_traced_to_its_repository() {
 #[test]
 fn a_story_of_four_rounds() {
     let github = GitHub::serve([app([
-        pull(1)
-            .title("feat: resume uploads")
-            .body("Written-by: Dev3")
-            .comment(by(TEAM, "@Reviewer yours")),
+        pull(1).title("feat: resume uploads").body("Written-by: Dev3").comment(by(TEAM, "@Reviewer yours")),
         pull(2).title("fix: close the handle").armed(),
         pull(3).title("docs: explain retries").body("Owner: Dev2\nReviewer: Dev2"),
     ])]);
@@ -219,13 +174,11 @@ fn a_story_of_four_rounds() {
         );
         assert_generated(&saved, &github.read("last.json"));
         let in_project = |line: String| {
-            Run::from(github.command(&line).current_dir(project_file("")).output().unwrap())
-                .to_string()
+            Run::from(github.command(&line).current_dir(project_file("")).output().unwrap()).to_string()
         };
         assert_eq!(in_project(format!("--from {saved}")), live.to_string());
         if round > 1 {
-            let formats =
-                if round == 3 { &["table", "lines", "markdown", "json"][..] } else { &["table"] };
+            let formats = if round == 3 { &["table", "lines", "markdown", "json"][..] } else { &["table"] };
             let diffs: Vec<String> = formats
                 .iter()
                 .map(|format| in_project(format!("diff {before} {saved} --format {format}")))
@@ -279,11 +232,7 @@ fn a_policy_that_needs_facts_a_snapshot_lacks_is_a_problem() {
         (json!({ "findings": { "require_resolution": true } }), false),
     ] {
         github.write("policy.json", policy(sweep.clone()).to_string());
-        assert_eq!(
-            github.json("--from last.json --policy policy.json")["complete"],
-            complete,
-            "{sweep}"
-        );
+        assert_eq!(github.json("--from last.json --policy policy.json")["complete"], complete, "{sweep}");
     }
 }
 
@@ -326,9 +275,7 @@ fn a_damaged_newer_or_foreign_file_is_named_and_left_alone() {
         ("notes", "line 1"),
     ] {
         github.write("last.json", content);
-        for line in
-            [ROUND, "acme/app --save last.json", "--from last.json", "diff good.json last.json"]
-        {
+        for line in [ROUND, "acme/app --save last.json", "--from last.json", "diff good.json last.json"] {
             let run = github.run(line);
             assert!(
                 run.stderr.contains("last.json")
@@ -346,9 +293,8 @@ fn a_damaged_newer_or_foreign_file_is_named_and_left_alone() {
 /// Kills a round at every request, and then at ever later moments of its write.
 #[test]
 fn a_sweep_killed_at_any_point_leaves_a_whole_snapshot() {
-    let github = GitHub::serve([app(
-        (1..=6).map(|number| bare(number).comment(by(TEAM, &"word ".repeat(40_000))))
-    )]);
+    let github =
+        GitHub::serve([app((1..=6).map(|number| bare(number).comment(by(TEAM, &"word ".repeat(40_000)))))]);
     let round = format!("{ROUND} --refresh");
     github.run(&round);
     let requests = github.take_calls().len();
@@ -361,8 +307,7 @@ fn a_sweep_killed_at_any_point_leaves_a_whole_snapshot() {
     let mut interrupted_writes = 0;
     for point in 0..requests as u64 + 8 {
         let before = github.read("last.json");
-        let mut child =
-            github.command(&round).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = github.command(&round).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let mut seen = 0;
         while child.try_wait().unwrap().is_none() && !is_writing() && seen <= point {
             seen += github.take_calls().len() as u64;
@@ -375,10 +320,7 @@ fn a_sweep_killed_at_any_point_leaves_a_whole_snapshot() {
             interrupted_writes += 1;
             assert_eq!(github.read("last.json"), before);
         }
-        assert_eq!(
-            github.json("diff last.json last.json")["persisting"].as_array().map(Vec::len),
-            Some(6)
-        );
+        assert_eq!(github.json("diff last.json last.json")["persisting"].as_array().map(Vec::len), Some(6));
         let drafts = std::fs::read_dir(&github.folder)
             .unwrap()
             .flatten()

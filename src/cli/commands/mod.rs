@@ -1,7 +1,11 @@
 //! The command line: one file for each command.
 
 mod diff;
+mod dispatch;
 mod gate;
+mod help;
+mod ledger;
+mod setup;
 mod sweep;
 
 use super::Exit;
@@ -26,6 +30,14 @@ pub enum Command {
     Sweep(sweep::Args),
     Diff(diff::Args),
     Gate(gate::Args),
+    Dispatch(dispatch::Args),
+    Ledger(ledger::Args),
+    Init(setup::Init),
+    Check(setup::Check),
+    Explain(help::Explain),
+    Completions(help::Completions),
+    Man(help::Man),
+    Schema(help::Schema),
 }
 
 impl Command {
@@ -34,6 +46,14 @@ impl Command {
             Self::Sweep(args) => Ok(sweep::run(&args, console).await),
             Self::Diff(args) => diff::run(&args, console),
             Self::Gate(args) => gate::run(&args, console).await,
+            Self::Dispatch(args) => dispatch::run(&args, console).await,
+            Self::Ledger(args) => ledger::run(&args, console).await,
+            Self::Init(_) => setup::init(console),
+            Self::Check(args) => setup::check(&args, console),
+            Self::Explain(args) => help::explain(&args, console),
+            Self::Completions(args) => help::completions(&args, console),
+            Self::Man(_) => help::man(console),
+            Self::Schema(args) => help::schema(&args, console),
         }
     }
 }

@@ -60,8 +60,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         report.pull_requests.retain(|pull| pull.turn.next.contains(member));
     }
     if actions::is_running() {
-        actions::add_summary(&args.view(&report))
-            .unwrap_or_else(|failure| report.add_problem(failure));
+        actions::add_summary(&args.view(&report)).unwrap_or_else(|failure| report.add_problem(failure));
     }
     report.notes.iter().for_each(|note| console.note(note));
     console.problems(&report.problems);
@@ -80,10 +79,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         } else {
             format!("INCOMPLETE: {}. ", phrase::count(report.problems.len(), "problem"))
         };
-        console.raw(&render::actions::warning(&format!(
-            "{incomplete}{} See the job summary.",
-            view.total()
-        )));
+        console.raw(&render::actions::warning(&format!("{incomplete}{} See the job summary.", view.total())));
     }
     match report.complete {
         _ if !args.strict || view.is_all_clear() => Exit::Success,
@@ -119,8 +115,7 @@ async fn sweep(args: &Args, console: &Console) -> Report {
         None => rounds::replay(&mut snapshot),
     };
     report.cost = cost;
-    let known =
-        args.member.as_ref().map_or(Ok(()), |member| rules::check_member(&snapshot, member));
+    let known = args.member.as_ref().map_or(Ok(()), |member| rules::check_member(&snapshot, member));
     for failure in [memory.save(&mut snapshot), known].into_iter().filter_map(Result::err) {
         report.add_problem(failure);
     }

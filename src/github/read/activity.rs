@@ -7,23 +7,15 @@ use crate::github::queries::{CheckSuites, Events, check_suites, events};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{Activity, Failure, NodeId, Time};
 
-pub async fn read(
-    batcher: &Batcher<'_>,
-    pull: &NodeId,
-    authored: &NodeId,
-) -> Result<Activity, Failure> {
-    let (pushed_at, event_at) =
-        try_join(pushed_at(batcher, authored), event_at(batcher, pull)).await?;
+pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, authored: &NodeId) -> Result<Activity, Failure> {
+    let (pushed_at, event_at) = try_join(pushed_at(batcher, authored), event_at(batcher, pull)).await?;
     Ok(Activity { pushed_at, event_at })
 }
 
 /// GitHub no longer gives a push's date, but a push makes the commit's first check suite.
 async fn pushed_at(batcher: &Batcher<'_>, commit: &NodeId) -> Result<Option<Time>, Failure> {
     let mut answer = batcher
-        .ask::<CheckSuites>(
-            check_suites::Variables { commit: commit.0.clone() },
-            Load::detail(20, 1),
-        )
+        .ask::<CheckSuites>(check_suites::Variables { commit: commit.0.clone() }, Load::detail(20, 1))
         .await?;
     answer.errors.allow_forbidden("checkSuites");
     let suites = node!(answer.whole()?.node, check_suites::CheckSuitesNode::Commit)?.check_suites;

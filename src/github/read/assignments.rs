@@ -13,17 +13,15 @@ pub async fn labels(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<String>,
         .ask::<Labels>(labels::Variables { id: pull.0.clone() }, Load::detail(22, 1))
         .await?
         .whole()?;
-    let connection =
-        node!(data.node, labels::LabelsNode::PullRequest)?.labels.ok_or_else(left_out)?;
+    let connection = node!(data.node, labels::LabelsNode::PullRequest)?.labels.ok_or_else(left_out)?;
     page!(connection)?.map(|label| label.name).only()
 }
 
 /// The requested people and teams, then the assignees.
 pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>, Failure> {
     use requests::RequestsNodeOnPullRequestReviewRequestsNodesRequestedReviewer as Reviewer;
-    let mut answer = batcher
-        .ask::<Requests>(requests::Variables { id: pull.0.clone() }, Load::detail(35, 2))
-        .await?;
+    let mut answer =
+        batcher.ask::<Requests>(requests::Variables { id: pull.0.clone() }, Load::detail(35, 2)).await?;
     answer.errors.allow_forbidden("requestedReviewer");
     let node = node!(answer.whole()?.node, requests::RequestsNode::PullRequest)?;
     let (mut names, mut readable_team) = (Vec::new(), false);
@@ -47,11 +45,9 @@ pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>
 async fn team_names(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>, Failure> {
     use team_names::TeamNamesNodeOnPullRequestReviewRequestsNodesRequestedReviewer as Reviewer;
     let load = Load { lane: Lane::Teams, ..Load::detail(22, 1) };
-    let data =
-        batcher.ask::<TeamNames>(team_names::Variables { id: pull.0.clone() }, load).await?.data;
-    let connection = node!(data.node, team_names::TeamNamesNode::PullRequest)?
-        .review_requests
-        .ok_or_else(left_out)?;
+    let data = batcher.ask::<TeamNames>(team_names::Variables { id: pull.0.clone() }, load).await?.data;
+    let connection =
+        node!(data.node, team_names::TeamNamesNode::PullRequest)?.review_requests.ok_or_else(left_out)?;
     let teams = page!(connection)?
         .only()?
         .into_iter()

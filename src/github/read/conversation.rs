@@ -9,8 +9,8 @@ use super::{activity, threads};
 use crate::github::queries::{self, comments, commits, conversation, reviews};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{
-    Actor, Anchors, Comment, Commit, Conversation, Failure, NodeId, Oid, ProblemKind, Review,
-    ReviewState, Time, TopLevel,
+    Actor, Anchors, Comment, Commit, Conversation, Failure, NodeId, Oid, ProblemKind, Review, ReviewState,
+    Time, TopLevel,
 };
 
 /// Enough to reach the last commit on most pull requests.
@@ -90,18 +90,18 @@ macro_rules! review_page {
                     State::DISMISSED => ReviewState::Dismissed,
                     State::COMMENTED | State::Other(_) => ReviewState::Commented,
                 };
-                let comment = node
-                    .submitted_at
-                    .ok_or_else(|| bad_reply("GitHub gave a review no date"))
-                    .map(|at| Comment {
-                        id: NodeId(node.id),
-                        url: node.url,
-                        author: actor!(node.author, $module::ReviewPageNodesAuthorOn),
-                        at,
-                        edited_at: node.last_edited_at,
-                        commit: node.commit.map(|commit| commit.oid),
-                        hidden: node.is_minimized,
-                        body: node.body,
+                let comment =
+                    node.submitted_at.ok_or_else(|| bad_reply("GitHub gave a review no date")).map(|at| {
+                        Comment {
+                            id: NodeId(node.id),
+                            url: node.url,
+                            author: actor!(node.author, $module::ReviewPageNodesAuthorOn),
+                            at,
+                            edited_at: node.last_edited_at,
+                            commit: node.commit.map(|commit| commit.oid),
+                            hidden: node.is_minimized,
+                            body: node.body,
+                        }
                     });
                 Some(comment.map(|comment| Review { comment, state }))
             })
@@ -114,8 +114,7 @@ type CommentPage = Page<(Time, TopLevel)>;
 
 pub async fn read(batcher: &Batcher<'_>, id: &NodeId, depth: Depth) -> Result<Read, Failure> {
     let first_comments = if depth.gate || depth.history { 100 } else { FIRST_COMMENTS };
-    let variables =
-        conversation::Variables { id: id.0.clone(), comments: first_comments, reviews: 100 };
+    let variables = conversation::Variables { id: id.0.clone(), comments: first_comments, reviews: 100 };
     let mut answer = batcher.ask::<queries::Conversation>(variables, Load::detail(55, 2)).await?;
     // The branch may be in a fork that the token cannot see. The commit list has the head too.
     answer.errors.allow_forbidden("headRef");
@@ -137,8 +136,7 @@ pub async fn read(batcher: &Batcher<'_>, id: &NodeId, depth: Depth) -> Result<Re
     let reviewed_by = authors(&reviews);
     let conversation = async {
         let (anchors, authored) = anchored?;
-        let activity =
-            if depth.gate { Some(activity::read(batcher, id, &authored).await?) } else { None };
+        let activity = if depth.gate { Some(activity::read(batcher, id, &authored).await?) } else { None };
         let mut talk = Conversation {
             anchors,
             history: depth.history,
@@ -150,8 +148,7 @@ pub async fn read(batcher: &Batcher<'_>, id: &NodeId, depth: Depth) -> Result<Re
         let horizon = (!depth.history).then(|| horizon(&talk, &reviews));
         reviews.retain(|review| Some(review.comment.last_written()) >= horizon);
         let top_level = top_level(batcher, id, newest, horizon.filter(|_| !depth.gate));
-        (talk.comments, talk.threads) =
-            try_join(top_level, threads::read(batcher, id, &reviews)).await?;
+        (talk.comments, talk.threads) = try_join(top_level, threads::read(batcher, id, &reviews)).await?;
         Ok(Conversation { reviews, ..talk })
     };
     Ok(Read { conversation: conversation.await, head, reviewed_by })
@@ -174,14 +171,10 @@ fn authors(reviews: &[Review]) -> Vec<Actor> {
 
 /// Nothing said before this time can matter. A commit dated in the future must not move it past its own reviews.
 fn horizon(talk: &Conversation, reviews: &[Review]) -> Time {
-    let on_current_work = |comment: &&Comment| {
-        comment.commit.as_ref().is_some_and(|oid| talk.anchors.is_current(oid))
-    };
-    let reviewed = reviews
-        .iter()
-        .map(|review| &review.comment)
-        .filter(on_current_work)
-        .map(|comment| comment.at);
+    let on_current_work =
+        |comment: &&Comment| comment.commit.as_ref().is_some_and(|oid| talk.anchors.is_current(oid));
+    let reviewed =
+        reviews.iter().map(|review| &review.comment).filter(on_current_work).map(|comment| comment.at);
     reviewed.fold(talk.authored_at().min(talk.anchors.head().at), Time::min)
 }
 
@@ -235,13 +228,8 @@ async fn anchors(
 }
 
 /// Reviews are listed by when they were drafted, so a new one can be anywhere in the list.
-async fn all_reviews(
-    batcher: &Batcher<'_>,
-    id: &NodeId,
-    first: ReviewPage,
-) -> Result<Vec<Review>, Failure> {
-    let all =
-        read_on(first, |_| false, async |after| review_page(batcher, id, after).await).await?;
+async fn all_reviews(batcher: &Batcher<'_>, id: &NodeId, first: ReviewPage) -> Result<Vec<Review>, Failure> {
+    let all = read_on(first, |_| false, async |after| review_page(batcher, id, after).await).await?;
     let mut reviews = all.into_iter().flatten().collect::<Result<Vec<Review>, Failure>>()?;
     reviews.sort_by_key(|review| review.comment.at);
     Ok(reviews)
@@ -257,10 +245,7 @@ async fn review_page(
         .ask::<queries::Reviews>(reviews::Variables { id: id.0.clone(), first: 100, after }, load)
         .await?
         .whole()?;
-    review_page!(
-        reviews,
-        node!(data.node, reviews::ReviewsNode::PullRequest)?.reviews.ok_or_else(left_out)?
-    )
+    review_page!(reviews, node!(data.node, reviews::ReviewsNode::PullRequest)?.reviews.ok_or_else(left_out)?)
 }
 
 /// The comments written or edited since `horizon`, or all of them, oldest first.
@@ -280,21 +265,17 @@ async fn top_level(
             .whole()?;
         comment_page!(comments, node!(data.node, comments::CommentsNode::PullRequest)?.comments)
     };
-    let reached =
-        |all: &[(Time, TopLevel)]| all.last().is_some_and(|(updated, _)| Some(*updated) < horizon);
+    let reached = |all: &[(Time, TopLevel)]| all.last().is_some_and(|(updated, _)| Some(*updated) < horizon);
     // An edit moves a comment to the front, past a cursor. So start again with a full page, which
     // is usually the whole list, and if it was not, look at the front once more.
-    let start =
-        if newest.next.more && !reached(&newest.items) { fetch(100, None).await? } else { newest };
+    let start = if newest.next.more && !reached(&newest.items) { fetch(100, None).await? } else { newest };
     let single = start.items.len();
     let mut all = read_on(start, reached, async |after| fetch(100, after).await).await?;
     if all.len() > single {
         all.splice(..0, fetch(FIRST_COMMENTS, None).await?.items);
     }
     let mut seen = HashSet::new();
-    all.retain(|(_, top)| {
-        seen.insert(top.comment.id.clone()) && Some(top.comment.last_written()) >= horizon
-    });
+    all.retain(|(_, top)| seen.insert(top.comment.id.clone()) && Some(top.comment.last_written()) >= horizon);
     let mut comments: Vec<TopLevel> = all.into_iter().rev().map(|(_, top)| top).collect();
     comments.sort_by_key(|top| top.comment.at);
     Ok(comments)

@@ -26,12 +26,9 @@ pub async fn read(
     let credits_only = matches!(purpose, Purpose::Ledger { .. });
     let depth = Depth { history: needs.history, gate: matches!(purpose, Purpose::Gate { .. }) };
     let (read, reviewed_by, labels, requested) = join4(
+        OptionFuture::from((!credits_only).then(|| Box::pin(conversation::read(batcher, id, depth)))),
         OptionFuture::from(
-            (!credits_only).then(|| Box::pin(conversation::read(batcher, id, depth))),
-        ),
-        OptionFuture::from(
-            (credits_only && needs.requests)
-                .then(|| Box::pin(conversation::reviewed_by(batcher, id))),
+            (credits_only && needs.requests).then(|| Box::pin(conversation::reviewed_by(batcher, id))),
         ),
         OptionFuture::from(needs.labels.then(|| Box::pin(assignments::labels(batcher, id)))),
         OptionFuture::from(needs.requests.then(|| Box::pin(assignments::requested(batcher, id)))),
@@ -52,7 +49,5 @@ pub async fn read(
 
 /// The value if it was asked for and read. A failure is recorded, once.
 fn keep<T>(result: Option<Result<T, Failure>>, failures: &mut Vec<Failure>) -> Option<T> {
-    result?
-        .map_err(|failure| failures.extend((!failures.contains(&failure)).then_some(failure)))
-        .ok()
+    result?.map_err(|failure| failures.extend((!failures.contains(&failure)).then_some(failure))).ok()
 }

@@ -4,8 +4,8 @@ use super::paging::{Next, bad_reply, left_out};
 use crate::github::queries::*;
 use crate::github::wire::{Answer, Batcher, Errors, Lane, Load};
 use crate::model::{
-    Content, Details, Failure, Name, NodeId, Number, ProblemKind, PullRequest, RepoName,
-    Repository, SourceFile, State, Time,
+    Content, Details, Failure, Name, NodeId, Number, ProblemKind, PullRequest, RepoName, Repository,
+    SourceFile, State, Time,
 };
 
 /// Server time for one bare pull request.
@@ -33,14 +33,11 @@ pub struct Listing {
 
 macro_rules! state_and_order {
     ($module:ident, $list:expr) => {{
-        use $module::{
-            IssueOrder, IssueOrderField as Field, OrderDirection as Direction, PullRequestState,
-        };
+        use $module::{IssueOrder, IssueOrderField as Field, OrderDirection as Direction, PullRequestState};
         match $list {
-            List::Open => (
-                PullRequestState::OPEN,
-                IssueOrder { field: Field::CREATED_AT, direction: Direction::ASC },
-            ),
+            List::Open => {
+                (PullRequestState::OPEN, IssueOrder { field: Field::CREATED_AT, direction: Direction::ASC })
+            }
             List::Merged => (
                 PullRequestState::MERGED,
                 IssueOrder { field: Field::UPDATED_AT, direction: Direction::DESC },
@@ -58,20 +55,16 @@ macro_rules! repository {
             }
             _ => None,
         };
-        let policy =
-            source_file(SourceFile::POLICY, settings.policy.map(blob), &$errors.under("policy"));
-        let ledger =
-            source_file(SourceFile::LEDGER, settings.ledger.map(blob), &$errors.under("ledger"));
-        settings.name_with_owner.parse().map_err(|cause: String| bad_reply(&cause)).map(|name| {
-            Repository {
-                name,
-                id: NodeId(settings.id),
-                policy,
-                ledger,
-                listed: false,
-                closed: Vec::new(),
-                pull_requests: Vec::new(),
-            }
+        let policy = source_file(SourceFile::POLICY, settings.policy.map(blob), &$errors.under("policy"));
+        let ledger = source_file(SourceFile::LEDGER, settings.ledger.map(blob), &$errors.under("ledger"));
+        settings.name_with_owner.parse().map_err(|cause: String| bad_reply(&cause)).map(|name| Repository {
+            name,
+            id: NodeId(settings.id),
+            policy,
+            ledger,
+            listed: false,
+            closed: Vec::new(),
+            pull_requests: Vec::new(),
         })
     }};
 }
@@ -139,8 +132,7 @@ pub async fn repository_page(
 ) -> Result<Listing, Failure> {
     let (state, order) = state_and_order!(repository_pulls, list);
     let (owner, name) = (repo.owner().to_string(), repo.name().to_string());
-    let variables =
-        repository_pulls::Variables { owner, name, state, order, first: first as i64, after };
+    let variables = repository_pulls::Variables { owner, name, state, order, first: first as i64, after };
     let Answer { data, errors } =
         batcher.ask::<RepositoryPulls>(variables, load(first * ENTRY_MILLIS, 1)).await?;
     listing!(
@@ -152,18 +144,13 @@ pub async fn repository_page(
 }
 
 /// The repository, holding that one pull request.
-pub async fn one_pull(
-    batcher: &Batcher<'_>,
-    repo: &RepoName,
-    number: Number,
-) -> Result<Repository, Failure> {
+pub async fn one_pull(batcher: &Batcher<'_>, repo: &RepoName, number: Number) -> Result<Repository, Failure> {
     let variables = one_pull::Variables {
         owner: repo.owner().to_string(),
         name: repo.name().to_string(),
         number: number.0.into(),
     };
-    let Answer { data, mut errors } =
-        batcher.ask::<OnePull>(variables, load(3 * ENTRY_MILLIS, 0)).await?;
+    let Answer { data, mut errors } = batcher.ask::<OnePull>(variables, load(3 * ENTRY_MILLIS, 0)).await?;
     let node = data.repository.ok_or_else(|| why_null(&errors))?;
     let repository = repository!(one_pull, node.settings, errors)?;
     let now: Time = batcher.client.answered_at();
@@ -175,10 +162,8 @@ pub async fn one_pull(
 }
 
 pub async fn settings(batcher: &Batcher<'_>, repo: &RepoName) -> Result<Repository, Failure> {
-    let variables = repository_settings::Variables {
-        owner: repo.owner().to_string(),
-        name: repo.name().to_string(),
-    };
+    let variables =
+        repository_settings::Variables { owner: repo.owner().to_string(), name: repo.name().to_string() };
     let Answer { data, mut errors } =
         batcher.ask::<RepositorySettings>(variables, load(ENTRY_MILLIS, 0)).await?;
     repository!(repository_settings, data.repository.ok_or_else(|| why_null(&errors))?, errors)
@@ -193,34 +178,20 @@ pub async fn owner_page(
 ) -> Result<(Vec<Result<Listing, Failure>>, Next), Failure> {
     let (state, order) = state_and_order!(owner_pulls, list);
     let (repositories, pulls) = (REPOSITORIES_PER_PAGE as i64, SHORT_PAGE as i64);
-    let variables = owner_pulls::Variables {
-        login: login.to_string(),
-        state,
-        order,
-        repositories,
-        pulls,
-        after,
-    };
+    let variables =
+        owner_pulls::Variables { login: login.to_string(), state, order, repositories, pulls, after };
     let Answer { data, mut errors } = batcher
         .ask::<OwnerPulls>(variables, load(50 * REPOSITORIES_PER_PAGE, 1 + REPOSITORIES_PER_PAGE))
         .await?;
     let mut item_errors = errors.under("repositories").under("nodes");
     let Some(owner) = data.repository_owner else {
         errors.check().and(item_errors.check())?;
-        return Err(Failure::new(
-            ProblemKind::NotFound,
-            "no such organization or user; check the spelling",
-        ));
+        return Err(Failure::new(ProblemKind::NotFound, "no such organization or user; check the spelling"));
     };
     let nodes = owner.repositories.nodes.ok_or_else(|| why_null(&item_errors))?;
     let listings = nodes.into_iter().enumerate().map(|(index, node)| {
         let errors = item_errors.under(index);
-        listing!(
-            owner_pulls,
-            node.ok_or_else(|| why_null(&errors))?,
-            errors,
-            batcher.client.answered_at()
-        )
+        listing!(owner_pulls, node.ok_or_else(|| why_null(&errors))?, errors, batcher.client.answered_at())
     });
     Ok((listings.collect(), next!(owner.repositories.page_info)))
 }

@@ -13,8 +13,8 @@ use super::paging::Trail;
 use super::{Fetched, Plan, Purpose};
 use crate::github::wire::{Batcher, Event};
 use crate::model::{
-    Failure, Name, Needs, Number, Problem, ProblemKind, PullRequest, RepoName, Repository, State,
-    Target, Time,
+    Failure, Name, Needs, Number, Problem, ProblemKind, PullRequest, RepoName, Repository, State, Target,
+    Time,
 };
 use crate::policy::Policy;
 
@@ -69,12 +69,7 @@ impl<'a> Lister<'a> {
         join(join_all(targets), join_all(organizations)).await;
         Fetched {
             at: self.started(),
-            repositories: self
-                .known
-                .into_inner()
-                .into_values()
-                .map(|known| known.repository)
-                .collect(),
+            repositories: self.known.into_inner().into_values().map(|known| known.repository).collect(),
             problems: self.problems.into_inner(),
         }
     }
@@ -116,8 +111,7 @@ impl<'a> Lister<'a> {
         } else {
             let first = if self.plan.targets.len() <= FEW_TARGETS { FULL_PAGE } else { SHORT_PAGE };
             self.repository(
-                index::repository_page(self.batcher, &target.repo, self.list(), first, None)
-                    .await?,
+                index::repository_page(self.batcher, &target.repo, self.list(), first, None).await?,
             )
             .await;
         }
@@ -157,8 +151,7 @@ impl<'a> Lister<'a> {
     async fn repository(&self, first: Listing) {
         let settings = Repository { pull_requests: Vec::new(), ..first.repository.clone() };
         let (name, list) = (&settings.name, self.list());
-        let page =
-            async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
+        let page = async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
         self.admit(settings.clone());
 
         let (mut merged, mut whole) = (Vec::new(), true);
@@ -166,11 +159,8 @@ impl<'a> Lister<'a> {
             if let Some(failure) = failure {
                 whole = false;
                 self.report(
-                    Failure::new(
-                        failure.kind,
-                        format!("a pull request could not be listed: {failure}"),
-                    )
-                    .in_repo(name),
+                    Failure::new(failure.kind, format!("a pull request could not be listed: {failure}"))
+                        .in_repo(name),
                 );
             }
             match list {
@@ -201,8 +191,7 @@ impl<'a> Lister<'a> {
         let Some(last) = merged.last() else { return false };
         match self.plan.purpose {
             Purpose::Audit { count } => {
-                merged.iter().filter(|pull| pull.merged_at >= Some(last.updated_at)).count()
-                    >= count
+                merged.iter().filter(|pull| pull.merged_at >= Some(last.updated_at)).count() >= count
             }
             _ => !self.is_recent(last.updated_at),
         }
@@ -241,8 +230,7 @@ impl<'a> Lister<'a> {
         for mut pull in pulls.into_iter().filter(|pull| known.seen.insert(pull.number)) {
             pull.details.read_at = read_at;
             self.batcher.client.tell(Event::Listed);
-            let _ =
-                self.found.unbounded_send(Found { repo: repo.clone(), pull, needs: known.needs });
+            let _ = self.found.unbounded_send(Found { repo: repo.clone(), pull, needs: known.needs });
         }
     }
 }

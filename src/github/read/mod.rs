@@ -21,9 +21,7 @@ use futures_util::future::join;
 use self::lister::{Found, Lister};
 use super::wire::{Batcher, Client, Event};
 use crate::gate;
-use crate::model::{
-    Name, Needs, NodeId, Problem, PullRequest, Repository, SourceFile, Target, Time,
-};
+use crate::model::{Name, Needs, NodeId, Problem, PullRequest, Repository, SourceFile, Target, Time};
 use crate::policy::Policy;
 
 /// What the facts are for, which decides which pull requests are read and how far.
@@ -52,9 +50,7 @@ impl Purpose {
         match self {
             Self::Sweep | Self::Audit { .. } | Self::Settings => needs,
             Self::Gate { verdicts } => gate::needs(policy, verdicts),
-            Self::Ledger { .. } => {
-                Needs { labels: !policy.task_types.is_empty(), history: false, ..needs }
-            }
+            Self::Ledger { .. } => Needs { labels: !policy.task_types.is_empty(), history: false, ..needs },
         }
     }
 }
@@ -78,11 +74,7 @@ pub struct Fetched {
 
 /// Reads what `plan` asks for. Each pull request that is listed is taken out of `earlier`, and
 /// its details are reused if they still hold.
-pub async fn fetch(
-    client: &Client,
-    plan: &Plan,
-    earlier: &mut HashMap<NodeId, PullRequest>,
-) -> Fetched {
+pub async fn fetch(client: &Client, plan: &Plan, earlier: &mut HashMap<NodeId, PullRequest>) -> Fetched {
     let batcher = &Batcher::new(client);
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(|Found { repo, pull, needs }| {
@@ -99,9 +91,7 @@ pub async fn fetch(
 
     pulls.sort_by_key(|(_, pull)| pull.number);
     for (repo, pull) in pulls {
-        if let Ok(index) =
-            fetched.repositories.binary_search_by(|repository| repository.name.cmp(&repo))
-        {
+        if let Ok(index) = fetched.repositories.binary_search_by(|repository| repository.name.cmp(&repo)) {
             fetched.repositories[index].pull_requests.push(pull);
         }
     }

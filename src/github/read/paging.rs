@@ -24,11 +24,7 @@ impl<T> Page<T> {
 
     /// The items of a list that GitHub caps at one page.
     pub fn only(self) -> Result<Vec<T>, Failure> {
-        if self.next.more {
-            Err(bad_reply("a list is longer than GitHub allows"))
-        } else {
-            Ok(self.items)
-        }
+        if self.next.more { Err(bad_reply("a list is longer than GitHub allows")) } else { Ok(self.items) }
     }
 }
 
@@ -41,9 +37,7 @@ impl Trail {
     pub fn follow(&mut self, next: Next) -> Result<Option<String>, Failure> {
         match next.cursor {
             _ if !next.more => Ok(None),
-            Some(cursor) if self.0.len() < MAX_PAGES && self.0.insert(cursor.clone()) => {
-                Ok(Some(cursor))
-            }
+            Some(cursor) if self.0.len() < MAX_PAGES && self.0.insert(cursor.clone()) => Ok(Some(cursor)),
             _ => Err(bad_reply(
                 "GitHub's page cursor does not advance, so a list could not be read to its end",
             )),

@@ -32,10 +32,8 @@ macro_rules! page_back {
     ($connection:expr) => {{
         let connection = $connection;
         let info = connection.page_info;
-        let next = $crate::github::read::paging::Next {
-            more: info.has_previous_page,
-            cursor: info.start_cursor,
-        };
+        let next =
+            $crate::github::read::paging::Next { more: info.has_previous_page, cursor: info.start_cursor };
         $crate::github::read::paging::present(connection.nodes).map(|items| {
             $crate::github::read::paging::Page { items: items.into_iter().rev().collect(), next }
         })

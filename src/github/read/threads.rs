@@ -23,23 +23,14 @@ struct Listed {
     resolved_by: Option<Name>,
 }
 
-pub async fn read(
-    batcher: &Batcher<'_>,
-    pull: &NodeId,
-    reviews: &[Review],
-) -> Result<Vec<Thread>, Failure> {
+pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[Review]) -> Result<Vec<Thread>, Failure> {
     // Threads cost a point a hundred, and new ones are listed last. Unless all the reviews are
     // approvals some are likely, so a few are asked for at once, which saves a round trip.
     let likely = reviews.iter().filter(|review| review.state != ReviewState::Approved).count();
     let early = async {
-        if likely == 0 {
-            Ok(None)
-        } else {
-            thread_page(batcher, pull, likely + 2, None).await.map(Some)
-        }
+        if likely == 0 { Ok(None) } else { thread_page(batcher, pull, likely + 2, None).await.map(Some) }
     };
-    let comments =
-        try_join_all(reviews.chunks(REVIEWS_PER_QUERY).map(|reviews| inline(batcher, reviews)));
+    let comments = try_join_all(reviews.chunks(REVIEWS_PER_QUERY).map(|reviews| inline(batcher, reviews)));
     let (comments, early) = try_join(comments, early).await?;
 
     let mut found = IndexMap::<Link, Thread>::new();
@@ -78,15 +69,12 @@ pub async fn read(
     };
     let older = total.saturating_sub(first.items.len());
     let all_found = |all: &[Listed]| {
-        all.iter()
-            .filter(|listed| listed.url.as_ref().is_some_and(|url| found.contains_key(url)))
-            .count()
+        all.iter().filter(|listed| listed.url.as_ref().is_some_and(|url| found.contains_key(url))).count()
             >= found.len()
     };
-    let listed = read_on(first, all_found, async |before| {
-        Ok(thread_page(batcher, pull, older, before).await?.0)
-    })
-    .await?;
+    let listed =
+        read_on(first, all_found, async |before| Ok(thread_page(batcher, pull, older, before).await?.0))
+            .await?;
     let mut by_url: HashMap<Link, Listed> =
         listed.into_iter().filter_map(|listed| Some((listed.url.clone()?, listed))).collect();
     let with_state = |thread: Thread| match by_url.remove(&thread.url) {
@@ -112,10 +100,8 @@ pub async fn refresh(batcher: &Batcher<'_>, known: &mut [Thread]) -> Result<(), 
             .nodes
             .into_iter();
         for thread in chunk {
-            let node = node!(
-                nodes.next().flatten(),
-                thread_states::ThreadStatesNodes::PullRequestReviewThread
-            )?;
+            let node =
+                node!(nodes.next().flatten(), thread_states::ThreadStatesNodes::PullRequestReviewThread)?;
             thread.resolved_by =
                 node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login));
         }
@@ -132,14 +118,9 @@ async fn inline<'a>(
     let mut all = Vec::new();
     for (review, first) in reviews.iter().zip(inline_pages(batcher, reviews, None).await?) {
         let more = async |after| {
-            inline_pages(batcher, std::slice::from_ref(review), after)
-                .await?
-                .pop()
-                .ok_or_else(left_out)
+            inline_pages(batcher, std::slice::from_ref(review), after).await?.pop().ok_or_else(left_out)
         };
-        all.extend(
-            read_on(first, |_| false, more).await?.into_iter().map(|node| (&review.comment, node)),
-        );
+        all.extend(read_on(first, |_| false, more).await?.into_iter().map(|node| (&review.comment, node)));
     }
     Ok(all)
 }
@@ -161,11 +142,8 @@ async fn inline_pages(
         .iter()
         .map(|_| {
             page!(
-                node!(
-                    nodes.next().flatten(),
-                    inline_comments::InlineCommentsNodes::PullRequestReview
-                )?
-                .comments
+                node!(nodes.next().flatten(), inline_comments::InlineCommentsNodes::PullRequestReview)?
+                    .comments
             )
         })
         .collect()
@@ -180,20 +158,13 @@ async fn thread_page(
 ) -> Result<(Page<Listed>, usize), Failure> {
     let last = last.clamp(1, 100);
     let variables = threads::Variables { id: pull.0.clone(), last: last as i64, before };
-    let data =
-        batcher.ask::<Threads>(variables, Load::detail(20 + 4 * last, 1 + last)).await?.whole()?;
+    let data = batcher.ask::<Threads>(variables, Load::detail(20 + 4 * last, 1 + last)).await?.whole()?;
     let connection = node!(data.node, threads::ThreadsNode::PullRequest)?.review_threads;
     let total = connection.total_count.try_into().unwrap_or(0);
     let page = page_back!(connection)?.map(|node| Listed {
         id: NodeId(node.id),
-        url: present(node.comments.nodes)
-            .ok()
-            .and_then(|mut first| first.pop())
-            .map(|first| first.url),
-        resolved_by: node
-            .resolved_by
-            .filter(|_| node.is_resolved)
-            .map(|user| Name::new(&user.login)),
+        url: present(node.comments.nodes).ok().and_then(|mut first| first.pop()).map(|first| first.url),
+        resolved_by: node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login)),
     });
     Ok((page, total))
 }

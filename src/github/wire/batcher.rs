@@ -110,8 +110,7 @@ impl<'a> Batcher<'a> {
             // While requests fail, one at a time is enough to find out when they stop.
             let most = if weather.streak.tries == 0 { MAX_IN_FLIGHT } else { 1 };
             while flights.len() < most {
-                let Some(slots) = self.queue.borrow_mut().take(weather.scale, flights.is_empty())
-                else {
+                let Some(slots) = self.queue.borrow_mut().take(weather.scale, flights.is_empty()) else {
                     break;
                 };
                 match &weather.halted {
@@ -126,10 +125,8 @@ impl<'a> Batcher<'a> {
     }
 
     async fn send(&self, slots: Vec<Slot>, streak: Streak) -> Outcome {
-        let time_left = streak
-            .time_left(self.client.retry_for())
-            .unwrap_or_default()
-            .max(Duration::from_secs(1));
+        let time_left =
+            streak.time_left(self.client.retry_for()).unwrap_or_default().max(Duration::from_secs(1));
         let budget = Budget::build_query(budget::Variables);
         let budget = (Operation::find(budget.query, budget.operation_name), Map::new());
         let connections: usize = slots.iter().map(|slot| slot.load.connections).sum();
@@ -155,13 +152,11 @@ impl<'a> Batcher<'a> {
             Ok((mut reply, took)) => {
                 self.client.given_up.set(false);
                 weather.streak = Streak::default();
-                weather.scale = (weather.scale * if took > SLOW { 0.6 } else { 1.25 })
-                    .clamp(SMALLEST_SCALE, 1.0);
+                weather.scale =
+                    (weather.scale * if took > SLOW { 0.6 } else { 1.25 }).clamp(SMALLEST_SCALE, 1.0);
                 for (index, slot) in slots.into_iter().enumerate() {
                     let alias = document::alias(index);
-                    let _ = slot
-                        .caller
-                        .send(Ok((reply.data.remove(&alias), reply.errors.under(alias))));
+                    let _ = slot.caller.send(Ok((reply.data.remove(&alias), reply.errors.under(alias))));
                 }
             }
             Err(Fault::Passing(cause)) => {
@@ -185,9 +180,7 @@ impl<'a> Batcher<'a> {
                 self.halve(slots, &failure);
             }
             // One organization's restrictions must not cost the others their sweep.
-            Err(Fault::Refused(failure))
-                if slots.len() > 1 && slots[0].load.lane == Lane::Index =>
-            {
+            Err(Fault::Refused(failure)) if slots.len() > 1 && slots[0].load.lane == Lane::Index => {
                 self.halve(slots, &failure)
             }
             Err(Fault::Refused(failure)) => fail(slots, &failure),

@@ -33,17 +33,8 @@ pub struct Limits {
 pub enum Event<'a> {
     Listed,
     Read,
-    Waiting {
-        why: &'a str,
-        wait: Duration,
-    },
-    Request {
-        summary: &'a str,
-        bytes: usize,
-        took: Duration,
-        points: u32,
-        fault: Option<&'a Fault>,
-    },
+    Waiting { why: &'a str, wait: Duration },
+    Request { summary: &'a str, bytes: usize, took: Duration, points: u32, fault: Option<&'a Fault> },
 }
 
 pub struct Request {
@@ -77,8 +68,8 @@ impl Client {
         limits: Limits,
         observer: impl Fn(Event<'_>) + 'static,
     ) -> Result<Self, Failure> {
-        let mut bearer = HeaderValue::from_str(&format!("Bearer {}", token.expose_secret()))
-            .map_err(|_| {
+        let mut bearer =
+            HeaderValue::from_str(&format!("Bearer {}", token.expose_secret())).map_err(|_| {
                 Failure::new(
                     ProblemKind::Auth,
                     "the token holds a character that no token has; copy it again",
@@ -96,10 +87,7 @@ impl Client {
         let http = builder.build().map_err(|error| {
             Failure::new(
                 ProblemKind::Network,
-                format!(
-                    "cannot set up HTTPS ({}); install the system's CA certificates",
-                    cause(&error)
-                ),
+                format!("cannot set up HTTPS ({}); install the system's CA certificates", cause(&error)),
             )
         })?;
         let throttle = RefCell::new(Throttle::new(limits.max_wait, limits.reserve));
@@ -143,10 +131,7 @@ impl Client {
     }
 
     /// Returns the reply and how long GitHub took over it.
-    pub(in crate::github) async fn exchange(
-        &self,
-        request: &Request,
-    ) -> Result<(Reply, Duration), Fault> {
+    pub(in crate::github) async fn exchange(&self, request: &Request) -> Result<(Reply, Duration), Fault> {
         loop {
             self.admit(request.points).await?;
             let started = Instant::now();
@@ -155,15 +140,11 @@ impl Client {
             self.throttle.borrow_mut().finish(request.points, took, Instant::now());
 
             let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
-            let result = received.and_then(|(status, notice, body)| {
-                reply::interpret(status, notice, &body, self.now())
-            });
+            let result = received
+                .and_then(|(status, notice, body)| reply::interpret(status, notice, &body, self.now()));
             let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
             let spent = self.cost.get();
-            self.cost.set(Cost {
-                requests: spent.requests + 1,
-                points: spent.points + u64::from(points),
-            });
+            self.cost.set(Cost { requests: spent.requests + 1, points: spent.points + u64::from(points) });
             self.tell(Event::Request {
                 summary: &request.summary,
                 bytes,
@@ -192,10 +173,7 @@ impl Client {
                     ),
                 )?,
                 Permit::Pace(wait) => {
-                    self.tell(Event::Waiting {
-                        why: "GitHub's limit of 60s of server time a minute",
-                        wait,
-                    });
+                    self.tell(Event::Waiting { why: "GitHub's limit of 60s of server time a minute", wait });
                     tokio::time::sleep(wait).await;
                 }
             }
@@ -203,10 +181,7 @@ impl Client {
     }
 
     fn pause(&self, wait: Duration, why: &str) -> Result<(), Fault> {
-        self.throttle
-            .borrow_mut()
-            .pause(wait, why, Instant::now(), self.now())
-            .map_err(Fault::Fatal)?;
+        self.throttle.borrow_mut().pause(wait, why, Instant::now(), self.now()).map_err(Fault::Fatal)?;
         self.tell(Event::Waiting { why: why.trim_end_matches(','), wait });
         Ok(())
     }
@@ -226,19 +201,12 @@ impl Client {
 
     async fn post(&self, request: &Request) -> Result<(StatusCode, Notice, String), Fault> {
         let broken = |error| self.broken(&error, request.timeout);
-        let sent = self
-            .http
-            .post(self.endpoint.url.clone())
-            .timeout(request.timeout)
-            .json(&request.body)
-            .send();
+        let sent =
+            self.http.post(self.endpoint.url.clone()).timeout(request.timeout).json(&request.body).send();
         let mut response = sent.await.map_err(broken)?;
         let notice = Notice::read(response.headers());
         self.clock.set(notice.date.map(|date| (date, Instant::now())).or(self.clock.get()));
-        notice
-            .allowance
-            .into_iter()
-            .for_each(|allowance| self.throttle.borrow_mut().observe(allowance));
+        notice.allowance.into_iter().for_each(|allowance| self.throttle.borrow_mut().observe(allowance));
 
         let mut body = Vec::new();
         let mut size = response.content_length().unwrap_or(0);

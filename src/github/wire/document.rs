@@ -9,8 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Map, Value, json};
 
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$([a-zA-Z]+)").expect("a valid pattern"));
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$([a-zA-Z]+)").expect("a valid pattern"));
 
 /// One query in a file of graphql/.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +24,7 @@ impl Operation {
     pub fn find(file: &'static str, name: &'static str) -> Self {
         let (header, selection) =
             definition(file, "query", name).split_once("{\n").expect("a query has a body");
-        let parameters =
-            header.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
+        let parameters = header.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
         Self { name, file, parameters, selection: selection.trim_end_matches('}') }
     }
 
@@ -47,19 +45,13 @@ pub fn merge(slots: impl IntoIterator<Item = (Operation, Map<String, Value>)>) -
     for (slot, (operation, values)) in slots.into_iter().enumerate() {
         let renamed = format!("$$${{1}}{slot}");
         let _ = write!(parameters, " {}", VARIABLE.replace_all(operation.parameters, &renamed));
-        let _ = write!(
-            selections,
-            " {}: {}",
-            alias(slot),
-            VARIABLE.replace_all(operation.selection, &renamed)
-        );
+        let _ =
+            write!(selections, " {}: {}", alias(slot), VARIABLE.replace_all(operation.selection, &renamed));
         variables.extend(values.into_iter().map(|(name, value)| (format!("{name}{slot}"), value)));
         collect_fragments(operation.file, operation.selection, &mut fragments);
     }
-    let text = format!(
-        "query Batch({parameters}) {{{selections}}} {}",
-        fragments.into_values().collect::<String>()
-    );
+    let text =
+        format!("query Batch({parameters}) {{{selections}}} {}", fragments.into_values().collect::<String>());
     json!({ "operationName": "Batch", "query": text.split_whitespace().collect::<Vec<_>>().join(" "), "variables": variables })
 }
 
@@ -69,10 +61,8 @@ fn collect_fragments(
     text: &'static str,
     found: &mut BTreeMap<&'static str, &'static str>,
 ) {
-    let spreads = text
-        .split("...")
-        .skip(1)
-        .filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphabetic()).next());
+    let spreads =
+        text.split("...").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphabetic()).next());
     for name in spreads.filter(|name| !name.is_empty()) {
         if !found.contains_key(name) {
             let fragment = definition(file, "fragment", name);

@@ -95,22 +95,12 @@ impl Slot {
         load: Load,
         caller: oneshot::Sender<RawAnswer>,
     ) -> Self {
-        Self {
-            operation,
-            load,
-            caller,
-            alone: Streak::default(),
-            variables,
-            scale: 1.0,
-            company: MAX_SLOTS,
-        }
+        Self { operation, load, caller, alone: Streak::default(), variables, scale: 1.0, company: MAX_SLOTS }
     }
 
     pub fn variables(&self) -> Map<String, Value> {
         let mut variables = self.variables.clone();
-        for (_, size) in
-            variables.iter_mut().filter(|(name, _)| PAGE_SIZES.contains(&name.as_str()))
-        {
+        for (_, size) in variables.iter_mut().filter(|(name, _)| PAGE_SIZES.contains(&name.as_str())) {
             *size = ((size.as_f64().unwrap_or(1.0) * self.scale) as u64).max(1).into();
         }
         variables
@@ -150,8 +140,7 @@ impl Queue {
             count < slots.len() || millis >= budget * WORTH_SENDING
         };
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
-        let ready =
-            lanes.find(|(lane, slots)| idle || **lane == Lane::Index || worth_sending(slots));
+        let ready = lanes.find(|(lane, slots)| idle || **lane == Lane::Index || worth_sending(slots));
         let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);
         let mut batch: Vec<Slot> = slots.drain(..fitting(slots, budget).0).collect();
         for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {
@@ -167,8 +156,7 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     for slot in slots {
         company = company.min(slot.company);
         let total = millis + slot.load.millis as f64;
-        if count > 0 && (count >= company || total > budget || slot.load.lane != slots[0].load.lane)
-        {
+        if count > 0 && (count >= company || total > budget || slot.load.lane != slots[0].load.lane) {
             break;
         }
         (count, millis) = (count + 1, total);

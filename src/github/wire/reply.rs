@@ -28,12 +28,8 @@ pub enum Fault {
 impl Fault {
     pub fn failure(&self) -> Failure {
         match self {
-            Self::Passing(failure) | Self::Refused(failure) | Self::Fatal(failure) => {
-                failure.clone()
-            }
-            Self::Limited { which, .. } => {
-                Failure::new(ProblemKind::RateLimit, format!("hit {which}"))
-            }
+            Self::Passing(failure) | Self::Refused(failure) | Self::Fatal(failure) => failure.clone(),
+            Self::Limited { which, .. } => Failure::new(ProblemKind::RateLimit, format!("hit {which}")),
         }
     }
 }
@@ -61,15 +57,9 @@ impl GraphError {
 
     fn is_passing(&self) -> bool {
         let message = self.message.to_lowercase();
-        self.is(&[
-            "RESOURCE_LIMITS_EXCEEDED",
-            "MAX_NODE_LIMIT_EXCEEDED",
-            "SERVICE_UNAVAILABLE",
-            "INTERNAL",
-        ]) || (self.kind.is_none()
-            && ["something went wrong", "timeout", "timedout"]
-                .iter()
-                .any(|sign| message.contains(sign)))
+        self.is(&["RESOURCE_LIMITS_EXCEEDED", "MAX_NODE_LIMIT_EXCEEDED", "SERVICE_UNAVAILABLE", "INTERNAL"])
+            || (self.kind.is_none()
+                && ["something went wrong", "timeout", "timedout"].iter().any(|sign| message.contains(sign)))
     }
 
     fn failure(&self) -> Failure {
@@ -98,10 +88,7 @@ impl Errors {
     pub fn under(&mut self, step: impl Into<Value>) -> Errors {
         let step = step.into();
         let beneath = |error: &mut GraphError| {
-            error
-                .path
-                .as_mut()
-                .is_some_and(|path| path.first() == Some(&step) && !path.remove(0).is_null())
+            error.path.as_mut().is_some_and(|path| path.first() == Some(&step) && !path.remove(0).is_null())
         };
         Errors(self.0.extract_if(.., beneath).collect())
     }
@@ -152,12 +139,7 @@ impl Notice {
 }
 
 /// `now` is GitHub's time, against which a reset is measured.
-pub fn interpret(
-    status: StatusCode,
-    notice: Notice,
-    body: &str,
-    now: Time,
-) -> Result<Reply, Fault> {
+pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> Result<Reply, Fault> {
     #[derive(Default, Deserialize)]
     struct Envelope {
         data: Option<HashMap<String, Box<RawValue>>>,
@@ -166,8 +148,7 @@ pub fn interpret(
     }
     let Envelope { data, errors, message } = serde_json::from_str(body).unwrap_or_default();
     let errors = errors.unwrap_or_default();
-    let message =
-        message.or_else(|| errors.first().map(|error| error.message.clone())).unwrap_or_default();
+    let message = message.or_else(|| errors.first().map(|error| error.message.clone())).unwrap_or_default();
     let said = if message.is_empty() {
         format!("HTTP {status}")
     } else {
@@ -179,18 +160,13 @@ pub fn interpret(
     let spent = notice.allowance.is_some_and(|allowance| allowance.remaining == 0);
     let throttled = matches!(status.as_u16(), 403 | 429);
     if !secondary
-        && (errors.iter().any(|error| error.is(&["RATE_LIMITED", "RATE_LIMIT"]))
-            || (throttled && spent))
+        && (errors.iter().any(|error| error.is(&["RATE_LIMITED", "RATE_LIMIT"])) || (throttled && spent))
     {
-        let until_reset = notice
-            .allowance
-            .map(|allowance| (allowance.resets_at - now).to_std().unwrap_or_default());
+        let until_reset =
+            notice.allowance.map(|allowance| (allowance.resets_at - now).to_std().unwrap_or_default());
         return Err(limited(until_reset.or(notice.retry_after), "the hourly rate limit"));
     }
-    if secondary
-        || status == StatusCode::TOO_MANY_REQUESTS
-        || (throttled && notice.retry_after.is_some())
-    {
+    if secondary || status == StatusCode::TOO_MANY_REQUESTS || (throttled && notice.retry_after.is_some()) {
         return Err(limited(notice.retry_after, "a secondary rate limit"));
     }
 
@@ -224,17 +200,14 @@ pub fn interpret(
         _ => {
             return fatal(
                 ProblemKind::Endpoint,
-                format!(
-                    "the API refused the request ({said}); check that its address ends in /graphql"
-                ),
+                format!("the API refused the request ({said}); check that its address ends in /graphql"),
             );
         }
     }
     if let Some(error) = errors.iter().find(|error| error.is_passing()) {
         return Err(passing(format!("GitHub gave up on the query ({})", quoted(&error.message))));
     }
-    let placeless =
-        |error: &&GraphError| data.is_none() || error.path.as_ref().is_none_or(Vec::is_empty);
+    let placeless = |error: &&GraphError| data.is_none() || error.path.as_ref().is_none_or(Vec::is_empty);
     if let Some(error) = errors.iter().find(placeless) {
         return Err(Fault::Refused(error.failure()));
     }
@@ -244,10 +217,7 @@ pub fn interpret(
 
 fn limited(wait: Option<Duration>, which: &'static str) -> Fault {
     // At least a second, so that a reset in the past cannot make a busy loop.
-    Fault::Limited {
-        wait: wait.unwrap_or(Duration::from_mins(1)).max(Duration::from_secs(1)),
-        which,
-    }
+    Fault::Limited { wait: wait.unwrap_or(Duration::from_mins(1)).max(Duration::from_secs(1)), which }
 }
 
 fn quoted(message: &str) -> String {

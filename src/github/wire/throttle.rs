@@ -59,8 +59,7 @@ impl Throttle {
             return Permit::Paused(until - now);
         }
         let wanted = self.reserve + self.points_in_flight + points;
-        if let Some(low) =
-            self.allowance.filter(|allowance| self.reserve > 0 && allowance.remaining < wanted)
+        if let Some(low) = self.allowance.filter(|allowance| self.reserve > 0 && allowance.remaining < wanted)
             && let Ok(wait) = (low.resets_at - server_now).to_std()
         {
             return Permit::Reserve(wait.max(Duration::from_secs(1)));
@@ -85,9 +84,10 @@ impl Throttle {
 
     /// Replies arrive out of order, so within one hour the lowest figure is the newest.
     pub fn observe(&mut self, seen: Allowance) {
-        if self.allowance.is_none_or(|known| {
-            known.resets_at != seen.resets_at || seen.remaining < known.remaining
-        }) {
+        if self
+            .allowance
+            .is_none_or(|known| known.resets_at != seen.resets_at || seen.remaining < known.remaining)
+        {
             self.allowance = Some(seen);
         }
     }
@@ -100,12 +100,10 @@ impl Throttle {
         now: Instant,
         server_now: Time,
     ) -> Result<(), Failure> {
-        let paused =
-            self.paused_until.map_or(Duration::ZERO, |until| until.saturating_duration_since(now));
+        let paused = self.paused_until.map_or(Duration::ZERO, |until| until.saturating_duration_since(now));
         let Some(patience) = self.patience.checked_sub(wait.saturating_sub(paused)) else {
             let delta = TimeDelta::from_std(wait).unwrap_or(TimeDelta::MAX);
-            let until =
-                server_now.checked_add_signed(delta).unwrap_or(server_now).format("%H:%M:%S UTC");
+            let until = server_now.checked_add_signed(delta).unwrap_or(server_now).format("%H:%M:%S UTC");
             let message = format!(
                 "stopped by {why} until {until}, {} from now; run again then, or raise --max-wait",
                 phrase::span(delta)
@@ -143,9 +141,8 @@ mod tests {
                 ends.push(second + 2);
             }
         }
-        let busiest = (0..300)
-            .map(|from| ends.iter().filter(|end| (from..from + 60).contains(*end)).count() * 2)
-            .max();
+        let busiest =
+            (0..300).map(|from| ends.iter().filter(|end| (from..from + 60).contains(*end)).count() * 2).max();
         assert!((Some(50)..=Some(60)).contains(&busiest), "{busiest:?}");
     }
 

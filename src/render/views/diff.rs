@@ -22,9 +22,9 @@ impl View for Diff {
             ("unknown", Tone::Warning, &self.unknown),
         ];
         let all = || {
-            groups.iter().flat_map(|(change, tone, items)| {
-                items.iter().map(move |item| (*change, *tone, item))
-            })
+            groups
+                .iter()
+                .flat_map(|(change, tone, items)| items.iter().map(move |item| (*change, *tone, item)))
         };
         let first = all().next().map(|(.., item)| &item.repo);
         let qualified = all().any(|(.., item)| Some(&item.repo) != first);
@@ -38,12 +38,8 @@ impl View for Diff {
         Page {
             columns: COLUMNS,
             rows: all().map(row).collect(),
-            lines: all()
-                .map(|(change, _, item)| format!("{change} {}", item.finding.line))
-                .collect(),
-            footer: vec![
-                Run::ours(format!("Findings: {}.", counts.join(", ")), Tone::Plain).into(),
-            ],
+            lines: all().map(|(change, _, item)| format!("{change} {}", item.finding.line)).collect(),
+            footer: vec![Run::ours(format!("Findings: {}.", counts.join(", ")), Tone::Plain).into()],
             problems: self.problems.clone(),
         }
     }

@@ -23,17 +23,13 @@ impl View for Decision {
             .zip(self.number)
             .map(|(repo, number)| format!("{repo}{number}"))
             .unwrap_or_default();
-        let head =
-            self.head.as_ref().map(|head| format!("at {}", head.short())).unwrap_or_default();
+        let head = self.head.as_ref().map(|head| format!("at {}", head.short())).unwrap_or_default();
         let headline = Paragraph::new(
             Flow::Wrap,
             [
                 Run::ours(word, tone),
                 Run::ours(place, Tone::Label).to(self.url.as_ref()),
-                Run::ours(
-                    format!("{head} ({}): {}", self.reason(), explanation(self)),
-                    Tone::Plain,
-                ),
+                Run::ours(format!("{head} ({}): {}", self.reason(), explanation(self)), Tone::Plain),
                 Run::theirs(
                     if self.reason() == Reason::NoVerdict {
                         Name::join(&self.awaited)
@@ -45,9 +41,8 @@ impl View for Decision {
             ],
         );
         let done: Vec<String> = self.actions.iter().map(ToString::to_string).collect();
-        let done = (!done.is_empty()).then(|| {
-            Paragraph::from(Run::ours(format!("Done: {}.", done.join(", ")), Tone::Plain))
-        });
+        let done = (!done.is_empty())
+            .then(|| Paragraph::from(Run::ours(format!("Done: {}.", done.join(", ")), Tone::Plain)));
 
         let mut lines = vec![headline.text()];
         lines.extend(
@@ -97,9 +92,7 @@ fn explanation(decision: &Decision) -> String {
             "no reviewer other than its owners is named.".into()
         }
         Reason::NoVerdict => "no pass on the current work from".into(),
-        Reason::HeadMoved => {
-            "the head is not the one expected; run the gate for the new one.".into()
-        }
+        Reason::HeadMoved => "the head is not the one expected; run the gate for the new one.".into(),
         Reason::NotReady => "it is a draft, closed or merged.".into(),
         Reason::Error => "not clear, because something could not be read or done.".into(),
     }
@@ -114,11 +107,8 @@ pub fn comment(findings: &[Finding]) -> String {
     }
     let mut list = String::new();
     for (index, finding) in findings.iter().enumerate() {
-        let item = format!(
-            "- {} {}\n",
-            code(&finding.message),
-            finding.subject.as_deref().unwrap_or_default()
-        );
+        let item =
+            format!("- {} {}\n", code(&finding.message), finding.subject.as_deref().unwrap_or_default());
         if list.len() + item.len() > ROOM {
             list += &format!("- and {} more\n", findings.len() - index);
             break;

@@ -31,14 +31,10 @@ impl View for SweepView<'_> {
     fn page(&self) -> Page {
         let report = self.report;
         let everything = self.all || self.member.is_some();
-        let mut shown: Vec<&Judged> = report
-            .pull_requests
-            .iter()
-            .filter(|pull| everything || !pull.findings.is_empty())
-            .collect();
+        let mut shown: Vec<&Judged> =
+            report.pull_requests.iter().filter(|pull| everything || !pull.findings.is_empty()).collect();
         shown.sort_by_key(|pull| pull.turn.since);
-        let total =
-            Run::ours(self.total(), if self.is_all_clear() { Tone::Good } else { Tone::Plain });
+        let total = Run::ours(self.total(), if self.is_all_clear() { Tone::Good } else { Tone::Plain });
         let read_any = report.complete || !report.repositories.is_empty();
         Page {
             columns: COLUMNS,
@@ -82,17 +78,15 @@ impl SweepView<'_> {
     }
 
     fn row(&self, pull: &Judged) -> Vec<Cell> {
-        let name = Run::ours(label(&pull.repo, pull.number, self.report.qualified), Tone::Label)
-            .to(Some(&pull.url));
+        let name =
+            Run::ours(label(&pull.repo, pull.number, self.report.qualified), Tone::Label).to(Some(&pull.url));
         let draft = pull.draft.then(|| Run::ours("(draft)", Tone::Faint));
         let mut about = vec![Paragraph::new(
             Flow::Clip,
             [Some(name), draft, Some(Run::theirs(&pull.title, Tone::Strong))].into_iter().flatten(),
         )];
-        let alerts = [
-            (pull.at_risk(), "! armed to merge over an open finding"),
-            (!pull.complete, "! not read whole"),
-        ];
+        let alerts =
+            [(pull.at_risk(), "! armed to merge over an open finding"), (!pull.complete, "! not read whole")];
         about.extend(
             alerts
                 .into_iter()
@@ -134,21 +128,12 @@ impl SweepView<'_> {
         } else {
             format!("{} to ", Name::join(&pull.turn.next))
         };
-        vec![format!(
-            "{label} @{}: {who}{} ({})",
-            pull.head.short(),
-            pull.turn.why,
-            self.wait(pull)
-        )]
+        vec![format!("{label} @{}: {who}{} ({})", pull.head.short(), pull.turn.why, self.wait(pull))]
     }
 
     fn resolved(&self) -> Option<Paragraph> {
         let items = self.report.resolved.iter().map(|gone| {
-            format!(
-                "{} {}",
-                label(&gone.repo, gone.number, self.report.qualified),
-                gone.finding.rule
-            )
+            format!("{} {}", label(&gone.repo, gone.number, self.report.qualified), gone.finding.rule)
         });
         listing("Resolved:", Tone::Good, items.collect())
     }
@@ -158,8 +143,7 @@ impl SweepView<'_> {
         for name in self.report.pull_requests.iter().flat_map(|pull| &pull.turn.next) {
             *counts.entry(name).or_default() += 1;
         }
-        let mut counts: Vec<(&Name, usize)> =
-            counts.into_iter().filter(|_| self.member.is_none()).collect();
+        let mut counts: Vec<(&Name, usize)> = counts.into_iter().filter(|_| self.member.is_none()).collect();
         counts.sort_by_key(|(_, count)| Reverse(*count));
         listing(
             "Waiting on:",
@@ -175,9 +159,6 @@ fn listing(title: &str, tone: Tone, mut items: Vec<String>) -> Option<Paragraph>
         items.push(format!("and {more} more"));
     }
     (!items.is_empty()).then(|| {
-        Paragraph::new(
-            Flow::Wrap,
-            [Run::ours(title, tone), Run::theirs(items.join(", "), Tone::Plain)],
-        )
+        Paragraph::new(Flow::Wrap, [Run::ours(title, tone), Run::theirs(items.join(", "), Tone::Plain)])
     })
 }

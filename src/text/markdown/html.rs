@@ -28,8 +28,7 @@ fn next(rest: &str) -> (Token<'_>, usize) {
         inside.strip_prefix('/').unwrap_or(inside).starts_with(|c: char| c.is_ascii_alphabetic())
     };
     let Some(inside) = rest.strip_prefix('<').filter(is_tag) else {
-        let end =
-            rest.bytes().skip(1).position(|byte| byte == b'<').map_or(rest.len(), |at| at + 1);
+        let end = rest.bytes().skip(1).position(|byte| byte == b'<').map_or(rest.len(), |at| at + 1);
         return (Token::Text(&rest[..end]), end);
     };
     let Some(end) = inside.find('>') else { return (Token::Text(rest), rest.len()) };
@@ -37,8 +36,7 @@ fn next(rest: &str) -> (Token<'_>, usize) {
     let (name, attributes) =
         tag.split_at(tag.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(tag.len()));
     let name = name.to_ascii_lowercase();
-    let token =
-        if inside.starts_with('/') { Token::Close(name) } else { Token::Open { name, attributes } };
+    let token = if inside.starts_with('/') { Token::Close(name) } else { Token::Open { name, attributes } };
     (token, end + "<>".len())
 }
 

@@ -77,10 +77,8 @@ impl Line {
             return None;
         }
         let text = self.text();
-        let (key, value) =
-            text.split_once([':', '：']).filter(|(key, _)| key.len() <= LONGEST_KEY)?;
-        let key =
-            key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+        let (key, value) = text.split_once([':', '：']).filter(|(key, _)| key.len() <= LONGEST_KEY)?;
+        let key = key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
         Some((key, value.trim().to_owned()))
     }
 }

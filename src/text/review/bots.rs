@@ -88,10 +88,7 @@ const BOTS: &[Bot] = &[
     Bot {
         logins: &["greptile"],
         sections: &["comments outside diff"],
-        asserts: &[
-            (r"^\W*confidence score\W+[0-2]/5", Some(P1)),
-            (r"^\W*confidence score\W+3/5", Some(P2)),
-        ],
+        asserts: &[(r"^\W*confidence score\W+[0-2]/5", Some(P1)), (r"^\W*confidence score\W+3/5", Some(P2))],
         ..ANY
     },
     Bot {
@@ -155,21 +152,14 @@ impl Dialect {
                 marks.iter().map(|(pattern, severity)| (compile(pattern), *severity)).collect()
             };
             BOTS.iter()
-                .map(|bot| Dialect {
-                    bot,
-                    asserts: compiled(bot.asserts),
-                    echoes: compiled(bot.echoes),
-                })
+                .map(|bot| Dialect { bot, asserts: compiled(bot.asserts), echoes: compiled(bot.echoes) })
                 .collect()
         });
         let login = login.map_or("", Name::key);
-        let by_login = ALL
-            .iter()
-            .find(|dialect| dialect.bot.logins.iter().any(|start| login.starts_with(start)));
-        let by_sign = || {
-            ALL.iter()
-                .find(|dialect| dialect.bot.signs.iter().any(|sign| document.source.contains(sign)))
-        };
+        let by_login =
+            ALL.iter().find(|dialect| dialect.bot.logins.iter().any(|start| login.starts_with(start)));
+        let by_sign =
+            || ALL.iter().find(|dialect| dialect.bot.signs.iter().any(|sign| document.source.contains(sign)));
         by_login.or_else(by_sign).unwrap_or(&ALL[BOTS.len() - 1])
     }
 }

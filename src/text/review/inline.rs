@@ -16,18 +16,13 @@ pub fn first_comment(document: &Document, bot: Option<&Name>) -> Option<Defect> 
         )
     });
     let severity = severity(document, bot);
-    let praise =
-        matches!(&document.lines[..], [only] if PRAISE.is_match(&only.text().to_lowercase()));
-    (severity != Some(Severity::P3) && !praise)
-        .then(|| Defect { severity, gist: gist(&document.lines) })
+    let praise = matches!(&document.lines[..], [only] if PRAISE.is_match(&only.text().to_lowercase()));
+    (severity != Some(Severity::P3) && !praise).then(|| Defect { severity, gist: gist(&document.lines) })
 }
 
 /// Whether a bot has added to its comment that a commit dealt with it.
 pub fn is_marked_addressed(document: &Document) -> bool {
-    document
-        .lines
-        .iter()
-        .any(|line| is_live(line) && line.text().starts_with("✅ Addressed in commit"))
+    document.lines.iter().any(|line| is_live(line) && line.text().starts_with("✅ Addressed in commit"))
 }
 
 /// A bot's reply is a finding unless it only confirms a fix or withdraws the point.
@@ -65,9 +60,10 @@ pub fn reply(document: &Document, bot: Option<&Name>) -> Option<Defect> {
     let spoken = || document.lines.iter().filter(|line| is_live(line) && !line.folded);
     let texts: Vec<String> = spoken().map(|line| line.prose().to_lowercase()).collect();
     let says = |pattern: &Pattern| texts.iter().any(|text| pattern.is_match(text));
-    let marked = document.hidden.iter().any(|note| {
-        note.contains("review_comment_addressed") || note.contains("review_comment_withdrawn")
-    });
+    let marked = document
+        .hidden
+        .iter()
+        .any(|note| note.contains("review_comment_addressed") || note.contains("review_comment_withdrawn"));
     let severity = severity(document, bot);
     let open = match severity {
         _ if marked => false,
@@ -106,11 +102,8 @@ fn severity(document: &Document, bot: Option<&Name>) -> Option<Severity> {
             .map(|(_, label)| label.severity)
             .min()
     };
-    let symbol = row
-        .symbols
-        .iter()
-        .find(|(symbol, _)| opening.starts_with(symbol))
-        .map(|(_, severity)| *severity);
+    let symbol =
+        row.symbols.iter().find(|(symbol, _)| opening.starts_with(symbol)).map(|(_, severity)| *severity);
     let closing_nit = (lines.len() == 1 && CLOSING_NIT.is_match(&opening)).then_some(Severity::P3);
     worst(false).or(symbol).or(closing_nit).or_else(|| worst(true))
 }

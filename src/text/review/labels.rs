@@ -27,17 +27,7 @@ const WORDS: &[(&[&str], Severity, Kind)] = &[
     (&["high", "blocking", "blocker", "blockers", "must fix", "must-fix"], P1, Kind::Word),
     (&["medium", "should fix", "should-fix"], P2, Kind::Word),
     (
-        &[
-            "low",
-            "minor",
-            "trivial",
-            "info",
-            "informational",
-            "style",
-            "typo",
-            "optional",
-            "non-blocking",
-        ],
+        &["low", "minor", "trivial", "info", "informational", "style", "typo", "optional", "non-blocking"],
         P3,
         Kind::Word,
     ),
@@ -126,9 +116,9 @@ pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
                 Some(next) if is_nothing(next.text) => Content::Nothing,
                 // A cell needs a count or some words after it, or it is a heading or a rating.
                 _ if row
-                    && !rest.iter().any(|next| {
-                        next.text.parse::<u32>().is_ok() || next.text.contains(' ')
-                    }) =>
+                    && !rest
+                        .iter()
+                        .any(|next| next.text.parse::<u32>().is_ok() || next.text.contains(' ')) =>
                 {
                     Content::Nothing
                 }
@@ -161,20 +151,14 @@ fn read(piece: &Piece<'_>, bot: &Bot) -> Option<Label> {
             r"([ -](severity|priority|badge))?( (issues?|findings?|bugs?|problems?|concerns?|comments?))?( found)?$",
         )
     });
-    static LEVELS: Pattern =
-        Pattern::new(|| compile(r"^(p[0-3])(/p[0-3])*( [!-~]+(/|\.[a-z])[!-~]*)?$"));
+    static LEVELS: Pattern = Pattern::new(|| compile(r"^(p[0-3])(/p[0-3])*( [!-~]+(/|\.[a-z])[!-~]*)?$"));
     static NIT: Pattern = Pattern::new(|| {
         compile(r"^((a|just a|just|minor|small|tiny|super|style|optional) )?(nit|nitpick|fyi)( |$)")
     });
     const LONGEST_LABEL: usize = 80;
 
-    let label = |severity, kind| Label {
-        severity,
-        kind,
-        set_off: false,
-        named: false,
-        content: Content::Below,
-    };
+    let label =
+        |severity, kind| Label { severity, kind, set_off: false, named: false, content: Content::Below };
     if piece.code {
         return None;
     } else if NIT.is_match(piece.text) {
@@ -195,16 +179,11 @@ fn read(piece: &Piece<'_>, bot: &Bot) -> Option<Label> {
             .find(|(words, ..)| words.contains(&text))
             .map(|&(_, severity, kind)| label(severity, kind))
     };
-    let own = bot
-        .labels
-        .iter()
-        .find(|(own, _)| *own == word)
-        .map(|(_, severity)| label(*severity, Kind::Certain));
+    let own =
+        bot.labels.iter().find(|(own, _)| *own == word).map(|(_, severity)| label(*severity, Kind::Certain));
     let mut found = match note {
         // Conventional comments: the note in parentheses says what is at stake.
-        "bug_risk" | "security" | "blocking" => {
-            label(if word == "suggestion" { P2 } else { P1 }, Kind::Word)
-        }
+        "bug_risk" | "security" | "blocking" => label(if word == "suggestion" { P2 } else { P1 }, Kind::Word),
         "nit" | "nitpick" => label(P3, Kind::Certain),
         "non-blocking" | "typo" => label(P3, Kind::Word),
         _ => own.or_else(|| common(head)).or_else(|| common(word))?,
@@ -221,9 +200,7 @@ fn read(piece: &Piece<'_>, bot: &Bot) -> Option<Label> {
 fn shape(line: &Line) -> String {
     let mut shape = String::new();
     for span in line.spans.iter().filter(|span| !span.style.struck) {
-        let text = span.text[..span.text.floor_char_boundary(LONGEST_HEAD)]
-            .to_lowercase()
-            .replace('`', "'");
+        let text = span.text[..span.text.floor_char_boundary(LONGEST_HEAD)].to_lowercase().replace('`', "'");
         shape += &match span.style {
             style if style.code => format!("`{text}`"),
             style if style.emphasis || style.image => {

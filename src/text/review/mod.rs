@@ -33,23 +33,16 @@ fn is_live(line: &Line) -> bool {
 /// The first of `lines` that says more than its labels do, without those in front.
 fn gist<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
     const LOOK_AHEAD: usize = 8;
-    static LABEL: Pattern =
-        Pattern::new(|| compile(r"(?i)^[^a-z0-9]*p[0-3]( badge)?\b[\s\]):—–-]*"));
+    static LABEL: Pattern = Pattern::new(|| compile(r"(?i)^[^a-z0-9]*p[0-3]( badge)?\b[\s\]):—–-]*"));
     static TAGS: Pattern = Pattern::new(|| {
-        compile(
-            r"(?i) [|·] .{0,30}$|^[^a-z]*(written-by|verdict):|^[a-z]+ severity$|^https?://[!-~]+$",
-        )
+        compile(r"(?i) [|·] .{0,30}$|^[^a-z]*(written-by|verdict):|^[a-z]+ severity$|^https?://[!-~]+$")
     });
     let texts = lines.into_iter().filter(|line| is_live(line)).take(LOOK_AHEAD).map(|line| {
         let shown = line.spans.iter().filter(|span| !span.style.image && !span.style.struck);
-        inert::excerpt(
-            &LABEL.replace(&shown.map(|span| span.text.as_str()).collect::<String>(), ""),
-            200,
-        )
+        inert::excerpt(&LABEL.replace(&shown.map(|span| span.text.as_str()).collect::<String>(), ""), 200)
     });
     let texts: Vec<String> = texts.filter(|text| !text.is_empty()).collect();
-    let telling =
-        |text: &&String| !TAGS.is_match(text) || (text.starts_with('|') && text.len() > 30);
+    let telling = |text: &&String| !TAGS.is_match(text) || (text.starts_with('|') && text.len() > 30);
     texts.iter().find(telling).cloned().unwrap_or_default()
 }
 
@@ -59,10 +52,7 @@ pub fn summary(document: &Document) -> String {
 }
 
 fn words(text: &str) -> HashSet<String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| word.len() > 2)
-        .map(str::to_lowercase)
-        .collect()
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).map(str::to_lowercase).collect()
 }
 
 #[cfg(test)]

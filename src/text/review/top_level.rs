@@ -43,8 +43,7 @@ enum Zone {
 pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> Option<Defect> {
     let dialect = Dialect::of(login, document);
     let zones = zones(document, dialect.bot);
-    let texts: Vec<String> =
-        document.lines.iter().map(|line| line.text().trim().to_lowercase()).collect();
+    let texts: Vec<String> = document.lines.iter().map(|line| line.text().trim().to_lowercase()).collect();
     let (mut claims, mut nits) = (Vec::new(), Vec::new());
     let mut under_quiet_lead = false;
     for (index, line) in document.lines.iter().enumerate() {
@@ -53,11 +52,8 @@ pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> 
             under_quiet_lead = is_quiet(&texts[index]);
         }
         let mut claim = |severity, voice| claims.push(Claim { line: index, severity, voice });
-        let with_next =
-            || format!("{}\n{}", texts[index], texts.get(index + 1).map_or("", String::as_str));
-        if let Some((_, severity)) =
-            dialect.echoes.iter().find(|(echo, _)| echo.is_match(&texts[index]))
-        {
+        let with_next = || format!("{}\n{}", texts[index], texts.get(index + 1).map_or("", String::as_str));
+        if let Some((_, severity)) = dialect.echoes.iter().find(|(echo, _)| echo.is_match(&texts[index])) {
             claim(*severity, if severity.is_some() { Voice::Summary } else { Voice::Count(1) });
         }
         // Bots put findings of their own in a quotation to indent them.
@@ -74,9 +70,10 @@ pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> 
         }
         let found = labels::find(line, dialect.bot);
         let ranked = found.iter().any(|label| label.kind != Kind::Category);
-        for label in found.iter().filter(|label| {
-            (label.kind != Kind::Category || !ranked) && counts(label, zone, dialect.bot)
-        }) {
+        for label in found
+            .iter()
+            .filter(|label| (label.kind != Kind::Category || !ranked) && counts(label, zone, dialect.bot))
+        {
             match label.severity {
                 _ if !has_content(label, document, index, dialect.bot) => {}
                 Severity::P3 => nits.push(zone),
@@ -115,12 +112,9 @@ pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> 
 fn zones(document: &Document, bot: &Bot) -> Vec<Zone> {
     let mut zones: Vec<Zone> = Vec::with_capacity(document.sections.len());
     for section in &document.sections {
-        let title =
-            section.title.map(|line| (line, document.lines[line].text().trim().to_lowercase()));
+        let title = section.title.map(|line| (line, document.lines[line].text().trim().to_lowercase()));
         zones.push(match (section.parent.map_or(Zone::Plain, |parent| zones[parent]), title) {
-            (_, Some((line, title))) if bot.sections.iter().any(|own| title.contains(own)) => {
-                Zone::Own(line)
-            }
+            (_, Some((line, title))) if bot.sections.iter().any(|own| title.contains(own)) => Zone::Own(line),
             (_, Some((_, title))) if is_quiet(&title) => Zone::Quiet,
             (inherited, _) => inherited,
         });
@@ -144,10 +138,7 @@ fn counts(label: &Label, zone: Zone, bot: &Bot) -> bool {
         Kind::Certain => true,
         Kind::Word => {
             !bot.chatter
-                && (label.set_off
-                    || label.severity == Severity::P0
-                    || bot.prose
-                    || zone != Zone::Plain)
+                && (label.set_off || label.severity == Severity::P0 || bot.prose || zone != Zone::Plain)
         }
         Kind::Category => bot.prose,
     }
@@ -161,8 +152,7 @@ fn has_content(label: &Label, document: &Document, index: usize, bot: &Bot) -> b
     });
     let line = &document.lines[index];
     let below = |next: &Line| {
-        let nested =
-            next.section.and_then(|section| document.sections[section].parent) == line.section;
+        let nested = next.section.and_then(|section| document.sections[section].parent) == line.section;
         let belongs = !next.title || (line.title && nested);
         // A label on the next line speaks for itself.
         belongs
@@ -216,13 +206,11 @@ fn sentences(line: &Line, text: &str, bot: &Bot) -> Vec<(Option<Severity>, Voice
     let prose = line.prose().to_lowercase();
     for sentence in prose.trim().split(". ").filter(|_| !bot.chatter) {
         if let Some(count) = COUNT.captures(sentence).filter(|_| !OVER.is_match(sentence)) {
-            let number =
-                count.get(1).or(count.get(2)).and_then(|number| number.as_str().parse().ok());
+            let number = count.get(1).or(count.get(2)).and_then(|number| number.as_str().parse().ok());
             found.push((None, Voice::Count(number.unwrap_or(1))));
         }
-        if let Some(turn) = TURN
-            .captures(sentence)
-            .filter(|turn| !UNSAID.is_match(&turn[1]) && !OVER.is_match(&turn[3]))
+        if let Some(turn) =
+            TURN.captures(sentence).filter(|turn| !UNSAID.is_match(&turn[1]) && !OVER.is_match(&turn[3]))
         {
             let level = turn.get(2).map(|level| level.as_str());
             let severity = [("p0", Severity::P0), ("p1", Severity::P1), ("p2", Severity::P2)]
@@ -250,15 +238,10 @@ fn last_verdict(document: &Document) -> Option<Claim> {
         )
     });
     let verdicts = document.lines.iter().enumerate().filter(|(_, line)| is_live(line));
-    let (line, (_, value)) =
-        verdicts.filter_map(|(index, line)| Some((index, line.field()?))).rfind(
-            |(_, (key, _))| ["verdict", "finalverdict", "recommendation"].contains(&key.as_str()),
-        )?;
-    ADVERSE.is_match(&value.to_lowercase()).then_some(Claim {
-        line,
-        severity: None,
-        voice: Voice::Own,
-    })
+    let (line, (_, value)) = verdicts
+        .filter_map(|(index, line)| Some((index, line.field()?)))
+        .rfind(|(_, (key, _))| ["verdict", "finalverdict", "recommendation"].contains(&key.as_str()))?;
+    ADVERSE.is_match(&value.to_lowercase()).then_some(Claim { line, severity: None, voice: Voice::Own })
 }
 
 /// Sections for findings whose titles count more of them than are labelled as nits.
@@ -270,10 +253,8 @@ fn unlabelled(zones: &[Zone], texts: &[String], nits: &[Zone]) -> Vec<Claim> {
         .collect();
     titles.dedup();
     let outnumbers = |title: &usize| {
-        let count =
-            COUNT.captures(&texts[*title]).and_then(|count| count[1].parse().ok()).unwrap_or(1);
-        *title + 1 < texts.len()
-            && count > nits.iter().filter(|zone| **zone == Zone::Own(*title)).count()
+        let count = COUNT.captures(&texts[*title]).and_then(|count| count[1].parse().ok()).unwrap_or(1);
+        *title + 1 < texts.len() && count > nits.iter().filter(|zone| **zone == Zone::Own(*title)).count()
     };
     titles
         .into_iter()

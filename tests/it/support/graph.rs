@@ -29,15 +29,11 @@ impl ObjectValue for Object<'_> {
         &self.kind
     }
 
-    fn resolve_field<'a>(
-        &'a self,
-        info: &'a ResolveInfo<'a>,
-    ) -> Result<ResolvedValue<'a>, FieldError> {
+    fn resolve_field<'a>(&'a self, info: &'a ResolveInfo<'a>) -> Result<ResolvedValue<'a>, FieldError> {
         let mut arguments = serde_json::to_value(info.arguments()).unwrap();
         // So that one function can serve every type of connection.
         arguments["returns"] = info.field_definition().ty.inner_named_type().as_str().into();
-        let value = (self.fields)(info.field_name(), &arguments)
-            .map_err(|message| FieldError { message })?;
+        let value = (self.fields)(info.field_name(), &arguments).map_err(|message| FieldError { message })?;
         Ok(shorten(value))
     }
 }
@@ -46,9 +42,9 @@ impl ObjectValue for Object<'_> {
 fn shorten<'a, 'w: 'a>(value: ResolvedValue<'w>) -> ResolvedValue<'a> {
     match value {
         ResolvedValue::Object(object) => ResolvedValue::Object(object),
-        ResolvedValue::List(items) => ResolvedValue::List(Box::new(
-            items.map(|item| item.map(shorten)).collect::<Vec<_>>().into_iter(),
-        )),
+        ResolvedValue::List(items) => {
+            ResolvedValue::List(Box::new(items.map(|item| item.map(shorten)).collect::<Vec<_>>().into_iter()))
+        }
         ResolvedValue::Leaf(leaf) => ResolvedValue::Leaf(leaf),
         _ => unreachable!(),
     }
@@ -86,10 +82,9 @@ fn sorted<'a, T: Copy + 'a>(
 ) -> Resolved<'a> {
     items.sort_by_key(|(key, _)| *key);
     let cursor = |name: &str| args[name].as_str().map(|cursor| cursor.parse::<i64>().unwrap());
-    let mut from =
-        cursor("after").map_or(0, |after| items.partition_point(|(key, _)| *key <= after));
-    let mut to = cursor("before")
-        .map_or(items.len(), |before| items.partition_point(|(key, _)| *key < before));
+    let mut from = cursor("after").map_or(0, |after| items.partition_point(|(key, _)| *key <= after));
+    let mut to =
+        cursor("before").map_or(items.len(), |before| items.partition_point(|(key, _)| *key < before));
     match (args["first"].as_u64(), args["last"].as_u64()) {
         (Some(first), _) => to = to.min(from + first as usize),
         (_, last) => from = from.max(to.saturating_sub(last.unwrap_or(0) as usize)),
@@ -128,16 +123,14 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
                 json!({ "cost": cost, "remaining": world.points_left, "resetAt": world.resets_at }),
             ),
             "node" => by_id(world, text("id")),
-            "nodes" => list(
-                args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())),
-            ),
+            "nodes" => {
+                list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
+            }
             "repositoryOwner" => owner(world, text("login")),
             _ => {
                 let name = format!("{}/{}", text("owner"), text("name"));
-                let found = world
-                    .repos
-                    .iter()
-                    .find(|repo| repo.name.eq_ignore_ascii_case(&name) || repo.id == name);
+                let found =
+                    world.repos.iter().find(|repo| repo.name.eq_ignore_ascii_case(&name) || repo.id == name);
                 repository(
                     world,
                     found.ok_or(format!(
@@ -174,12 +167,7 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
         "rebaseMergeAllowed" => leaf(repo.merge_methods.contains(&"REBASE")),
         "object" => maybe(
             repo.files.iter().find(|(path, _)| args["expression"] == format!("HEAD:{path}")),
-            |(_, text)| {
-                record(
-                    "Blob",
-                    json!({ "text": text, "isTruncated": false, "byteSize": text.len() }),
-                )
-            },
+            |(_, text)| record("Blob", json!({ "text": text, "isTruncated": false, "byteSize": text.len() })),
         ),
         "pullRequest" => {
             let found = repo.pulls.iter().find(|pull| args["number"] == pull.number);
@@ -191,11 +179,8 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
         }
         _ => {
             let key = |pull: &Pull| {
-                let time = if args["orderBy"]["field"] == "UPDATED_AT" {
-                    pull.updated()
-                } else {
-                    pull.created
-                };
+                let time =
+                    if args["orderBy"]["field"] == "UPDATED_AT" { pull.updated() } else { pull.created };
                 order(time.timestamp(), pull.number, args)
             };
             let pulls = repo.pulls.iter().filter(|pull| args["states"][0] == pull.state);
@@ -207,8 +192,7 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
 }
 
 fn order(seconds: i64, tie: u32, args: &Value) -> i64 {
-    (seconds * 10_000_000 + i64::from(tie))
-        * if args["orderBy"]["direction"] == "DESC" { -1 } else { 1 }
+    (seconds * 10_000_000 + i64::from(tie)) * if args["orderBy"]["direction"] == "DESC" { -1 } else { 1 }
 }
 
 /// An id is `KIND REPO NUMBER ITEM`.
@@ -229,9 +213,8 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
             _ => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
         })
     };
-    find().unwrap_or_else(|| {
-        Err(format!("NOT_FOUND|Could not resolve to a node with the global id of '{id}'"))
-    })
+    find()
+        .unwrap_or_else(|| Err(format!("NOT_FOUND|Could not resolve to a node with the global id of '{id}'")))
 }
 
 /// One pull request, and the way to everything in it.
@@ -248,19 +231,14 @@ impl<'a> At<'a> {
     }
 
     fn url(self, fragment: &str) -> Resolved<'a> {
-        leaf(format!(
-            "https://github.example/{}/pull/{}{fragment}",
-            self.repo.name, self.pull.number
-        ))
+        leaf(format!("https://github.example/{}/pull/{}{fragment}", self.repo.name, self.pull.number))
     }
 
     fn pull(self) -> Resolved<'a> {
         let pull = self.pull;
         object("PullRequest", move |field, args| match field {
             _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
-            "comments" | "reviews" | "reviewThreads" | "commits" if pull.forbidden => {
-                Err(FORBIDDEN.into())
-            }
+            "comments" | "reviews" | "reviewThreads" | "commits" if pull.forbidden => Err(FORBIDDEN.into()),
             "id" => self.id("pull", 0),
             "url" => self.url(""),
             "number" => leaf(pull.number),
@@ -273,15 +251,13 @@ impl<'a> At<'a> {
             "updatedAt" => leaf(pull.updated()),
             "mergedAt" => leaf(pull.merged),
             "headRefOid" => leaf(pull.head()),
-            "headRef" => {
-                maybe(pull.commits.last(), |tip| object("Ref", move |_, _| self.commit(tip)))
-            }
+            "headRef" => maybe(pull.commits.last(), |tip| object("Ref", move |_, _| self.commit(tip))),
             "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| {
                 record("AutoMergeRequest", json!({ "enabledAt": pull.created }))
             }),
-            "mergeQueueEntry" => maybe(pull.queued.then_some(()), |()| {
-                record("MergeQueueEntry", json!({ "id": "entry" }))
-            }),
+            "mergeQueueEntry" => {
+                maybe(pull.queued.then_some(()), |()| record("MergeQueueEntry", json!({ "id": "entry" })))
+            }
             "labels" => listed(&pull.labels, args, |name| record("Label", json!({ "name": name }))),
             "assignees" => listed(&pull.assignees, args, |login| actor(login)),
             "reviewRequests" => listed(&pull.requested, args, move |name| self.request(name)),
@@ -294,9 +270,10 @@ impl<'a> At<'a> {
                 listed(&pull.events, args, |(kind, at)| record(kind, json!({ "createdAt": at })))
             }
             "comments" => {
-                let keyed = pull.comments.iter().map(|said| {
-                    (order(said.edited.unwrap_or(said.at).timestamp(), said.id, args), said)
-                });
+                let keyed = pull
+                    .comments
+                    .iter()
+                    .map(|said| (order(said.edited.unwrap_or(said.at).timestamp(), said.id, args), said));
                 sorted(keyed.collect(), args, move |said| {
                     object("IssueComment", move |field, _| self.said(said, field, "issuecomment-"))
                 })
@@ -322,9 +299,7 @@ impl<'a> At<'a> {
             ),
             "oid" => leaf(&commit.oid),
             "committedDate" => leaf(commit.at),
-            "parents" => {
-                record("CommitConnection", json!({ "totalCount": 1 + u8::from(commit.merge) }))
-            }
+            "parents" => record("CommitConnection", json!({ "totalCount": 1 + u8::from(commit.merge) })),
             _ => listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at }))),
         })
     }
@@ -338,11 +313,9 @@ impl<'a> At<'a> {
                     .threads
                     .iter()
                     .flat_map(|thread| thread.comments.iter().map(move |said| (thread, said)));
-                listed(
-                    all.filter(|(_, said)| said.review == review.id),
-                    args,
-                    move |(thread, said)| self.inline(thread, said),
-                )
+                listed(all.filter(|(_, said)| said.review == review.id), args, move |(thread, said)| {
+                    self.inline(thread, said)
+                })
             }
             _ => self.said(review, field, "pullrequestreview-"),
         })
@@ -353,11 +326,9 @@ impl<'a> At<'a> {
             "id" => self.id("thread", thread.comments[0].id),
             "isResolved" => leaf(thread.resolved_by.is_some()),
             // Always a user, with any `[bot]` left on.
-            "resolvedBy" => {
-                maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
-                    record("User", json!({ "login": login }))
-                })
-            }
+            "resolvedBy" => maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
+                record("User", json!({ "login": login }))
+            }),
             _ => listed(&thread.comments, args, move |said| self.inline(thread, said)),
         })
     }
@@ -365,11 +336,9 @@ impl<'a> At<'a> {
     fn inline(self, thread: &'a Thread, said: &'a Said) -> Resolved<'a> {
         object("PullRequestReviewComment", move |field, _| match field {
             "path" => leaf("src/upload.rs"),
-            "replyTo" => {
-                maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
-                    self.inline(thread, first)
-                })
-            }
+            "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
+                self.inline(thread, first)
+            }),
             _ => self.said(said, field, "discussion_r"),
         })
     }
@@ -391,11 +360,8 @@ impl<'a> At<'a> {
             "lastEditedAt" => leaf(said.edited),
             "updatedAt" => leaf(said.edited.unwrap_or(said.at)),
             "commit" | "originalCommit" => {
-                let latest =
-                    commits.iter().rfind(|commit| commit.pushed.unwrap_or(commit.at) <= said.at);
-                maybe(said.on.map_or(latest, |index| commits.get(index)), |commit| {
-                    self.commit(commit)
-                })
+                let latest = commits.iter().rfind(|commit| commit.pushed.unwrap_or(commit.at) <= said.at);
+                maybe(said.on.map_or(latest, |index| commits.get(index)), |commit| self.commit(commit))
             }
             _ => panic!("the fake's comments have no {field}"),
         }

@@ -17,9 +17,10 @@ impl Request {
             let mut slots = [httparse::EMPTY_HEADER; 32];
             let mut head = httparse::Request::new(&mut slots);
             let httparse::Status::Complete(start) = head.parse(&bytes).ok()? else { continue };
-            let headers = head.headers.iter().map(|header| {
-                (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into())
-            });
+            let headers = head
+                .headers
+                .iter()
+                .map(|header| (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into()));
             let request = Self { headers: headers.collect(), body: bytes[start..].to_vec() };
             if request.body.len() >= request.header("content-length")?.parse().ok()? {
                 return Some(request);
@@ -56,10 +57,8 @@ impl Response {
         let length = self.body.len();
         let Self { status, headers, body } =
             self.header("content-length", length).header("connection", "close");
-        let headers: String =
-            headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         // The client may have been killed.
-        let _ =
-            stream.write_all(format!("HTTP/1.1 {status} Status\r\n{headers}\r\n{body}").as_bytes());
+        let _ = stream.write_all(format!("HTTP/1.1 {status} Status\r\n{headers}\r\n{body}").as_bytes());
     }
 }

@@ -24,18 +24,14 @@ fn connections(
         Selection::InlineFragment(inline) => beneath(&inline.selection_set, parents),
         Selection::Field(field) => match size(field, &["first", "last"], variables) {
             Some(page) => parents + beneath(&field.selection_set, parents * page),
-            None => beneath(
-                &field.selection_set,
-                parents * size(field, &["ids"], variables).unwrap_or(1),
-            ),
+            None => beneath(&field.selection_set, parents * size(field, &["ids"], variables).unwrap_or(1)),
         },
     };
     selections.selections.iter().map(one).sum()
 }
 
 fn size(field: &Field, names: &[&str], variables: &Value) -> Option<i64> {
-    let argument =
-        field.arguments.iter().find(|argument| names.contains(&argument.name.as_str()))?;
+    let argument = field.arguments.iter().find(|argument| names.contains(&argument.name.as_str()))?;
     let size = match &*argument.value {
         Literal::Variable(name) => match &variables[name.as_str()] {
             Value::Array(ids) => ids.len() as i64,

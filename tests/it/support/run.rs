@@ -36,11 +36,8 @@ impl From<Output> for Run {
 
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let stderr = if self.stderr.is_empty() {
-            String::new()
-        } else {
-            format!("[stderr]\n{}", self.stderr)
-        };
+        let stderr =
+            if self.stderr.is_empty() { String::new() } else { format!("[stderr]\n{}", self.stderr) };
         writeln!(f, "{}{stderr}[exit {}]", self.stdout, self.code)
     }
 }
@@ -49,13 +46,8 @@ impl GitHub {
     /// `line` is split into words as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pr-sweep"));
-        command
-            .args(shlex::split(line).unwrap())
-            .current_dir(&self.folder)
-            .stdin(Stdio::null())
-            .env_clear();
-        command
-            .envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "SYSTEMROOT"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.folder).stdin(Stdio::null()).env_clear();
+        command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "SYSTEMROOT"));
         command
             .env("HOME", self.folder.path())
             .env("COLUMNS", "80")
@@ -103,10 +95,7 @@ pub fn numbers(report: &Value) -> Vec<u64> {
 
 /// A pull request's findings as `rule:member`, with a space between each two.
 pub fn rules(pull: &Value) -> String {
-    let key = |finding: &Value| match finding["subject"]
-        .as_str()
-        .filter(|subject| !subject.contains("://"))
-    {
+    let key = |finding: &Value| match finding["subject"].as_str().filter(|subject| !subject.contains("://")) {
         Some(subject) => format!("{}:{subject}", text(&finding["rule"])),
         None => text(&finding["rule"]).to_owned(),
     };
@@ -115,8 +104,7 @@ pub fn rules(pull: &Value) -> String {
 
 /// Sweeps the rows together in `repo`, and names each for which `observe` differs from its last column.
 pub fn check_rows(repo: Repo, rows: Vec<(&str, Pull, &str)>, observe: impl Fn(&Value) -> String) {
-    let pulls =
-        (1..).zip(&rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
+    let pulls = (1..).zip(&rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
     let report = GitHub::serve([Repo { pulls, ..repo }]).json("acme/app");
     assert_eq!((items(&report["problems"]), numbers(&report).len()), (&[][..], rows.len()));
     let found = items(&report["pull_requests"]).iter().map(observe);

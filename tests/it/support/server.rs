@@ -21,8 +21,7 @@ use super::{graph, price, writes};
 pub const TOKEN: &str = "fake-token-0123456789";
 
 static SCHEMA: LazyLock<Valid<Schema>> = LazyLock::new(|| {
-    Schema::parse_and_validate(include_str!("../../../graphql/schema.graphql"), "schema.graphql")
-        .unwrap()
+    Schema::parse_and_validate(include_str!("../../../graphql/schema.graphql"), "schema.graphql").unwrap()
 });
 
 /// One request, as the log keeps it.
@@ -57,10 +56,7 @@ impl Trouble {
     }
 
     pub fn error(kind: Option<&str>, message: &str) -> Self {
-        Self::Instead(Response::new(
-            200,
-            json!({ "errors": [{ "type": kind, "message": message }] }),
-        ))
+        Self::Instead(Response::new(200, json!({ "errors": [{ "type": kind, "message": message }] })))
     }
 }
 
@@ -103,11 +99,9 @@ impl GitHub {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/graphql", listener.local_addr().unwrap());
         let stopped = Arc::new(AtomicBool::new(false));
-        let (shared, stop, in_flight) =
-            (state.clone(), stopped.clone(), Arc::new(AtomicUsize::new(0)));
+        let (shared, stop, in_flight) = (state.clone(), stopped.clone(), Arc::new(AtomicUsize::new(0)));
         thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !stop.load(Ordering::SeqCst))
-            {
+            for stream in listener.incoming().flatten().take_while(|_| !stop.load(Ordering::SeqCst)) {
                 let (state, in_flight) = (shared.clone(), in_flight.clone());
                 thread::spawn(move || answer(stream, &state, &in_flight));
             }
@@ -146,8 +140,7 @@ impl Drop for GitHub {
     fn drop(&mut self) {
         self.stopped.store(true, Ordering::SeqCst);
         // Wakes the listener, so that it sees the flag.
-        let _ =
-            TcpStream::connect(self.url.trim_start_matches("http://").trim_end_matches("/graphql"));
+        let _ = TcpStream::connect(self.url.trim_start_matches("http://").trim_end_matches("/graphql"));
         if !thread::panicking() {
             assert_eq!(self.take_writes(), [""; 0], "unexpected mutations");
         }
@@ -213,29 +206,20 @@ impl State {
         })
     }
 
-    fn execute(
-        &mut self,
-        document: &Valid<ExecutableDocument>,
-        name: Option<&str>,
-        call: &Call,
-    ) -> String {
+    fn execute(&mut self, document: &Valid<ExecutableDocument>, name: Option<&str>, call: &Call) -> String {
         self.world.points_left -= call.points;
         let variables = serde_json::from_value(call.variables.clone()).unwrap_or_default();
-        let execution = Execution::new(&SCHEMA, document)
-            .operation_name(name)
-            .unwrap()
-            .raw_variable_values(&variables);
+        let execution =
+            Execution::new(&SCHEMA, document).operation_name(name).unwrap().raw_variable_values(&variables);
         let response = match call.mutation {
             true => execution.execute_sync(&writes::mutation(&mut self.world, &mut self.writes)),
             false => execution.execute_sync(&graph::query(&self.world, call.points)),
         };
         let mut response = serde_json::to_value(response.unwrap()).unwrap();
-        for error in response.get_mut("errors").and_then(Value::as_array_mut).into_iter().flatten()
-        {
+        for error in response.get_mut("errors").and_then(Value::as_array_mut).into_iter().flatten() {
             let said = error["message"].as_str().unwrap().trim_start_matches("resolver error: ");
-            let (kind, message) = said
-                .split_once('|')
-                .unwrap_or_else(|| panic!("the fake broke its schema: {error}"));
+            let (kind, message) =
+                said.split_once('|').unwrap_or_else(|| panic!("the fake broke its schema: {error}"));
             *error = json!({ "type": kind, "message": message, "path": error["path"] });
         }
         response.to_string()

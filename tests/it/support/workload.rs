@@ -32,8 +32,7 @@ pub fn workload(count: u32, seed: u64) -> Repo {
 fn generated(number: u32, dice: &mut Dice) -> Pull {
     let head = 100 + dice.below(10_000);
     let (before, after) = (head + 500, head - 20);
-    let lines =
-        if dice.below(10) == 0 { "Owner: Dev3" } else { "Owner: Dev3\nReviewer: Reviewer2" };
+    let lines = if dice.below(10) == 0 { "Owner: Dev3" } else { "Owner: Dev3\nReviewer: Reviewer2" };
     let mut pull =
         pull(number).opened(head + 1000).commit(head).body(&format!("{lines}\n\n{}", dice.prose()));
     for _ in 0..dice.size(3) {

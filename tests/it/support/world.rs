@@ -61,15 +61,8 @@ pub fn policy(sweep: Value) -> Value {
 
 pub fn repo(name: &str, pulls: impl IntoIterator<Item = Pull>) -> Repo {
     let (pulls, merge_methods) = (pulls.into_iter().collect(), vec!["MERGE", "SQUASH", "REBASE"]);
-    Repo {
-        id: name.into(),
-        name: name.into(),
-        files: Vec::new(),
-        pulls,
-        archived: false,
-        merge_methods,
-    }
-    .file(POLICY, policy(json!({})))
+    Repo { id: name.into(), name: name.into(), files: Vec::new(), pulls, archived: false, merge_methods }
+        .file(POLICY, policy(json!({})))
 }
 
 pub fn app(pulls: impl IntoIterator<Item = Pull>) -> Repo {
@@ -122,13 +115,7 @@ pub struct Said {
 
 /// Said an hour ago, which is after a default pull request's commit.
 pub fn by(author: &str, body: &str) -> Said {
-    Said {
-        author: author.into(),
-        body: body.into(),
-        at: ago(60),
-        state: "COMMENTED",
-        ..Said::default()
-    }
+    Said { author: author.into(), body: body.into(), at: ago(60), state: "COMMENTED", ..Said::default() }
 }
 
 pub fn signed(name: &str, text: &str) -> Said {
@@ -271,8 +258,7 @@ impl Pull {
 
     /// Opens a thread in the last review.
     pub fn inline(self, said: Said) -> Self {
-        self.with(|pull| pull.threads.push(Thread { resolved_by: None, comments: Vec::new() }))
-            .carried(said)
+        self.with(|pull| pull.threads.push(Thread { resolved_by: None, comments: Vec::new() })).carried(said)
     }
 
     /// Answers in the last thread.
@@ -291,8 +277,7 @@ impl Pull {
 
     /// Resolving a thread does not move it.
     pub fn updated(&self) -> Time {
-        let said =
-            self.comments.iter().chain(&self.reviews).map(|said| said.edited.unwrap_or(said.at));
+        let said = self.comments.iter().chain(&self.reviews).map(|said| said.edited.unwrap_or(said.at));
         let pushes = self.commits.iter().map(|commit| commit.pushed.unwrap_or(commit.at));
         said.chain(pushes)
             .chain(self.events.iter().map(|(_, at)| *at))

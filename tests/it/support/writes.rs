@@ -24,16 +24,14 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
     if world.forbidden.contains(&name) {
         return Err(FORBIDDEN.into());
     }
-    let id =
-        ["pullRequestId", "subjectId", "id"].iter().find_map(|key| input[key].as_str()).unwrap();
+    let id = ["pullRequestId", "subjectId", "id"].iter().find_map(|key| input[key].as_str()).unwrap();
     let (_, _, number, item) = split_id(id);
     let (now, methods) = (world.now, world.repos[0].merge_methods.clone());
     let pull = world.pull(number);
     let refuse = |when: bool, message: &str| {
         if when { Err(format!("UNPROCESSABLE|{message}")) } else { Ok(()) }
     };
-    let (body, method) =
-        (input["body"].as_str().unwrap_or_default(), input["mergeMethod"].as_str());
+    let (body, method) = (input["body"].as_str().unwrap_or_default(), input["mergeMethod"].as_str());
     refuse(body.chars().count() > 65_536, "Body is too long")?;
     if let Some(method) = method {
         refuse(pull.draft, "Pull request is a draft")?;

@@ -116,8 +116,7 @@ impl Gate<'_> {
 
     /// Arms, and then decides again, since a finding may have landed meanwhile.
     async fn arm(&mut self, reading: &mut Reading) -> Result<(), Failure> {
-        let Some(pull) = reading.pull.clone().filter(|pull| gate::can_arm(pull, &self.terms))
-        else {
+        let Some(pull) = reading.pull.clone().filter(|pull| gate::can_arm(pull, &self.terms)) else {
             return Ok(());
         };
         let armed = self.writer.arm(&pull.head, self.args.merge_method).await;

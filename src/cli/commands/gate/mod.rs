@@ -73,18 +73,18 @@ pub struct Args {
 pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
     let mut decision = decide(args, console).await;
     let head = decision.head.as_ref().map(Oid::to_string).unwrap_or_default();
-    let outputs = format!(
-        "clear={}\nreason={}\nhead={head}\n",
-        u8::from(decision.is_clear()),
-        decision.reason()
-    );
+    let outputs =
+        format!("clear={}\nreason={}\nhead={head}\n", u8::from(decision.is_clear()), decision.reason());
     actions::append(OUTPUT, &outputs).unwrap_or_else(|failure| decision.fail(failure));
 
     if decision.reason() == Reason::Disabled {
-        console.warn(&"a quiet period of 0 turns the whole gate off: review findings are not consulted either");
+        console
+            .warn(&"a quiet period of 0 turns the whole gate off: review findings are not consulted either");
     }
     if decision.actions.contains(&Action::Ready) {
-        console.warn(&"nothing was armed, because the pull request could merge right now; --merge-if-ready merges it");
+        console.warn(
+            &"nothing was armed, because the pull request could merge right now; --merge-if-ready merges it",
+        );
     }
     console.problems(decision.problems());
     console.show(&decision, args.output.format)?;
@@ -102,12 +102,8 @@ async fn decide(args: &Args, console: &Console) -> Decision {
         ..Targets::default()
     };
     let period = args.quiet_period.map(|period| period.0);
-    let terms = Terms {
-        period,
-        head: args.expect_head.clone(),
-        require_verdict: args.require_verdict,
-        armed: false,
-    };
+    let terms =
+        Terms { period, head: args.expect_head.clone(), require_verdict: args.require_verdict, armed: false };
     let mut known = None;
     let decided = async {
         if args.replay.is_on() {
@@ -120,10 +116,8 @@ async fn decide(args: &Args, console: &Console) -> Decision {
             }
             .replayed();
             let failures = facts.problems.iter().map(|problem| problem.failure.clone());
-            let (target, _) = one_pull_request(
-                &facts.scope.targets,
-                failures.filter(|_| facts.only_pull().is_none()),
-            )?;
+            let (target, _) =
+                one_pull_request(&facts.scope.targets, failures.filter(|_| facts.only_pull().is_none()))?;
             return Ok(gate::decide(&facts, &target, &terms));
         }
         let (found, failures) = targets.resolve(Some(&args.api.endpoint()?), None);
@@ -150,9 +144,8 @@ fn one_pull_request(
     match (failures.into_iter().next(), targets) {
         (Some(failure), _) => Err(failure),
         (None, [target @ Target { number: Some(number), .. }]) => Ok((target.clone(), *number)),
-        _ => Err(Failure::new(
-            ProblemKind::Target,
-            "the gate needs one pull request; name it as OWNER/REPO#N",
-        )),
+        _ => {
+            Err(Failure::new(ProblemKind::Target, "the gate needs one pull request; name it as OWNER/REPO#N"))
+        }
     }
 }

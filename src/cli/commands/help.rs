@@ -1,0 +1,119 @@
+//! The commands that print documentation: `explain`, `completions`, `man` and `schema`.
+
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
+
+use super::{Cli, Output};
+use crate::cli::Exit;
+use crate::cli::console::Console;
+use crate::model::{Failure, ProblemKind, Report};
+use crate::policy::PolicyFile;
+use crate::render::json;
+use crate::render::views::Explanation;
+use crate::rules::RULES;
+
+/// Say what a rule reports, why, and how to fix it
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  pr-sweep explain                 Every rule\n  pr-sweep explain misaddressed    One"
+)]
+pub struct Explain {
+    /// A rule's id [default: all of them]
+    #[arg(value_parser = rule_ids())]
+    rule: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+fn rule_ids() -> PossibleValuesParser {
+    PossibleValuesParser::new(RULES.iter().map(|rule| rule.id.to_string()))
+}
+
+/// Print a shell's completion script
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  pr-sweep completions fish > ~/.config/fish/completions/pr-sweep.fish")]
+pub struct Completions {
+    shell: Shell,
+}
+
+/// Print the manual page
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  pr-sweep man > ~/.local/share/man/man1/pr-sweep.1")]
+pub struct Man {}
+
+/// Print a JSON Schema
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  pr-sweep schema policy > .github/agent/review-policy.schema.json")]
+pub struct Schema {
+    #[arg(value_enum)]
+    of: Subject,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Subject {
+    /// The policy file
+    Policy,
+    /// The output of `sweep --format json`
+    Report,
+}
+
+pub fn explain(args: &Explain, console: &Console) -> Result<Exit, Failure> {
+    let rules = RULES.iter().filter(|rule| args.rule.as_ref().is_none_or(|id| *id == rule.id.to_string()));
+    console.show(&Explanation(rules.collect()), args.output.format).map(|()| Exit::Success)
+}
+
+pub fn completions(args: &Completions, console: &Console) -> Result<Exit, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "pr-sweep", &mut script);
+    console.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)
+}
+
+/// One page for everything, so that it needs no installer.
+pub fn man(console: &Console) -> Result<Exit, Failure> {
+    fn sections(command: &clap::Command, page: &mut String) -> std::io::Result<()> {
+        for command in command.get_subcommands() {
+            let (man, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+            man.render_synopsis_section(&mut text)?;
+            man.render_description_section(&mut text)?;
+            man.render_options_section(&mut text)?;
+            let name = command.get_bin_name().unwrap_or_default().to_uppercase();
+            *page += &format!(
+                ".SH \"{name}\"\n{}{}",
+                String::from_utf8_lossy(&text).replace("\n.SH", "\n.SS"),
+                examples(command)
+            );
+            sections(command, page)?;
+        }
+        Ok(())
+    }
+    fn examples(command: &clap::Command) -> String {
+        format!(
+            ".PP\n.nf\n{}\n.fi\n",
+            command.get_after_help().map(ToString::to_string).unwrap_or_default().replace('-', "\\-")
+        )
+    }
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let write = || {
+        let (man, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        man.render_title(&mut text)?;
+        man.render_name_section(&mut text)?;
+        man.render_description_section(&mut text)?;
+        let mut page = String::from_utf8_lossy(&text).into_owned();
+        sections(&command, &mut page).map(|()| page)
+    };
+    let page = write().map_err(|error| {
+        Failure::new(ProblemKind::Output, format!("cannot make the manual page: {error}"))
+    })?;
+    console.print(&page).map(|()| Exit::Success)
+}
+
+pub fn schema(args: &Schema, console: &Console) -> Result<Exit, Failure> {
+    let settings = schemars::generate::SchemaSettings::draft2020_12();
+    let schema = match args.of {
+        Subject::Policy => settings.into_generator().into_root_schema_for::<PolicyFile>(),
+        Subject::Report => settings.for_serialize().into_generator().into_root_schema_for::<Report>(),
+    };
+    console.print(&json::render(&schema)).map(|()| Exit::Success)
+}

@@ -1,0 +1,56 @@
+//! Earns a ledger from merged pull requests.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::{Name, Number, Problem, RepoName, Snapshot};
+use crate::policy::{Policy, TaskType};
+use crate::rules::Case;
+use crate::text::statements;
+use crate::trust::{Ledger, Record};
+
+/// A ledger with holes would demote people, so any problem means that there is none.
+pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
+    let mut problems = merged.problems.clone();
+    let mut credits = BTreeMap::<(RepoName, Number), (TaskType, Vec<Name>)>::new();
+    let mut reverts = Vec::new();
+    for repository in &merged.repositories {
+        let repo = &repository.name;
+        let Ok(policy) = Policy::read(&repository.policy)
+            .map_err(|failure| problems.push(repository.policy.problem(failure, repo)))
+        else {
+            continue;
+        };
+        for pull in &repository.pull_requests {
+            problems.extend(
+                pull.details.failures.iter().map(|failure| failure.clone().in_pull(repo, pull.number)),
+            );
+            let case = Case::new(pull, &policy, None);
+            let undone: BTreeSet<_> = statements::reverted(&case.body)
+                .into_iter()
+                .map(|(other, number)| (other.unwrap_or_else(|| repo.clone()), number))
+                .collect();
+            // Work that no second party saw is no evidence.
+            if undone.is_empty() && !case.reviewers.is_empty() && case.reviewers != case.owners {
+                let members = case
+                    .owners
+                    .union(&case.reviewers)
+                    .filter_map(|name| policy.member(name))
+                    .cloned()
+                    .collect();
+                credits.insert((repo.clone(), pull.number), (case.task_type(), members));
+            }
+            reverts.extend(undone);
+        }
+    }
+    let mut ledger = Ledger::default();
+    let earned = credits.values().map(|credit| (credit, Record { merged: 1, reverted: 0 }));
+    let lost = reverts
+        .iter()
+        .filter_map(|pull| credits.get(pull))
+        .map(|credit| (credit, Record { merged: 0, reverted: 1 }));
+    for ((task, members), record) in earned.chain(lost) {
+        members.iter().for_each(|member| ledger.add(member, task, record));
+    }
+    problems.dedup();
+    if problems.is_empty() { Ok(ledger) } else { Err(problems) }
+}

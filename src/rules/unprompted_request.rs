@@ -1,0 +1,42 @@
+//! An open request from a member who has not earned the right to open one.
+
+use super::{Case, Hit, Rule};
+use crate::model::RuleId;
+use crate::policy::Level;
+use crate::text::header::Key;
+use crate::text::statements;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::UnpromptedRequest,
+    what: "A writer below trusted for this task type has opened a pull request that is no draft, names no reviewer on \
+           the roster but its owners, closes no issue, and has no `Requested-by:` line naming a trusted member. It is \
+           off until there is a ledger or a pin.",
+    why: "An open request takes a reviewer's time, so only a trusted member may make one unasked. `dispatch` invites \
+          nobody to it.",
+    fix: "Name a reviewer, add a closing keyword such as `Fixes #12`, or add `Requested-by: NAME` to the first block.",
+    check,
+};
+
+fn check(case: &Case<'_>) -> Vec<Hit> {
+    let opener =
+        case.writer.as_ref().or(case.owners.first()).filter(|opener| case.policy.writers.contains(*opener));
+    let Some((opener, trust)) = opener.zip(case.trust) else { return Vec::new() };
+    let task = case.task_type();
+    let level = trust.level(opener, &task);
+    let prompted = || {
+        case.header.names(Key::RequestedBy).any(|name| trust.level(name, &task) == Level::Trusted)
+            || statements::closes_an_issue(&case.body)
+    };
+    if case.pull.draft
+        || !case.knows_reviewers()
+        || case.addressees().next().is_some()
+        || level == Level::Trusted
+        || prompted()
+    {
+        return Vec::new();
+    }
+    vec![Hit::about(
+        opener,
+        format!("{opener}, a {level} in {task} work, opened this with no issue or request behind it"),
+    )]
+}
