@@ -5,6 +5,8 @@
 
 mod cli;
 mod dispatch;
+#[cfg(any(test, fuzzing))]
+pub mod exercise;
 mod gate;
 mod github;
 mod model;

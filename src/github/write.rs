@@ -185,7 +185,7 @@ impl<'a> Writer<'a> {
             name: self.repo.name().to_string(),
             number: self.number.0.into(),
         };
-        let batcher = Batcher::new(self.client);
+        let batcher = Batcher::all_or_nothing(self.client);
         let repository = batcher
             .run(batcher.ask::<MergeState>(variables, Load::detail(10, 0)))
             .await?

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conversation, Failure, Link, Name, NodeId, Number, Oid, ProblemKind, Time, is_default};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Actor {
     pub login: Name,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn commands_and_escapes_are_disarmed() {
-        assert_eq!(line("\n ::error::a\x1b[2J\u{202e}b ###[c] std::fs"), "∶:error::a [2J b ### [c] std::fs");
+        assert_eq!(line("\n ::error::a\x1b[2J\u{202e}b ###[c] a::b"), "∶:error::a [2J b ### [c] a::b");
     }
 
     #[test]

@@ -24,7 +24,8 @@ pub fn verdict(document: &Document) -> Option<VerdictLine> {
         let (_, [word, rest]) = WORD.captures(&value)?.extract();
         let pass = word == "pass";
         let at = COMMIT.captures(rest).and_then(|found| found[1].parse().ok());
-        (!BOTH.is_match(rest) && !(pass && CONDITION.is_match(rest))).then_some(VerdictLine { pass, at })
+        let hedged = BOTH.is_match(rest) || (pass && CONDITION.is_match(rest));
+        (!hedged).then_some(VerdictLine { pass, at })
     })
 }
 

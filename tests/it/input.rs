@@ -134,6 +134,7 @@ fn long_conversations_are_read_as_far_as_the_answer_needs() {
     let rows = vec![
         ("comments", times(250, pull(0), &|pull, _| pull.comment(call())), "250"),
         ("reviews", times(230, pull(0), &|pull, _| pull.review(call())), "230"),
+        ("reviews, from both ends", times(599, pull(0), &|pull, _| pull.review(call())), "599"),
         (
             "one review's inline comments",
             times(210, pull(0).review(by("rita", "")), &|pull, _| pull.inline(nit())),

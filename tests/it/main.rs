@@ -10,3 +10,5 @@ mod input;
 mod output;
 mod rounds;
 mod trust;
+mod faults;
+mod reuse;

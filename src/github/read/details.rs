@@ -3,7 +3,7 @@
 use futures_util::future::{OptionFuture, join4};
 
 use super::conversation::{self, Depth};
-use super::{Purpose, assignments, threads};
+use super::{Purpose, assignments, reviews, threads};
 use crate::github::wire::Batcher;
 use crate::model::{Failure, Needs, PullRequest};
 
@@ -28,7 +28,7 @@ pub async fn read(
     let (read, reviewed_by, labels, requested) = join4(
         OptionFuture::from((!credits_only).then(|| Box::pin(conversation::read(batcher, id, depth)))),
         OptionFuture::from(
-            (credits_only && needs.requests).then(|| Box::pin(conversation::reviewed_by(batcher, id))),
+            (credits_only && needs.requests).then(|| Box::pin(reviews::reviewed_by(batcher, id))),
         ),
         OptionFuture::from(needs.labels.then(|| Box::pin(assignments::labels(batcher, id)))),
         OptionFuture::from(needs.requests.then(|| Box::pin(assignments::requested(batcher, id)))),

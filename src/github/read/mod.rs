@@ -3,6 +3,13 @@
 #[macro_use]
 mod shapes;
 
+#[macro_use]
+mod anchors;
+#[macro_use]
+mod comments;
+#[macro_use]
+mod reviews;
+
 mod activity;
 mod assignments;
 mod conversation;
@@ -75,7 +82,10 @@ pub struct Fetched {
 /// Reads what `plan` asks for. Each pull request that is listed is taken out of `earlier`, and
 /// its details are reused if they still hold.
 pub async fn fetch(client: &Client, plan: &Plan, earlier: &mut HashMap<NodeId, PullRequest>) -> Fetched {
-    let batcher = &Batcher::new(client);
+    let batcher = &match plan.purpose {
+        Purpose::Gate { .. } | Purpose::Ledger { .. } => Batcher::all_or_nothing(client),
+        _ => Batcher::new(client),
+    };
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(|Found { repo, pull, needs }| {
         let earlier = earlier.remove(&pull.id);

@@ -18,6 +18,15 @@ macro_rules! next {
     };
 }
 
+macro_rules! previous {
+    ($info:expr) => {
+        $crate::github::read::paging::Next {
+            more: $info.has_previous_page,
+            cursor: $info.start_cursor.clone(),
+        }
+    };
+}
+
 macro_rules! page {
     ($connection:expr) => {{
         let connection = $connection;
@@ -31,9 +40,7 @@ macro_rules! page {
 macro_rules! page_back {
     ($connection:expr) => {{
         let connection = $connection;
-        let info = connection.page_info;
-        let next =
-            $crate::github::read::paging::Next { more: info.has_previous_page, cursor: info.start_cursor };
+        let next = previous!(connection.page_info);
         $crate::github::read::paging::present(connection.nodes).map(|items| {
             $crate::github::read::paging::Page { items: items.into_iter().rev().collect(), next }
         })

@@ -27,6 +27,8 @@ use crate::model::{Failure, ProblemKind};
 const MAX_IN_FLIGHT: usize = 4;
 /// Half of GitHub's cut-off: a reply this slow shrinks the batches before one fails.
 const SLOW: Duration = Duration::from_secs(5);
+/// After this many refusals in a row, it is no use looking for the one query to blame.
+const MAX_REFUSALS: u32 = 6;
 const SMALLEST_SCALE: f64 = 1.0 / 128.0;
 
 /// Data in which any null may be the work of one of `errors`.
@@ -44,6 +46,7 @@ impl<T> Answer<T> {
 pub struct Batcher<'a> {
     pub client: &'a Client,
     queue: RefCell<Queue>,
+    max_refusals: u32,
 }
 
 /// How the last requests went.
@@ -51,6 +54,7 @@ struct Weather {
     /// The share of a full batch that is safe to send.
     scale: f64,
     streak: Streak,
+    refusals: u32,
     halted: Option<Failure>,
 }
 
@@ -63,7 +67,12 @@ struct Outcome {
 
 impl<'a> Batcher<'a> {
     pub fn new(client: &'a Client) -> Self {
-        Self { client, queue: RefCell::default() }
+        Self { client, queue: RefCell::default(), max_refusals: MAX_REFUSALS }
+    }
+
+    /// For work that is no use in part, so that there is no point in finding which query was refused.
+    pub fn all_or_nothing(client: &'a Client) -> Self {
+        Self { max_refusals: 0, ..Self::new(client) }
     }
 
     pub async fn ask<Q: GraphQLQuery>(
@@ -101,7 +110,7 @@ impl<'a> Batcher<'a> {
     /// Drives `work`, which must wait for nothing but this batcher, to its end.
     pub async fn run<T>(&self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
-        let mut weather = Weather { scale: 1.0, streak: Streak::default(), halted: None };
+        let mut weather = Weather { scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
         let mut flights = FuturesUnordered::new();
         loop {
             if let Poll::Ready(output) = settle(work.as_mut()) {
@@ -151,7 +160,7 @@ impl<'a> Batcher<'a> {
         match result {
             Ok((mut reply, took)) => {
                 self.client.given_up.set(false);
-                weather.streak = Streak::default();
+                (weather.streak, weather.refusals) = (Streak::default(), 0);
                 weather.scale =
                     (weather.scale * if took > SLOW { 0.6 } else { 1.25 }).clamp(SMALLEST_SCALE, 1.0);
                 for (index, slot) in slots.into_iter().enumerate() {
@@ -179,11 +188,18 @@ impl<'a> Batcher<'a> {
                 }
                 self.halve(slots, &failure);
             }
-            // One organization's restrictions must not cost the others their sweep.
-            Err(Fault::Refused(failure)) if slots.len() > 1 && slots[0].load.lane == Lane::Index => {
-                self.halve(slots, &failure)
+            Err(Fault::Refused(failure)) => {
+                weather.refusals += 1;
+                // One query can get a whole request refused, and must not cost the others their answers.
+                if slots.len() > 1
+                    && slots[0].load.lane != Lane::Teams
+                    && weather.refusals <= self.max_refusals
+                {
+                    self.halve(slots, &failure);
+                } else {
+                    fail(slots, &failure);
+                }
             }
-            Err(Fault::Refused(failure)) => fail(slots, &failure),
             Err(fault) => fail(slots, weather.halted.get_or_insert(fault.failure())),
         }
     }

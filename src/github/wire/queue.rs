@@ -14,7 +14,7 @@ use crate::model::Failure;
 /// Server time for one request. GitHub cuts off at 10 s, and each request costs 0.4 s by itself.
 const BATCH_MILLIS: f64 = 2500.0;
 /// While other requests are out, a batch waits until it is this full, since their answers add to it.
-const WORTH_SENDING: f64 = 0.6;
+const WORTH_SENDING: f64 = 0.4;
 const MAX_SLOTS: usize = 100;
 /// The variables that are page sizes, and so can shrink without changing an answer.
 const PAGE_SIZES: [&str; 6] = ["first", "last", "comments", "reviews", "repositories", "pulls"];
@@ -101,7 +101,7 @@ impl Slot {
     pub fn variables(&self) -> Map<String, Value> {
         let mut variables = self.variables.clone();
         for (_, size) in variables.iter_mut().filter(|(name, _)| PAGE_SIZES.contains(&name.as_str())) {
-            *size = ((size.as_f64().unwrap_or(1.0) * self.scale) as u64).max(1).into();
+            *size = size.as_f64().map(|size| ((size * self.scale) as u64).max(1)).into();
         }
         variables
     }

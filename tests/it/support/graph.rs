@@ -213,8 +213,16 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
             _ => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
         })
     };
-    find()
-        .unwrap_or_else(|| Err(format!("NOT_FOUND|Could not resolve to a node with the global id of '{id}'")))
+    // An object whose fields fail, since an error in a list would null the whole list and not the item.
+    let gone = format!("NOT_FOUND|Could not resolve to a node with the global id of '{id}'");
+    find().unwrap_or_else(|| {
+        let kinds = [("pull", "PullRequest"), ("commit", "Commit"), ("review", "PullRequestReview")];
+        let kind = kinds
+            .iter()
+            .find(|(short, _)| *short == kind)
+            .map_or("PullRequestReviewThread", |(_, kind)| kind);
+        object(kind, move |_, _| Err(gone.clone()))
+    })
 }
 
 /// One pull request, and the way to everything in it.

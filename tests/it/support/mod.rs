@@ -1,5 +1,6 @@
 //! A fake GitHub on loopback, and a way to run the real binary against it.
 
+pub mod changes;
 mod graph;
 mod http;
 mod price;

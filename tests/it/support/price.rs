@@ -16,9 +16,9 @@ fn connections(
     variables: &Value,
     parents: i64,
 ) -> i64 {
-    let beneath = |selections, parents| connections(document, selections, variables, parents);
-    let one = |selection| match selection {
-        &Selection::FragmentSpread(ref spread) => {
+    let beneath = |selections: &SelectionSet, parents| connections(document, selections, variables, parents);
+    let one = |selection: &Selection| match selection {
+        Selection::FragmentSpread(spread) => {
             beneath(&document.fragments[&spread.fragment_name].selection_set, parents)
         }
         Selection::InlineFragment(inline) => beneath(&inline.selection_set, parents),
@@ -31,14 +31,15 @@ fn connections(
 }
 
 fn size(field: &Field, names: &[&str], variables: &Value) -> Option<i64> {
-    let argument = field.arguments.iter().find(|argument| names.contains(&argument.name.as_str()))?;
-    let size = match &*argument.value {
-        Literal::Variable(name) => match &variables[name.as_str()] {
-            Value::Array(ids) => ids.len() as i64,
-            other => other.as_i64()?,
+    let size = field.arguments.iter().filter(|argument| names.contains(&argument.name.as_str())).find_map(
+        |argument| match &*argument.value {
+            Literal::Variable(name) => match &variables[name.as_str()] {
+                Value::Array(ids) => Some(ids.len() as i64),
+                other => other.as_i64(),
+            },
+            literal => literal.to_i32().map(i64::from),
         },
-        literal => literal.to_i32()?.into(),
-    };
+    )?;
     assert!((1..=100).contains(&size), "GitHub refuses {size} for {}", field.name);
     Some(size)
 }

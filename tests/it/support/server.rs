@@ -126,6 +126,16 @@ impl GitHub {
         self.state().latency = latency;
     }
 
+    /// Sends a query that is not the binary's.
+    #[allow(dead_code, reason = "the benchmark uses it")]
+    pub fn ask(&self, query: &str, variables: Value) -> Value {
+        let headers =
+            vec![("user-agent".into(), "test".into()), ("authorization".into(), format!("Bearer {TOKEN}"))];
+        let request =
+            Request { headers, body: json!({ "query": query, "variables": variables }).to_string().into() };
+        serde_json::from_str(&self.state().reply(&request, 1).unwrap().body).unwrap()
+    }
+
     pub fn take_calls(&self) -> Vec<Call> {
         std::mem::take(&mut self.state().calls)
     }

@@ -54,3 +54,41 @@ fn generated(number: u32, dice: &mut Dice) -> Pull {
         _ => pull,
     }
 }
+
+/// Pull requests whose bodies and comments are 256 KiB built to be slow to parse. Each calls Dev4.
+pub fn hostile() -> Repo {
+    let units = [
+        ">",
+        "[",
+        "*a",
+        "`",
+        "<!--",
+        "<!---->",
+        "@",
+        "@De",
+        "| a",
+        "- ",
+        "<a ",
+        "**_",
+        "[a](",
+        "![",
+        "~~a",
+        "#\n",
+        "(",
+        "<details>",
+        "P1: none\n",
+        "P1: a\n",
+        "but ",
+        "Owner:\n",
+        "Ack: /pull/1",
+        "&a",
+        "\n\n- a",
+    ];
+    app((1..).zip(units).map(|(number, unit)| {
+        let text = format!("@Dev4\n\n{}", unit.repeat(262_000 / unit.len()));
+        pull(number)
+            .body(&format!("Owner: Dev3\nReviewer: rita\n\n{text}"))
+            .review(by("claude[bot]", &text))
+            .inline(by(BOT, &text))
+    }))
+}

@@ -1,0 +1,132 @@
+//! Saving work and saving snapshots must never change an answer.
+
+use std::time::Duration;
+
+use chrono::TimeDelta;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::support::changes::{Change, PULLS, changes, seeded};
+use crate::support::workload::workload;
+use crate::support::*;
+
+const ROUND: &str = "acme/app --since last.json --save last.json";
+
+/// How many conversations a run reads.
+fn reads(github: &GitHub, line: &str) -> usize {
+    github.take_calls();
+    assert_eq!(github.json(line)["complete"], true);
+    github.take_calls().iter().map(|call| call.query.matches("headRef {").count()).sum()
+}
+
+#[test]
+fn facts_are_reused_only_while_that_is_safe() {
+    type Happening = fn(&mut World);
+    let cases: [(&str, Happening, &str, usize); 8] = [
+        ("nothing", |_| {}, "", 0),
+        ("--refresh", |_| {}, "--refresh", 2),
+        ("an update", |world| world.edit(1, |pull| pull), "", 1),
+        ("another head", |world| world.pull(1).commits[0].oid = "f".repeat(40), "", 1),
+        ("just under a day", |world| world.now = ago(1 - 1440), "", 0),
+        ("a day", |world| world.now = ago(-1440), "", 2),
+        ("a clock gone back", |world| world.now = ago(1), "", 2),
+        (
+            "a policy that needs more",
+            |world| world.repos[0] = world.repos[0].clone().settings(json!({ "routing": "github" })),
+            "",
+            2,
+        ),
+    ];
+    for (label, happen, flag, expected) in cases {
+        let github = GitHub::serve([app([pull(1), pull(2).thread(by(BOT, "It leaks."))])]);
+        github.run(ROUND);
+        github.world(happen);
+        assert_eq!(reads(&github, &format!("{ROUND} {flag}")), expected, "{label}");
+    }
+}
+
+#[test]
+fn a_read_within_a_minute_of_an_update_is_not_trusted() {
+    let updated =
+        |number, seconds| pull(number).with(|pull| pull.touched = Some(ago(0) - TimeDelta::seconds(seconds)));
+    let github = GitHub::serve([app([updated(1, 59), updated(2, 60)])]);
+    github.run(ROUND);
+    github.world(|world| world.now = ago(-10));
+    assert_eq!([reads(&github, ROUND), reads(&github, ROUND)], [1, 0]);
+}
+
+#[test]
+fn reuse_does_not_renew_a_read_and_a_narrow_round_keeps_the_rest() {
+    let github = GitHub::serve([app([pull(1), pull(2)])]);
+    github.run(ROUND);
+    github.world(|world| world.now = ago(-1000));
+    assert_eq!(
+        [reads(&github, "acme/app#1 --since last.json --save last.json"), reads(&github, ROUND)],
+        [0, 0]
+    );
+    github.world(|world| world.now = ago(-2000));
+    assert_eq!(reads(&github, ROUND), 2);
+}
+
+#[test]
+fn at_most_four_requests_are_in_flight_and_each_is_logged() {
+    let github = GitHub::serve([app((1..=400).map(pull))]);
+    github.set_latency(Duration::from_millis(50));
+    let run = github.run("acme/app -v");
+    let calls = github.take_calls();
+    assert!((2..=4).contains(&calls.iter().map(|call| call.in_flight).max().unwrap()));
+    assert_eq!(
+        run.stderr
+            .lines()
+            .filter(|line| line.starts_with("request: ") && line.contains(" kB, ") && line.contains(" point"))
+            .count(),
+        calls.len()
+    );
+}
+
+#[test]
+fn a_repeat_sweep_of_a_busy_repository_takes_the_index_and_one_request() {
+    let github = GitHub::serve([workload(150, 1)]);
+    let cold = github.json(ROUND);
+    let repeat = github.json(ROUND);
+    assert_eq!(without_counts(&repeat), without_counts(&cold));
+    assert_eq!(repeat["cost"], json!({ "requests": 3, "points": 3 }));
+}
+
+fn without_counts(report: &Value) -> Value {
+    let mut pulls = report["pull_requests"].clone();
+    for pull in pulls.as_array_mut().unwrap() {
+        pull["findings"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|finding| finding["rounds"] = Value::Null);
+    }
+    json!([report["complete"], pulls])
+}
+
+fn happen(github: &GitHub, changes: &[Change]) {
+    github.world(|world| {
+        changes.iter().for_each(|change| change.apply(world));
+        world.now += TimeDelta::minutes(2);
+    });
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing(before in changes(20), between in changes(6)) {
+        let github = GitHub::serve([app((1..=PULLS).map(pull))]);
+        happen(&github, &before);
+        github.run(ROUND);
+        happen(&github, &between);
+        let mut repeat = github.json(ROUND);
+        prop_assert_eq!(&repeat["problems"], &json!([]));
+        prop_assert_eq!(without_counts(&repeat), without_counts(&github.json("acme/app")));
+
+        repeat["cost"] = json!({ "requests": 0, "points": 0 });
+        prop_assert_eq!(github.json("--from last.json --save copy.json"), repeat.clone());
+        prop_assert_eq!(github.json("--from copy.json"), repeat);
+    }
+}
