@@ -4,11 +4,15 @@ mod support;
 
 mod audience;
 mod demo;
+mod docs;
+mod faults;
 mod findings;
+mod formats;
 mod gate;
 mod input;
 mod output;
-mod rounds;
-mod trust;
-mod faults;
+mod project;
 mod reuse;
+mod rounds;
+mod setup;
+mod trust;

@@ -1,0 +1,59 @@
+//! The frozen samples in fixtures/v1 must open whole in every release. Never edit them.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn with_samples(repo: Repo) -> GitHub {
+    let github = GitHub::serve([repo]);
+    for name in ["ledger.json", "policy.json", "snapshot.json", "state.json"] {
+        std::fs::copy(project_file(&format!("fixtures/v1/{name}")), github.path(name)).unwrap();
+    }
+    github
+}
+
+#[test]
+fn a_version_1_snapshot_replays_and_loses_nothing_when_saved_again() {
+    let github = with_samples(app([]));
+    assert_snapshot!(github.run("--from snapshot.json --all --save copy.json"));
+    let [sample, copy] =
+        ["snapshot.json", "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
+    for key in ["swept_at", "scope", "problems", "repositories"] {
+        assert_eq!(copy[key], sample[key], "{key}");
+    }
+}
+
+#[test]
+fn a_version_1_snapshot_continues_its_rounds() {
+    let github = with_samples(app([pull(1).body("")]));
+    let report = github.json("acme/app#1 --since snapshot.json --save next.json");
+    assert_eq!(report["pull_requests"][0]["findings"][0]["rounds"], 3);
+    assert!(github.read("next.json").contains("acme/lib/pull/1"));
+}
+
+#[test]
+fn a_version_1_policy_and_ledger_are_understood() {
+    let github = with_samples(app([]));
+    assert_snapshot!(format!(
+        "{}\n{}",
+        github.run("check policy.json"),
+        github.run("ledger show --policy policy.json --ledger ledger.json")
+    ));
+}
+
+#[test]
+fn a_version_1_state_is_remembered() {
+    let github = with_samples(app([pull(1), pull(2).body("Owner: Dev3\n\nFixes #9"), pull(3)]));
+    let dispatch = github.json(
+        "dispatch acme/app --policy policy.json --ledger ledger.json --state state.json --reoffer-after 0s",
+    );
+    let sent: Vec<Value> = items(&dispatch["invitations"])
+        .iter()
+        .map(|sent| json!([sent["number"], sent["member"], sent["delivery"]]))
+        .collect();
+    assert_eq!(
+        json!(sent),
+        json!([[1, "Reviewer2", "earlier"], [2, "Reviewer2", "pending"], [3, "Reviewer2", "pending"]])
+    );
+}
