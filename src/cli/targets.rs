@@ -3,16 +3,19 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use clap::CommandFactory;
 use serde::Deserialize;
 
+use super::commands::Cli;
 use super::{files, variable};
 use crate::github::Endpoint;
 use crate::model::{Address, Failure, Name, Number, ProblemKind, RepoName, Target};
+use crate::text::phrase;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Targets {
     /// OWNER/REPO, OWNER/REPO#N, a URL, or N in the current repository [default: GH_REPO, GITHUB_REPOSITORY, then the git remote]
-    #[arg(value_name = "TARGET")]
+    #[arg(value_name = "TARGET", value_parser = address)]
     pub addresses: Vec<Address>,
     /// Every unarchived repository of an organization or user
     #[arg(long = "org", value_name = "LOGIN", value_parser = login)]
@@ -20,6 +23,17 @@ pub struct Targets {
     /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
     #[arg(long)]
     pub event: bool,
+}
+
+/// A sweep is the default command, so a misspelt or misplaced command ends up here.
+fn address(text: &str) -> Result<Address, String> {
+    text.parse().map_err(|cause| {
+        let cli = Cli::command();
+        match phrase::nearest(text, cli.get_subcommands().map(clap::Command::get_name)) {
+            Some(command) => format!("did you mean `pr-sweep {command}`? A command comes before any option"),
+            None => cause,
+        }
+    })
 }
 
 fn login(text: &str) -> Result<Name, &'static str> {

@@ -4,10 +4,12 @@
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{LineStyle, Table, TableStyle};
+use textwrap::core::Word;
+use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use super::Screen;
-use super::page::{Cell, Flow, Page, Paragraph, Run, Tone};
+use super::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::text::inert;
 
 const GAP: usize = 2;
@@ -70,7 +72,7 @@ fn widths(page: &Page, screen: usize) -> Vec<usize> {
         let paragraphs = page.rows.iter().filter_map(|row| row.get(index)).flatten();
         paragraphs.map(|paragraph| paragraph.text().width() + indent(paragraph).width()).max().unwrap_or(0)
     };
-    let fixed = |(index, column): (usize, &super::page::Column)| {
+    let fixed = |(index, column): (usize, &Column)| {
         column.share.map(|share| natural(index).min(screen * share / 100).max(column.title.width()))
     };
     let fixed: Vec<Option<usize>> = page.columns.iter().enumerate().map(fixed).collect();
@@ -93,7 +95,12 @@ fn wrap(paragraph: &Paragraph, width: usize, screen: Screen) -> Vec<Piece> {
         Flow::Clip => vec![inert::excerpt(&text, width).into()],
         _ => {
             let options = textwrap::Options::new(width.saturating_sub(indent.width()).max(2));
-            textwrap::wrap(&text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+            textwrap::wrap(
+                &text,
+                options
+                    .word_separator(WordSeparator::Custom(words))
+                    .word_splitter(WordSplitter::NoHyphenation),
+            )
         }
     };
     let mut start = 0;
@@ -110,6 +117,15 @@ fn wrap(paragraph: &Paragraph, width: usize, screen: Screen) -> Vec<Piece> {
         Piece { plain: format!("{margin}{plain}"), styled: format!("{margin}{styled}") }
     };
     lines.iter().enumerate().map(piece).collect()
+}
+
+/// A long path may also break after a slash.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    const LONG: usize = 30;
+    let parts = text
+        .split_inclusive(' ')
+        .flat_map(|word| word.split_inclusive(move |c| c == '/' && word.len() > LONG));
+    Box::new(parts.map(Word::from))
 }
 
 /// Gives each part of `line`, which starts at `start` in its paragraph, the style of its run.

@@ -23,17 +23,17 @@ fn team() -> Repo {
             .comment(signed("Dev3", "@Reviewer ready for you.").at(3 * DAY))
             .comment(signed("Dev3", "@Reviewer any news?").at(2 * DAY))
             .comment(signed("Dev3", "@Reviewer this blocks the release.").at(DAY)),
-        named(911, "docs: 补充中文快速入门", "Dev2", "Reveiwer2").opened(DAY + 7 * HOUR),
+        named(911, "docs: add a quick start", "Dev2", "Reveiwer2").opened(DAY + 7 * HOUR),
         named(914, "refactor: split the session store", "Dev4", "Dev4").opened(9 * HOUR),
         named(918, "feat: stream large exports", "Dev3", "Reviewer2")
             .opened(5 * HOUR + 10)
             .comment(signed("Dev4", "I would page this instead.").at(4 * HOUR)),
         pull(920).title("perf: cache parsed templates").body("Owner: Dev2\nWritten-by: Dev2\n\nA thought I had.").opened(3 * HOUR),
-        named(921, "feat: rotate signing keys", "Dev2", "Reviewer")
+        named(921, "feat: replace an upload in place", "Dev2", "Reviewer")
             .opened(2 * HOUR)
             .armed()
             .comment(signed("Reviewer", "Verdict: PASS").at(HOUR))
-            .thread(by(BOT, "**[P1] The old key is deleted before the new one is stored**\n\nA crash in between leaves no key at all.").at(42)),
+            .thread(by(BOT, "**[P1] The old file is deleted before the new one is stored**\n\nA crash in between leaves no file at all.").at(42)),
         named(922, "test: cover the retry budget", "Dev3", "rita").opened(95).review(by("rita", "").state("APPROVED").at(30)),
         named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
     ];

@@ -122,8 +122,10 @@ fn the_schemas_are_those_of_the_types() {
 #[test]
 fn the_picture_is_the_demos_output() {
     let table = GitHub::serve([]).run_with("--demo", &[("CLICOLOR_FORCE", "1"), ("COLUMNS", "110")]).stdout;
+    let picture = anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(&table);
+    // Its faint text and its red are too dark to read on a page.
     assert_generated(
         "docs/demo.svg",
-        &anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(&table),
+        &picture.replace("opacity: 0.4", "opacity: 0.7").replace("#C50F1F", "#F2606A"),
     );
 }

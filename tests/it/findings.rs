@@ -206,6 +206,16 @@ fn messages_say_who_how_grave_where_and_what() {
 }
 
 #[test]
+fn a_busy_review_is_cut_to_its_gravest_findings() {
+    let busy = ["P2", "P2", "P0", "P2", "P1", "P2"]
+        .iter()
+        .fold(pull(1), |pull, level| pull.thread(by(BOT, &format!("{level}: a leak"))));
+    let github = GitHub::serve([repo("acme/a-service-with-a-long-name", [busy, pull(2)])]);
+    assert_snapshot!(github.run("--org acme"));
+    assert_eq!(github.run("--org acme --all").stdout.matches("unaddressed-finding").count(), 6);
+}
+
+#[test]
 fn the_audit_judges_merged_pull_requests_as_they_stood() {
     let old = (10..150).map(|number| pull(number).merged(100).with(|pull| pull.touched = Some(ago(2))));
     let recent = [

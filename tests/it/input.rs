@@ -104,6 +104,7 @@ fn strict_exit_codes() {
     ]
     .map(|line| github.run(line).code);
     assert_eq!(codes, [0, 1, 0, 2, 2, 2]);
+    assert!(github.run("--demo gat 921").stderr.contains("did you mean `pr-sweep gate`"));
 }
 
 #[test]

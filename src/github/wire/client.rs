@@ -195,7 +195,7 @@ impl Client {
             return request.points;
         };
         let remaining = budget.remaining.try_into().unwrap_or(0);
-        self.throttle.borrow_mut().observe(Allowance { remaining, resets_at: budget.reset_at });
+        self.throttle.borrow_mut().observe(Allowance { remaining, resets_at: budget.reset_at }, self.now());
         budget.cost.try_into().unwrap_or(request.points)
     }
 
@@ -206,7 +206,10 @@ impl Client {
         let mut response = sent.await.map_err(broken)?;
         let notice = Notice::read(response.headers());
         self.clock.set(notice.date.map(|date| (date, Instant::now())).or(self.clock.get()));
-        notice.allowance.into_iter().for_each(|allowance| self.throttle.borrow_mut().observe(allowance));
+        notice
+            .allowance
+            .into_iter()
+            .for_each(|allowance| self.throttle.borrow_mut().observe(allowance, self.now()));
 
         let mut body = Vec::new();
         let mut size = response.content_length().unwrap_or(0);

@@ -82,11 +82,11 @@ impl Throttle {
         self.recent.push_back((now, took.min(CUT_OFF)));
     }
 
-    /// Replies arrive out of order, so within one hour the lowest figure is the newest.
-    pub fn observe(&mut self, seen: Allowance) {
+    /// Replies arrive out of order, so until the reset the lowest figure is the newest.
+    pub fn observe(&mut self, seen: Allowance, server_now: Time) {
         if self
             .allowance
-            .is_none_or(|known| known.resets_at != seen.resets_at || seen.remaining < known.remaining)
+            .is_none_or(|known| known.resets_at <= server_now || seen.remaining < known.remaining)
         {
             self.allowance = Some(seen);
         }
@@ -149,10 +149,12 @@ mod tests {
     #[test]
     fn the_reserve_counts_requests_in_flight() {
         let mut throttle = Throttle::new(Duration::ZERO, 100);
-        throttle.observe(Allowance { remaining: 103, resets_at: NOON + seconds(90) });
-        throttle.observe(Allowance { remaining: 200, resets_at: NOON + seconds(90) });
+        throttle.observe(Allowance { remaining: 103, resets_at: NOON + seconds(90) }, NOON);
+        throttle.observe(Allowance { remaining: 200, resets_at: NOON + seconds(90) }, NOON);
         assert_eq!(throttle.ask(2, Instant::now(), NOON), Permit::Go);
         assert_eq!(throttle.ask(2, Instant::now(), NOON), Permit::Reserve(seconds(90)));
+        throttle.observe(Allowance { remaining: 200, resets_at: NOON + seconds(900) }, NOON + seconds(90));
+        assert_eq!(throttle.ask(2, Instant::now(), NOON), Permit::Go);
     }
 
     #[test]

@@ -1,14 +1,15 @@
 //! The round driver's table.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
 use super::{bullet, label};
-use crate::model::{Finding, Judged, Name, Report};
+use crate::model::{Finding, Judged, Name, Report, RuleId, Severity};
 use crate::render::View;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use crate::text::inert;
 use crate::text::phrase::{count, span};
 
 const COLUMNS: &[Column] = &[
@@ -18,6 +19,9 @@ const COLUMNS: &[Column] = &[
 ];
 /// How many names or resolved findings the footer lists.
 const FOOTER_ITEMS: usize = 10;
+/// How many review findings a row lists.
+const REVIEW_ITEMS: usize = 3;
+const LONG_NAME: usize = 20;
 
 pub struct SweepView<'a> {
     pub report: &'a Report,
@@ -68,6 +72,7 @@ impl SweepView<'_> {
         let new = report.findings().filter(|finding| report.is_new(finding)).count();
         let new = if report.continued { format!(" ({new} new)") } else { String::new() };
         match flagged {
+            0 if report.complete && report.repositories.is_empty() => "Nothing to sweep.".into(),
             _ if self.member.is_some() => {
                 format!("In this queue: {pulls} with {findings}{new}, from {place}.")
             }
@@ -80,11 +85,13 @@ impl SweepView<'_> {
     fn row(&self, pull: &Judged) -> Vec<Cell> {
         let name =
             Run::ours(label(&pull.repo, pull.number, self.report.qualified), Tone::Label).to(Some(&pull.url));
+        // A long name gets a line of its own, so that neither its number nor the title is cut off.
+        let (above, beside) =
+            if name.text.len() > LONG_NAME { (Some(name), None) } else { (None, Some(name)) };
         let draft = pull.draft.then(|| Run::ours("(draft)", Tone::Faint));
-        let mut about = vec![Paragraph::new(
-            Flow::Clip,
-            [Some(name), draft, Some(Run::theirs(&pull.title, Tone::Strong))].into_iter().flatten(),
-        )];
+        let title = [beside, draft, Some(Run::theirs(&pull.title, Tone::Strong))].into_iter().flatten();
+        let mut about: Cell =
+            above.map(Paragraph::from).into_iter().chain([Paragraph::new(Flow::Clip, title)]).collect();
         let alerts =
             [(pull.at_risk(), "! armed to merge over an open finding"), (!pull.complete, "! not read whole")];
         about.extend(
@@ -93,12 +100,34 @@ impl SweepView<'_> {
                 .filter(|(raised, _)| *raised)
                 .map(|(_, alert)| Run::ours(alert, Tone::Danger).into()),
         );
-        about.extend(pull.findings.iter().map(|finding| bullet(finding, self.age(finding))));
+        about.extend(self.bullets(pull));
 
         let who = (!pull.turn.next.is_empty())
             .then(|| Run::theirs(Name::join(&pull.turn.next), Tone::Strong).into());
         let turn = who.into_iter().chain([Run::ours(&pull.turn.why, Tone::Faint).into()]).collect();
         vec![about, turn, vec![Run::ours(self.wait(pull), Tone::Plain).into()]]
+    }
+
+    /// One busy review must not push the other pull requests off the screen, so only its newest and
+    /// gravest findings are listed.
+    fn bullets(&self, pull: &Judged) -> Vec<Paragraph> {
+        let mut reviews: Vec<&Finding> =
+            pull.findings.iter().filter(|finding| finding.rule == RuleId::UnaddressedFinding).collect();
+        reviews
+            .sort_by_key(|finding| (!self.report.is_new(finding), finding.severity.unwrap_or(Severity::P2)));
+        let fits = self.all || self.report.pull_requests.len() == 1 || reviews.len() <= REVIEW_ITEMS + 1;
+        let left_out: HashSet<_> = reviews
+            .iter()
+            .skip(if fits { usize::MAX } else { REVIEW_ITEMS })
+            .map(|finding| &finding.subject)
+            .collect();
+        let shown = pull.findings.iter().filter(|finding| !left_out.contains(&finding.subject));
+        let more =
+            Run::ours(format!("and {} more review findings; --all lists them", left_out.len()), Tone::Danger);
+        shown
+            .map(|finding| bullet(finding, self.age(finding)))
+            .chain((!fits).then(|| Paragraph::new(Flow::Bullet, [more])))
+            .collect()
     }
 
     fn age(&self, finding: &Finding) -> Option<Run> {
@@ -148,7 +177,10 @@ impl SweepView<'_> {
         listing(
             "Waiting on:",
             Tone::Strong,
-            counts.iter().map(|(name, count)| format!("{name} ({count})")).collect(),
+            counts
+                .iter()
+                .map(|(name, count)| format!("{} ({count})", inert::excerpt(name.as_str(), 60)))
+                .collect(),
         )
     }
 }
