@@ -105,6 +105,11 @@ impl From<PolicyFile> for Policy {
         if sweep.routing.is_none() && writers.is_empty() {
             notes.push("lists no writers, so owners and reviewers come from GitHub's own assignments".into());
         }
+        let is_login =
+            |name: &&Name| name.key().chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        for name in reviewers.union(&maintainers).filter(|name| !is_login(name)) {
+            notes.push(format!("\"{name}\" cannot be a GitHub login, so their reviews and acknowledgements will not be recognized"));
+        }
         let listed = pins.keys().map(|name| ("trust", name)).chain(away.iter().map(|name| ("away", name)));
         for (key, name) in listed.filter(|(_, name)| !roster.contains(*name)) {
             let hint = phrase::suggestion(name.as_str(), roster.iter().map(Name::as_str));
@@ -150,11 +155,10 @@ impl From<PolicyFile> for Policy {
     }
 }
 
-/// Whether any of a pull request's `labels` is among `wanted`. GitHub's labels ignore case.
+/// Whether any of a pull request's `labels` is among `wanted`, whatever their case and kind of space.
 pub fn any_label(labels: &[String], wanted: &[String]) -> bool {
-    labels
-        .iter()
-        .any(|label| wanted.iter().any(|wanted| wanted.to_lowercase() == label.trim().to_lowercase()))
+    let key = |label: &String| label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    labels.iter().map(key).any(|label| wanted.iter().any(|wanted| key(wanted) == label))
 }
 
 fn names(list: file::Names) -> IndexSet<Name> {

@@ -39,16 +39,16 @@ pub fn object(text: &str) -> Result<Value, String> {
     let parsed =
         jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| {
             let line = text.lines().nth(error.line_display().saturating_sub(1)).unwrap_or_default();
-            let remedy = if line.contains(['“', '”', '‘', '’']) {
-                "use straight quotation marks"
-            } else {
-                "correct the JSON there"
+            let remedy = match line {
+                _ if line.trim_start().starts_with("```") => "remove the Markdown fence around the JSON",
+                _ if line.contains(['“', '”', '‘', '’']) => "use straight quotation marks",
+                _ => "correct the JSON there",
             };
             let cause = error.kind().to_string().to_lowercase();
             format!("line {}, column {}: {cause}; {remedy}", error.line_display(), error.column_display())
         })?;
     match parsed.value {
-        None => Err("the file is empty; it needs at least {}".into()),
+        None => Err("the file is empty; it must hold a JSON object, in { }".into()),
         Some(node @ Node::Object(_)) => match repeated_key(&node) {
             Some((key, offset)) => {
                 let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
@@ -89,6 +89,7 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
             ("unknown variant", "unknown value"),
             ("a sequence", "a list in [ ]"),
             ("a map", "an object in { }"),
+            ("expected u64", "expected a whole number"),
             ("expected u32", "expected a whole number, 0 or more"),
         ];
         let message = plain.iter().fold(message, |message, (jargon, words)| message.replace(jargon, words));

@@ -121,7 +121,7 @@ fn messages_point_to_the_remedy() {
 
 #[test]
 fn the_policy_can_leave_things_out() {
-    let ignore = json!({ "labels": ["on hold"], "authors": ["dependabot"], "commenters": ["greeter"] });
+    let ignore = json!({ "labels": ["on\u{a0}hold"], "authors": ["dependabot"], "commenters": ["greeter"] });
     let pulls = [
         pull(1).body("").author("dependabot[bot]"),
         pull(2).body("").with(|pull| pull.labels = vec!["On Hold".into()]),

@@ -66,7 +66,8 @@ fn so_do_a_ledger_and_a_snapshot() {
 fn a_wrong_policy_gets_the_file_the_place_and_a_suggestion() {
     let github = GitHub::serve([]);
     let nested = "[".repeat(100_000);
-    let wrong: [&[u8]; 19] = [
+    let wrong: [&[u8]; 20] = [
+        b"```json\n{}\n```",
         b"",
         b"// only a comment",
         b"[]",
@@ -102,7 +103,7 @@ fn likely_slips_are_noted_and_other_tools_keys_are_not() {
     let sweep = json!({ "away": ["Dev33"], "trust": { "Zed": { "*": "trusted" }, "Dev3": { "docs": "regular" } }, "task_types": { "Docs": ["manual"] } });
     github.write(
         "policy.json",
-        json!({ "writers": ["Dev3"], "Maintainer": [], "escalation": [], "version": 3, "sweep": sweep })
+        json!({ "writers": ["Dev3"], "reviewers": ["rita."], "Maintainer": [], "escalation": [], "version": 3, "sweep": sweep })
             .to_string(),
     );
     assert_snapshot!(github.run("check policy.json"));

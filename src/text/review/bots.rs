@@ -27,6 +27,8 @@ pub struct Bot {
     pub symbols: &'static [(&'static str, Severity)],
     /// Titles of sections that hold findings with no inline comment.
     pub sections: &'static [&'static str],
+    /// Titles of sections that only describe the change, defects that it fixes included.
+    pub summaries: &'static [&'static str],
     /// Lines that assert a defect.
     asserts: &'static [Mark],
     /// Lines, in code blocks too, that repeat or count the review's inline comments.
@@ -41,6 +43,7 @@ const ANY: Bot = Bot {
     labels: &[],
     symbols: &[],
     sections: &[],
+    summaries: &[],
     asserts: &[],
     echoes: &[],
 };
@@ -84,7 +87,7 @@ const BOTS: &[Bot] = &[
         ..ANY
     },
     Bot { logins: &["devin"], symbols: &[("🔴", P1), ("🟡", P2), ("📝", P3)], ..ANY },
-    Bot { logins: &["gemini"], prose: true, ..ANY },
+    Bot { logins: &["gemini"], prose: true, summaries: &["summary of changes"], ..ANY },
     Bot {
         logins: &["greptile"],
         sections: &["comments outside diff"],

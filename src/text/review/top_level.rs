@@ -115,7 +115,9 @@ fn zones(document: &Document, bot: &Bot) -> Vec<Zone> {
         let title = section.title.map(|line| (line, document.lines[line].text().trim().to_lowercase()));
         zones.push(match (section.parent.map_or(Zone::Plain, |parent| zones[parent]), title) {
             (_, Some((line, title))) if bot.sections.iter().any(|own| title.contains(own)) => Zone::Own(line),
-            (_, Some((_, title))) if is_quiet(&title) => Zone::Quiet,
+            (_, Some((_, title))) if is_quiet(&title) || bot.summaries.contains(&title.as_str()) => {
+                Zone::Quiet
+            }
             (inherited, _) => inherited,
         });
     }
@@ -186,17 +188,19 @@ fn sentences(line: &Line, text: &str, bot: &Bot) -> Vec<(Option<Severity>, Voice
     });
     static DISCOVERY: Pattern = Pattern::new(|| {
         compile(concat!(
-            r"^(.*?\b(?:found|identified|identifies|spotted|noticed|there is|there's|there are|my review|feedback|comments?|concerns?|however)\b.{0,100}?)",
+            r"^(.*?\b(?:found|identified|identifies|spotted|noticed|there is|there's|there are|my review|feedback|(?:my|review|left an?|inline) comments?|concerns?|however)\b.{0,100}?)",
             r"\b(?:critical|high[ -](?:severity|priority)|bugs?|vulnerabilit(?:y|ies)|race conditions?|leaks?|crash(?:es)?|regressions?|deadlock|data loss|logic error|incorrect(?:ly)?)\b(.*)"
         ))
     });
     static UNSAID: Pattern = Pattern::new(|| {
         compile(
-            r"\b(no|not|none|nothing|without|zero|0|previous|previously|earlier|fix(es|ed)|resolve[sd]|addresse[sd]|prevents)\b|n['’]t\b|\bnon-$",
+            r"\b(no|not|none|nothing|without|zero|0|previous|previously|earlier|fix(es|ed)|resolve[sd]|addresse[sd]|prevents|tests?|covers?|guards?|against|avoids)\b|n['’]t\b|\bnon-$",
         )
     });
     static OVER: Pattern = Pattern::new(|| {
-        compile(r"^\W*(none|0)\b|\b(is|are|was|were|been) (now |all )?(fixed|resolved|addressed)\b")
+        compile(
+            r"^\W*(none|0|tests?|coverage|fix|path|section)\b|\b(is|are|was|were|been) (now |all )?(fixed|resolved|addressed)\b",
+        )
     });
 
     let mut found = Vec::new();
