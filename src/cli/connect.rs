@@ -90,6 +90,7 @@ fn token(endpoint: &Endpoint) -> Result<SecretString, Failure> {
 
 fn observe(console: &Console, verbose: bool, event: Event<'_>) {
     match event {
+        Event::Scanned(count) => console.progress().set_message(format!("{count} merged ones scanned")),
         Event::Listed => console.progress().inc_length(1),
         Event::Read => console.progress().inc(1),
         Event::Waiting { why, wait } => {

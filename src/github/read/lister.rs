@@ -165,7 +165,10 @@ impl<'a> Lister<'a> {
             }
             match list {
                 List::Open => self.admit(Repository { name: name.clone(), ..repository }),
-                List::Merged => merged.extend(repository.pull_requests),
+                List::Merged => {
+                    merged.extend(repository.pull_requests);
+                    self.batcher.client.tell(Event::Scanned(merged.len()));
+                }
             }
             (!self.has_enough(&merged)).then_some(next)
         };

@@ -31,10 +31,21 @@ pub struct Limits {
 
 /// What a user may want to watch.
 pub enum Event<'a> {
+    /// This many of one repository's merged pull requests have been looked through.
+    Scanned(usize),
     Listed,
     Read,
-    Waiting { why: &'a str, wait: Duration },
-    Request { summary: &'a str, bytes: usize, took: Duration, points: u32, fault: Option<&'a Fault> },
+    Waiting {
+        why: &'a str,
+        wait: Duration,
+    },
+    Request {
+        summary: &'a str,
+        bytes: usize,
+        took: Duration,
+        points: u32,
+        fault: Option<&'a Fault>,
+    },
 }
 
 pub struct Request {
