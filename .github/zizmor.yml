@@ -7,3 +7,9 @@ rules:
         # The placeholder in docs/examples.
         OWNER/*: ref-pin
         "*": hash-pin
+  dangerous-triggers:
+    # Both need issue_comment. Neither checks out a pull request's code or puts a comment's text in a command.
+    ignore: [gate.yml, sweep-pull-request.yml]
+  self-repository:
+    # The action must come from the default branch that is checked out, and not from a pull request.
+    ignore: [sweep.yml, sweep-pull-request.yml]
