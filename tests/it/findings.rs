@@ -30,6 +30,7 @@ fn threads() {
         ("hidden", pull(0).thread(Said { hidden: true, ..defect() }), OPEN),
         ("pending", pull(0).thread(defect().state("PENDING")), ""),
         ("answered by a commit", old(), ""),
+        ("only edited since", revised().thread(defect().at(300).edited(60)), ""),
         (
             "in the commit's own second, on the one before",
             revised().thread(Said { on: Some(0), ..defect().at(120) }),
@@ -108,6 +109,7 @@ fn comments_reviews_and_verdicts() {
         ("changes, then a pass in her name", changes().comment(verdict(TEAM, "rita", "PASS").at(50)), OPEN),
         ("an approval that says FAIL", pull(0).review(by("rita", "Verdict: FAIL").state("APPROVED")), OPEN),
         ("a failure", failed(), OPEN),
+        ("an old one, edited since", pull(0).comment(by("rita", "Verdict: FAIL").at(300).edited(60)), ""),
         ("a member's own login", pull(0).comment(by("rita", "Verdict: FAIL")), OPEN),
         ("a bot's failure", pull(0).comment(by(BOT, "Verdict: FAIL")), OPEN),
         ("an outsider's failure", pull(0).comment(by("passerby", "Verdict: FAIL")), ""),
@@ -203,6 +205,17 @@ fn messages_say_who_how_grave_where_and_what() {
         (&thread["count"], &thread["severity"], &thread["subject"]),
         (&json!(2), &json!("P0"), &thread["urls"][0])
     );
+}
+
+#[test]
+fn the_first_of_a_threads_gravest_comments_speaks_for_it() {
+    let thread = |first, second| pull(0).thread(by(BOT, first)).reply(by(BOT, second).at(50));
+    let rows = vec![
+        ("graver later", thread("P2: first", "P1: second"), "second"),
+        ("as grave", thread("P1: first", "P1: second"), "first"),
+        ("milder later", thread("P1: first", "P2: second"), "first"),
+    ];
+    check_rows(app([]), rows, |pull| text(&pull["findings"][0]["message"]).rsplit(' ').take(1).collect());
 }
 
 #[test]

@@ -55,6 +55,7 @@ fn whose_move_why_and_since_when() {
         ("passed before a base merge", pull(0).comment(pass(TEAM, "Reviewer2", "")).base_merge(10), done),
         ("passed at another commit", pull(0).comment(pass(TEAM, "Reviewer2", "at 1234567")), owed),
         ("passed in the commit's second", pull(0).comment(pass(TEAM, "Reviewer2", "").at(120)), owed),
+        ("an old pass, edited since", pull(0).comment(pass(TEAM, "Reviewer2", "").at(300).edited(5)), owed),
         ("passed by an outsider in that name", pull(0).comment(pass("passerby", "Reviewer2", "")), owed),
         ("passed by another member", pull(0).comment(pass(TEAM, "Reviewer", "")), owed),
         ("one of two", two().review(approval()), owed),
@@ -69,7 +70,7 @@ fn whose_move_why_and_since_when() {
             pull(0)
                 .comment(signed("Reviewer2", "Verdict: FAIL"))
                 .comment(pass("mona", "Reviewer2", "").at(55))
-                .comment(by("rita", "Ack: https://github.example/acme/app/pull/21#issuecomment-1").at(50)),
+                .comment(by("rita", "Ack: https://github.example/acme/app/pull/22#issuecomment-1").at(50)),
             "Dev3: act on the failure, 60",
         ),
     ];
@@ -79,6 +80,31 @@ fn whose_move_why_and_since_when() {
         vec![("routing github", bare(0), "mona: name a reviewer, 600")],
         turn,
     );
+}
+
+#[test]
+fn the_json_names_owners_reviewers_and_verdicts() {
+    let judged = pull(1)
+        .body("Owner: dev3, Dev2\nReviewer: Reviewer2, rita")
+        .comment(signed("Reviewer2", "Verdict: PASS"))
+        .review(by("rita", "").state("CHANGES_REQUESTED").at(50));
+    let found = &GitHub::serve([app([judged])]).json("acme/app")["pull_requests"][0];
+    let verdicts: Vec<Value> =
+        items(&found["verdicts"]).iter().map(|verdict| json!([verdict["by"], verdict["pass"]])).collect();
+    assert_eq!(
+        json!([found["owners"], found["reviewers"], verdicts]),
+        json!([["Dev3", "Dev2"], ["Reviewer2", "rita"], [["Reviewer2", true], ["rita", false]]])
+    );
+}
+
+#[test]
+fn a_named_pull_request_that_has_closed_resolves_its_findings() {
+    let github = GitHub::serve([app([bare(1), bare(2)])]);
+    github.run(ROUND);
+    github.world(|world| world.edit(1, |pull| Pull { state: "CLOSED", ..pull }));
+    let report = github.json("acme/app#1 --since last.json");
+    let resolved: Vec<&Value> = items(&report["resolved"]).iter().map(|finding| &finding["number"]).collect();
+    assert_eq!(resolved, [1]);
 }
 
 #[test]

@@ -37,6 +37,12 @@ fn a_stranger_may_speak_only_when_addressed() {
             open().thread(by("hugin[bot]", "nit: typo")),
             "stranger-unprompted:Hugin",
         ),
+        ("in a review", open().review(spoke()), "stranger-unprompted:Hugin"),
+        (
+            "with a bare approval",
+            open().review(by("hugin[bot]", "").state("APPROVED")),
+            "stranger-unprompted:Hugin",
+        ),
         ("as a reviewer", request(0, "Reviewer: Hugin").comment(spoke()), ""),
         ("as its writer", request(0, "Reviewer: Munin\nWritten-by: Hugin").comment(spoke()), ""),
         ("when called", open().comment(signed("Munin", "@Hugin?")).comment(spoke()), "misaddressed:Hugin"),
