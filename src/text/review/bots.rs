@@ -27,7 +27,7 @@ pub struct Bot {
     pub symbols: &'static [(&'static str, Severity)],
     /// Titles of sections that hold findings with no inline comment.
     pub sections: &'static [&'static str],
-    /// Titles of sections that only describe the change, defects that it fixes included.
+    /// Beginnings of the titles of sections that only describe the change or show the bot's working.
     pub summaries: &'static [&'static str],
     /// Lines that assert a defect.
     asserts: &'static [Mark],
@@ -63,6 +63,7 @@ const BOTS: &[Bot] = &[
         logins: &["coderabbit"],
         labels: &[("minor", P2), ("major", P1)],
         sections: &["outside diff range comment", "follow-up", "duplicate comments"],
+        summaries: &["changes", "estimated code review effort", "review details", "additional context used"],
         asserts: &[
             (r"^\W*merge risk\W+(high|critical)", Some(P1)),
             (
@@ -86,6 +87,7 @@ const BOTS: &[Bot] = &[
         ],
         ..ANY
     },
+    Bot { logins: &["cursor"], echoes: &[(r"^bug: \S", Some(P2))], ..ANY },
     Bot { logins: &["devin"], symbols: &[("🔴", P1), ("🟡", P2), ("📝", P3)], ..ANY },
     Bot { logins: &["gemini"], prose: true, summaries: &["summary of changes"], ..ANY },
     Bot {
@@ -137,7 +139,7 @@ const BOTS: &[Bot] = &[
         chatter: true,
         ..ANY
     },
-    // Any other bot, and those such as Codex, Cursor and Sentry whose labels are the common ones.
+    // Any other bot, and those such as Codex and Sentry whose labels are the common ones.
     ANY,
 ];
 

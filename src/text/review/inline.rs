@@ -31,27 +31,31 @@ pub fn reply(document: &Document, bot: Option<&Name>) -> Option<Defect> {
         compile(concat!(
             r"\bremains? (valid|unresolved|unaddressed|unfixed)|\b(finding|issue|concern|bug|problem) (remains|persists|stands)\b|\b(retaining|keeping) (the|this) (finding|thread|comment)",
             r"|\bstill (applies|stands|valid|broken|present|open|unresolved|fails|missing|reproduc)|\bnot marking\b|\bpartial(ly)? (fix|address|resolv)",
+            r"|\b(leav|keep)(e|ing)? (it|this|the)( thread| finding| comment| one)? (open|unresolved)",
             r"|(\bnot|n['’]t) (yet |been |fully |completely |actually )*(fixed|addressed|resolved)"
         ))
     });
-    static CLOSED: Pattern = Pattern::new(|| {
+    // A bot fails to resolve a thread only when it has decided to.
+    static CLOSED: Pattern =
+        Pattern::new(|| compile(r"\breview thread resolved|\bcould(n['’]t| not) resolve this review thread"));
+    static DROPPED: Pattern = Pattern::new(|| {
         compile(
-            r"\breview thread resolved|\bno longer appl|\bwithdraw(n|ing)?\b|\bretract|\bthanks for confirming the fix",
+            r"\bno longer appl|\bwithdraw(n|ing)?\b|\bretract|\bthanks for confirming the fix|^\W*(resolved|fixed|addressed):",
         )
+    });
+    static TURN: Pattern = Pattern::new(|| {
+        compile(r"\b(but|however|although|except|still|(new|another|separate) (issue|bug|problem))\b")
     });
     static CONFIRMED: Pattern = Pattern::new(|| {
         compile(concat!(
-            r"^\W*(resolved|fixed|addressed|done|lgtm|summary)\W*($|:|in\b)|^\W*(resolved|fixed|addressed):|\b(confirmed|verified)\W+(as |that )?(it is |it's |this is )?(fixed|resolved|addressed)",
+            r"^\W*(resolved|fixed|addressed|done|lgtm|summary)\W*($|:|in\b)|\b(confirmed|verified)\W+(as |that )?(it is |it's |this is )?(fixed|resolved|addressed)",
             r"|\b(is|are|was|been|now|looks) (now |fully |correctly )?(fixed|resolved|addressed)\b|\b(addresses|resolves|fixes) (the|this|my) ([a-z]+ )?(finding|issue|concern|comment)",
-            r"|\b(confirmed|verified|thanks for|thank you for) (the fix|fixing|addressing)|\bfix (looks (good|correct|right)|is correct)|\bfalse (positive|alarm)|\bno (further )?(change|action)s? (is |are )?(needed|required)",
-            r"|\b(i was|my [a-z]+ was) (wrong|mistaken|incorrect)|\bmy mistake|\bdisregard|\bthank(s| you) for (the |your )?(clarif|expla)"
+            r"|\b(confirmed|verified|thanks for|thank you for) (the fix|fixing|addressing)|\b(fix|that) looks (good|correct|right)|\bfix is correct|\bfalse (positive|alarm)|\bno (further )?(change|action)s? (is |are )?(needed|required)",
+            r"|\b(i was|my [a-z]+ was) (wrong|mistaken|incorrect)|\bmy mistake|\bdisregard|\bthank(s| you) for (the |your )?(clarif|expla|context|feedback)"
         ))
     });
-    static RESERVATION: Pattern = Pattern::new(|| {
-        compile(
-            r"\b(but|however|although|except|once|until|if|unless|please|should|must|still|new (issue|bug|problem))\b",
-        )
-    });
+    static RESERVATION: Pattern =
+        Pattern::new(|| compile(r"\b(once|until|if|unless|please|should|must|remains?|unchanged|yet)\b"));
     static DENIED: Pattern = Pattern::new(|| {
         compile(r"(\bnot|n['’]t|\bcannot) (a |be |going to )?(withdraw|retract|false positive)")
     });
@@ -65,12 +69,18 @@ pub fn reply(document: &Document, bot: Option<&Name>) -> Option<Defect> {
         .iter()
         .any(|note| note.contains("review_comment_addressed") || note.contains("review_comment_withdrawn"));
     let severity = severity(document, bot);
-    let open = match severity {
+    // What comes before a withdrawal argues for it. What comes after it may raise something new.
+    let turns_after_dropping = texts.iter().enumerate().find_map(|(index, text)| {
+        let rest = &text[DROPPED.find(text)?.end()..];
+        Some(TURN.is_match(rest) || texts[index + 1..].iter().any(|later| TURN.is_match(later)))
+    });
+    let open = match (severity, turns_after_dropping) {
         _ if marked => false,
         _ if says(&STILL_OPEN) || says(&DENIED) => true,
         _ if says(&CLOSED) => false,
-        Some(severity) => severity != Severity::P3,
-        None => !says(&CONFIRMED) || says(&RESERVATION),
+        (Some(severity), _) => severity != Severity::P3,
+        (None, Some(turns)) => turns,
+        (None, None) => !says(&CONFIRMED) || says(&TURN) || says(&RESERVATION),
     };
     open.then(|| Defect {
         severity: severity.filter(|severity| *severity != Severity::P3),

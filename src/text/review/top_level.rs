@@ -33,8 +33,10 @@ struct Claim {
 #[derive(Clone, Copy, PartialEq)]
 enum Zone {
     Plain,
-    /// Old findings, nits or a description of the change.
+    /// Old findings or nits.
     Quiet,
+    /// A description of the change or the bot's working, where only the bot's own marks count.
+    Summary,
     /// Findings with no inline comment, under the title on this line.
     Own(usize),
 }
@@ -67,6 +69,9 @@ pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> 
             dialect.asserts.iter().find(|(mark, _)| open && mark.is_match(&with_next()))
         {
             claim(*severity, Voice::Own);
+        }
+        if zone == Zone::Summary {
+            continue;
         }
         let found = labels::find(line, dialect.bot);
         let ranked = found.iter().any(|label| label.kind != Kind::Category);
@@ -110,14 +115,17 @@ pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> 
 }
 
 fn zones(document: &Document, bot: &Bot) -> Vec<Zone> {
+    let is_summary = |title: &str| {
+        let words = title.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        bot.summaries.iter().any(|start| words.starts_with(start))
+    };
     let mut zones: Vec<Zone> = Vec::with_capacity(document.sections.len());
     for section in &document.sections {
         let title = section.title.map(|line| (line, document.lines[line].text().trim().to_lowercase()));
         zones.push(match (section.parent.map_or(Zone::Plain, |parent| zones[parent]), title) {
             (_, Some((line, title))) if bot.sections.iter().any(|own| title.contains(own)) => Zone::Own(line),
-            (_, Some((_, title))) if is_quiet(&title) || bot.summaries.contains(&title.as_str()) => {
-                Zone::Quiet
-            }
+            (_, Some((_, title))) if is_quiet(&title) => Zone::Quiet,
+            (Zone::Plain, Some((_, title))) if is_summary(&title) => Zone::Summary,
             (inherited, _) => inherited,
         });
     }
@@ -186,6 +194,12 @@ fn sentences(line: &Line, text: &str, bot: &Bot) -> Vec<(Option<Severity>, Voice
             r"\b(?:but|however|except)\b(.{0,80}?)\b(?:(p[0-2])|(?:critical|blocking|high[ -]severity) (?:issue|bug|finding|problem|defect))s?\b(.*)",
         )
     });
+    static TALLY: Pattern = Pattern::new(|| {
+        compile(concat!(
+            r"^\W*(?:(?:i |we )?found |there (?:is|are) )?(?:an?|one|two|three|four|five|[1-9][0-9]*) (?:new |remaining |open )?",
+            r"(p[0-2])(?:[ -]level)? (?:[a-z-]+ )?(?:issue|bug|finding|problem|defect)s?\b(.*)"
+        ))
+    });
     static DISCOVERY: Pattern = Pattern::new(|| {
         compile(concat!(
             r"^(.*?\b(?:found|identified|identifies|spotted|noticed|there is|there's|there are|my review|feedback|(?:my|review|left an?|inline) comments?|concerns?|however)\b.{0,100}?)",
@@ -199,10 +213,15 @@ fn sentences(line: &Line, text: &str, bot: &Bot) -> Vec<(Option<Severity>, Voice
     });
     static OVER: Pattern = Pattern::new(|| {
         compile(
-            r"^\W*(none|0|tests?|coverage|fix|path|section)\b|\b(is|are|was|were|been) (now |all )?(fixed|resolved|addressed)\b",
+            r"^\W*(none|0|tests?|coverage|fix|fixed|resolved|addressed|path|section)\b|\b(is|are|was|were|been) (now |all )?(fixed|resolved|addressed)\b",
         )
     });
 
+    let severity = |level: &str| {
+        [Severity::P0, Severity::P1, Severity::P2]
+            .into_iter()
+            .find(|severity| severity.to_string().eq_ignore_ascii_case(level))
+    };
     let mut found = Vec::new();
     if REGRESSION.is_match(text) {
         found.push((None, Voice::Labelled));
@@ -216,11 +235,10 @@ fn sentences(line: &Line, text: &str, bot: &Bot) -> Vec<(Option<Severity>, Voice
         if let Some(turn) =
             TURN.captures(sentence).filter(|turn| !UNSAID.is_match(&turn[1]) && !OVER.is_match(&turn[3]))
         {
-            let level = turn.get(2).map(|level| level.as_str());
-            let severity = [("p0", Severity::P0), ("p1", Severity::P1), ("p2", Severity::P2)]
-                .into_iter()
-                .find(|(name, _)| Some(*name) == level);
-            found.push((severity.map(|(_, severity)| severity), Voice::Summary));
+            found.push((turn.get(2).and_then(|level| severity(level.as_str())), Voice::Summary));
+        }
+        if let Some(tally) = TALLY.captures(sentence).filter(|tally| !OVER.is_match(&tally[2])) {
+            found.push((severity(&tally[1]), Voice::Summary));
         }
         if bot.prose
             && !line.title
