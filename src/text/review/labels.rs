@@ -91,6 +91,8 @@ pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
             r"^([0-9 .#-]*|(finding|issue|item) #?[0-9]+|new|open|still open|unresolved|severity|[!-~]*[a-z0-9_](/|\.[a-z])[!-~]*)$",
         )
     });
+    static CLOSING: Pattern =
+        Pattern::new(|| compile(r"^[^a-z0-9]*[0-9]+[.)] .*\w.*[(\[]([a-z0-9 -]+)[)\]]+$"));
     let shape = shape(line);
     let pieces = pieces(&shape);
     let ticked = shape.trim_start_matches(['[', '|', ' ']).starts_with(['✅', '✓', '✔', '☑']);
@@ -128,6 +130,15 @@ pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
             };
         }
         labels.push(label);
+    }
+    // A numbered heading may end with its severity.
+    if labels.is_empty()
+        && line.title
+        && let Some(closing) = CLOSING.captures(shape.trim_end())
+        && let Some(label) =
+            read(&Piece { text: &closing[1], code: false, before: String::new(), after: "" }, bot)
+    {
+        labels.push(Label { set_off: true, content: Content::Some, ..label });
     }
     labels
 }

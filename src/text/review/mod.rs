@@ -7,6 +7,7 @@
 mod bots;
 mod inline;
 mod labels;
+mod prose;
 mod top_level;
 
 use std::collections::HashSet;

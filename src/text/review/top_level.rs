@@ -2,6 +2,7 @@
 
 use super::bots::{Bot, Dialect};
 use super::labels::{self, Content, Kind, Label};
+use super::prose::{Voice, sentences};
 use super::{Defect, gist, is_live, words};
 use crate::model::{Name, Severity};
 use crate::text::markdown::{Document, Line};
@@ -9,19 +10,6 @@ use crate::text::{Pattern, compile};
 
 /// Past this many, claims are not compared with inline comments, which keeps the work linear.
 const MOST_COMPARED: usize = 100;
-
-/// How a line says that something is wrong.
-#[derive(Clone, Copy, PartialEq)]
-enum Voice {
-    /// In a verdict, or in a place for findings that have no inline comment.
-    Own,
-    /// With a label, which may repeat an inline comment.
-    Labelled,
-    /// By counting findings, which inline comments and nits may account for.
-    Count(usize),
-    /// By summing up findings, which are the inline comments if there are any.
-    Summary,
-}
 
 struct Claim {
     line: usize,
@@ -70,7 +58,8 @@ pub fn top_level(document: &Document, login: Option<&Name>, inline: &[&str]) -> 
         {
             claim(*severity, Voice::Own);
         }
-        if zone == Zone::Summary {
+        let names_columns = texts.get(index + 1).is_some_and(|next| is_table_rule(next));
+        if zone == Zone::Summary || names_columns {
             continue;
         }
         let found = labels::find(line, dialect.bot);
@@ -124,12 +113,22 @@ fn zones(document: &Document, bot: &Bot) -> Vec<Zone> {
         let title = section.title.map(|line| (line, document.lines[line].text().trim().to_lowercase()));
         zones.push(match (section.parent.map_or(Zone::Plain, |parent| zones[parent]), title) {
             (_, Some((line, title))) if bot.sections.iter().any(|own| title.contains(own)) => Zone::Own(line),
-            (_, Some((_, title))) if is_quiet(&title) => Zone::Quiet,
+            (_, Some((line, title))) if is_quiet(&title) || is_struck(&document.lines[line]) => Zone::Quiet,
             (Zone::Plain, Some((_, title))) if is_summary(&title) => Zone::Summary,
             (inherited, _) => inherited,
         });
     }
     zones
+}
+
+/// Whether the title opens with a struck phrase. One struck word only corrects it, as in "~~P1~~ P2".
+fn is_struck(title: &Line) -> bool {
+    let opening = title.spans.iter().find(|span| span.text.contains(char::is_alphabetic));
+    opening.is_some_and(|span| span.style.struck && span.text.contains(' '))
+}
+
+fn is_table_rule(text: &str) -> bool {
+    text.contains('|') && text.contains('-') && text.chars().all(|c| "|-: ".contains(c))
 }
 
 fn is_quiet(title: &str) -> bool {
@@ -177,81 +176,6 @@ fn has_content(label: &Label, document: &Document, index: usize, bot: &Bot) -> b
     }
 }
 
-/// Defects that a line asserts in so many words.
-fn sentences(line: &Line, text: &str, bot: &Bot) -> Vec<(Option<Severity>, Voice)> {
-    static REGRESSION: Pattern = Pattern::new(|| {
-        compile(
-            r#"^[^a-z]*regression[^a-z0-9:]*:[\s*_`"'“”‘’]*([a-z0-9_.@~-]*/[a-z0-9_.-]{2}|[a-z0-9_-]*\.[a-z][a-z0-9]*\b|[a-z0-9_.-]+:[0-9]|(docker|make)file\b)"#,
-        )
-    });
-    static COUNT: Pattern = Pattern::new(|| {
-        compile(
-            r"(?:\bflagged|^\W*(?:i |we )?found) ([1-9][0-9]*) (?:potential |new )?(?:issue|bug|problem)|^\W*findings\W+([1-9][0-9]*)\W*$|^\W*changes (?:recommended|requested)\W*$",
-        )
-    });
-    static TURN: Pattern = Pattern::new(|| {
-        compile(
-            r"\b(?:but|however|except)\b(.{0,80}?)\b(?:(p[0-2])|(?:critical|blocking|high[ -]severity) (?:issue|bug|finding|problem|defect))s?\b(.*)",
-        )
-    });
-    static TALLY: Pattern = Pattern::new(|| {
-        compile(concat!(
-            r"^\W*(?:(?:i |we )?found |there (?:is|are) )?(?:an?|one|two|three|four|five|[1-9][0-9]*) (?:new |remaining |open )?",
-            r"(p[0-2])(?:[ -]level)? (?:[a-z-]+ )?(?:issue|bug|finding|problem|defect)s?\b(.*)"
-        ))
-    });
-    static DISCOVERY: Pattern = Pattern::new(|| {
-        compile(concat!(
-            r"^(.*?\b(?:found|identified|identifies|spotted|noticed|there is|there's|there are|my review|feedback|(?:my|review|left an?|inline) comments?|concerns?|however)\b.{0,100}?)",
-            r"\b(?:critical|high[ -](?:severity|priority)|bugs?|vulnerabilit(?:y|ies)|race conditions?|leaks?|crash(?:es)?|regressions?|deadlock|data loss|logic error|incorrect(?:ly)?)\b(.*)"
-        ))
-    });
-    static UNSAID: Pattern = Pattern::new(|| {
-        compile(
-            r"\b(no|not|none|nothing|without|zero|0|previous|previously|earlier|fix(es|ed)|resolve[sd]|addresse[sd]|prevents|tests?|covers?|guards?|against|avoids)\b|n['’]t\b|\bnon-$",
-        )
-    });
-    static OVER: Pattern = Pattern::new(|| {
-        compile(
-            r"^\W*(none|0|tests?|coverage|fix|fixed|resolved|addressed|path|section)\b|\b(is|are|was|were|been) (now |all )?(fixed|resolved|addressed)\b",
-        )
-    });
-
-    let severity = |level: &str| {
-        [Severity::P0, Severity::P1, Severity::P2]
-            .into_iter()
-            .find(|severity| severity.to_string().eq_ignore_ascii_case(level))
-    };
-    let mut found = Vec::new();
-    if REGRESSION.is_match(text) {
-        found.push((None, Voice::Labelled));
-    }
-    let prose = line.prose().to_lowercase();
-    for sentence in prose.trim().split(". ").filter(|_| !bot.chatter) {
-        if let Some(count) = COUNT.captures(sentence).filter(|_| !OVER.is_match(sentence)) {
-            let number = count.get(1).or(count.get(2)).and_then(|number| number.as_str().parse().ok());
-            found.push((None, Voice::Count(number.unwrap_or(1))));
-        }
-        if let Some(turn) =
-            TURN.captures(sentence).filter(|turn| !UNSAID.is_match(&turn[1]) && !OVER.is_match(&turn[3]))
-        {
-            found.push((turn.get(2).and_then(|level| severity(level.as_str())), Voice::Summary));
-        }
-        if let Some(tally) = TALLY.captures(sentence).filter(|tally| !OVER.is_match(&tally[2])) {
-            found.push((severity(&tally[1]), Voice::Summary));
-        }
-        if bot.prose
-            && !line.title
-            && DISCOVERY
-                .captures(sentence)
-                .is_some_and(|said| !UNSAID.is_match(&said[1]) && !OVER.is_match(&said[2]))
-        {
-            found.push((None, Voice::Summary));
-        }
-    }
-    found
-}
-
 /// A second review may first recall the earlier verdict, so only the last counts.
 fn last_verdict(document: &Document) -> Option<Claim> {
     static ADVERSE: Pattern = Pattern::new(|| {
@@ -259,10 +183,17 @@ fn last_verdict(document: &Document) -> Option<Claim> {
             r"^[^a-z]*(regression|needs[ _-](attention|changes|work)|request(ed)?[ _-]changes|changes[ _-](requested|required)|block(ed)?|reject(ed)?)\b",
         )
     });
-    let verdicts = document.lines.iter().enumerate().filter(|(_, line)| is_live(line));
-    let (line, (_, value)) = verdicts
-        .filter_map(|(index, line)| Some((index, line.field()?)))
-        .rfind(|(_, (key, _))| ["verdict", "finalverdict", "recommendation"].contains(&key.as_str()))?;
+    let field = |index: usize, line: &Line| {
+        let headed = || {
+            let value = document.lines.get(index + 1).filter(|next| line.title && is_live(next))?.text();
+            Some((line.text().to_lowercase().replace(|c: char| !c.is_alphabetic(), ""), value))
+        };
+        line.field().filter(|(_, value)| !value.trim().is_empty()).or_else(headed)
+    };
+    let live = document.lines.iter().enumerate().filter(|(_, line)| is_live(line));
+    let fields: Vec<_> = live.filter_map(|(index, line)| Some((index, field(index, line)?))).collect();
+    let last = |keys: &[&str]| fields.iter().rfind(|(_, (key, _))| keys.contains(&key.as_str()));
+    let &(line, (_, ref value)) = last(&["verdict", "finalverdict"]).or_else(|| last(&["recommendation"]))?;
     ADVERSE.is_match(&value.to_lowercase()).then_some(Claim { line, severity: None, voice: Voice::Own })
 }
 
