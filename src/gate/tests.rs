@@ -167,6 +167,15 @@ fn no_facts_is_an_error() {
     assert_eq!((decision.reason(), decision.problems().len()), (Reason::Error, 1));
 }
 
+#[test]
+fn every_distinct_failure_is_named_once() {
+    let mut decision = decided(with(&[]), &Terms::default());
+    for message in ["the read failed", "the disarm failed", "the read failed"] {
+        decision.fail(Failure::new(ProblemKind::Server, message));
+    }
+    assert_eq!((decision.is_clear(), decision.problems().len()), (false, 2));
+}
+
 fn anything() -> impl Strategy<Value = Said> {
     let states = [
         ReviewState::Approved,

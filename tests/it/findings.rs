@@ -166,6 +166,28 @@ fn acknowledging_needs_a_real_login() {
         ("an outsider", found().comment(ack(2, "passerby")), OPEN),
     ];
     check_rows(app([]).file(POLICY, json!({ "writers": ["Dev3", "Reviewer2"] })), rows, rules);
+
+    for list in ["reviewers", "maintainers"] {
+        let rows = vec![
+            ("the one login listed", found().comment(ack(1, "rita")), ""),
+            ("an unlisted insider", found().comment(Said { insider: true, ..ack(2, "colleague") }), OPEN),
+        ];
+        let policy = json!({ "writers": ["Dev3", "Reviewer2"], list: ["rita"] });
+        check_rows(app([]).file(POLICY, policy), rows, rules);
+    }
+}
+
+#[test]
+fn a_finding_in_a_reply_is_acknowledged_by_its_own_address_or_its_threads() {
+    let acked = |place: &str| {
+        let ack = by("rita", &format!("Ack: https://github.example/acme/app/pull/{place}")).at(50);
+        pull(0).thread(defect().at(300)).reply(by(BOT, "Still broken.")).comment(ack)
+    };
+    check_rules(vec![
+        ("the thread's", acked("1#discussion_r2"), ""),
+        ("its own", acked("2#discussion_r4"), ""),
+        ("another comment's", acked("3#discussion_r9"), OPEN),
+    ]);
 }
 
 #[test]

@@ -119,7 +119,8 @@ fn apply_arms_with_an_allowed_method_and_refuses_a_replay() {
 #[test]
 fn a_pull_request_that_could_merge_now_is_merged_only_on_request() {
     let github = serve(pull(1).with(|pull| pull.mergeable = true));
-    assert!(github.run("gate acme/app#1 --apply").stderr.contains("--merge-if-ready"));
+    let held = github.run("gate acme/app#1 --apply");
+    assert!(held.stdout.contains("Done: ready.") && held.stderr.contains("--merge-if-ready"), "{held}");
     assert_eq!(gate(&github, "--apply --merge-if-ready"), (0, "quiet+clean".into(), json!(["merged"])));
     assert_eq!(github.take_writes(), [ARM, ARM, "mergePullRequest"]);
 }
