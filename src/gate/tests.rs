@@ -170,10 +170,12 @@ fn no_facts_is_an_error() {
 #[test]
 fn every_distinct_failure_is_named_once() {
     let mut decision = decided(with(&[]), &Terms::default());
-    for message in ["the read failed", "the disarm failed", "the read failed"] {
-        decision.fail(Failure::new(ProblemKind::Server, message));
+    let [read, disarm] = ["no read", "no disarm"].map(|message| Failure::new(ProblemKind::Server, message));
+    for failure in [&read, &disarm, &read] {
+        decision.fail(failure.clone());
     }
-    assert_eq!((decision.is_clear(), decision.problems().len()), (false, 2));
+    let named: Vec<_> = decision.problems().iter().map(|problem| &problem.failure).collect();
+    assert_eq!((decision.is_clear(), named), (false, vec![&read, &disarm]));
 }
 
 fn anything() -> impl Strategy<Value = Said> {
