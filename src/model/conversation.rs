@@ -30,6 +30,11 @@ impl Anchors {
     pub fn is_current(&self, oid: &Oid) -> bool {
         oid.names(&self.authored.oid) || self.merges.iter().any(|merge| oid.names(&merge.oid))
     }
+
+    /// Whether GitHub ties `comment` to a current commit. The reader keeps, and the rules count, the same ones.
+    pub fn is_on_current_work(&self, comment: &Comment) -> bool {
+        comment.commit.as_ref().is_some_and(|oid| self.is_current(oid))
+    }
 }
 
 /// A top-level comment, a review's body or an inline comment.

@@ -118,8 +118,7 @@ impl<'a> Detector<'a> {
         let conversation = self.talk.conversation;
         let thread = if let Place::Inline { thread, .. } = remark.place { Some(thread) } else { None };
         let outlasts_commits = thread.is_some() && self.case.policy.require_resolution;
-        let on_current_work =
-            remark.comment.commit.as_ref().is_some_and(|oid| conversation.anchors.is_current(oid));
+        let on_current_work = conversation.anchors.is_on_current_work(remark.comment);
         let resolved = thread
             .and_then(|thread| thread.resolved_by.as_ref())
             .is_some_and(|login| self.may_acknowledge(login));

@@ -47,12 +47,12 @@ pub fn standing<'a>(
 /// Whether the remark passes or fails the work, and whether that is the current work.
 fn given(remark: &Remark<'_>, conversation: &Conversation) -> Option<(bool, bool)> {
     let is_current = |oid: &Oid| conversation.anchors.is_current(oid);
-    let commit = remark.comment.commit.as_ref();
+    let on_current_work = conversation.anchors.is_on_current_work(remark.comment);
     let line = statements::verdict(&remark.document);
     match (remark.place, line) {
-        (Place::Review(ReviewState::ChangesRequested), _) => Some((false, commit.is_some_and(is_current))),
+        (Place::Review(ReviewState::ChangesRequested), _) => Some((false, on_current_work)),
         (Place::Review(ReviewState::Approved), line) => {
-            Some((line.is_none_or(|line| line.pass), commit.is_some_and(is_current)))
+            Some((line.is_none_or(|line| line.pass), on_current_work))
         }
         (_, line) => line.map(|line| {
             (

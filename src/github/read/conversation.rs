@@ -65,8 +65,7 @@ pub async fn read(batcher: &Batcher<'_>, id: &NodeId, depth: Depth) -> Result<Re
 
 /// Nothing said before this time can matter. A commit dated in the future must not move it past its own reviews.
 fn horizon(talk: &Conversation, reviews: &[Review]) -> Time {
-    let on_current_work =
-        |comment: &&Comment| comment.commit.as_ref().is_some_and(|oid| talk.anchors.is_current(oid));
+    let on_current_work = |comment: &&Comment| talk.anchors.is_on_current_work(comment);
     let reviewed =
         reviews.iter().map(|review| &review.comment).filter(on_current_work).map(|comment| comment.at);
     reviewed.fold(talk.authored_at().min(talk.anchors.head().at), Time::min)
