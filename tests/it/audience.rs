@@ -62,7 +62,7 @@ fn a_sweep_leaves_the_pull_request_untouched() {
     let github = GitHub::serve([app([stalled().armed().comment(by(TEAM, "@Dev4"))])]);
     let before = github.world(|world| format!("{:?}", world.repos));
     assert_snapshot!(github.run("acme/app --format json"));
-    assert!(github.take_calls().iter().all(|call| !call.mutation && !call.query.contains("mutation")));
+    assert!(github.take_calls().iter().all(|call| !call.mutation));
     assert_eq!(github.world(|world| format!("{:?}", world.repos)), before);
 }
 
@@ -159,7 +159,7 @@ fn with_no_roster_githubs_own_assignments_count() {
 
     let team = || github.json("acme/app#3")["pull_requests"][0]["reviewers"].clone();
     github.on_call(|call, _| {
-        call.query.contains("on Team").then(|| Trouble::error(Some("INSUFFICIENT_SCOPES"), "needs read:org"))
+        call.asks("combinedSlug").then(|| Trouble::error(Some("INSUFFICIENT_SCOPES"), "needs read:org"))
     });
     assert_eq!(team(), json!(["a team"]));
     github.world(|world| world.forbidden = vec!["teams"]);

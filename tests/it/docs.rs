@@ -27,7 +27,12 @@ fn shown_output_is_what_the_commands_print() {
         r"(?s)(```console\n\$ pr-sweep ([^\n]*)\n).*?(```)|(<!-- pr-sweep ([^\n]*) -->\n).*?(<!-- end -->)",
     )
     .unwrap();
+    let mut checked = 0;
     for (path, page) in pages() {
+        // A block that the pattern missed would go unchecked.
+        let blocks = page.matches("```console").count() + page.matches("<!-- end -->").count();
+        assert_eq!(shown.find_iter(&page).count(), blocks, "{path}");
+        checked += blocks;
         let fresh = shown.replace_all(&page, |found: &Captures<'_>| {
             let [opening, line, closing] = found.extract().1;
             let run = Run::from(github.command(line).current_dir(project_file("")).output().unwrap());
@@ -36,6 +41,7 @@ fn shown_output_is_what_the_commands_print() {
         });
         assert_generated(&path, &fresh);
     }
+    assert!(checked >= 5, "{checked}");
 }
 
 #[test]

@@ -53,6 +53,13 @@ fn null_first(text: &str, field: &str, error: Option<&str>) -> String {
     reply.to_string()
 }
 
+/// Nulls the first root field, whatever its alias.
+fn null_root(text: &str) -> String {
+    let mut reply: Value = serde_json::from_str(text).unwrap();
+    *reply["data"].as_object_mut().unwrap().values_mut().next().unwrap() = Value::Null;
+    reply.to_string()
+}
+
 /// Failures that a retry gets past.
 fn passing() -> Vec<Trouble> {
     vec![
@@ -79,7 +86,7 @@ fn lasting() -> Vec<Trouble> {
         primary("RATE_LIMITED", 3600),
         Trouble::Instead(Response::new(200, "{\"data\":{}}")),
         Trouble::Rewrite(|text| null_first(&text, "nodes", None)),
-        Trouble::Rewrite(|text| null_first(&text, "s0", None)),
+        Trouble::Rewrite(|text| null_root(&text)),
         Trouble::Rewrite(|text| null_first(&text, "reviews", None)),
         Trouble::Rewrite(|text| null_first(&text, "submittedAt", None)),
         Trouble::Rewrite(|text| null_first(&text, "author", Some("FORBIDDEN"))),
@@ -135,14 +142,11 @@ fn a_sweep_gets_past_each_passing_failure_and_waits_out_each_limit() {
 #[test]
 fn batches_and_pages_are_halved_until_they_fit() {
     let (github, expected) = honest();
-    github.on_call(|call, _| {
-        (call.variables.get("id4").is_some()
-            || (call.variables.get("owner0").is_some() && call.variables["first0"].as_u64() > Some(12)))
-        .then(timed_out)
-    });
+    let page_size = |call: &Call| call.asked("pullRequests").first().and_then(|page| page["first"].as_u64());
+    github
+        .on_call(move |call, _| (call.asked("node").len() > 4 || page_size(call) > Some(12)).then(timed_out));
     assert_eq!(github.json("acme/app")["pull_requests"], expected);
-    let sizes: Vec<Value> =
-        github.take_calls().iter().take(4).map(|call| call.variables["first0"].clone()).collect();
+    let sizes: Vec<u64> = github.take_calls().iter().filter_map(page_size).take(4).collect();
     assert_eq!(sizes, [100, 50, 25, 12]);
 }
 
@@ -151,15 +155,18 @@ fn a_pull_request_that_always_fails_its_request_costs_only_itself() {
     for trouble in [timed_out(), Trouble::error(Some("FORBIDDEN"), "No.")] {
         let (github, expected) = honest();
         github.on_call(move |call, _| {
-            call.variables.to_string().contains("pull acme/app 7 0").then(|| trouble.clone())
+            call.asks_with("node", "id", "pull acme/app 7 0").then(|| trouble.clone())
         });
         let report = github.json("acme/app --retry-for 4s");
         assert_eq!(
             items(&report["problems"]).iter().map(|problem| &problem["number"]).collect::<Vec<_>>(),
             [7]
         );
-        let mut pairs = items(&report["pull_requests"]).iter().zip(items(&expected));
-        assert!(pairs.all(|(found, expected)| found == expected || found["number"] == 7));
+        let others = |pulls: &Value| -> Vec<Value> {
+            items(pulls).iter().filter(|pull| pull["number"] != 7).cloned().collect()
+        };
+        assert_eq!(others(&expected).len(), 19);
+        assert_eq!(others(&report["pull_requests"]), others(&expected));
     }
 }
 
@@ -238,8 +245,12 @@ fn files_past_their_limits_are_refused_by_name() {
 /// Anything worse than linear would take hours here. The benchmark times it.
 #[test]
 fn hostile_markdown_is_still_read() {
-    let report = GitHub::serve([workload::hostile()]).json("acme/app");
-    assert!(items(&report["pull_requests"]).iter().all(|pull| rules(pull).starts_with("misaddressed:Dev4")));
+    let hostile = workload::hostile();
+    let count = hostile.pulls.len();
+    let report = GitHub::serve([hostile]).json("acme/app");
+    let called =
+        items(&report["pull_requests"]).iter().filter(|pull| rules(pull).starts_with("misaddressed:Dev4"));
+    assert_eq!((&report["complete"], called.count()), (&json!(true), count));
 }
 
 fn schedule() -> impl Strategy<Value = Vec<Option<Trouble>>> {
@@ -275,7 +286,12 @@ proptest! {
             pull(1).with(|pull| pull.events = vec![("ReopenedEvent", ago(1))]),
         ];
         let github = GitHub::serve([app([held[which].clone()])]);
+        let reason = ["findings", "findings", "findings", "not-quiet"][which];
+        prop_assert_eq!(&github.json("gate acme/app#1")["reason"], reason);
+        github.take_calls();
         follow(&github, schedule);
-        prop_assert_ne!(github.run("gate acme/app#1 --retry-for 1s").code, 0);
+        let run = github.run("gate acme/app#1 --retry-for 1s --format json");
+        let decision = run.json();
+        prop_assert!([(1, reason), (2, "error")].contains(&(run.code, text(&decision["reason"]))), "{}", run);
     }
 }

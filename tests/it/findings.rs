@@ -122,32 +122,30 @@ fn comments_reviews_and_verdicts() {
 
 #[test]
 fn acknowledging_needs_a_real_login() {
-    // Ids come from the number that a pull request is built with, and addresses from its row.
-    let ack = |row: u32, login| {
-        by(login, &format!("A fixture.\n\nAck: https://github.example/acme/app/pull/{row}#issuecomment-1"))
-            .at(50)
-    };
+    let later = |login| by(login, "A fixture.").at(50);
+    let insider = || Said { insider: true, ..later("colleague") };
+    const FIRST: &str = "issuecomment-1";
     let found = || pull(0).comment(defect());
     let thread = || pull(0).thread(defect());
     check_rules(vec![
-        ("a reviewer", found().comment(ack(1, "rita")), ""),
-        ("a maintainer who may review herself", found().author("mona").comment(ack(2, "mona")), ""),
-        ("a reviewer who is the author", found().author("rita").comment(ack(3, "rita")), OPEN),
-        ("an insider off the roster", found().comment(Said { insider: true, ..ack(4, "colleague") }), OPEN),
-        ("before the finding's edit", pull(0).comment(defect().edited(40)).comment(ack(5, "rita")), OPEN),
-        ("in the same second", found().comment(ack(6, "rita").at(60)), OPEN),
+        ("a reviewer", found().ack(later("rita"), FIRST), ""),
+        ("a maintainer who may review herself", found().author("mona").ack(later("mona"), FIRST), ""),
+        ("a reviewer who is the author", found().author("rita").ack(later("rita"), FIRST), OPEN),
+        ("an insider off the roster", found().ack(insider(), FIRST), OPEN),
+        ("before the finding's edit", pull(0).comment(defect().edited(40)).ack(later("rita"), FIRST), OPEN),
+        ("in the same second", found().ack(later("rita").at(60), FIRST), OPEN),
         (
             "edited in by someone else",
-            found().comment(Said { editor: Some(TEAM.into()), ..ack(7, "rita").edited(45) }),
+            found().ack(Said { editor: Some(TEAM.into()), ..later("rita").edited(45) }, FIRST),
             OPEN,
         ),
-        ("in a review", found().review(ack(8, "rita")), OPEN),
-        ("for another pull request", found().comment(ack(1, "rita")), OPEN),
+        ("in a review", found().review(by("rita", &format!("Ack: {OWN_URL}#{FIRST}")).at(50)), OPEN),
         (
-            "a thread, by its address",
-            thread().comment(by("rita", "Ack: https://github.example/acme/app/pull/10#discussion_r2").at(50)),
-            "",
+            "for another pull request",
+            found().comment(by("rita", &format!("Ack: {OWN_URL}0#{FIRST}")).at(50)),
+            OPEN,
         ),
+        ("a thread, by its address", thread().ack(later("rita"), "discussion_r2"), ""),
         ("resolved by anyone else", thread().resolved_by("passerby"), ""),
         ("resolved by the author", thread().resolved_by(TEAM), OPEN),
         (
@@ -158,19 +156,15 @@ fn acknowledging_needs_a_real_login() {
         ("resolved by a deleted account", thread().resolved_by(""), OPEN),
     ]);
     let rows = vec![
-        (
-            "an insider, with nobody listed",
-            found().comment(Said { insider: true, ..ack(1, "colleague") }),
-            "",
-        ),
-        ("an outsider", found().comment(ack(2, "passerby")), OPEN),
+        ("an insider, with nobody listed", found().ack(insider(), FIRST), ""),
+        ("an outsider", found().ack(later("passerby"), FIRST), OPEN),
     ];
     check_rows(app([]).file(POLICY, json!({ "writers": ["Dev3", "Reviewer2"] })), rows, rules);
 
     for list in ["reviewers", "maintainers"] {
         let rows = vec![
-            ("the one login listed", found().comment(ack(1, "rita")), ""),
-            ("an unlisted insider", found().comment(Said { insider: true, ..ack(2, "colleague") }), OPEN),
+            ("the one login listed", found().ack(later("rita"), FIRST), ""),
+            ("an unlisted insider", found().ack(insider(), FIRST), OPEN),
         ];
         let policy = json!({ "writers": ["Dev3", "Reviewer2"], list: ["rita"] });
         check_rows(app([]).file(POLICY, policy), rows, rules);
@@ -179,14 +173,13 @@ fn acknowledging_needs_a_real_login() {
 
 #[test]
 fn a_finding_in_a_reply_is_acknowledged_by_its_own_address_or_its_threads() {
-    let acked = |place: &str| {
-        let ack = by("rita", &format!("Ack: https://github.example/acme/app/pull/{place}")).at(50);
-        pull(0).thread(defect().at(300)).reply(by(BOT, "Still broken.")).comment(ack)
+    let acked = |fragment: &str| {
+        pull(0).thread(defect().at(300)).reply(by(BOT, "Still broken.")).ack(by("rita", "").at(50), fragment)
     };
     check_rules(vec![
-        ("the thread's", acked("1#discussion_r2"), ""),
-        ("its own", acked("2#discussion_r4"), ""),
-        ("another comment's", acked("3#discussion_r9"), OPEN),
+        ("the thread's", acked("discussion_r2"), ""),
+        ("its own", acked("discussion_r4"), ""),
+        ("another comment's", acked("discussion_r9"), OPEN),
     ]);
 }
 
@@ -195,11 +188,7 @@ fn with_require_resolution_a_commit_clears_no_thread() {
     let old = || revised().thread(defect().at(300));
     let rows = vec![
         ("unresolved", old(), OPEN),
-        (
-            "acknowledged before the commit",
-            old().comment(by("rita", "Ack: https://github.example/acme/app/pull/2#discussion_r2").at(200)),
-            "",
-        ),
+        ("acknowledged before the commit", old().ack(by("rita", "").at(200), "discussion_r2"), ""),
         ("resolved", old().resolved_by("rita"), ""),
         (
             "marked addressed",
@@ -256,10 +245,7 @@ fn the_audit_judges_merged_pull_requests_as_they_stood() {
     let recent = [
         pull(1).body("").comment(defect()).merged(50),
         pull(2).comment(defect().at(5)).merged(40),
-        pull(3)
-            .comment(defect())
-            .comment(by("rita", "Ack: https://github.example/acme/app/pull/3#issuecomment-3001").at(5))
-            .merged(30),
+        pull(3).comment(defect()).ack(by("rita", "").at(5), "issuecomment-3001").merged(30),
         pull(4).comment(defect()),
     ];
     let github = GitHub::serve([app(old.chain(recent)).settings(json!({ "disable": [OPEN] }))]);

@@ -187,7 +187,7 @@ fn it_disarms_before_it_waits_and_arms_only_the_head_it_first_saw() {
     {
         let github = serve(pull(1).commit(0).armed());
         github.on_call(move |call, world| {
-            if call.query.contains("mutation") && world.now == ago(0) {
+            if call.mutation && world.now == ago(0) {
                 world.now = ago(-1);
                 world.edit(1, |pull| if push { pull.commit(30) } else { pull });
             }
@@ -262,8 +262,7 @@ fn whichever_request_fails_the_gate_is_not_clear_and_leaves_nothing_armed() {
                 scope.spawn(move || {
                     let found = gate(&github, "--apply").0;
                     // Disarming has more than one way through, so a declined run may stay a decline.
-                    let disarming =
-                        code == 1 && (failing.query.contains("mergeQueueEntry") || failing.mutation);
+                    let disarming = code == 1 && (failing.asks("squashMergeAllowed") || failing.mutation);
                     assert!(
                         found == 2 || (disarming && found == 1),
                         "request {} gave exit {found}",

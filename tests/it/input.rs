@@ -157,7 +157,7 @@ fn a_comment_edited_between_pages_is_not_skipped() {
         (0..150).fold(pull(1).comment(by(TEAM, "@Dev4").at(100)), |pull, _| pull.comment(by(TEAM, "ok")));
     let github = GitHub::serve([app([busy])]);
     github.on_call(|call, world| {
-        if call.variables["after0"].is_string() {
+        if call.asked("comments").iter().any(|page| page["after"].is_string()) {
             world.pull(1).comments[0].edited = Some(ago(0));
         }
         None

@@ -16,7 +16,7 @@ const ROUND: &str = "acme/app --since last.json --save last.json";
 fn reads(github: &GitHub, line: &str) -> usize {
     github.take_calls();
     assert_eq!(github.json(line)["complete"], true);
-    github.take_calls().iter().map(|call| call.query.matches("headRef {").count()).sum()
+    github.take_calls().iter().map(|call| call.asked("headRef").len()).sum()
 }
 
 #[test]

@@ -152,9 +152,7 @@ fn a_fleet_is_one_table_in_few_requests_and_a_failure_costs_only_itself() {
 fn a_refusal_of_the_whole_request_is_traced_to_its_repository() {
     let github = GitHub::serve([app([pull(1)]), repo("walled/garden", [])]);
     github.on_call(|call, _| {
-        call.variables
-            .to_string()
-            .contains("walled")
+        call.asks_with("repository", "owner", "walled")
             .then(|| Trouble::error(Some("FORBIDDEN"), "IP allow list"))
     });
     let report = github.json("acme/app walled/garden");
@@ -316,44 +314,31 @@ fn a_damaged_newer_or_foreign_file_is_named_and_left_alone() {
     assert_eq!(github.json("acme/app --save no/folder.json")["problems"][0]["kind"], "snapshot");
 }
 
-/// Kills a round at every request, and then at ever later moments of its write.
+/// The system kills a process whose file passes its size limit, which stops a write at a known byte.
+#[cfg(unix)]
 #[test]
-fn a_sweep_killed_at_any_point_leaves_a_whole_snapshot() {
+fn a_sweep_killed_while_it_writes_leaves_a_whole_snapshot() {
     let github =
         GitHub::serve([app((1..=6).map(|number| bare(number).comment(by(TEAM, &"word ".repeat(40_000)))))]);
-    let round = format!("{ROUND} --refresh");
-    github.run(&round);
-    let requests = github.take_calls().len();
-    let is_writing = || {
-        std::fs::read_dir(&github.folder)
-            .unwrap()
-            .flatten()
-            .any(|entry| entry.file_name().to_string_lossy().starts_with(".pr-sweep-"))
-    };
-    let mut interrupted_writes = 0;
-    for point in 0..requests as u64 + 8 {
-        let before = github.read("last.json");
-        let mut child = github.command(&round).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        let mut seen = 0;
-        while child.try_wait().unwrap().is_none() && !is_writing() && seen <= point {
-            seen += github.take_calls().len() as u64;
-        }
-        std::thread::sleep(Duration::from_millis(point.saturating_sub(requests as u64).pow(2)));
-        child.kill().unwrap();
-        child.wait().unwrap();
-
-        if is_writing() {
-            interrupted_writes += 1;
-            assert_eq!(github.read("last.json"), before);
-        }
-        assert_eq!(github.json("diff last.json last.json")["persisting"].as_array().map(Vec::len), Some(6));
-        let drafts = std::fs::read_dir(&github.folder)
-            .unwrap()
-            .flatten()
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(".pr-sweep-"));
-        drafts.for_each(|draft| std::fs::remove_file(draft.path()).unwrap());
+    github.run(ROUND);
+    let before = github.read("last.json");
+    for (earlier_kills, blocks) in [0, 1, 1000].into_iter().enumerate() {
+        let sweep = github.command(ROUND);
+        let killed = std::process::Command::new("sh")
+            .args(["-c", &format!("ulimit -c 0; ulimit -f {blocks}; exec \"$@\""), "sh"])
+            .arg(sweep.get_program())
+            .args(sweep.get_args())
+            .env_clear()
+            .envs(sweep.get_envs().filter_map(|(name, value)| Some((name, value?))))
+            .current_dir(&github.folder)
+            .output()
+            .unwrap();
+        let files = std::fs::read_dir(&github.folder).unwrap().flatten();
+        let drafts = files.filter(|entry| entry.file_name().to_string_lossy().starts_with(".pr-sweep-"));
+        assert_eq!((killed.status.code(), drafts.count()), (None, earlier_kills + 1));
+        assert_eq!(github.read("last.json"), before);
     }
-    assert!(interrupted_writes > 0, "no kill landed in a write");
+    assert_eq!(counts(&github.json(ROUND)), [2; 6]);
 }
 
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use apollo_compiler::resolvers::{FieldError, ObjectValue, ResolveInfo, ResolvedV
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::world::{Commit, Pull, Repo, Said, Thread, VIEWER, World};
+use super::world::{Commit, OWN_URL, Pull, Repo, Said, Thread, VIEWER, World};
 
 /// An error is GitHub's `type`, a bar, and the message.
 pub type Resolved<'a> = Result<ResolvedValue<'a>, String>;
@@ -61,6 +61,20 @@ pub fn record<'a>(kind: &str, values: Value) -> Resolved<'a> {
     })
 }
 
+/// An answer to a field that the fake does not model would let a test pass on nothing.
+pub fn unmodelled(kind: &str, field: &str) -> ! {
+    panic!("the fake has no {kind}.{field}")
+}
+
+/// An object with one field.
+fn holding<'a>(
+    kind: &'static str,
+    name: &'static str,
+    value: impl Fn(&Value) -> Resolved<'a> + 'a,
+) -> Resolved<'a> {
+    object(kind, move |field, args| if field == name { value(args) } else { unmodelled(kind, field) })
+}
+
 fn leaf<'a>(value: impl Serialize) -> Resolved<'a> {
     Ok(ResolvedValue::Leaf(serde_json::from_value(json!(value)).unwrap()))
 }
@@ -94,7 +108,8 @@ fn sorted<'a, T: Copy + 'a>(
     object(args["returns"].as_str().unwrap(), move |field, _| match field {
         "totalCount" => leaf(items.len()),
         "pageInfo" => record("PageInfo", info.clone()),
-        _ => list(items[from..to].iter().map(|(_, item)| view(*item))),
+        "nodes" => list(items[from..to].iter().map(|(_, item)| view(*item))),
+        _ => unmodelled("Connection", field),
     })
 }
 
@@ -127,7 +142,7 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
                 list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
             }
             "repositoryOwner" => owner(world, text("login")),
-            _ => {
+            "repository" => {
                 let name = format!("{}/{}", text("owner"), text("name"));
                 let found =
                     world.repos.iter().find(|repo| repo.name.eq_ignore_ascii_case(&name) || repo.id == name);
@@ -138,6 +153,7 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
                     ))?,
                 )
             }
+            _ => unmodelled("Query", field),
         }
     };
     Object::new("Query", fields)
@@ -147,7 +163,7 @@ fn owner<'a>(world: &'a World, login: &str) -> Resolved<'a> {
     let owned: Vec<&Repo> =
         world.repos.iter().filter(|repo| repo.name.split('/').next() == Some(login)).collect();
     maybe(Some(owned).filter(|owned| !owned.is_empty()), |owned| {
-        object("Organization", move |_, args| {
+        holding("Organization", "repositories", move |args| {
             listed(
                 owned.iter().copied().filter(|repo| args["isArchived"] != !repo.archived),
                 args,
@@ -177,7 +193,7 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
             );
             At { world, repo, pull: found.ok_or(missing)? }.pull()
         }
-        _ => {
+        "pullRequests" => {
             let key = |pull: &Pull| {
                 let time =
                     if args["orderBy"]["field"] == "UPDATED_AT" { pull.updated() } else { pull.created };
@@ -188,6 +204,7 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
                 At { world, repo, pull }.pull()
             })
         }
+        _ => unmodelled("Repository", field),
     })
 }
 
@@ -210,7 +227,8 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
             "pull" => at.pull(),
             "commit" => at.commit(at.pull.commits.get(item as usize)?),
             "review" => at.review(at.pull.reviews.iter().find(|review| review.id == item)?),
-            _ => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
+            "thread" => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
+            _ => unmodelled("node", kind),
         })
     };
     // An object whose fields fail, since an error in a list would null the whole list and not the item.
@@ -238,8 +256,12 @@ impl<'a> At<'a> {
         leaf(format!("{kind} {} {} {item}", self.repo.id, self.pull.number))
     }
 
+    fn address(self) -> String {
+        format!("https://github.example/{}/pull/{}", self.repo.name, self.pull.number)
+    }
+
     fn url(self, fragment: &str) -> Resolved<'a> {
-        leaf(format!("https://github.example/{}/pull/{}{fragment}", self.repo.name, self.pull.number))
+        leaf(self.address() + fragment)
     }
 
     fn pull(self) -> Resolved<'a> {
@@ -259,7 +281,9 @@ impl<'a> At<'a> {
             "updatedAt" => leaf(pull.updated()),
             "mergedAt" => leaf(pull.merged),
             "headRefOid" => leaf(pull.head()),
-            "headRef" => maybe(pull.commits.last(), |tip| object("Ref", move |_, _| self.commit(tip))),
+            "headRef" => {
+                maybe(pull.commits.last(), |tip| holding("Ref", "target", move |_| self.commit(tip)))
+            }
             "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| {
                 record("AutoMergeRequest", json!({ "enabledAt": pull.created }))
             }),
@@ -270,7 +294,7 @@ impl<'a> At<'a> {
             "assignees" => listed(&pull.assignees, args, |login| actor(login)),
             "reviewRequests" => listed(&pull.requested, args, move |name| self.request(name)),
             "commits" => listed(&pull.commits, args, move |commit| {
-                object("PullRequestCommit", move |_, _| self.commit(commit))
+                holding("PullRequestCommit", "commit", move |_| self.commit(commit))
             }),
             "reviews" => listed(&pull.reviews, args, move |review| self.review(review)),
             "reviewThreads" => listed(&pull.threads, args, move |thread| self.thread(thread)),
@@ -286,12 +310,12 @@ impl<'a> At<'a> {
                     object("IssueComment", move |field, _| self.said(said, field, "issuecomment-"))
                 })
             }
-            _ => panic!("the fake has no PullRequest.{field}"),
+            _ => unmodelled("PullRequest", field),
         })
     }
 
     fn request(self, name: &'a str) -> Resolved<'a> {
-        object("ReviewRequest", move |_, _| match name.contains('/') {
+        holding("ReviewRequest", "requestedReviewer", move |_| match name.contains('/') {
             true if self.world.forbidden.contains(&"teams") => Err(FORBIDDEN.into()),
             true => record("Team", json!({ "combinedSlug": name })),
             false => actor(name),
@@ -308,7 +332,10 @@ impl<'a> At<'a> {
             "oid" => leaf(&commit.oid),
             "committedDate" => leaf(commit.at),
             "parents" => record("CommitConnection", json!({ "totalCount": 1 + u8::from(commit.merge) })),
-            _ => listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at }))),
+            "checkSuites" => {
+                listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at })))
+            }
+            _ => unmodelled("Commit", field),
         })
     }
 
@@ -337,7 +364,8 @@ impl<'a> At<'a> {
             "resolvedBy" => maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
                 record("User", json!({ "login": login }))
             }),
-            _ => listed(&thread.comments, args, move |said| self.inline(thread, said)),
+            "comments" => listed(&thread.comments, args, move |said| self.inline(thread, said)),
+            _ => unmodelled("PullRequestReviewThread", field),
         })
     }
 
@@ -356,7 +384,7 @@ impl<'a> At<'a> {
         match field {
             "id" => self.id("comment", said.id),
             "url" => self.url(&format!("#{fragment}{}", said.id)),
-            "body" => leaf(&said.body),
+            "body" => leaf(said.body.replace(OWN_URL, &self.address())),
             "state" => leaf(said.state),
             "author" => actor(&said.author),
             "editor" => maybe(said.edited, |_| actor(said.editor.as_ref().unwrap_or(&said.author))),
@@ -371,7 +399,7 @@ impl<'a> At<'a> {
                 let latest = commits.iter().rfind(|commit| commit.pushed.unwrap_or(commit.at) <= said.at);
                 maybe(said.on.map_or(latest, |index| commits.get(index)), |commit| self.commit(commit))
             }
-            _ => panic!("the fake's comments have no {field}"),
+            _ => unmodelled("Comment", field),
         }
     }
 }

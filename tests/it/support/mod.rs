@@ -3,7 +3,7 @@
 pub mod changes;
 mod graph;
 mod http;
-mod price;
+mod request;
 mod run;
 mod server;
 pub mod workload;

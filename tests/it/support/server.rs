@@ -15,8 +15,9 @@ use tempfile::TempDir;
 
 use super::http::Request;
 pub use super::http::Response;
+use super::request::{self, Asked};
 use super::world::{Repo, World, ago};
-use super::{graph, price, writes};
+use super::{graph, writes};
 
 pub const TOKEN: &str = "fake-token-0123456789";
 
@@ -29,12 +30,28 @@ static SCHEMA: LazyLock<Valid<Schema>> = LazyLock::new(|| {
 pub struct Call {
     /// From 1, since the log was last taken.
     pub number: usize,
-    pub query: String,
-    pub variables: Value,
+    fields: Vec<Asked>,
+    variables: Value,
     pub mutation: bool,
     pub points: i64,
     pub bytes: usize,
     pub in_flight: usize,
+}
+
+impl Call {
+    /// The arguments of each selection of a field with this name.
+    pub fn asked(&self, name: &str) -> Vec<&Value> {
+        self.fields.iter().filter(|field| field.name == name).map(|field| &field.arguments).collect()
+    }
+
+    pub fn asks(&self, name: &str) -> bool {
+        !self.asked(name).is_empty()
+    }
+
+    /// Whether any selection of `field` has this argument.
+    pub fn asks_with(&self, field: &str, argument: &str, value: &str) -> bool {
+        self.asked(field).iter().any(|arguments| arguments[argument] == value)
+    }
 }
 
 /// What happens in place of an honest reply.
@@ -183,16 +200,10 @@ impl State {
         let name = body["operationName"].as_str();
         let operation = document.operations.get(name).unwrap();
         let (variables, mutation) = (body["variables"].clone(), operation.is_mutation());
-        let points = price::points(&document, &operation.selection_set, &variables);
-        let mut call = Call {
-            number: self.calls.len() + 1,
-            query: query.into(),
-            variables,
-            mutation,
-            points,
-            bytes: 0,
-            in_flight,
-        };
+        let fields = request::fields(&document, &operation.selection_set, &variables);
+        let points = request::points(&fields);
+        let mut call =
+            Call { number: self.calls.len() + 1, fields, variables, mutation, points, bytes: 0, in_flight };
 
         let authorized = request.header("authorization") == Some(&format!("Bearer {TOKEN}"));
         let refusal = Trouble::Instead(Response::new(401, json!({ "message": "Bad credentials" })));

@@ -13,6 +13,9 @@ pub const BOT: &str = "critic[bot]";
 /// The login of the token.
 pub const VIEWER: &str = "github-actions[bot]";
 
+/// In a comment, this is served as its pull request's address.
+pub const OWN_URL: &str = "{own url}";
+
 /// Minutes before the fake's clock starts, which is fixed so that output can be compared whole.
 pub fn ago(minutes: i64) -> Time {
     "2026-03-02T12:00:00Z".parse::<Time>().unwrap() - TimeDelta::minutes(minutes)
@@ -269,6 +272,12 @@ impl Pull {
     /// Resolves the last thread.
     pub fn resolved_by(self, login: &str) -> Self {
         self.with(|pull| pull.threads.last_mut().unwrap().resolved_by = Some(login.into()))
+    }
+
+    /// Adds an `Ack:` of one of its own comments, whichever number the pull request ends up with.
+    pub fn ack(self, said: Said, fragment: &str) -> Self {
+        let body = format!("{}\n\nAck: {OWN_URL}#{fragment}", said.body);
+        self.comment(Said { body, ..said })
     }
 
     pub fn head(&self) -> String {

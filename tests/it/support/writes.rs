@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde_json::{Value, json};
 
-use super::graph::{FORBIDDEN, Object, record, split_id};
+use super::graph::{FORBIDDEN, Object, record, split_id, unmodelled};
 use super::world::{Said, VIEWER, World, by};
 
 pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'a> {
@@ -25,9 +25,11 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
         return Err(FORBIDDEN.into());
     }
     let id = ["pullRequestId", "subjectId", "id"].iter().find_map(|key| input[key].as_str()).unwrap();
-    let (_, _, number, item) = split_id(id);
-    let (now, methods) = (world.now, world.repos[0].merge_methods.clone());
-    let pull = world.pull(number);
+    let (_, repo, number, item) = split_id(id);
+    let now = world.now;
+    let repo = world.repos.iter_mut().find(|candidate| candidate.id == repo).unwrap();
+    let methods = repo.merge_methods.clone();
+    let pull = repo.pulls.iter_mut().find(|pull| pull.number == number).unwrap();
     let refuse = |when: bool, message: &str| {
         if when { Err(format!("UNPROCESSABLE|{message}")) } else { Ok(()) }
     };
@@ -51,10 +53,11 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
         }
         "mergePullRequest" => (pull.state, pull.merged) = ("MERGED", Some(now)),
         "addComment" => *pull = pull.clone().comment(Said { at: now, ..by(VIEWER, body) }),
-        _ => {
+        "updateIssueComment" => {
             let comment = pull.comments.iter_mut().find(|comment| comment.id == item).unwrap();
             (comment.body, comment.edited) = (body.into(), Some(now));
         }
+        _ => unmodelled("Mutation", name),
     }
     Ok(())
 }
