@@ -3,10 +3,9 @@
 //! The supported interfaces are the command line, its JSON and its stored files. The library
 //! exports only [`run`]. The README and the pages in `docs/` are the manual.
 
+mod app;
 mod cli;
 mod dispatch;
-#[cfg(any(test, fuzzing))]
-pub mod exercise;
 mod gate;
 mod github;
 mod model;
@@ -14,8 +13,9 @@ mod policy;
 mod render;
 mod rounds;
 mod rules;
-#[cfg(test)]
-mod samples;
+mod store;
+#[cfg(any(test, fuzzing))]
+pub mod testing;
 mod text;
 mod trust;
 

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Content, Failure, Name, ProblemKind, PullRequest, SourceFile, VERSION};
+use crate::model::{Content, Failure, Name, ProblemKind, PullRequest, SourceFile};
 use crate::policy::{Level, Policy, TaskType, any_label};
 use crate::text::{saved, statements};
 
+/// The ledger's format. It is here and not in `store`, since a ledger is also read from GitHub.
+const VERSION: u32 = 1;
 const REVERT_COST: i64 = 3;
 /// Work of other types counts one part in this many.
 const BLEND: i64 = 4;
@@ -61,7 +63,7 @@ impl Ledger {
         // People edit ledgers, so a repeated key is looked for even in strict JSON.
         saved::object(text)?;
         let mut ledger = Self::default();
-        for (member, records) in saved::versioned::<Written>(text)?.members {
+        for (member, records) in saved::versioned::<Written>(text, VERSION)?.members {
             for (task, record) in records {
                 ledger.add(&Name::new(&member), &TaskType::new(&task), record);
             }

@@ -3,13 +3,10 @@
 use std::fs::{self, File};
 use std::io::Write;
 
-use super::{files, variable};
+use crate::app::environment::variable;
 use crate::model::{Failure, ProblemKind};
 use crate::render::{View, actions};
-
-pub fn is_running() -> bool {
-    variable("GITHUB_ACTIONS").as_deref() == Some("true")
-}
+use crate::store::files;
 
 pub fn add_summary(view: &impl View) -> Result<(), Failure> {
     const NAME: &str = "GITHUB_STEP_SUMMARY";

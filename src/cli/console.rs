@@ -8,10 +8,18 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::variable;
+use crate::app::environment::variable;
 use crate::model::{Failure, Problem, ProblemKind};
 use crate::render::{self, Format, Screen, View};
 use crate::text::inert;
+
+/// The three exit codes. What 1 and 2 mean to each command is in its help.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Success = 0,
+    Negative = 1,
+    Error = 2,
+}
 
 #[derive(Clone)]
 pub struct Console {
@@ -69,6 +77,10 @@ impl Console {
 
     pub fn note(&self, note: &impl Display) {
         self.say("note", Style::new().bold(), note);
+    }
+
+    pub fn notes(&self, notes: &[String]) {
+        notes.iter().for_each(|note| self.note(note));
     }
 
     pub fn say(&self, label: &str, style: Style, message: &impl Display) {

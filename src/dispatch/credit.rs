@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Name, Number, Problem, RepoName, Snapshot};
 use crate::policy::{Policy, TaskType};
-use crate::rules::Case;
+use crate::rules::Context;
 use crate::text::statements;
 use crate::trust::{Ledger, Record};
 
@@ -24,20 +24,20 @@ pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
             problems.extend(
                 pull.details.failures.iter().map(|failure| failure.clone().in_pull(repo, pull.number)),
             );
-            let case = Case::new(pull, &policy, None);
-            let undone: BTreeSet<_> = statements::reverted(&case.body)
+            let context = Context::new(pull, &policy, None);
+            let undone: BTreeSet<_> = statements::reverted(&context.body)
                 .into_iter()
                 .map(|(other, number)| (other.unwrap_or_else(|| repo.clone()), number))
                 .collect();
             // Work that no second party saw is no evidence.
-            if undone.is_empty() && !case.reviewers.is_empty() && case.reviewers != case.owners {
-                let members = case
+            if undone.is_empty() && !context.reviewers.is_empty() && context.reviewers != context.owners {
+                let members = context
                     .owners
-                    .union(&case.reviewers)
+                    .union(&context.reviewers)
                     .filter_map(|name| policy.member(name))
                     .cloned()
                     .collect();
-                credits.insert((repo.clone(), pull.number), (case.task_type(), members));
+                credits.insert((repo.clone(), pull.number), (context.task_type(), members));
             }
             reverts.extend(undone);
         }

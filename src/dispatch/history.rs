@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Invitation, Kind};
-use crate::model::{Name, Number, Oid, RepoName, Snapshot, Time, VERSION};
+use super::invitation::{Invitation, Kind};
+use crate::model::{Name, Number, Oid, RepoName, Snapshot, Time};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct History {
-    version: u32,
     deliveries: Vec<Delivered>,
 }
 
@@ -19,12 +18,6 @@ pub struct Delivered {
     pub member: Name,
     pub kind: Kind,
     pub at: Time,
-}
-
-impl Default for History {
-    fn default() -> Self {
-        Self { version: VERSION, deliveries: Vec::new() }
-    }
 }
 
 impl History {

@@ -2,10 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Kind, Mode};
-use crate::model::{Judged, Link, Name, Number, Oid, RepoName, RuleId, Time};
+use super::invitation::{Kind, Mode};
+use crate::model::{Link, Name, Number, Oid, PullReport, RepoName, RuleId, Task, Time};
 use crate::policy::{Level, TaskType};
-use crate::rules::{Case, Stage};
+use crate::rules::Context;
 use crate::text::header::Key;
 
 pub struct Request {
@@ -55,16 +55,17 @@ impl PassedOver {
 }
 
 impl Request {
-    pub fn new(case: &Case<'_>, judged: &Judged, stage: Stage, mode: Option<Mode>) -> Self {
-        let task_type = case.task_type();
+    pub fn new(context: &Context<'_>, judged: &PullReport, mode: Option<Mode>) -> Self {
+        let task_type = context.task_type();
         let candidate = |name: &Name| Candidate {
             name: name.clone(),
-            level: case.trust.map_or(Level::Stranger, |trust| trust.level(name, &task_type)),
+            level: context.trust.map_or(Level::Stranger, |trust| trust.level(name, &task_type)),
         };
-        let audience = if case.addressees().next().is_some() {
-            let due =
-                case.addressees().filter(|name| stage == Stage::Reviewing && judged.turn.next.contains(name));
-            match due.partition::<Vec<&Name>, _>(|name| case.writer.as_ref() != Some(*name)) {
+        let audience = if context.addressees().next().is_some() {
+            let due = context
+                .addressees()
+                .filter(|name| judged.turn.task == Task::Review && judged.turn.next.contains(name));
+            match due.partition::<Vec<&Name>, _>(|name| context.writer.as_ref() != Some(*name)) {
                 (others, writer) if others.is_empty() && !writer.is_empty() => Audience::Nobody(format!(
                     "{} wrote it, and so cannot judge it; name another reviewer",
                     writer[0]
@@ -74,16 +75,16 @@ impl Request {
         } else if judged.has(RuleId::UnpromptedRequest) {
             Audience::Nobody("an unprompted request; it stays open until a reviewer is named".into())
         } else {
-            open(case, mode, candidate)
+            open(context, mode, candidate)
         };
         Self {
             repo: judged.repo.clone(),
             number: judged.number,
             url: judged.url.clone(),
             head: judged.head.clone(),
-            created_at: case.pull.created_at,
-            capacity: case.policy.capacity,
-            routes_by_body: case.routes_by_body(),
+            created_at: context.pull.created_at,
+            capacity: context.policy.capacity,
+            routes_by_body: context.routes_by_body(),
             task_type,
             audience,
         }
@@ -111,10 +112,10 @@ impl Request {
     }
 }
 
-fn open(case: &Case<'_>, mode: Option<Mode>, candidate: impl Fn(&Name) -> Candidate) -> Audience {
-    let policy = case.policy;
+fn open(context: &Context<'_>, mode: Option<Mode>, candidate: impl Fn(&Name) -> Candidate) -> Audience {
+    let policy = context.policy;
     let mut pool: IndexSet<&Name> =
-        case.header.names(Key::Invite).filter_map(|name| policy.member(name)).collect();
+        context.header.names(Key::Invite).filter_map(|name| policy.member(name)).collect();
     if pool.is_empty() {
         pool =
             policy.writers.iter().chain(&policy.reviewers).filter_map(|name| policy.member(name)).collect();
@@ -124,9 +125,9 @@ fn open(case: &Case<'_>, mode: Option<Mode>, candidate: impl Fn(&Name) -> Candid
         let name = &member.name;
         let bars = [
             (
-                case.owners.contains(name)
-                    || case.writer.as_ref() == Some(name)
-                    || case.pull.author_login() == Some(name),
+                context.owners.contains(name)
+                    || context.writer.as_ref() == Some(name)
+                    || context.pull.author_login() == Some(name),
                 "own work",
             ),
             (policy.escalation.contains(name), "escalation"),
@@ -138,7 +139,7 @@ fn open(case: &Case<'_>, mode: Option<Mode>, candidate: impl Fn(&Name) -> Candid
             None => candidates.push(member),
         }
     }
-    let conspiracy = case.header.names(Key::Mode).any(|mode| mode.key() == "conspiracy");
+    let conspiracy = context.header.asks_for_conspiracy();
     Audience::Open {
         mode: mode.unwrap_or(if conspiracy { Mode::Conspiracy } else { Mode::Solo }),
         candidates,

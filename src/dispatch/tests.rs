@@ -1,17 +1,19 @@
 //! Who is chosen and why, and what must hold for any team.
 
+use std::time::Duration;
+
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use serde_json::json;
 
 use super::*;
-use crate::model::PullRequest;
-use crate::samples::{self, ago, seeded};
+use crate::model::{Number, PullRequest, Snapshot};
+use crate::testing::samples::{self, ago, seeded};
 
 const TEAM: [&str; 5] = ["Ada", "Bo", "Cy", "Di", "Ed"];
 
 fn planned(snapshot: &Snapshot, history: &History) -> Dispatch {
-    plan(snapshot, &Terms { mode: None, history, reoffer_after: Duration::from_hours(1), now: ago(0) })
+    plan(snapshot, &Options { mode: None, history, reoffer_after: Duration::from_hours(1), now: ago(0) })
 }
 
 /// Ada owns them all. Bo and Cy are regulars, Di is trusted and Ed a stranger.

@@ -1,11 +1,13 @@
 //! The decision takes time as an argument, so nothing here sleeps.
 
+use std::time::Duration;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::model::{Conversation, Inline, Review, ReviewState, Thread, TopLevel};
-use crate::samples::{self, ago, comment, oid, seeded};
+use crate::model::*;
+use crate::testing::samples::{self, ago, comment, oid, seeded};
 
 const POLICY: &str = r#"{"writers": ["Ada", "Bo"], "reviewers": ["rita"]}"#;
 const BOT: &str = "critic[bot]";
@@ -42,16 +44,16 @@ fn with(said: &[Said]) -> PullRequest {
     pull
 }
 
-fn decided(pull: PullRequest, terms: &Terms) -> Decision {
+fn decided(pull: PullRequest, options: &Options) -> Decision {
     decide(
         &samples::snapshot(POLICY, vec![pull]),
         &Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) },
-        terms,
+        options,
     )
 }
 
 fn remaining(pull: PullRequest) -> u64 {
-    decided(pull, &Terms::default()).remaining_seconds
+    decided(pull, &Options::default()).remaining_seconds
 }
 
 #[test]
@@ -87,40 +89,40 @@ fn what_does_not() {
         (Form::Top, BOT, "<!-- pr-sweep:gate -->\nP1: an earlier report", 1),
         (Form::Top, BOT, "Deployed exactly one period ago.", 20),
     ];
-    assert_eq!(decided(with(&said), &Terms::default()).reason(), Reason::QuietAndClean);
+    assert_eq!(decided(with(&said), &Options::default()).reason(), Reason::QuietAndClean);
 }
 
 #[test]
 fn the_first_reason_that_applies_is_given() {
     let mut pull = with(&[(Form::Top, BOT, "P1: a leak", 1)]);
-    let mut terms =
-        Terms { period: Some(Duration::ZERO), head: Some(oid('b')), require_verdict: true, armed: false };
+    let mut options =
+        Options { period: Some(Duration::ZERO), head: Some(oid('b')), require_verdict: true, armed: false };
     (pull.draft, pull.details.failures) = (true, vec![Failure::new(ProblemKind::Server, "down")]);
-    type Mend = fn(&mut PullRequest, &mut Terms);
+    type Mend = fn(&mut PullRequest, &mut Options);
     let mends: [(Reason, Mend); 8] = [
         (Reason::Error, |pull, _| pull.details.failures.clear()),
-        (Reason::Disabled, |_, terms| terms.period = None),
+        (Reason::Disabled, |_, options| options.period = None),
         (Reason::NotReady, |pull, _| pull.draft = false),
-        (Reason::HeadMoved, |_, terms| terms.head = "aaaaaaa".parse().ok()),
+        (Reason::HeadMoved, |_, options| options.head = "aaaaaaa".parse().ok()),
         (Reason::Findings, |pull, _| talk(pull).comments[0].comment.body.clear()),
         (Reason::NotQuiet, |pull, _| talk(pull).comments.clear()),
-        (Reason::NoVerdict, |_, terms| terms.require_verdict = false),
+        (Reason::NoVerdict, |_, options| options.require_verdict = false),
         (Reason::QuietAndClean, |_, _| {}),
     ];
     for (reason, mend) in mends {
-        let decision = decided(pull.clone(), &terms);
+        let decision = decided(pull.clone(), &options);
         assert_eq!(
             (decision.reason(), decision.is_clear()),
             (reason, matches!(reason, Reason::Disabled | Reason::QuietAndClean))
         );
-        mend(&mut pull, &mut terms);
+        mend(&mut pull, &mut options);
     }
 }
 
 #[test]
 fn a_merged_pull_request_is_ready_only_to_the_run_that_armed_it() {
     let reason = |state, armed| {
-        decided(PullRequest { state, ..with(&[]) }, &Terms { armed, ..Terms::default() }).reason()
+        decided(PullRequest { state, ..with(&[]) }, &Options { armed, ..Options::default() }).reason()
     };
     assert_eq!(
         [reason(State::Merged, false), reason(State::Closed, true), reason(State::Merged, true)],
@@ -133,7 +135,7 @@ fn a_required_verdict_is_a_pass_from_every_reviewer_and_from_a_second_party() {
     let reason = |body: &str, said: &[Said]| {
         decided(
             PullRequest { body: body.into(), ..with(said) },
-            &Terms { require_verdict: true, ..Terms::default() },
+            &Options { require_verdict: true, ..Options::default() },
         )
         .reason()
     };
@@ -151,25 +153,25 @@ fn a_required_verdict_is_a_pass_from_every_reviewer_and_from_a_second_party() {
 #[test]
 fn waiting_ends_at_three_periods() {
     let after = |minutes| {
-        let mut decision = decided(with(&[(Form::Top, BOT, "Deployed.", 5)]), &Terms::default());
+        let mut decision = decided(with(&[(Form::Top, BOT, "Deployed.", 5)]), &Options::default());
         (decision.next_wait(Duration::from_mins(minutes)), decision.reason())
     };
     assert_eq!(after(0), (Some(Duration::from_mins(15)), Reason::NotQuiet));
     assert_eq!(after(58), (Some(Duration::from_mins(2)), Reason::NotQuiet));
     assert_eq!(after(60), (None, Reason::QuietCap));
-    assert_eq!(decided(with(&[]), &Terms::default()).next_wait(Duration::from_mins(60)), None);
+    assert_eq!(decided(with(&[]), &Options::default()).next_wait(Duration::from_mins(60)), None);
 }
 
 #[test]
 fn no_facts_is_an_error() {
     let target = Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) };
-    let decision = decide(&Snapshot::empty(ago(0)), &target, &Terms::default());
+    let decision = decide(&Snapshot::empty(ago(0)), &target, &Options::default());
     assert_eq!((decision.reason(), decision.problems().len()), (Reason::Error, 1));
 }
 
 #[test]
 fn every_distinct_failure_is_named_once() {
-    let mut decision = decided(with(&[]), &Terms::default());
+    let mut decision = decided(with(&[]), &Options::default());
     let [read, disarm] = ["no read", "no disarm"].map(|message| Failure::new(ProblemKind::Server, message));
     for failure in [&read, &disarm, &read] {
         decision.fail(failure.clone());
@@ -213,10 +215,10 @@ proptest! {
 
     #[test]
     fn adding_a_finding_never_turns_a_decline_into_a_clear(mut said in prop::collection::vec(anything(), 0..5), finding in a_finding(), require_verdict: bool) {
-        let terms = Terms { require_verdict, ..Terms::default() };
-        let was_clear = decided(with(&said), &terms).is_clear();
+        let options = Options { require_verdict, ..Options::default() };
+        let was_clear = decided(with(&said), &options).is_clear();
         said.push(finding);
-        let is_clear = decided(with(&said), &terms).is_clear();
+        let is_clear = decided(with(&said), &options).is_clear();
         prop_assert!(was_clear || !is_clear);
         // As the last word, after the commit, nothing can have answered it.
         let is_last_word = finding.3 < 120 && said[..said.len() - 1].iter().all(|other| other.3 > finding.3);

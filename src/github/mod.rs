@@ -3,13 +3,17 @@
 //! `read` is straight-line code that asks for one thing at a time. `wire` packs what is asked
 //! into few requests, and deals with limits and failures.
 
+#[macro_use]
+mod macros;
+
 mod endpoint;
-mod queries;
+mod paging;
 mod read;
+mod schema;
 mod wire;
 mod write;
 
 pub use endpoint::Endpoint;
-pub use read::{Fetched, Plan, Purpose, fetch};
-pub use wire::{Client, Event, Limits};
-pub use write::{Armed, MergeMethod, Writer};
+pub use read::{Plan, PullNeeds, Select, fetch};
+pub use wire::{Client, Limits};
+pub use write::{Armed, Writer};

@@ -5,31 +5,16 @@ use std::time::{Duration, Instant};
 
 use graphql_client::GraphQLQuery;
 
-use super::queries::*;
-use super::read::paging::left_out;
+use super::paging::left_out;
 use super::wire::{Batcher, Client, Fault, Load, Request};
-use crate::model::{Failure, NodeId, Number, Oid, ProblemKind, RepoName};
+use crate::model::{Failure, MergeMethod, NodeId, Number, Oid, ProblemKind, RepoName};
+
+operations!("graphql/mutations.graphql": Arm, Merge, Disarm, Dequeue, AddComment, EditComment);
+operations!("graphql/gate.graphql": MergeState);
 
 const TRIES: usize = 3;
 /// GitHub asks for this much time between mutations.
 const SPACING: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum MergeMethod {
-    Squash,
-    Merge,
-    Rebase,
-}
-
-macro_rules! method {
-    ($module:ident, $method:expr) => {
-        match $method {
-            MergeMethod::Squash => $module::PullRequestMergeMethod::SQUASH,
-            MergeMethod::Merge => $module::PullRequestMergeMethod::MERGE,
-            MergeMethod::Rebase => $module::PullRequestMergeMethod::REBASE,
-        }
-    };
-}
 
 pub enum Armed {
     Yes,
@@ -78,8 +63,7 @@ impl<'a> Writer<'a> {
             )
         };
         let method = method.or(status.method).ok_or_else(none)?;
-        let variables =
-            || arm::Variables { id: status.id.clone(), head: head.clone(), method: method!(arm, method) };
+        let variables = || arm::Variables { id: status.id.clone(), head: head.clone(), method };
         let landed = async || {
             self.status().await.map(|now| now.head == *head && (now.armed || now.queued || now.merged))
         };
@@ -99,8 +83,7 @@ impl<'a> Writer<'a> {
     }
 
     pub async fn merge(&self, id: &NodeId, head: &Oid, method: MergeMethod) -> Result<(), Failure> {
-        let variables =
-            || merge::Variables { id: id.0.clone(), head: head.clone(), method: method!(merge, method) };
+        let variables = || merge::Variables { id: id.0.clone(), head: head.clone(), method };
         let landed = async || self.status().await.map(|now| now.merged);
         self.write::<Merge>(variables, landed).await.map_err(|failure| failed("merge", &failure, ""))
     }
@@ -202,7 +185,7 @@ impl<'a> Writer<'a> {
         Ok(Status {
             id: pull.id,
             head: pull.head_ref_oid,
-            merged: matches!(pull.state, merge_state::PullRequestState::MERGED),
+            merged: matches!(pull.state, PullRequestState::Merged),
             armed: pull.auto_merge_request.is_some(),
             queued: pull.merge_queue_entry.is_some(),
             method: allowed.into_iter().find_map(|(allowed, method)| allowed.then_some(method)),

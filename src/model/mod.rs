@@ -3,22 +3,30 @@
 //! What could not be read is a value here, an absent `Option` or a [`Failure`], and never a default.
 
 mod conversation;
+mod fact;
+mod finding;
 mod ids;
 mod name;
 mod problem;
+mod progress;
 mod pull;
 mod report;
 mod snapshot;
 mod target;
+mod whose_move;
 
 pub use conversation::*;
+pub use fact::*;
+pub use finding::*;
 pub use ids::*;
 pub use name::*;
 pub use problem::*;
+pub use progress::*;
 pub use pull::*;
 pub use report::*;
 pub use snapshot::*;
 pub use target::*;
+pub use whose_move::*;
 
 pub type Time = chrono::DateTime<chrono::Utc>;
 

@@ -8,7 +8,9 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A member's name or a login. Case, a leading `@`, surrounding spaces and `[bot]` do not matter.
+use super::is_default;
+
+/// A member's name or a login. Context, a leading `@`, surrounding spaces and `[bot]` do not matter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "String", into = "String")]
 #[schemars(inline)]
@@ -86,6 +88,14 @@ impl From<Name> for String {
     fn from(name: Name) -> Self {
         name.shown
     }
+}
+
+/// An account: a person or an app.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Actor {
+    pub login: Name,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bot: bool,
 }
 
 /// `OWNER/REPO`, holding only the characters that GitHub allows there.

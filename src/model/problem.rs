@@ -28,6 +28,10 @@ pub enum ProblemKind {
     Write,
     Delivery,
     Output,
+    // A kind that a later release stored.
+    #[serde(other)]
+    #[schemars(skip)]
+    Other,
 }
 
 /// A cause with its remedy, not yet tied to a place.

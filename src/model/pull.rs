@@ -3,14 +3,9 @@
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use super::{Conversation, Failure, Link, Name, NodeId, Number, Oid, ProblemKind, Time, is_default};
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Actor {
-    pub login: Name,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub bot: bool,
-}
+use super::{
+    Actor, Comment, Conversation, Failure, Link, Name, NodeId, Number, Oid, ProblemKind, Time, is_default,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,13 +53,13 @@ pub struct Details {
     pub failures: Vec<Failure>,
 }
 
-/// The optional facts that a policy cannot judge without.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Needs {
-    pub labels: bool,
-    pub requests: bool,
-    /// Comments from before the last authored commit too.
-    pub history: bool,
+/// How to merge.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum MergeMethod {
+    Squash,
+    Merge,
+    Rebase,
 }
 
 impl Details {
@@ -73,34 +68,14 @@ impl Details {
         Self { read_at, labels: None, requested: None, reviewed_by: None, conversation: None, failures }
     }
 
-    /// The first of the facts in `needs` that was not read.
-    pub fn lacks(&self, needs: Needs) -> Option<&'static str> {
-        let Some(conversation) = &self.conversation else { return Some("comments") };
-        [
-            (needs.labels && self.labels.is_none(), "labels"),
-            (needs.requests && (self.requested.is_none() || self.reviewed_by.is_none()), "review requests"),
-            (needs.history && !conversation.history, "earlier review threads"),
-        ]
-        .into_iter()
-        .find_map(|(lacking, facts)| lacking.then_some(facts))
-    }
-
-    /// Every reason why these facts do not support a whole answer.
-    pub fn gaps(&self, needs: Needs) -> Vec<Failure> {
-        if !self.failures.is_empty() {
-            return self.failures.clone();
+    pub fn add_failure(&mut self, failure: Failure) {
+        if !self.failures.contains(&failure) {
+            self.failures.push(failure);
         }
-        let lacking = self.lacks(needs).map(|facts| {
-            let message = format!(
-                "the policy needs {facts}, which the snapshot does not hold; save it again under this policy"
-            );
-            Failure::new(ProblemKind::Snapshot, message)
-        });
-        lacking.into_iter().chain(self.future_commit()).collect()
     }
 
     /// Commit dates are set by the client, and one in the future would hide what is said before it.
-    fn future_commit(&self) -> Option<Failure> {
+    pub(super) fn future_commit(&self) -> Option<Failure> {
         let anchors = &self.conversation.as_ref()?.anchors;
         let ahead = [&anchors.authored, anchors.head()]
             .into_iter()
@@ -115,23 +90,11 @@ impl Details {
 }
 
 impl PullRequest {
+    pub fn gate_comment(&self) -> Option<&Comment> {
+        self.details.conversation.as_ref()?.gate_comment()
+    }
+
     pub fn author_login(&self) -> Option<&Name> {
         self.author.as_ref().map(|author| &author.login)
-    }
-
-    /// Whether these details still hold for `listed`, the same pull request as the index has it now.
-    pub fn vouches_for(&self, listed: &PullRequest, needs: Needs) -> bool {
-        self.id == listed.id
-            && self.head == listed.head
-            && self.updated_at == listed.updated_at
-            // `updatedAt` can move a few seconds before the change behind it is visible.
-            && self.details.read_at - self.updated_at >= TimeDelta::minutes(1)
-            && self.is_fresh(listed.details.read_at)
-            && self.details.gaps(needs).is_empty()
-    }
-
-    /// Some changes never move `updatedAt`, so details are not trusted for more than a day.
-    pub fn is_fresh(&self, now: Time) -> bool {
-        (TimeDelta::zero()..TimeDelta::days(1)).contains(&(now - self.details.read_at))
     }
 }

@@ -1,73 +1,14 @@
-//! What a sweep concludes. These types are the JSON output, and their comments its schema's text.
+//! What a sweep concludes.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Link, Name, Number, Oid, Problem, RepoName, Time};
+use super::{Finding, Link, Located, Move, Name, Number, Oid, Problem, RepoName, RuleId, Time};
 
-/// A rule's id. More may be added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum RuleId {
-    Unassigned,
-    UnknownName,
-    SelfReview,
-    Misaddressed,
-    UnaddressedFinding,
-    StrangerUnprompted,
-    UnpromptedRequest,
-}
-
-impl fmt::Display for RuleId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// How grave a review finding is, from P0, the worst, to P3, a nit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub enum Severity {
-    P0,
-    P1,
-    P2,
-    P3,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// One thing that needs attention on one pull request.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Finding {
-    pub rule: RuleId,
-    /// A name or a comment's address, depending on the rule.
-    pub subject: Option<String>,
-    /// How many comments are behind it.
-    pub count: usize,
-    pub severity: Option<Severity>,
-    /// Prose, which may change between releases.
-    pub message: String,
-    /// The message with the pull request and its head in front.
-    pub line: String,
-    pub urls: Vec<Link>,
-    /// How many sweeps it has lasted.
-    pub rounds: u32,
-}
-
-/// A finding with the pull request that it is on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Located {
-    pub repo: RepoName,
-    pub number: Number,
-    #[serde(flatten)]
-    pub finding: Finding,
-}
+/// The version of every JSON output. Each stored format has one of its own.
+pub const OUTPUT_VERSION: u32 = 1;
 
 /// A verdict on the current work.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -77,19 +18,9 @@ pub struct Verdict {
     pub at: Time,
 }
 
-/// Whose move it is.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Move {
-    /// Empty when that could not be told.
-    pub next: Vec<Name>,
-    /// Prose, which may change between releases.
-    pub why: String,
-    pub since: Time,
-}
-
 /// One pull request, judged.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Judged {
+#[derive(Clone, Debug, PartialEq)]
+pub struct PullReport {
     pub repo: RepoName,
     pub number: Number,
     pub title: String,
@@ -103,12 +34,11 @@ pub struct Judged {
     pub owners: Vec<Name>,
     pub reviewers: Vec<Name>,
     pub verdicts: Vec<Verdict>,
-    #[serde(flatten)]
     pub turn: Move,
     pub findings: Vec<Finding>,
 }
 
-impl Judged {
+impl PullReport {
     pub fn has(&self, rule: RuleId) -> bool {
         self.findings.iter().any(|finding| finding.rule == rule)
     }
@@ -126,31 +56,25 @@ pub struct Cost {
     pub points: u64,
 }
 
-/// The output of `pr-sweep sweep --format json`. Fields may be added.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Report {
-    pub version: u32,
     /// False if anything could not be read. No findings is an all-clear only when this is true.
     pub complete: bool,
     pub swept_at: Time,
     pub repositories: Vec<RepoName>,
     /// Every pull request swept, clean ones too, by repository and number.
-    pub pull_requests: Vec<Judged>,
+    pub pull_requests: Vec<PullReport>,
     /// Findings of the round before that have gone.
     pub resolved: Vec<Located>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
     pub cost: Cost,
-    #[serde(skip)]
     pub coverage: Coverage,
     /// Whether an earlier round came before this one.
-    #[serde(skip)]
     pub continued: bool,
     /// Whether a pull request needs its repository's name to be told apart.
-    #[serde(skip)]
     pub qualified: bool,
     /// Whether the pull requests are merged ones.
-    #[serde(skip)]
     pub audit: bool,
 }
 

@@ -1,17 +1,15 @@
 //! Everything one sweep read. These types are the stored format: see docs/formats.md.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Failure, Located, Name, NodeId, Number, Problem, PullRequest, RepoName, Target, Time, is_default,
+    Failure, Link, Name, NodeId, Number, Problem, PullRequest, RepoName, Severity, Target, Time, is_default,
 };
-
-/// The version of every JSON document and stored file that this release writes.
-pub const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub version: u32,
     pub swept_at: Time,
     pub scope: Scope,
     /// What was not read, apart from the failures that a pull request or file holds itself.
@@ -26,7 +24,6 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn empty(swept_at: Time) -> Self {
         Self {
-            version: VERSION,
             swept_at,
             scope: Scope::default(),
             problems: Vec::new(),
@@ -53,6 +50,19 @@ impl Snapshot {
     }
 
     /// Every pull request with facts here, carried ones included.
+    pub fn pulls(&self) -> impl Iterator<Item = &PullRequest> {
+        self.repositories.iter().flat_map(|repo| &repo.pull_requests).chain(&self.carried)
+    }
+
+    /// Keeps for reuse those pull requests of `earlier` that this read did not reach.
+    pub fn carry_over(&mut self, earlier: Snapshot) {
+        self.carried.clear();
+        let reached: HashSet<NodeId> = self.pulls().map(|pull| pull.id.clone()).collect();
+        let unreached = earlier.into_pulls().filter(|pull| !reached.contains(&pull.id));
+        self.carried = unreached.filter(|pull| pull.is_fresh(self.swept_at)).collect();
+        self.carried.sort_by(|a, b| a.url.cmp(&b.url));
+    }
+
     pub fn into_pulls(self) -> impl Iterator<Item = PullRequest> {
         self.repositories.into_iter().flat_map(|repo| repo.pull_requests).chain(self.carried)
     }
@@ -120,6 +130,22 @@ pub struct Rounds {
     /// Whether an earlier round came before, so that a count of 1 means new.
     pub continued: bool,
     /// Every finding not known to be gone, with its count.
-    pub open: Vec<Located>,
-    pub resolved: Vec<Located>,
+    pub open: Vec<StoredFinding>,
+    pub resolved: Vec<StoredFinding>,
+}
+
+/// A finding as a snapshot keeps it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredFinding {
+    pub repo: RepoName,
+    pub number: Number,
+    /// As text, so that a rule which this release lacks spoils nothing.
+    pub rule: String,
+    pub subject: Option<String>,
+    pub count: usize,
+    pub severity: Option<Severity>,
+    pub message: String,
+    pub line: String,
+    pub urls: Vec<Link>,
+    pub rounds: u32,
 }

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use file::{Level, PolicyFile, QuietPeriod, Routing, TaskType};
 
-use crate::model::{Actor, Content, Failure, Name, Needs, ProblemKind, RuleId, SourceFile};
+use crate::model::{Actor, Content, Fact, Failure, Name, Needs, ProblemKind, RuleId, SourceFile};
 use crate::text::{phrase, saved};
 
 /// A validated policy, with every default filled in.
@@ -78,12 +78,19 @@ impl Policy {
         actor.bot || self.bots.contains(&actor.login)
     }
 
+    /// The facts that no pull request can be judged without.
     pub fn needs(&self) -> Needs {
-        Needs {
-            labels: !self.ignored_labels.is_empty() || !self.task_types.is_empty(),
-            requests: self.routing == Routing::Github,
-            history: self.require_resolution,
+        let mut needs = Needs::from([Fact::Conversation]);
+        if !self.ignored_labels.is_empty() || !self.task_types.is_empty() {
+            needs.insert(Fact::Labels);
         }
+        if self.routing == Routing::Github {
+            needs.extend([Fact::Requests, Fact::ReviewedBy]);
+        }
+        if self.require_resolution {
+            needs.insert(Fact::History);
+        }
+        needs
     }
 }
 

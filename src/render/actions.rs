@@ -1,6 +1,7 @@
 //! What GitHub Actions shows: the step summary and an annotation.
 
-use super::{View, markdown};
+use super::markdown;
+use super::page::View;
 use crate::text::{inert, phrase};
 
 /// The runner drops a larger summary whole.

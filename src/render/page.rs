@@ -1,5 +1,7 @@
 //! What to show, in no particular format.
 
+use serde::Serialize;
+
 use crate::model::{Link, Problem};
 use crate::text::{inert, phrase};
 
@@ -102,4 +104,18 @@ impl Page {
         ];
         (!self.problems.is_empty()).then(|| Paragraph::new(Flow::Wrap, runs))
     }
+}
+
+/// Where the text is going.
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub width: usize,
+    pub colour: bool,
+    pub links: bool,
+}
+
+/// A result that can be shown in every format.
+pub trait View {
+    fn page(&self) -> Page;
+    fn data(&self) -> impl Serialize;
 }

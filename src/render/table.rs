@@ -8,8 +8,7 @@ use textwrap::core::Word;
 use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use super::Screen;
-use super::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use super::page::{Cell, Column, Flow, Page, Paragraph, Run, Screen, Tone};
 use crate::text::inert;
 
 const GAP: usize = 2;

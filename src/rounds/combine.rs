@@ -7,7 +7,7 @@ use crate::model::{Failure, Name, Number, Problem, ProblemKind, RepoName, Reposi
 /// Where snapshots overlap, the later read wins. `None` if there are none.
 pub fn merge(mut snapshots: Vec<Snapshot>) -> Option<Snapshot> {
     snapshots.sort_by_key(|snapshot| snapshot.swept_at);
-    let mut all = snapshots.into_iter().reduce(lay_under)?;
+    let mut all = snapshots.into_iter().reduce(merge_pair)?;
     // A stored file may have been edited, and what follows relies on the order.
     all.repositories.sort_by(|a, b| a.name.cmp(&b.name));
     all.repositories
@@ -16,7 +16,7 @@ pub fn merge(mut snapshots: Vec<Snapshot>) -> Option<Snapshot> {
     Some(all)
 }
 
-fn lay_under(older: Snapshot, mut newer: Snapshot) -> Snapshot {
+fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
     let mut repositories: BTreeMap<RepoName, Repository> =
         newer.repositories.drain(..).map(|repository| (repository.name.clone(), repository)).collect();
     let superseded = |repo: &RepoName, number: Option<Number>| {

@@ -2,22 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use super::turn::{self, Stage};
-use super::{Case, Hit, RULES};
+use super::context::Context;
+use super::rule::{Hit, Rule};
+use super::{
+    misaddressed, self_review, stranger_unprompted, unaddressed_finding, unassigned, unknown_name,
+    unprompted_request, whose_move,
+};
 use crate::model::{
-    Cost, Coverage, Failure, Judged, Move, Name, ProblemKind, PullRequest, RepoName, Report, Repository,
-    RuleId, Snapshot, VERSION,
+    Cost, Coverage, Failure, Move, Name, ProblemKind, PullReport, PullRequest, RepoName, Report, Repository,
+    RuleId, Snapshot, Task,
 };
 use crate::policy::{Policy, Routing, any_label};
 use crate::text::phrase;
 use crate::trust::{Ledger, Trust};
 
+/// Every rule, in the order in which findings are listed.
+pub const RULES: &[Rule] = &[
+    unassigned::RULE,
+    unknown_name::RULE,
+    self_review::RULE,
+    misaddressed::RULE,
+    unaddressed_finding::RULE,
+    stranger_unprompted::RULE,
+    unprompted_request::RULE,
+];
+
 pub fn judge(snapshot: &Snapshot) -> Report {
-    judge_with(snapshot, |_, _, _| {})
+    judge_with(snapshot, |_, _| {})
 }
 
 /// [`judge`], showing `visit` each pull request while its text is still parsed.
-pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Case<'_>, &Judged, Stage)) -> Report {
+pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
     let mut engine = Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new() };
     for repository in &snapshot.repositories {
         engine.repository(repository, &mut visit);
@@ -52,7 +67,6 @@ pub fn check_member(snapshot: &Snapshot, name: &Name) -> Result<(), Failure> {
 
 fn blank(snapshot: &Snapshot) -> Report {
     Report {
-        version: VERSION,
         complete: false,
         swept_at: snapshot.swept_at,
         repositories: snapshot.repositories.iter().map(|repository| repository.name.clone()).collect(),
@@ -76,7 +90,7 @@ struct Engine<'a> {
 }
 
 impl<'a> Engine<'a> {
-    fn repository(&mut self, repository: &'a Repository, visit: &mut impl FnMut(&Case<'_>, &Judged, Stage)) {
+    fn repository(&mut self, repository: &'a Repository, visit: &mut impl FnMut(&Context<'_>, &PullReport)) {
         let (repo, report) = (&repository.name, &mut self.report);
         let policy = Policy::read(&repository.policy)
             .map_err(|failure| report.problems.push(repository.policy.problem(failure, repo)))
@@ -106,7 +120,7 @@ impl<'a> Engine<'a> {
             let settled = match &policy {
                 _ if self.snapshot.scope.skip_drafts && pull.draft => false,
                 Some(policy) if is_ignored(pull, policy) => true,
-                Some(policy) => self.pull(repo, &Case::new(pull, policy, trust), ledger.is_some(), visit),
+                Some(policy) => self.pull(repo, &Context::new(pull, policy, trust), ledger.is_some(), visit),
                 None => {
                     self.report.pull_requests.push(unjudged(repo, pull));
                     false
@@ -122,37 +136,41 @@ impl<'a> Engine<'a> {
     fn pull(
         &mut self,
         repo: &RepoName,
-        case: &Case<'_>,
+        context: &Context<'_>,
         ledger_known: bool,
-        visit: &mut impl FnMut(&Case<'_>, &Judged, Stage),
+        visit: &mut impl FnMut(&Context<'_>, &PullReport),
     ) -> bool {
-        let (pull, report) = (case.pull, &mut self.report);
-        let gaps = pull.details.gaps(case.policy.needs());
+        let (pull, report) = (context.pull, &mut self.report);
+        let gaps = pull.gaps(&context.policy.needs());
         let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
 
         let applies = |id| {
-            if report.audit { id == RuleId::UnaddressedFinding } else { !case.policy.disabled.contains(&id) }
+            if report.audit {
+                id == RuleId::UnaddressedFinding
+            } else {
+                !context.policy.disabled.contains(&id)
+            }
         };
         let mut hits: Vec<(RuleId, Hit)> = Vec::new();
         for rule in RULES.iter().filter(|rule| applies(rule.id)) {
-            hits.extend((rule.check)(case).into_iter().map(|hit| (rule.id, hit)));
+            hits.extend((rule.check)(context).into_iter().map(|hit| (rule.id, hit)));
         }
         hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
 
-        let verdicts = case.verdicts();
-        let (stage, turn) = turn::decide(case, &hits, &verdicts);
+        let verdicts = context.verdicts();
+        let turn = whose_move::decide(context, &hits, &verdicts);
         let prefix = report.qualified.then_some(repo);
-        let judged = Judged {
+        let judged = PullReport {
             complete,
-            owners: case.owners.iter().cloned().collect(),
-            reviewers: case.reviewers.iter().cloned().collect(),
+            owners: context.owners.iter().cloned().collect(),
+            reviewers: context.reviewers.iter().cloned().collect(),
             verdicts,
             turn,
             findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, pull)).collect(),
             ..unjudged(repo, pull)
         };
-        visit(case, &judged, stage);
+        visit(context, &judged);
         report.pull_requests.push(judged);
         complete
     }
@@ -164,8 +182,8 @@ fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
 }
 
 /// What can be said of a pull request without a policy.
-fn unjudged(repo: &RepoName, pull: &PullRequest) -> Judged {
-    Judged {
+fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
+    PullReport {
         repo: repo.clone(),
         number: pull.number,
         title: pull.title.clone(),
@@ -177,7 +195,7 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> Judged {
         owners: Vec::new(),
         reviewers: Vec::new(),
         verdicts: Vec::new(),
-        turn: Move { next: Vec::new(), why: "no usable policy".into(), since: pull.created_at },
+        turn: Move { next: Vec::new(), task: Task::NoPolicy, since: pull.created_at },
         findings: Vec::new(),
     }
 }

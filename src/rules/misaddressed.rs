@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Case, Hit, Rule};
+use super::context::Context;
+use super::rule::{Hit, Rule};
 use crate::model::{Link, Name, RuleId};
 use crate::text::phrase;
 
@@ -19,21 +20,21 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(case: &Case<'_>) -> Vec<Hit> {
-    let Some(talk) = case.talk.as_ref().filter(|_| case.routes_by_body()) else {
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    if !context.routes_by_body() {
         return Vec::new();
-    };
+    }
     let mut calls = BTreeMap::<&Name, Vec<Link>>::new();
-    for remark in talk.since_head() {
-        for member in remark
+    for said in context.since_head() {
+        for member in said
             .mentions
             .iter()
-            .filter(|member| !case.is_named(member) && !case.policy.escalation.contains(**member))
+            .filter(|member| !context.is_named(member) && !context.policy.escalation.contains(**member))
         {
-            calls.entry(member).or_default().push(remark.comment.url.clone());
+            calls.entry(member).or_default().push(said.comment.url.clone());
         }
     }
-    let named = if case.reviewers.is_empty() { "none".into() } else { Name::join(&case.reviewers) };
+    let named = if context.reviewers.is_empty() { "none".into() } else { Name::join(&context.reviewers) };
     let hit = |(member, urls): (&Name, Vec<Link>)| {
         let message =
             format!("@{member} mentioned {} while the body names {named}", phrase::count(urls.len(), "time"));

@@ -1,6 +1,7 @@
 //! Owners who are their own only reviewers.
 
-use super::{Case, Hit, Rule};
+use super::context::Context;
+use super::rule::{Hit, Rule};
 use crate::model::RuleId;
 
 pub const RULE: Rule = Rule {
@@ -11,10 +12,14 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(case: &Case<'_>) -> Vec<Hit> {
-    let own_judge = |name| case.policy.roster.contains(name) && case.judges_own_work(name);
-    if !case.routes_by_body() || !case.reviewers.iter().all(own_judge) {
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    let own_judge = |name| context.policy.roster.contains(name) && context.judges_own_work(name);
+    if !context.routes_by_body() || !context.reviewers.iter().all(own_judge) {
         return Vec::new();
     }
-    case.reviewers.iter().map(|name| Hit::about(name, format!("{name} is both owner and reviewer"))).collect()
+    context
+        .reviewers
+        .iter()
+        .map(|name| Hit::about(name, format!("{name} is both owner and reviewer")))
+        .collect()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::talk::Place;
-use super::{Case, Hit, Rule};
+use super::comments::Place;
+use super::context::Context;
+use super::rule::{Hit, Rule};
 use crate::model::{Link, Name, ReviewState, RuleId};
 use crate::policy::Level;
 
@@ -17,24 +18,24 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(case: &Case<'_>) -> Vec<Hit> {
-    let Some((talk, trust)) = case.talk.as_ref().zip(case.trust) else { return Vec::new() };
-    let task = case.task_type();
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    let Some(trust) = context.trust else { return Vec::new() };
+    let task = context.task_type();
     let mut addressed: HashSet<&Name> =
-        case.owners.iter().chain(&case.reviewers).chain(&case.writer).collect();
+        context.owners.iter().chain(&context.reviewers).chain(&context.writer).collect();
     let mut unprompted = BTreeMap::<&Name, Vec<Link>>::new();
-    for remark in talk.since_head() {
+    for said in context.since_head() {
         // Such a review only carries inline comments, which are counted themselves.
         let is_wrapper =
-            matches!(remark.place, Place::Review(ReviewState::Commented)) && remark.comment.body.is_empty();
-        if let Some(writer) = remark.speaker().and_then(|speaker| case.policy.writers.get(speaker))
+            matches!(said.place, Place::Review(ReviewState::Commented)) && said.comment.body.is_empty();
+        if let Some(writer) = said.speaker().and_then(|speaker| context.policy.writers.get(speaker))
             && !is_wrapper
             && !addressed.contains(writer)
             && trust.level(writer, &task) == Level::Stranger
         {
-            unprompted.entry(writer).or_default().push(remark.comment.url.clone());
+            unprompted.entry(writer).or_default().push(said.comment.url.clone());
         }
-        addressed.extend(remark.mentions.iter().filter(|member| Some(**member) != remark.speaker()));
+        addressed.extend(said.mentions.iter().filter(|member| Some(**member) != said.speaker()));
     }
     let hit = |(member, urls): (&Name, Vec<Link>)| Hit {
         urls,

@@ -1,6 +1,7 @@
 //! Nobody is named.
 
-use super::{Case, Hit, Rule};
+use super::context::Context;
+use super::rule::{Hit, Rule};
 use crate::model::RuleId;
 use crate::text::header::Key;
 
@@ -14,13 +15,13 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(case: &Case<'_>) -> Vec<Hit> {
-    let message = if case.routes_by_body() { by_body(case) } else { by_github(case) };
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    let message = if context.routes_by_body() { by_body(context) } else { by_github(context) };
     message.map(|message| Hit { message, ..Hit::default() }).into_iter().collect()
 }
 
-fn by_body(case: &Case<'_>) -> Option<String> {
-    let header = &case.header;
+fn by_body(context: &Context<'_>) -> Option<String> {
+    let header = &context.header;
     let mut message = match (header.has(Key::Owner), header.has(Key::Reviewer)) {
         (true, true) => return None,
         (false, true) => "no Owner: line, so no owner named",
@@ -39,7 +40,7 @@ fn by_body(case: &Case<'_>) -> Option<String> {
     Some(message)
 }
 
-fn by_github(case: &Case<'_>) -> Option<String> {
-    (case.knows_reviewers() && case.reviewers.is_empty() && !case.pull.draft)
+fn by_github(context: &Context<'_>) -> Option<String> {
+    (context.knows_reviewers() && context.reviewers.is_empty() && !context.pull.draft)
         .then(|| "no reviewer named".into())
 }

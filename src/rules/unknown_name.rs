@@ -1,6 +1,7 @@
 //! A name that is on no roster.
 
-use super::{Case, Hit, Rule};
+use super::context::Context;
+use super::rule::{Hit, Rule};
 use crate::model::{Name, RuleId};
 use crate::text::{inert, phrase};
 
@@ -12,12 +13,14 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(case: &Case<'_>) -> Vec<Hit> {
-    let roster = &case.policy.roster;
-    let unknown =
-        case.owners.union(&case.reviewers).filter(|name| case.routes_by_body() && !roster.contains(*name));
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    let roster = &context.policy.roster;
+    let unknown = context
+        .owners
+        .union(&context.reviewers)
+        .filter(|name| context.routes_by_body() && !roster.contains(*name));
     let hit = |name: &Name| {
-        let role = match (case.owners.contains(name), case.reviewers.contains(name)) {
+        let role = match (context.owners.contains(name), context.reviewers.contains(name)) {
             (true, true) => "owner and reviewer",
             (true, false) => "owner",
             (false, _) => "reviewer",

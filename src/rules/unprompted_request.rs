@@ -1,6 +1,7 @@
 //! An open request from a member who has not earned the right to open one.
 
-use super::{Case, Hit, Rule};
+use super::context::Context;
+use super::rule::{Hit, Rule};
 use crate::model::RuleId;
 use crate::policy::Level;
 use crate::text::header::Key;
@@ -17,19 +18,22 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(case: &Case<'_>) -> Vec<Hit> {
-    let opener =
-        case.writer.as_ref().or(case.owners.first()).filter(|opener| case.policy.writers.contains(*opener));
-    let Some((opener, trust)) = opener.zip(case.trust) else { return Vec::new() };
-    let task = case.task_type();
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    let opener = context
+        .writer
+        .as_ref()
+        .or(context.owners.first())
+        .filter(|opener| context.policy.writers.contains(*opener));
+    let Some((opener, trust)) = opener.zip(context.trust) else { return Vec::new() };
+    let task = context.task_type();
     let level = trust.level(opener, &task);
     let prompted = || {
-        case.header.names(Key::RequestedBy).any(|name| trust.level(name, &task) == Level::Trusted)
-            || statements::closes_an_issue(&case.body)
+        context.header.names(Key::RequestedBy).any(|name| trust.level(name, &task) == Level::Trusted)
+            || statements::closes_an_issue(&context.body)
     };
-    if case.pull.draft
-        || !case.knows_reviewers()
-        || case.addressees().next().is_some()
+    if context.pull.draft
+        || !context.knows_reviewers()
+        || context.addressees().next().is_some()
         || level == Level::Trusted
         || prompted()
     {

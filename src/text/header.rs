@@ -58,6 +58,11 @@ impl Header {
         self.values.get(&key).into_iter().flatten()
     }
 
+    /// Whether a `Mode:` line asks for every candidate to be invited.
+    pub fn asks_for_conspiracy(&self) -> bool {
+        self.names(Key::Mode).any(|mode| mode.key() == "conspiracy")
+    }
+
     pub fn has(&self, key: Key) -> bool {
         self.values.contains_key(&key)
     }

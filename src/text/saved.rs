@@ -1,8 +1,7 @@
-//! Files as people and editors save them: any Unicode encoding, and JSON with comments.
+//! Files as people and editors save them: with a byte order mark, and JSON with comments.
 
 use std::collections::HashSet;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
@@ -10,22 +9,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::phrase;
-use crate::model::VERSION;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark.
-pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
-        // JSON starts with an ASCII character, so a zero beside it gives UTF-16 away.
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    let text = match mark {
-        0 if encoding == UTF_8 => String::from_utf8(bytes).ok(),
-        _ => encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).map(String::from),
-    };
-    text.filter(|text| !text.contains('\0'))
-        .ok_or_else(|| "is not UTF-8 or UTF-16 text; save it as UTF-8".into())
+/// Decodes UTF-8, or the encoding that a byte order mark names.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+        _ => Err("is not UTF-8 text; save it as UTF-8".into()),
+    }
 }
 
 /// Parses one JSON object, allowing comments and trailing commas.
@@ -100,15 +90,15 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
     })
 }
 
-/// Reads a file that pr-sweep itself writes, refusing one from a later release.
-pub fn versioned<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+/// Reads a file that pr-sweep itself writes, refusing a format version after `newest`.
+pub fn versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, String> {
     #[derive(serde::Deserialize)]
     struct Stamp {
         version: u64,
     }
     let check = |stamp: Stamp| match stamp.version {
-        version if version == u64::from(VERSION) => Ok(()),
         0 => Err("there is no format version 0".to_owned()),
+        version if version <= u64::from(newest) => Ok(()),
         version => {
             Err(format!("format version {version} is newer than this release reads; upgrade pr-sweep"))
         }

@@ -2,7 +2,6 @@
 
 use regex::{Captures, Regex};
 
-use crate::project::files_under;
 use crate::support::*;
 
 /// Each page's path in the project, and its text.

@@ -57,3 +57,18 @@ fn a_version_1_state_is_remembered() {
         json!([[1, "Reviewer2", "earlier"], [2, "Reviewer2", "pending"], [3, "Reviewer2", "pending"]])
     );
 }
+
+#[test]
+fn a_rule_or_problem_kind_from_a_later_release_spoils_no_snapshot() {
+    let github = with_samples(app([pull(1).body("")]));
+    let mut snapshot: Value = serde_json::from_str(&github.read("snapshot.json")).unwrap();
+    let mut later = snapshot["rounds"]["open"][0].clone();
+    later["rule"] = json!("a-later-rule");
+    snapshot["rounds"]["open"].as_array_mut().unwrap().push(later);
+    snapshot["problems"] =
+        json!([{ "repo": null, "number": null, "kind": "a-later-kind", "message": "No." }]);
+    github.write("later.json", snapshot.to_string());
+    let report = github.json("acme/app#1 --since later.json");
+    assert_eq!((&report["complete"], &report["resolved"]), (&json!(true), &json!([])));
+    assert_eq!(report["pull_requests"][0]["findings"][0]["rounds"], 3);
+}

@@ -10,6 +10,7 @@ mod findings;
 mod formats;
 mod gate;
 mod input;
+mod layers;
 mod output;
 mod project;
 mod reuse;

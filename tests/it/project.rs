@@ -1,64 +1,8 @@
-//! The project's own rules: the order of imports, and what its workflows may do.
-
-use std::path::PathBuf;
+//! What the project's workflows and its action may do.
 
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-const LAYERS: [&[&str]; 7] = [
-    &["model"],
-    &["text"],
-    &["policy", "trust"],
-    &["rules"],
-    &["dispatch", "gate", "rounds"],
-    &["github", "render"],
-    &["cli"],
-];
-/// Layers before this one are pure.
-const FIRST_IMPURE: usize = 5;
-
-pub fn files_under(folder: &str) -> Vec<PathBuf> {
-    let mut pending = vec![project_file(folder)];
-    let mut files = Vec::new();
-    while let Some(path) = pending.pop() {
-        match std::fs::read_dir(&path) {
-            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => files.push(path),
-        }
-    }
-    files
-}
-
-#[test]
-fn imports_run_downward_and_only_the_top_layers_touch_the_world() {
-    let layer = |module: &str| LAYERS.iter().position(|layer| layer.contains(&module));
-    let imports = regex::Regex::new(r"\bcrate::(\{[^}]*\}|[a-z_]+)").unwrap();
-    for path in files_under("src") {
-        let relative = path.strip_prefix(project_file("src")).unwrap().with_extension("");
-        let module = relative.iter().next().unwrap().to_str().unwrap();
-        if ["lib", "main", "exercise", "samples"].contains(&module) {
-            continue;
-        }
-        let own = layer(module).unwrap_or_else(|| panic!("{module} is in no layer"));
-        let source = std::fs::read_to_string(&path).unwrap();
-        for found in imports.captures_iter(&source) {
-            for used in found[1].split(|c: char| !c.is_alphanumeric()).filter(|used| *used != module) {
-                let allowed =
-                    layer(used).is_none_or(|theirs| theirs < own || (module, used) == ("trust", "policy"));
-                assert!(allowed, "{} imports {used}", path.display());
-            }
-        }
-        let world =
-            ["std::env", "std::fs", "std::process", "println!"].into_iter().filter(|_| module != "cli");
-        let impure = ["async ", "::now(", "reqwest", "tokio"]
-            .into_iter()
-            .filter(|_| own < FIRST_IMPURE || module == "render");
-        for forbidden in world.chain(impure) {
-            assert!(!source.contains(forbidden), "{} uses {forbidden}", path.display());
-        }
-    }
-}
 
 fn yaml(path: &str) -> Value {
     serde_norway::from_str(&std::fs::read_to_string(project_file(path)).unwrap()).unwrap()

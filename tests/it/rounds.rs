@@ -1,6 +1,5 @@
 //! Whose move it is, many repositories, and what one round hands to the next.
 
-use std::process::Stdio;
 use std::time::Duration;
 
 use insta::assert_snapshot;

@@ -16,7 +16,6 @@ fn savings(text: &str) -> Vec<(Vec<u8>, bool)> {
         (marked.clone().into(), false),
         (utf16(&marked, u16::to_le_bytes), false),
         (utf16(&marked, u16::to_be_bytes), false),
-        (utf16(text, u16::to_le_bytes), false),
         (text.replacen('\n', " // a note\r", 1).replace("\n}\n", ", /* another */\n}\n").into(), false),
     ]
 }

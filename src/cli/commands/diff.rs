@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::Output;
-use crate::cli::Exit;
-use crate::cli::console::Console;
-use crate::cli::source::read_snapshot;
+use crate::app;
+use crate::cli::args::Output;
+use crate::cli::console::{Console, Exit};
 use crate::model::Failure;
-use crate::rounds;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,11 +27,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
-    let (old, new) = (read_snapshot(&args.old)?, read_snapshot(&args.new)?);
-    if old.swept_at > new.swept_at {
+    let app::diff::Outcome { diff, swapped } = app::diff::run(&args.old, &args.new)?;
+    if swapped {
         console.warn(&"the first snapshot is the later one, so new and resolved are swapped");
     }
-    let diff = rounds::diff(old, new);
     console.problems(&diff.problems);
     console.show(&diff, args.output.format).map(|()| Exit::Success)
 }

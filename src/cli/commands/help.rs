@@ -1,15 +1,14 @@
 //! The commands that print documentation: `explain`, `completions`, `man` and `schema`.
 
-use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
-use super::{Cli, Output};
-use crate::cli::Exit;
-use crate::cli::console::Console;
-use crate::model::{Failure, ProblemKind, Report};
+use crate::cli::args::Output;
+use crate::cli::console::{Console, Exit};
+use crate::model::{Failure, ProblemKind};
 use crate::policy::PolicyFile;
 use crate::render::json;
+use crate::render::output::ReportOutput;
 use crate::render::views::Explanation;
 use crate::rules::RULES;
 
@@ -63,14 +62,18 @@ pub fn explain(args: &Explain, console: &Console) -> Result<Exit, Failure> {
     console.show(&Explanation(rules.collect()), args.output.format).map(|()| Exit::Success)
 }
 
-pub fn completions(args: &Completions, console: &Console) -> Result<Exit, Failure> {
+pub fn completions(
+    args: &Completions,
+    mut command: clap::Command,
+    console: &Console,
+) -> Result<Exit, Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "pr-sweep", &mut script);
+    clap_complete::generate(args.shell, &mut command, "pr-sweep", &mut script);
     console.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Success)
 }
 
 /// One page for everything, so that it needs no installer.
-pub fn man(console: &Console) -> Result<Exit, Failure> {
+pub fn man(command: clap::Command, console: &Console) -> Result<Exit, Failure> {
     fn sections(command: &clap::Command, page: &mut String) -> std::io::Result<()> {
         for command in command.get_subcommands() {
             let (man, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
@@ -93,7 +96,7 @@ pub fn man(console: &Console) -> Result<Exit, Failure> {
             command.get_after_help().map(ToString::to_string).unwrap_or_default().replace('-', "\\-")
         )
     }
-    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     let write = || {
         let (man, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
@@ -113,7 +116,9 @@ pub fn schema(args: &Schema, console: &Console) -> Result<Exit, Failure> {
     let settings = schemars::generate::SchemaSettings::draft2020_12();
     let schema = match args.of {
         Subject::Policy => settings.into_generator().into_root_schema_for::<PolicyFile>(),
-        Subject::Report => settings.for_serialize().into_generator().into_root_schema_for::<Report>(),
+        Subject::Report => {
+            settings.for_serialize().into_generator().into_root_schema_for::<ReportOutput<'_>>()
+        }
     };
     console.print(&json::render(&schema)).map(|()| Exit::Success)
 }

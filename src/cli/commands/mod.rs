@@ -8,10 +8,10 @@ mod ledger;
 mod setup;
 mod sweep;
 
-use super::Exit;
-use super::console::Console;
+use clap::CommandFactory;
+
+use super::console::{Console, Exit};
 use crate::model::Failure;
-use crate::render::Format;
 
 /// One table of the GitHub pull requests that are stalled, and whose move each one is
 ///
@@ -51,16 +51,9 @@ impl Command {
             Self::Init(_) => setup::init(console),
             Self::Check(args) => setup::check(&args, console),
             Self::Explain(args) => help::explain(&args, console),
-            Self::Completions(args) => help::completions(&args, console),
-            Self::Man(_) => help::man(console),
+            Self::Completions(args) => help::completions(&args, Cli::command(), console),
+            Self::Man(_) => help::man(Cli::command(), console),
             Self::Schema(args) => help::schema(&args, console),
         }
     }
-}
-
-#[derive(Debug, clap::Args)]
-struct Output {
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
 }

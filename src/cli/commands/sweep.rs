@@ -1,19 +1,16 @@
-//! `sweep`: read, judge, remember, show.
+//! `sweep`.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
-use super::Output;
-use crate::cli::console::Console;
-use crate::cli::memory::MemoryArgs;
-use crate::cli::source::SourceArgs;
-use crate::cli::targets::Targets;
-use crate::cli::{Exit, actions};
-use crate::github::Purpose;
-use crate::model::{Failure, Name, ProblemKind, Report};
+use crate::app::{self, environment};
+use crate::cli::actions;
+use crate::cli::args::{Output, SourceArgs, TargetArgs};
+use crate::cli::console::{Console, Exit};
+use crate::model::{Name, Report};
 use crate::render::views::SweepView;
 use crate::render::{self, Format};
 use crate::text::phrase;
-use crate::{rounds, rules};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +27,7 @@ A sweep exits 0 even when it could not read, and then says INCOMPLETE.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    targets: Targets,
+    targets: TargetArgs,
     #[command(flatten)]
     output: Output,
     /// Show pull requests without findings too
@@ -49,20 +46,39 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    memory: MemoryArgs,
+    rounds: RoundArgs,
     #[command(flatten)]
     source: SourceArgs,
 }
 
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Rounds")]
+struct RoundArgs {
+    /// Continue from this snapshot: count rounds and reuse what has not changed. It may be missing, and may be the --save file
+    #[arg(long, value_name = "FILE", conflicts_with = "merged")]
+    since: Option<PathBuf>,
+    /// Write a snapshot of this sweep
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Reuse no facts from --since
+    #[arg(long)]
+    refresh: bool,
+}
+
 pub async fn run(args: &Args, console: &Console) -> Exit {
-    let mut report = sweep(args, console).await;
-    if let Some(member) = &args.member {
-        report.pull_requests.retain(|pull| pull.turn.next.contains(member));
-    }
-    if actions::is_running() {
+    let request = app::sweep::Request {
+        member: args.member.clone(),
+        skip_drafts: args.skip_drafts,
+        merged: args.merged.map(NonZeroU32::get),
+        since: args.rounds.since.clone(),
+        save: args.rounds.save.clone(),
+        refresh: args.rounds.refresh,
+    };
+    let mut report = app::sweep::run(&args.source.source(args.targets.targets(), console), &request).await;
+    if environment::in_actions() {
         actions::add_summary(&args.view(&report)).unwrap_or_else(|failure| report.add_problem(failure));
     }
-    report.notes.iter().for_each(|note| console.note(note));
+    console.notes(&report.notes);
     console.problems(&report.problems);
     if let Err(failure) = console.show(&args.view(&report), args.output.format) {
         console.problem(&failure);
@@ -73,7 +89,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
     if view.is_all_clear() && args.output.format == Format::Lines {
         console.note(&view.total());
     }
-    if !view.is_all_clear() && actions::is_running() {
+    if !view.is_all_clear() && environment::in_actions() {
         let incomplete = if report.complete {
             String::new()
         } else {
@@ -92,32 +108,4 @@ impl Args {
     fn view<'a>(&'a self, report: &'a Report) -> SweepView<'a> {
         SweepView { report, all: self.all, member: self.member.as_ref() }
     }
-}
-
-async fn sweep(args: &Args, console: &Console) -> Report {
-    let mut memory = args.memory.open(console);
-    let merged = args.merged.map(NonZeroU32::get);
-    let purpose = merged.map_or(Purpose::Sweep, |count| Purpose::Audit { count: count as usize });
-    let (mut snapshot, cost) =
-        args.source.source(&args.targets).load(purpose, &mut memory.facts, console).await;
-    snapshot.scope.skip_drafts |= args.skip_drafts;
-    snapshot.scope.merged = snapshot.scope.merged.or(merged);
-    snapshot.problems.append(&mut memory.problems);
-
-    let mut report = match memory.earlier.take() {
-        Some((_, at)) if args.source.replay.is_on() && at > snapshot.swept_at => {
-            // Going back in time would count the newer findings as resolved, and then forget them.
-            let message = "the --since snapshot is newer than the replayed one, so nothing was counted or saved; use `pr-sweep diff`";
-            snapshot.problems.push(Failure::new(ProblemKind::Snapshot, message).into());
-            return rounds::replay(&mut snapshot);
-        }
-        Some((earlier, _)) => rounds::advance(&mut snapshot, earlier),
-        None => rounds::replay(&mut snapshot),
-    };
-    report.cost = cost;
-    let known = args.member.as_ref().map_or(Ok(()), |member| rules::check_member(&snapshot, member));
-    for failure in [memory.save(&mut snapshot), known].into_iter().filter_map(Result::err) {
-        report.add_problem(failure);
-    }
-    report
 }

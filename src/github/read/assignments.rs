@@ -1,9 +1,10 @@
 //! Labels, assignees and requested reviewers.
 
-use super::paging::left_out;
-use crate::github::queries::{Labels, Requests, TeamNames, labels, requests, team_names};
+use crate::github::paging::left_out;
 use crate::github::wire::{Batcher, Lane, Load};
 use crate::model::{Failure, Name, NodeId};
+
+operations!("graphql/assignments.graphql": Labels, Requests, TeamNames);
 
 /// Stands in for a team whose name the token may not read. It is still a reviewer.
 const UNNAMED_TEAM: &str = "a team";

@@ -2,44 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::paging::{Page, read_on};
-use crate::github::queries::{self, comments};
+use crate::github::paging::{Page, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Failure, NodeId, Time, TopLevel};
+use crate::model::{Comment, Failure, NodeId, Time, TopLevel};
+
+operations!("graphql/conversation.graphql": Comments);
 
 /// Enough to reach the last commit on most pull requests.
-pub const FEW: i64 = 8;
-
-type CommentPage = Page<(Time, TopLevel)>;
+const FEW: i64 = 8;
+const FULL_PAGE: i64 = 100;
 
 /// Each comment with the `updatedAt` that orders it.
-macro_rules! comment_page {
-    ($module:ident, $connection:expr) => {
-        page!($connection).map(|page| {
-            page.map(|node| {
-                use $crate::model::{Comment, TopLevel};
-                use $module::CommentAuthorAssociation::{COLLABORATOR, MEMBER, OWNER};
-                let author = actor!(node.author, $module::CommentPageNodesAuthorOn);
-                let editor = actor!(node.editor, $module::CommentPageNodesEditorOn);
-                let top = TopLevel {
-                    insider: matches!(node.author_association, OWNER | MEMBER | COLLABORATOR),
-                    own: node.viewer_did_author,
-                    altered: editor.is_some() && editor != author,
-                    comment: Comment {
-                        id: NodeId(node.id),
-                        url: node.url,
-                        author,
-                        at: node.published_at.unwrap_or(node.created_at),
-                        edited_at: node.last_edited_at,
-                        commit: None,
-                        hidden: node.is_minimized,
-                        body: node.body,
-                    },
-                };
-                (node.updated_at, top)
-            })
-        })
-    };
+pub type CommentPage = Page<(Time, TopLevel)>;
+
+pub async fn newest(batcher: &Batcher<'_>, id: &NodeId, full_page: bool) -> Result<CommentPage, Failure> {
+    fetch(batcher, id, if full_page { FULL_PAGE } else { FEW }, None).await
 }
 
 /// The comments written or edited since `horizon`, or all of them, oldest first.
@@ -49,28 +26,54 @@ pub async fn read(
     newest: CommentPage,
     horizon: Option<Time>,
 ) -> Result<Vec<TopLevel>, Failure> {
-    let fetch = async |first: i64, after: Option<String>| {
-        let data = batcher
-            .ask::<queries::Comments>(
-                comments::Variables { id: id.0.clone(), first, after },
-                Load::detail(60, 1),
-            )
-            .await?
-            .whole()?;
-        comment_page!(comments, node!(data.node, comments::CommentsNode::PullRequest)?.comments)
-    };
     let reached = |all: &[(Time, TopLevel)]| all.last().is_some_and(|(updated, _)| Some(*updated) < horizon);
     // An edit moves a comment to the front, past a cursor. So start again with a full page, which
     // is usually the whole list, and if it was not, look at the front once more.
-    let start = if newest.next.more && !reached(&newest.items) { fetch(100, None).await? } else { newest };
+    let is_short = newest.next.more && !reached(&newest.items);
+    let start = if is_short { fetch(batcher, id, FULL_PAGE, None).await? } else { newest };
     let single = start.items.len();
-    let mut all = read_on(start, reached, async |after| fetch(100, after).await).await?;
+    let mut all = read_on(start, reached, async |after| fetch(batcher, id, FULL_PAGE, after).await).await?;
     if all.len() > single {
-        all.splice(..0, fetch(FEW, None).await?.items);
+        all.splice(..0, fetch(batcher, id, FEW, None).await?.items);
     }
     let mut seen = HashSet::new();
     all.retain(|(_, top)| seen.insert(top.comment.id.clone()) && Some(top.comment.last_written()) >= horizon);
     let mut comments: Vec<TopLevel> = all.into_iter().rev().map(|(_, top)| top).collect();
     comments.sort_by_key(|top| top.comment.at);
     Ok(comments)
+}
+
+async fn fetch(
+    batcher: &Batcher<'_>,
+    id: &NodeId,
+    first: i64,
+    after: Option<String>,
+) -> Result<CommentPage, Failure> {
+    let load = Load::detail(if first == FEW { 20 } else { 60 }, 1);
+    let data = batcher
+        .ask::<Comments>(comments::Variables { id: id.0.clone(), first, after }, load)
+        .await?
+        .whole()?;
+    let connection = node!(data.node, comments::CommentsNode::PullRequest)?.comments;
+    Ok(page!(connection)?.map(|node| (node.updated_at, top_level(node))))
+}
+
+fn top_level(node: comments::CommentPageNodes) -> TopLevel {
+    let author = actor!(node.author, comments::CommentPageNodesAuthorOn);
+    let editor = actor!(node.editor, comments::CommentPageNodesEditorOn);
+    TopLevel {
+        insider: node.author_association.is_insider(),
+        own: node.viewer_did_author,
+        altered: editor.is_some() && editor != author,
+        comment: Comment {
+            id: NodeId(node.id),
+            url: node.url,
+            author,
+            at: node.published_at.unwrap_or(node.created_at),
+            edited_at: node.last_edited_at,
+            commit: None,
+            hidden: node.is_minimized,
+            body: node.body,
+        },
+    }
 }

@@ -1,72 +1,84 @@
-//! One pull request's conversation: a first query, and then only what can still matter.
+//! One pull request's conversation: the newest of everything, and then only what can still matter.
 
-use futures_util::future::{join, try_join};
+use futures_util::future::{join3, try_join};
 
-use super::{activity, anchors, comments, reviews, threads};
-use crate::github::queries::{self, conversation};
-use crate::github::wire::{Batcher, Load};
-use crate::model::{Actor, Comment, Conversation, Failure, NodeId, Oid, Review, Time};
+use super::comments::CommentPage;
+use super::{anchors, comments, events, reviews, threads};
+use crate::github::wire::Batcher;
+use crate::model::{
+    Actor, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, PullRequest, Review, Time,
+};
 
-#[derive(Clone, Copy)]
-pub struct Depth {
-    pub history: bool,
-    /// Also the push, the events, and every top-level comment, among which the gate finds its own.
-    pub gate: bool,
-}
+/// The facts that say how far a conversation is read.
+pub const DEPTHS: [Fact; 3] = [Fact::Conversation, Fact::History, Fact::Activity];
 
 pub struct Read {
     /// The head as it was when the conversation was read, which may be newer than the index's.
-    pub head: Oid,
-    pub reviewed_by: Vec<Actor>,
-    pub conversation: Result<Conversation, Failure>,
+    head: Oid,
+    reviewed_by: Vec<Actor>,
+    conversation: Result<Conversation, Failure>,
 }
 
-pub async fn read(batcher: &Batcher<'_>, id: &NodeId, depth: Depth) -> Result<Read, Failure> {
-    let first_comments = if depth.gate || depth.history { 100 } else { comments::FEW };
-    let variables = conversation::Variables { id: id.0.clone(), comments: first_comments, reviews: 100 };
-    let mut answer = batcher.ask::<queries::Conversation>(variables, Load::detail(55, 2)).await?;
-    // The branch may be in a fork that the token cannot see. The commit list has the head too.
-    answer.errors.allow_forbidden("headRef");
-    let node = node!(answer.whole()?.node, conversation::ConversationNode::PullRequest)?;
-    let head = node.head_ref_oid;
-    let tip = node!(
-        node.head_ref.and_then(|branch| branch.target),
-        conversation::ConversationNodeOnPullRequestHeadRefTarget::Commit
-    );
-    let newest = comment_page!(conversation, node.comments)?;
+impl Read {
+    pub fn store_in(self, pull: &mut PullRequest) {
+        pull.head = self.head;
+        pull.details.reviewed_by = Some(self.reviewed_by);
+        match self.conversation {
+            Ok(conversation) => pull.details.conversation = Some(conversation),
+            Err(failure) => pull.details.add_failure(failure),
+        }
+    }
+}
 
-    let tip = tip.ok().map(|facts| listed!(facts));
-    let (anchored, reviews) = join(
-        anchors::read(batcher, id, &head, tip),
-        reviews::all(batcher, id, review_page!(conversation, node.reviews)?),
+pub async fn read(batcher: &Batcher<'_>, id: &NodeId, needs: &Needs) -> Result<Read, Failure> {
+    let all_comments = needs.contains(&Fact::History) || needs.contains(&Fact::Activity);
+    let (head, newest, reviews) = join3(
+        anchors::read(batcher, id),
+        comments::newest(batcher, id, all_comments),
+        reviews::all(batcher, id),
     )
     .await;
-    let mut reviews = reviews?;
+    let (head, newest, reviews) = (head?, newest?, reviews?);
     let reviewed_by = reviews::authors(&reviews);
-    let conversation = async {
-        let (anchors, authored) = anchored?;
-        let activity = if depth.gate { Some(activity::read(batcher, id, &authored).await?) } else { None };
-        let mut talk = Conversation {
-            anchors,
-            history: depth.history,
-            activity,
-            comments: Vec::new(),
-            reviews: Vec::new(),
-            threads: Vec::new(),
-        };
-        let horizon = (!depth.history).then(|| horizon(&talk, &reviews));
-        reviews.retain(|review| Some(review.comment.last_written()) >= horizon);
-        let top_level = comments::read(batcher, id, newest, horizon.filter(|_| !depth.gate));
-        (talk.comments, talk.threads) = try_join(top_level, threads::read(batcher, id, &reviews)).await?;
-        Ok(Conversation { reviews, ..talk })
+    let conversation = match head.anchors {
+        Ok((anchors, authored)) => read_back(batcher, id, needs, anchors, &authored, newest, reviews).await,
+        Err(failure) => Err(failure),
     };
-    Ok(Read { conversation: conversation.await, head, reviewed_by })
+    Ok(Read { head: head.oid, reviewed_by, conversation })
+}
+
+async fn read_back(
+    batcher: &Batcher<'_>,
+    id: &NodeId,
+    needs: &Needs,
+    anchors: Anchors,
+    authored: &NodeId,
+    newest: CommentPage,
+    mut reviews: Vec<Review>,
+) -> Result<Conversation, Failure> {
+    let mut conversation = Conversation {
+        anchors,
+        history: needs.contains(&Fact::History),
+        activity: None,
+        comments: Vec::new(),
+        reviews: Vec::new(),
+        threads: Vec::new(),
+    };
+    if needs.contains(&Fact::Activity) {
+        conversation.activity = Some(events::activity(batcher, id, authored).await?);
+    }
+    let horizon = (!conversation.history).then(|| horizon(&conversation, &reviews));
+    reviews.retain(|review| Some(review.comment.last_written()) >= horizon);
+    let top_level = comments::read(batcher, id, newest, horizon.filter(|_| conversation.activity.is_none()));
+    let (comments, threads) = try_join(top_level, threads::read(batcher, id, &reviews)).await?;
+    Ok(Conversation { comments, reviews, threads, ..conversation })
 }
 
 /// Nothing said before this time can matter. A commit dated in the future must not move it past its own reviews.
-fn horizon(talk: &Conversation, reviews: &[Review]) -> Time {
-    let on_current_work = |comment: &&Comment| talk.anchors.is_on_current_work(comment);
-    let reviewed =
-        reviews.iter().map(|review| &review.comment).filter(on_current_work).map(|comment| comment.at);
-    reviewed.fold(talk.authored_at().min(talk.anchors.head().at), Time::min)
+fn horizon(conversation: &Conversation, reviews: &[Review]) -> Time {
+    let anchors = &conversation.anchors;
+    let on_current_work = reviews.iter().filter(|review| anchors.is_on_current_work(&review.comment));
+    on_current_work
+        .map(|review| review.comment.at)
+        .fold(conversation.authored_at().min(anchors.head().at), Time::min)
 }

@@ -3,39 +3,46 @@
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
 
 use chrono::TimeDelta;
 use futures_channel::mpsc::UnboundedSender;
 use futures_util::future::{join, join_all};
 
 use super::index::{self, FULL_PAGE, List, Listing, SHORT_PAGE};
-use super::paging::Trail;
-use super::{Fetched, Plan, Purpose};
-use crate::github::wire::{Batcher, Event};
+use super::plan::{Plan, PullNeeds, Select};
+use crate::github::paging::Cursors;
+use crate::github::wire::Batcher;
 use crate::model::{
-    Failure, Name, Needs, Number, Problem, ProblemKind, PullRequest, RepoName, Repository, State, Target,
+    Failure, Name, Number, Problem, ProblemKind, Progress, PullRequest, RepoName, Repository, State, Target,
     Time,
 };
-use crate::policy::Policy;
 
 /// Up to this many repositories each get a full first page.
 const FEW_TARGETS: usize = 6;
 
+pub struct Fetched {
+    /// GitHub's time at the first reply. Everything was read at or after it.
+    pub at: Time,
+    pub repositories: Vec<Repository>,
+    pub problems: Vec<Problem>,
+}
+
 pub struct Found {
     pub repo: RepoName,
     pub pull: PullRequest,
-    pub needs: Needs,
+    pub needs: Rc<PullNeeds>,
 }
 
 struct Known {
     repository: Repository,
-    needs: Needs,
+    needs: Rc<PullNeeds>,
     seen: HashSet<Number>,
 }
 
 pub struct Lister<'a> {
     batcher: &'a Batcher<'a>,
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     found: UnboundedSender<Found>,
     started: OnceCell<Time>,
     known: RefCell<BTreeMap<RepoName, Known>>,
@@ -43,7 +50,7 @@ pub struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(batcher: &'a Batcher<'a>, plan: &'a Plan, found: UnboundedSender<Found>) -> Self {
+    pub fn new(batcher: &'a Batcher<'a>, plan: &'a Plan<'a>, found: UnboundedSender<Found>) -> Self {
         Self {
             batcher,
             plan,
@@ -62,7 +69,7 @@ impl<'a> Lister<'a> {
             }
         });
         let organizations = self.plan.organizations.iter().map(async |login| {
-            if let Err(failure) = self.organization(login, None, &mut Trail::default()).await {
+            if let Err(failure) = self.organization(login, None, &mut Cursors::default()).await {
                 self.report_organization(login, &failure);
             }
         });
@@ -79,11 +86,7 @@ impl<'a> Lister<'a> {
     }
 
     fn list(&self) -> List {
-        if matches!(self.plan.purpose, Purpose::Audit { .. } | Purpose::Ledger { .. }) {
-            List::Merged
-        } else {
-            List::Open
-        }
+        if self.plan.select.is_merged() { List::Merged } else { List::Open }
     }
 
     fn report(&self, problem: Problem) {
@@ -95,12 +98,12 @@ impl<'a> Lister<'a> {
     }
 
     async fn target(&self, target: &Target) -> Result<(), Failure> {
-        if self.plan.purpose == Purpose::Settings {
+        if self.plan.select == Select::Nothing {
             self.admit(index::settings(self.batcher, &target.repo).await?);
         } else if let Some(number) = target.number {
             let mut repository = index::one_pull(self.batcher, &target.repo, number).await?;
             let wanted = if self.list() == List::Open { State::Open } else { State::Merged };
-            if !matches!(self.plan.purpose, Purpose::Gate { .. }) {
+            if self.plan.select != Select::Named {
                 repository.closed = repository
                     .pull_requests
                     .extract_if(.., |pull| pull.state != wanted)
@@ -123,7 +126,7 @@ impl<'a> Lister<'a> {
         &self,
         login: &Name,
         after: Option<String>,
-        trail: &mut Trail,
+        cursors: &mut Cursors,
     ) -> Result<(), Failure> {
         let is_first = after.is_none();
         let (listings, next) = index::owner_page(self.batcher, login, self.list(), after).await?;
@@ -141,8 +144,8 @@ impl<'a> Lister<'a> {
             ),
         });
         let later_pages = async {
-            let Some(cursor) = trail.follow(next)? else { return Ok(()) };
-            Box::pin(self.organization(login, Some(cursor), trail)).await
+            let Some(cursor) = cursors.follow(next)? else { return Ok(()) };
+            Box::pin(self.organization(login, Some(cursor), cursors)).await
         };
         join(join_all(this_page), later_pages).await.1
     }
@@ -167,14 +170,14 @@ impl<'a> Lister<'a> {
                 List::Open => self.admit(Repository { name: name.clone(), ..repository }),
                 List::Merged => {
                     merged.extend(repository.pull_requests);
-                    self.batcher.client.tell(Event::Scanned(merged.len()));
+                    self.batcher.client.tell(Progress::Scanned(merged.len()));
                 }
             }
             (!self.has_enough(&merged)).then_some(next)
         };
         let walk = async {
-            let (mut trail, mut next, mut paged) = (Trail::default(), take(first), false);
-            while let Some(cursor) = next.map_or(Ok(None), |next| trail.follow(next))? {
+            let (mut cursors, mut next, mut paged) = (Cursors::default(), take(first), false);
+            while let Some(cursor) = next.map_or(Ok(None), |next| cursors.follow(next))? {
                 (next, paged) = (take(page(Some(cursor)).await?), true);
             }
             // Whatever was touched during a scan by last update has moved to its front.
@@ -192,8 +195,8 @@ impl<'a> Lister<'a> {
     /// Nothing further down a list by last update can have merged after the last item's update.
     fn has_enough(&self, merged: &[PullRequest]) -> bool {
         let Some(last) = merged.last() else { return false };
-        match self.plan.purpose {
-            Purpose::Audit { count } => {
+        match self.plan.select {
+            Select::LastMerged(count) => {
                 merged.iter().filter(|pull| pull.merged_at >= Some(last.updated_at)).count() >= count
             }
             _ => !self.is_recent(last.updated_at),
@@ -201,14 +204,14 @@ impl<'a> Lister<'a> {
     }
 
     fn is_recent(&self, time: Time) -> bool {
-        !matches!(self.plan.purpose, Purpose::Ledger { days } if self.started() - time > TimeDelta::days(days.into()))
+        !matches!(self.plan.select, Select::MergedWithinDays(days) if self.started() - time > TimeDelta::days(days.into()))
     }
 
     fn most_recent(&self, mut merged: Vec<PullRequest>) -> Vec<PullRequest> {
         merged.retain(|pull| pull.merged_at.is_none_or(|at| self.is_recent(at)));
         merged.sort_by_key(|pull| Reverse((pull.merged_at, pull.number, pull.updated_at)));
         merged.dedup_by_key(|pull| pull.number);
-        if let Purpose::Audit { count } = self.plan.purpose {
+        if let Select::LastMerged(count) = self.plan.select {
             merged.truncate(count);
         }
         merged
@@ -223,17 +226,15 @@ impl<'a> Lister<'a> {
         let known = all.entry(repo.clone()).or_insert_with(|| {
             repository.policy = self.plan.policy.clone().unwrap_or(repository.policy);
             repository.ledger = self.plan.ledger.clone().unwrap_or(repository.ledger);
-            let needs = Policy::read(&repository.policy)
-                .map(|policy| self.plan.purpose.needs(&policy))
-                .unwrap_or_default();
+            let needs = Rc::new((self.plan.needs)(&repository));
             Known { repository, needs, seen: HashSet::new() }
         });
         known.repository.listed |= listed;
         known.repository.closed.extend(closed);
         for mut pull in pulls.into_iter().filter(|pull| known.seen.insert(pull.number)) {
             pull.details.read_at = read_at;
-            self.batcher.client.tell(Event::Listed);
-            let _ = self.found.unbounded_send(Found { repo: repo.clone(), pull, needs: known.needs });
+            self.batcher.client.tell(Progress::Listed);
+            let _ = self.found.unbounded_send(Found { repo: repo.clone(), pull, needs: known.needs.clone() });
         }
     }
 }

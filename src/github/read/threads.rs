@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use futures_util::future::{try_join, try_join_all};
 use indexmap::IndexMap;
 
-use super::paging::{Page, left_out, present, read_on};
-use crate::github::queries::{
-    InlineComments, ThreadStates, Threads, inline_comments, thread_states, threads,
-};
+use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{Comment, Failure, Inline, Link, Name, NodeId, Review, ReviewState, Thread};
+
+operations!("graphql/threads.graphql": InlineComments, Threads, ThreadStates);
 
 const REVIEWS_PER_QUERY: usize = 25;
 
@@ -161,7 +160,7 @@ async fn thread_page(
     let data = batcher.ask::<Threads>(variables, Load::detail(20 + 4 * last, 1 + last)).await?.whole()?;
     let connection = node!(data.node, threads::ThreadsNode::PullRequest)?.review_threads;
     let total = connection.total_count.try_into().unwrap_or(0);
-    let page = page_back!(connection)?.map(|node| Listed {
+    let page = page!(backward connection)?.map(|node| Listed {
         id: NodeId(node.id),
         url: present(node.comments.nodes).ok().and_then(|mut first| first.pop()).map(|first| first.url),
         resolved_by: node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login)),

@@ -5,7 +5,9 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::future::poll_fn;
 use std::pin::{Pin, pin};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Wake, Waker};
@@ -15,14 +17,14 @@ use futures_channel::oneshot;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use graphql_client::GraphQLQuery;
-use serde_json::{Map, Value};
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
-use super::client::{Client, Event, Request};
-use super::document::{self, Operation};
+use super::client::{Budget, Client, Request, budget};
+use super::document::{self, Query};
 use super::queue::{Lane, Load, Queue, Slot, Streak};
 use super::reply::{Errors, Fault, Reply};
-use crate::github::queries::{Budget, budget};
-use crate::model::{Failure, ProblemKind};
+use crate::model::{Failure, ProblemKind, Progress};
 
 const MAX_IN_FLIGHT: usize = 4;
 /// Half of GitHub's cut-off: a reply this slow shrinks the batches before one fails.
@@ -50,7 +52,7 @@ pub struct Batcher<'a> {
 }
 
 /// How the last requests went.
-struct Weather {
+struct Health {
     /// The share of a full batch that is safe to send.
     scale: f64,
     streak: Streak,
@@ -80,92 +82,100 @@ impl<'a> Batcher<'a> {
         variables: Q::Variables,
         load: Load,
     ) -> Result<Answer<Q::ResponseData>, Failure> {
-        let odd = |cause: String| {
-            Failure::new(
-                ProblemKind::BadReply,
-                format!(
-                    "GitHub's reply could not be understood ({cause}); run again, and upgrade pr-sweep if it lasts"
-                ),
-            )
-        };
-        let body = Q::build_query(variables);
-        let operation = Operation::find(body.query, body.operation_name);
-        let Ok(Value::Object(variables)) = serde_json::to_value(body.variables) else {
-            unreachable!("variables are a struct")
-        };
-        let (caller, answer) = oneshot::channel();
-        self.queue.borrow_mut().push(Slot::new(operation, variables, load, caller));
-
-        let (raw, errors) = answer.await.map_err(|_| odd("no answer".into()))??;
-        let data = raw.ok_or_else(|| "a field is missing".to_owned()).and_then(|raw| {
-            serde_json::from_str(&format!("{{\"{}\":{raw}}}", operation.root_field()))
-                .map_err(|error| error.to_string())
-        });
-        match data {
-            Ok(data) => Ok(Answer { data, errors }),
-            Err(cause) => Err(errors.check().err().unwrap_or_else(|| odd(cause))),
-        }
+        let query = Query::new::<Q>(variables);
+        let root = query.operation.root.name.clone();
+        self.answer(query, load, |raw| serde_json::from_str(&format!("{{\"{root}\":{raw}}}"))).await
     }
 
-    /// Drives `work`, which must wait for nothing but this batcher, to its end.
+    /// [`Self::ask`], with the root field read as a `T`, so that operations with one shape can share a type.
+    pub async fn ask_as<Q: GraphQLQuery, T: DeserializeOwned>(
+        &self,
+        variables: Q::Variables,
+        load: Load,
+    ) -> Result<Answer<T>, Failure> {
+        self.answer(Query::new::<Q>(variables), load, |raw| serde_json::from_str(raw.get())).await
+    }
+
+    async fn answer<T>(
+        &self,
+        query: Query,
+        load: Load,
+        decode: impl FnOnce(&RawValue) -> serde_json::Result<T>,
+    ) -> Result<Answer<T>, Failure> {
+        let (caller, answer) = oneshot::channel();
+        self.queue.borrow_mut().push(query, load, caller);
+        let (raw, errors) = answer.await.map_err(|_| not_understood("no answer"))??;
+        let cause = match raw.map(|raw| decode(&raw)) {
+            Some(Ok(data)) => return Ok(Answer { data, errors }),
+            Some(Err(error)) => error.to_string(),
+            None => "a field is missing".into(),
+        };
+        errors.check()?;
+        Err(not_understood(&cause))
+    }
+
+    /// Drives `work` to its end, sending what it asks for. It may wait for other things too, such as a timer.
     pub async fn run<T>(&self, work: impl Future<Output = T>) -> T {
-        let mut work = pin!(work);
-        let mut weather = Weather { scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
+        // Otherwise tokio could make it yield, which looks like having more to ask.
+        let mut work = pin!(tokio::task::unconstrained(work));
+        let mut health = Health { scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
         let mut flights = FuturesUnordered::new();
-        loop {
-            if let Poll::Ready(output) = settle(work.as_mut()) {
-                return output;
-            }
-            // While requests fail, one at a time is enough to find out when they stop.
-            let most = if weather.streak.tries == 0 { MAX_IN_FLIGHT } else { 1 };
-            while flights.len() < most {
-                let Some(slots) = self.queue.borrow_mut().take(weather.scale, flights.is_empty()) else {
-                    break;
-                };
-                match &weather.halted {
-                    Some(failure) => fail(slots, failure),
-                    None => flights.push(self.send(slots, weather.streak)),
+        poll_fn(|context| {
+            loop {
+                if let Poll::Ready(output) = poll_until_blocked(work.as_mut(), context) {
+                    return Poll::Ready(output);
+                }
+                // While requests fail, one at a time is enough to find out when they stop.
+                let most = if health.streak.tries == 0 { MAX_IN_FLIGHT } else { 1 };
+                while flights.len() < most {
+                    let Some(slots) = self.queue.borrow_mut().take(health.scale, flights.is_empty()) else {
+                        break;
+                    };
+                    match &health.halted {
+                        Some(failure) => fail(slots, failure),
+                        None => flights.push(self.send(slots, health.streak)),
+                    }
+                }
+                match flights.poll_next_unpin(context) {
+                    Poll::Ready(Some(outcome)) => self.land(outcome, &mut health),
+                    Poll::Ready(None) | Poll::Pending => return Poll::Pending,
                 }
             }
-            if let Some(outcome) = flights.next().await {
-                self.land(outcome, &mut weather);
-            }
-        }
+        })
+        .await
     }
 
     async fn send(&self, slots: Vec<Slot>, streak: Streak) -> Outcome {
         let time_left =
             streak.time_left(self.client.retry_for()).unwrap_or_default().max(Duration::from_secs(1));
-        let budget = Budget::build_query(budget::Variables);
-        let budget = (Operation::find(budget.query, budget.operation_name), Map::new());
+        let mut groups: Vec<Vec<Query>> = slots.iter().map(Slot::queries).collect();
+        groups.push(vec![Query::new::<Budget>(budget::Variables)]);
         let connections: usize = slots.iter().map(|slot| slot.load.connections).sum();
         let request = Request {
-            body: document::merge(
-                slots.iter().map(|slot| (slot.operation, slot.variables())).chain([budget]),
-            ),
+            body: document::merge(&groups),
             summary: summary(&slots),
             points: ((connections + 50) / 100).max(1) as u32,
             timeout: self.client.limits.timeout.min(time_left),
             budget: Some(document::alias(slots.len())),
         };
         if streak.tries > 0 {
-            self.client.tell(Event::Waiting { why: "GitHub to recover", wait: streak.backoff() });
+            self.client.tell(Progress::Waiting { why: "GitHub to recover", wait: streak.backoff() });
             tokio::time::sleep(streak.backoff()).await;
         }
         Outcome { result: self.client.exchange(&request).await, slots, streak }
     }
 
-    fn land(&self, Outcome { slots, streak, result }: Outcome, weather: &mut Weather) {
+    fn land(&self, Outcome { slots, streak, result }: Outcome, health: &mut Health) {
         let retry_for = self.client.retry_for();
         match result {
             Ok((mut reply, took)) => {
                 self.client.given_up.set(false);
-                (weather.streak, weather.refusals) = (Streak::default(), 0);
-                weather.scale =
-                    (weather.scale * if took > SLOW { 0.6 } else { 1.25 }).clamp(SMALLEST_SCALE, 1.0);
+                (health.streak, health.refusals) = (Streak::default(), 0);
+                health.scale =
+                    (health.scale * if took > SLOW { 0.6 } else { 1.25 }).clamp(SMALLEST_SCALE, 1.0);
                 for (index, slot) in slots.into_iter().enumerate() {
                     let alias = document::alias(index);
-                    let _ = slot.caller.send(Ok((reply.data.remove(&alias), reply.errors.under(alias))));
+                    deliver(slot, reply.data.remove(&alias).map(Rc::from), &reply.errors.under(alias));
                 }
             }
             Err(Fault::Passing(cause)) => {
@@ -175,32 +185,32 @@ impl<'a> Batcher<'a> {
                         "{cause}, and retries did not help; check the network and GitHub's status, then run again"
                     ),
                 );
-                if streak == weather.streak {
-                    weather.streak.extend();
+                if streak == health.streak {
+                    health.streak.extend();
                     // One pull request that fails by itself says nothing about batch sizes.
                     if slots.len() > 1 || slots[0].load.lane == Lane::Index {
-                        weather.scale = (weather.scale / 2.0).max(SMALLEST_SCALE);
+                        health.scale = (health.scale / 2.0).max(SMALLEST_SCALE);
                     }
                 }
-                if weather.streak.time_left(retry_for).is_none() {
+                if health.streak.time_left(retry_for).is_none() {
                     self.client.given_up.set(true);
-                    weather.halted.get_or_insert(failure.clone());
+                    health.halted.get_or_insert(failure.clone());
                 }
                 self.halve(slots, &failure);
             }
             Err(Fault::Refused(failure)) => {
-                weather.refusals += 1;
+                health.refusals += 1;
                 // One query can get a whole request refused, and must not cost the others their answers.
                 if slots.len() > 1
                     && slots[0].load.lane != Lane::Teams
-                    && weather.refusals <= self.max_refusals
+                    && health.refusals <= self.max_refusals
                 {
                     self.halve(slots, &failure);
                 } else {
                     fail(slots, &failure);
                 }
             }
-            Err(fault) => fail(slots, weather.halted.get_or_insert(fault.failure())),
+            Err(fault) => fail(slots, health.halted.get_or_insert(fault.failure())),
         }
     }
 
@@ -210,40 +220,83 @@ impl<'a> Batcher<'a> {
             slot.halve(size);
             match slot.alone.time_left(self.client.retry_for()) {
                 Some(_) => self.queue.borrow_mut().push_suspect(slot),
-                None => fail([slot], failure),
+                None => slot.fail(failure),
             }
         }
     }
 }
 
-fn fail(slots: impl IntoIterator<Item = Slot>, failure: &Failure) {
-    for slot in slots {
-        let _ = slot.caller.send(Err(failure.clone()));
+fn fail(slots: Vec<Slot>, failure: &Failure) {
+    slots.into_iter().for_each(|slot| slot.fail(failure));
+}
+
+/// Gives each caller the shared object, with the errors in the fields that it asked for.
+fn deliver(slot: Slot, raw: Option<Rc<RawValue>>, errors: &Errors) {
+    // An error in any field can null the whole object.
+    let is_null = raw.as_ref().is_none_or(|raw| raw.get() == "null");
+    let is_shared = slot.asked.len() > 1;
+    for (query, caller) in slot.asked {
+        let errors =
+            if is_shared && !is_null { errors.in_fields(&query.operation.keys) } else { errors.clone() };
+        // A caller that has gone no longer wants its answer.
+        let _ = caller.send(Ok((raw.clone(), errors)));
     }
+}
+
+fn not_understood(cause: &str) -> Failure {
+    let message = format!(
+        "GitHub's reply could not be understood ({cause}); run again, and upgrade pr-sweep if it lasts"
+    );
+    Failure::new(ProblemKind::BadReply, message)
 }
 
 fn summary(slots: &[Slot]) -> String {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for slot in slots {
-        *counts.entry(slot.operation.name).or_default() += 1;
+    for (query, _) in slots.iter().flat_map(|slot| &slot.asked) {
+        *counts.entry(query.operation.name).or_default() += 1;
     }
     counts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
 }
 
 /// Polls `work` until it is done or can do no more, so that a batch holds all that could be asked.
-fn settle<T>(mut work: Pin<&mut impl Future<Output = T>>) -> Poll<T> {
-    struct Woken(AtomicBool);
-    impl Wake for Woken {
+fn poll_until_blocked<T>(mut work: Pin<&mut impl Future<Output = T>>, context: &Context<'_>) -> Poll<T> {
+    struct Signal {
+        woken: AtomicBool,
+        task: Waker,
+    }
+    impl Wake for Signal {
         fn wake(self: Arc<Self>) {
-            self.0.store(true, Ordering::Relaxed);
+            self.woken.store(true, Ordering::Relaxed);
+            self.task.wake_by_ref();
         }
     }
-    let woken = Arc::new(Woken(AtomicBool::new(false)));
-    let waker = Waker::from(woken.clone());
+    let signal = Arc::new(Signal { woken: AtomicBool::new(false), task: context.waker().clone() });
+    let waker = Waker::from(signal.clone());
     loop {
         let poll = work.as_mut().poll(&mut Context::from_waker(&waker));
-        if poll.is_ready() || !woken.0.swap(false, Ordering::Relaxed) {
+        if poll.is_ready() || !signal.woken.swap(false, Ordering::Relaxed) {
             return poll;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::github::{Endpoint, Limits};
+
+    #[tokio::test]
+    async fn work_may_wait_for_a_timer_without_being_polled_meanwhile() {
+        let limits = Limits { timeout: SLOW, max_wait: SLOW, retry_for: SLOW, reserve: 0 };
+        let endpoint = Endpoint::at("http://127.0.0.1:9/graphql").unwrap();
+        let client = Client::new(endpoint, "token".into(), limits, Arc::new(|_| {})).unwrap();
+        let mut timer = pin!(tokio::time::sleep(Duration::from_millis(50)));
+        let mut polls = 0;
+        let work = poll_fn(|context| {
+            polls += 1;
+            timer.as_mut().poll(context)
+        });
+        Batcher::new(&client).run(work).await;
+        assert!(polls <= 3, "{polls}");
     }
 }

@@ -13,8 +13,9 @@ use serde_json::Value;
 use super::reply::{self, Allowance, Fault, Notice, Reply};
 use super::throttle::{Permit, Throttle};
 use crate::github::Endpoint;
-use crate::github::queries::budget;
-use crate::model::{Cost, Failure, ProblemKind, Time};
+use crate::model::{Cost, Failure, Observer, ProblemKind, Progress, Time};
+
+operations!("graphql/budget.graphql": Budget);
 
 const MAX_REPLY_BYTES: u64 = 512 << 20;
 /// A shorter token could be an ordinary word, and blanking it would change the facts.
@@ -27,25 +28,6 @@ pub struct Limits {
     pub retry_for: Duration,
     /// Points that are never spent.
     pub reserve: u32,
-}
-
-/// What a user may want to watch.
-pub enum Event<'a> {
-    /// This many of one repository's merged pull requests have been looked through.
-    Scanned(usize),
-    Listed,
-    Read,
-    Waiting {
-        why: &'a str,
-        wait: Duration,
-    },
-    Request {
-        summary: &'a str,
-        bytes: usize,
-        took: Duration,
-        points: u32,
-        fault: Option<&'a Fault>,
-    },
 }
 
 pub struct Request {
@@ -63,7 +45,7 @@ pub struct Client {
     endpoint: Endpoint,
     token: SecretString,
     pub(in crate::github) limits: Limits,
-    observer: Box<dyn Fn(Event<'_>)>,
+    observer: Observer,
     throttle: RefCell<Throttle>,
     cost: Cell<Cost>,
     /// Whether retries were given up, with no reply since.
@@ -77,7 +59,7 @@ impl Client {
         endpoint: Endpoint,
         token: SecretString,
         limits: Limits,
-        observer: impl Fn(Event<'_>) + 'static,
+        observer: Observer,
     ) -> Result<Self, Failure> {
         let mut bearer =
             HeaderValue::from_str(&format!("Bearer {}", token.expose_secret())).map_err(|_| {
@@ -107,7 +89,7 @@ impl Client {
             endpoint,
             token,
             limits,
-            observer: Box::new(observer),
+            observer,
             throttle,
             cost: Cell::default(),
             given_up: Cell::default(),
@@ -137,7 +119,7 @@ impl Client {
         }
     }
 
-    pub(in crate::github) fn tell(&self, event: Event<'_>) {
+    pub(in crate::github) fn tell(&self, event: Progress<'_>) {
         (self.observer)(event);
     }
 
@@ -156,12 +138,12 @@ impl Client {
             let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
             let spent = self.cost.get();
             self.cost.set(Cost { requests: spent.requests + 1, points: spent.points + u64::from(points) });
-            self.tell(Event::Request {
+            self.tell(Progress::Request {
                 summary: &request.summary,
                 bytes,
                 took,
                 points,
-                fault: result.as_ref().err(),
+                failure: result.as_ref().err().map(Fault::failure),
             });
             match result {
                 Err(Fault::Limited { wait, which }) => self.pause(wait, which)?,
@@ -184,7 +166,10 @@ impl Client {
                     ),
                 )?,
                 Permit::Pace(wait) => {
-                    self.tell(Event::Waiting { why: "GitHub's limit of 60s of server time a minute", wait });
+                    self.tell(Progress::Waiting {
+                        why: "GitHub's limit of 60s of server time a minute",
+                        wait,
+                    });
                     tokio::time::sleep(wait).await;
                 }
             }
@@ -193,7 +178,7 @@ impl Client {
 
     fn pause(&self, wait: Duration, why: &str) -> Result<(), Fault> {
         self.throttle.borrow_mut().pause(wait, why, Instant::now(), self.now()).map_err(Fault::Fatal)?;
-        self.tell(Event::Waiting { why: why.trim_end_matches(','), wait });
+        self.tell(Progress::Waiting { why: why.trim_end_matches(','), wait });
         Ok(())
     }
 

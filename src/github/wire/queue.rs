@@ -1,13 +1,13 @@
 //! Queries that wait to be sent, and the choice of which go together.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use futures_channel::oneshot;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
-use super::document::Operation;
+use super::document::Query;
 use super::reply::Errors;
 use crate::model::Failure;
 
@@ -17,7 +17,7 @@ const BATCH_MILLIS: f64 = 2500.0;
 const WORTH_SENDING: f64 = 0.4;
 const MAX_SLOTS: usize = 100;
 /// The variables that are page sizes, and so can shrink without changing an answer.
-const PAGE_SIZES: [&str; 6] = ["first", "last", "comments", "reviews", "repositories", "pulls"];
+const PAGE_SIZES: [&str; 4] = ["first", "last", "repositories", "pulls"];
 /// Enough to halve a page of 100 down to 1 and try that three times.
 const MAX_TRIES: u32 = 9;
 
@@ -72,46 +72,44 @@ impl Streak {
     }
 }
 
-pub type RawAnswer = Result<(Option<Box<RawValue>>, Errors), Failure>;
+pub type RawAnswer = Result<(Option<Rc<RawValue>>, Errors), Failure>;
 
-/// One query, and the caller who waits for it.
+/// One root field of a request: the queries about one object, and the callers who wait for them.
 pub struct Slot {
-    pub operation: Operation,
+    pub asked: Vec<(Query, oneshot::Sender<RawAnswer>)>,
     pub load: Load,
-    pub caller: oneshot::Sender<RawAnswer>,
     /// Failures in a request of its own.
     pub alone: Streak,
-    variables: Map<String, Value>,
     /// The share of its page sizes that it asks for.
     scale: f64,
-    /// The most slots it may share a request with, itself included.
-    company: usize,
+    /// The most slots in a request that holds it.
+    max_batch: usize,
 }
 
 impl Slot {
-    pub fn new(
-        operation: Operation,
-        variables: Map<String, Value>,
-        load: Load,
-        caller: oneshot::Sender<RawAnswer>,
-    ) -> Self {
-        Self { operation, load, caller, alone: Streak::default(), variables, scale: 1.0, company: MAX_SLOTS }
-    }
-
-    pub fn variables(&self) -> Map<String, Value> {
-        let mut variables = self.variables.clone();
-        for (_, size) in variables.iter_mut().filter(|(name, _)| PAGE_SIZES.contains(&name.as_str())) {
-            *size = size.as_f64().map(|size| ((size * self.scale) as u64).max(1)).into();
+    pub fn queries(&self) -> Vec<Query> {
+        let mut queries: Vec<Query> = self.asked.iter().map(|(query, _)| query.clone()).collect();
+        for (name, size) in queries.iter_mut().flat_map(|query| &mut query.variables) {
+            if PAGE_SIZES.contains(&name.as_str()) {
+                *size = size.as_f64().map(|size| ((size * self.scale) as u64).max(1)).into();
+            }
         }
-        variables
+        queries
     }
 
-    /// After a request of `size` slots failed: half the company, or half the pages once alone.
+    /// After a request of `size` slots failed: half the batch, or half the pages once alone.
     pub fn halve(&mut self, size: usize) {
-        self.company = size.div_ceil(2);
+        self.max_batch = size.div_ceil(2);
         if size == 1 {
             self.scale /= 2.0;
             self.alone.extend();
+        }
+    }
+
+    pub fn fail(self, failure: &Failure) {
+        for (_, caller) in self.asked {
+            // A caller that has gone no longer wants its answer.
+            let _ = caller.send(Err(failure.clone()));
         }
     }
 }
@@ -124,8 +122,25 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn push(&mut self, slot: Slot) {
-        self.fresh.entry(slot.load.lane).or_default().push_back(slot);
+    pub fn push(&mut self, query: Query, load: Load, caller: oneshot::Sender<RawAnswer>) {
+        let lane = self.fresh.entry(load.lane).or_default();
+        // One pull request's readers ask in turn, so only the last slot can be about the same object.
+        let shared =
+            lane.back_mut().filter(|slot| slot.asked.iter().all(|(other, _)| other.can_share_root(&query)));
+        match shared {
+            Some(slot) => {
+                slot.load.millis += load.millis;
+                slot.load.connections += load.connections;
+                slot.asked.push((query, caller));
+            }
+            None => lane.push_back(Slot {
+                asked: vec![(query, caller)],
+                load,
+                alone: Streak::default(),
+                scale: 1.0,
+                max_batch: MAX_SLOTS,
+            }),
+        }
     }
 
     pub fn push_suspect(&mut self, slot: Slot) {
@@ -152,14 +167,17 @@ impl Queue {
 
 /// How many slots from the front fit in one request, and their server time. The first always does.
 fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
-    let (mut count, mut millis, mut company) = (0, 0.0, MAX_SLOTS);
+    let mut count = 0;
+    let mut millis = 0.0;
+    let mut max_batch = MAX_SLOTS;
     for slot in slots {
-        company = company.min(slot.company);
+        max_batch = max_batch.min(slot.max_batch);
         let total = millis + slot.load.millis as f64;
-        if count > 0 && (count >= company || total > budget || slot.load.lane != slots[0].load.lane) {
+        if count > 0 && (count >= max_batch || total > budget || slot.load.lane != slots[0].load.lane) {
             break;
         }
-        (count, millis) = (count + 1, total);
+        count += 1;
+        millis = total;
     }
     (count, millis)
 }

@@ -41,7 +41,7 @@ pub struct Reply {
     pub errors: Errors,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 struct GraphError {
     #[serde(rename = "type")]
     kind: Option<String>,
@@ -80,7 +80,7 @@ impl GraphError {
 const PERMISSIONS: &str = "the token needs contents: read, pull-requests: read and issues: read, and must pass any SAML or IP restriction";
 
 /// Errors with the paths of the fields that they nulled.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Errors(Vec<GraphError>);
 
 impl Errors {
@@ -91,6 +91,14 @@ impl Errors {
             error.path.as_mut().is_some_and(|path| path.first() == Some(&step) && !path.remove(0).is_null())
         };
         Errors(self.0.extract_if(.., beneath).collect())
+    }
+
+    /// The errors at or beneath these fields, and those with no field.
+    pub fn in_fields(&self, fields: &[String]) -> Errors {
+        let is_ours = |error: &&GraphError| {
+            error.path.iter().flatten().next().is_none_or(|step| fields.iter().any(|field| step == field))
+        };
+        Errors(self.0.iter().filter(is_ours).cloned().collect())
     }
 
     /// Forgets refusals at or beneath a field of this name, for what the caller can do without.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{bullet, label};
+use super::parts::{bullet, label};
 use crate::model::{Diff, Located};
 use crate::render::View;
 use crate::render::page::{Column, Flow, Page, Paragraph, Run, Tone};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::label;
+use super::parts::label;
 use crate::dispatch::{Delivery, Dispatch};
 use crate::render::View;
 use crate::render::page::{Cell, Column, Page, Run, Tone};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use crate::model::VERSION;
+use crate::model::OUTPUT_VERSION;
 use crate::render::View;
 use crate::render::page::{Flow, Page, Paragraph, Run, Tone};
 use crate::rules::Rule;
@@ -32,6 +32,6 @@ impl View for Explanation {
             .iter()
             .map(|rule| json!({ "id": rule.id, "what": rule.what, "why": rule.why, "fix": rule.fix }))
             .collect();
-        json!({ "version": VERSION, "rules": rules })
+        json!({ "version": OUTPUT_VERSION, "rules": rules })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::VERSION;
+use crate::model::OUTPUT_VERSION;
 use crate::policy::{Level, TaskType};
 use crate::render::View;
 use crate::render::page::{Column, Page, Run, Tone};
@@ -28,7 +28,7 @@ pub struct Levels {
 
 impl Levels {
     pub fn new(levels: Vec<Standing>) -> Self {
-        Self { version: VERSION, levels }
+        Self { version: OUTPUT_VERSION, levels }
     }
 }
 

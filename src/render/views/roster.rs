@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::model::VERSION;
+use crate::model::OUTPUT_VERSION;
 use crate::policy::Policy;
 use crate::render::View;
 use crate::render::page::{Column, Page, Run, Tone};
@@ -70,7 +70,7 @@ impl View for Roster<'_> {
     }
 
     fn data(&self) -> impl Serialize {
-        json!({ "version": VERSION, "policy": Value::from_iter(self.settings()) })
+        json!({ "version": OUTPUT_VERSION, "policy": Value::from_iter(self.settings()) })
     }
 }
 

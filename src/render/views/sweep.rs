@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::{bullet, label};
-use crate::model::{Finding, Judged, Name, Report, RuleId, Severity};
-use crate::render::View;
+use super::parts::{bullet, label};
+use crate::model::{Finding, Name, PullReport, Report, RuleId, Severity};
+use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use crate::render::{View, words};
 use crate::text::inert;
 use crate::text::phrase::{count, span};
 
@@ -35,7 +36,7 @@ impl View for SweepView<'_> {
     fn page(&self) -> Page {
         let report = self.report;
         let everything = self.all || self.member.is_some();
-        let mut shown: Vec<&Judged> =
+        let mut shown: Vec<&PullReport> =
             report.pull_requests.iter().filter(|pull| everything || !pull.findings.is_empty()).collect();
         shown.sort_by_key(|pull| pull.turn.since);
         let total = Run::ours(self.total(), if self.is_all_clear() { Tone::Good } else { Tone::Plain });
@@ -53,7 +54,7 @@ impl View for SweepView<'_> {
     }
 
     fn data(&self) -> impl Serialize {
-        self.report
+        ReportOutput::from(self.report)
     }
 }
 
@@ -82,7 +83,7 @@ impl SweepView<'_> {
         }
     }
 
-    fn row(&self, pull: &Judged) -> Vec<Cell> {
+    fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let name =
             Run::ours(label(&pull.repo, pull.number, self.report.qualified), Tone::Label).to(Some(&pull.url));
         // A long name gets a line of its own, so that neither its number nor the title is cut off.
@@ -104,13 +105,14 @@ impl SweepView<'_> {
 
         let who = (!pull.turn.next.is_empty())
             .then(|| Run::theirs(Name::join(&pull.turn.next), Tone::Strong).into());
-        let turn = who.into_iter().chain([Run::ours(&pull.turn.why, Tone::Faint).into()]).collect();
+        let turn =
+            who.into_iter().chain([Run::ours(words::why(pull.turn.task), Tone::Faint).into()]).collect();
         vec![about, turn, vec![Run::ours(self.wait(pull), Tone::Plain).into()]]
     }
 
     /// One busy review must not push the other pull requests off the screen, so only its newest and
     /// gravest findings are listed.
-    fn bullets(&self, pull: &Judged) -> Vec<Paragraph> {
+    fn bullets(&self, pull: &PullReport) -> Vec<Paragraph> {
         let mut reviews: Vec<&Finding> =
             pull.findings.iter().filter(|finding| finding.rule == RuleId::UnaddressedFinding).collect();
         reviews
@@ -138,7 +140,7 @@ impl SweepView<'_> {
         }
     }
 
-    fn wait(&self, pull: &Judged) -> String {
+    fn wait(&self, pull: &PullReport) -> String {
         let waited = self.report.swept_at - pull.turn.since;
         if waited.num_minutes() < 1 {
             "<1m".into()
@@ -147,7 +149,7 @@ impl SweepView<'_> {
         }
     }
 
-    fn lines(&self, pull: &Judged) -> Vec<String> {
+    fn lines(&self, pull: &PullReport) -> Vec<String> {
         if !pull.findings.is_empty() {
             return pull.findings.iter().map(|finding| finding.line.clone()).collect();
         }
@@ -157,7 +159,12 @@ impl SweepView<'_> {
         } else {
             format!("{} to ", Name::join(&pull.turn.next))
         };
-        vec![format!("{label} @{}: {who}{} ({})", pull.head.short(), pull.turn.why, self.wait(pull))]
+        vec![format!(
+            "{label} @{}: {who}{} ({})",
+            pull.head.short(),
+            words::why(pull.turn.task),
+            self.wait(pull)
+        )]
     }
 
     fn resolved(&self) -> Option<Paragraph> {

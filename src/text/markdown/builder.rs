@@ -2,20 +2,23 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::document::{Document, Line, Quote, Section, Span, Style};
 use super::html::{self, Token};
-use super::{Document, Line, Quote, Section, Span, Style};
 
 /// The level of a `<details>`, which no heading closes.
 const DETAILS: u8 = 0;
 
-pub fn build(source: &str) -> Document {
-    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_GFM;
-    let mut builder = Builder::default();
-    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
-        builder.event(event, range.start);
+impl Document {
+    pub fn parse(text: &str) -> Self {
+        let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_GFM;
+        let mut builder = Builder::default();
+        for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
+            builder.event(event, range.start);
+        }
+        builder.end_line();
+        Self { source, ..builder.document }
     }
-    builder.end_line();
-    builder.document
 }
 
 /// How many of each inline element are open.
@@ -108,26 +111,23 @@ impl Builder {
         for (offset, token) in html::tokens(raw) {
             let offset = start + offset;
             match token {
-                Token::Text(text) => self.lines(&html_escape::decode_html_entities(text), offset),
+                Token::Text(text) => self.lines(&text, offset),
                 Token::Comment(text) if self.quote() != Quote::Quotation => {
                     self.document.hidden.push(text.trim().into())
                 }
                 Token::Comment(_) => {}
-                Token::Open { name, attributes } => self.open_tag(&name, attributes, offset),
+                Token::Open { name, alt } => self.open_tag(&name, &alt, offset),
                 Token::Close(name) => self.close_tag(&name),
             }
         }
     }
 
-    fn open_tag(&mut self, name: &str, attributes: &str, offset: usize) {
+    fn open_tag(&mut self, name: &str, alt: &str, offset: usize) {
         if is_block(name) {
             self.end_line();
         }
         match name {
-            "img" => {
-                let alt = html::attribute(attributes, "alt").unwrap_or_default();
-                self.push(alt, offset, Style { image: true, ..self.style() });
-            }
+            "img" => self.push(alt, offset, Style { image: true, ..self.style() }),
             "pre" => self.fences += 1,
             // Bots indent a <details> this way.
             "blockquote" => self.open_quote(self.open_details > 0),

@@ -135,3 +135,15 @@ pub fn assert_generated(path: &str, fresh: &str) {
         "{path} is out of date; run UPDATE=1 cargo test"
     );
 }
+
+pub fn files_under(folder: &str) -> Vec<PathBuf> {
+    let mut pending = vec![project_file(folder)];
+    let mut files = Vec::new();
+    while let Some(path) = pending.pop() {
+        match std::fs::read_dir(&path) {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => files.push(path),
+        }
+    }
+    files
+}

@@ -1,0 +1,59 @@
+//! Finding the endpoint and the token.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use secrecy::SecretString;
+
+use super::environment::variable;
+use crate::github::{Client, Endpoint, Limits};
+use crate::model::{Failure, Observer, ProblemKind};
+
+/// The points that a gate may need to disarm, which no other command spends.
+pub const GATE_RESERVE: u32 = 100;
+
+#[derive(Clone)]
+pub struct Connection {
+    pub api_url: Option<String>,
+    pub timeout: Duration,
+    pub max_wait: Duration,
+    pub retry_for: Duration,
+    pub observer: Observer,
+}
+
+impl Connection {
+    pub fn endpoint(&self) -> Result<Endpoint, Failure> {
+        match self.api_url.clone().or_else(|| variable("GITHUB_GRAPHQL_URL")) {
+            Some(address) => Endpoint::at(&address),
+            None => Endpoint::of_host(&variable("GH_HOST").unwrap_or_else(|| Endpoint::DEFAULT_HOST.into())),
+        }
+    }
+
+    pub fn client(&self, reserve: u32) -> Result<Client, Failure> {
+        let endpoint = self.endpoint()?;
+        let token = token(&endpoint)?;
+        let limits =
+            Limits { timeout: self.timeout, max_wait: self.max_wait, retry_for: self.retry_for, reserve };
+        Client::new(endpoint, token, limits, self.observer.clone())
+    }
+}
+
+fn token(endpoint: &Endpoint) -> Result<SecretString, Failure> {
+    let [first, second] = endpoint.token_variables();
+    let from_gh = || {
+        let output = Command::new("gh")
+            .args(["auth", "token", "--hostname", &endpoint.host])
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
+        let token = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
+        Some(token.trim().to_owned()).filter(|token| !token.is_empty())
+    };
+    variable(first).or_else(|| variable(second)).or_else(from_gh).map(SecretString::from).ok_or_else(|| {
+        let message = format!(
+            "no token for {}; set {first} or {second}, or run `gh auth login`. `pr-sweep --demo` needs none",
+            endpoint.host
+        );
+        Failure::new(ProblemKind::Auth, message)
+    })
+}

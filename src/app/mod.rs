@@ -1,0 +1,20 @@
+//! The use cases, one to a file: a plain request in, an outcome out.
+//!
+//! Nothing here prints, and nothing outlives a call, so a front end may make many calls at once.
+
+mod connection;
+mod delivery;
+pub mod diff;
+pub mod dispatch;
+pub mod environment;
+pub mod gate;
+pub mod ledger;
+pub mod setup;
+mod source;
+pub mod sweep;
+mod targets;
+
+pub use connection::Connection;
+pub use delivery::DeliveryCommand;
+pub use source::{Origin, Source};
+pub use targets::Targets;

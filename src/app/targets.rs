@@ -1,0 +1,136 @@
+//! From what was typed, the event and the checkout, to the repositories and pull requests to read.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde::Deserialize;
+
+use super::environment::variable;
+use crate::github::Endpoint;
+use crate::model::{Address, Failure, Name, Number, ProblemKind, RepoName, Target};
+use crate::store::files;
+
+/// With none, the current repository.
+#[derive(Clone, Debug, Default)]
+pub struct Targets {
+    pub addresses: Vec<Address>,
+    pub organizations: Vec<Name>,
+    /// Whether to take the pull request from the Actions event.
+    pub event: bool,
+}
+
+fn failure(message: impl Into<String>) -> Failure {
+    Failure::new(ProblemKind::Target, message)
+}
+
+impl Targets {
+    pub fn is_empty(&self) -> bool {
+        self.addresses.is_empty() && self.organizations.is_empty() && !self.event
+    }
+
+    /// The targets, and why some could not be made. A replay has no `endpoint`, and `here` if it holds one repository.
+    pub fn resolve(
+        &self,
+        endpoint: Option<&Endpoint>,
+        here: Option<&RepoName>,
+    ) -> (Vec<Target>, Vec<Failure>) {
+        let current = |number| {
+            Ok(Target { repo: here.cloned().map_or_else(|| current_repository(endpoint), Ok)?, number })
+        };
+        let mut results: Vec<Result<Target, Failure>> = Vec::new();
+        results.extend(self.addresses.iter().map(|address| match address {
+            Address::Here(number) => current(Some(*number)),
+            Address::At { host, target } => admitted(host.as_deref(), target, endpoint),
+        }));
+        if self.event {
+            results.extend(event().transpose().map(|found| match found? {
+                (Some(repo), number) => Ok(Target { repo, number: Some(number) }),
+                (None, number) => current(Some(number)),
+            }));
+        }
+        results.extend(self.is_empty().then(|| current(None)));
+
+        let (mut targets, mut failures) = (Vec::new(), Vec::new());
+        for result in results {
+            result.map_or_else(|failure| failures.push(failure), |target| targets.push(target));
+        }
+        targets.sort();
+        targets.dedup();
+        (targets, failures)
+    }
+}
+
+fn admitted(host: Option<&str>, target: &Target, endpoint: Option<&Endpoint>) -> Result<Target, Failure> {
+    endpoint.zip(host).map_or(Ok(()), |(endpoint, host)| endpoint.admits(host)).map(|()| target.clone())
+}
+
+fn current_repository(endpoint: Option<&Endpoint>) -> Result<RepoName, Failure> {
+    let repository = |address: Address| match address {
+        Address::At { host, target } if target.number.is_none() => {
+            Some(admitted(host.as_deref(), &target, endpoint).map(|target| target.repo))
+        }
+        _ => None,
+    };
+    for name in ["GH_REPO", "GITHUB_REPOSITORY"] {
+        if let Some(value) = variable(name) {
+            return value.parse().ok().and_then(repository).unwrap_or_else(|| {
+                Err(failure(format!("{name} is not of the form OWNER/REPO; correct or unset it")))
+            });
+        }
+    }
+    let remotes = remotes().into_iter().filter_map(|url| repository(Address::from_url(&url)?));
+    remotes.reduce(Result::or).unwrap_or_else(|| Err(failure("no repository was named, and this folder has no GitHub remote; give one as OWNER/REPO, or try --demo")))
+}
+
+/// The checkout's remotes, in the order that gh prefers them.
+fn remotes() -> Vec<String> {
+    let output = Command::new("git")
+        .args(["remote", "-v"])
+        .stdin(Stdio::null())
+        .output()
+        .map(|output| output.stdout)
+        .unwrap_or_default();
+    let text = String::from_utf8_lossy(&output);
+    let mut remotes: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('\t')).collect();
+    remotes.sort_by_key(|(name, _)| {
+        ["upstream", "github", "origin"].iter().position(|preferred| preferred == name).unwrap_or(usize::MAX)
+    });
+    remotes.iter().filter_map(|(_, rest)| rest.split(' ').next().map(str::to_owned)).collect()
+}
+
+/// The event's pull request, or `None` for an event on a plain issue.
+fn event() -> Result<Option<(Option<RepoName>, Number)>, Failure> {
+    #[derive(Deserialize)]
+    struct Payload {
+        pull_request: Option<Item>,
+        issue: Option<Item>,
+        repository: Option<Repository>,
+    }
+    #[derive(Deserialize)]
+    struct Item {
+        number: Number,
+        pull_request: Option<serde::de::IgnoredAny>,
+    }
+    #[derive(Deserialize)]
+    struct Repository {
+        full_name: Option<RepoName>,
+    }
+    /// GitHub caps a payload at 25 MB.
+    const MAX_BYTES: u64 = 32 << 20;
+
+    let path = variable("GITHUB_EVENT_PATH").ok_or_else(|| {
+        failure("--event needs GITHUB_EVENT_PATH, which Actions sets; elsewhere name the pull request")
+    })?;
+    let payload = files::read(Path::new(&path), MAX_BYTES).and_then(|text| {
+        serde_json::from_str(&text).map_err(|error| format!("is not an event payload ({error})"))
+    });
+    let payload: Payload = payload.map_err(|cause| failure(format!("{path}: {cause}")))?;
+    let repo = payload.repository.and_then(|repository| repository.full_name);
+    match (payload.pull_request, payload.issue) {
+        (Some(pull), _) => Ok(Some((repo, pull.number))),
+        (None, Some(issue)) => Ok(issue.pull_request.map(|_| (repo, issue.number))),
+        (None, None) => {
+            Err(failure("this event is not about a pull request; leave out --event to sweep the repository"))
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! What to read, said with no word of why.
+
+use crate::model::{Name, Needs, PullRequest, Repository, SourceFile, Target};
+
+/// Which pull requests of each repository.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Select {
+    Open,
+    /// Those named by number, whatever their state.
+    Named,
+    /// This many, by when they merged.
+    LastMerged(usize),
+    MergedWithinDays(u32),
+    /// None: only the policy and the ledger.
+    Nothing,
+}
+
+impl Select {
+    pub(super) fn is_merged(&self) -> bool {
+        matches!(self, Self::LastMerged(_) | Self::MergedWithinDays(_))
+    }
+}
+
+/// The facts to read for a pull request. It is asked again after each read, since one fact can call for another.
+pub type PullNeeds = Box<dyn Fn(&PullRequest) -> Needs>;
+
+pub struct Plan<'a> {
+    pub targets: Vec<Target>,
+    pub organizations: Vec<Name>,
+    pub select: Select,
+    /// Files that stand in for every repository's own.
+    pub policy: Option<SourceFile>,
+    pub ledger: Option<SourceFile>,
+    /// Whether a part is of no use, so that there is no point in finding which query GitHub refused.
+    pub all_or_nothing: bool,
+    /// Asked once for each repository, when its files are known.
+    pub needs: &'a dyn Fn(&Repository) -> PullNeeds,
+}

@@ -1,0 +1,78 @@
+//! The facts about a pull request that cost more than listing it does, and so are read only where needed.
+
+use std::collections::BTreeSet;
+
+use chrono::TimeDelta;
+
+use super::{Failure, ProblemKind, PullRequest, Time};
+
+pub type Needs = BTreeSet<Fact>;
+
+/// Each prints as what a problem calls it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Fact {
+    /// What was said since the last authored commit.
+    #[strum(to_string = "comments")]
+    Conversation,
+    #[strum(to_string = "labels")]
+    Labels,
+    #[strum(to_string = "review requests")]
+    Requests,
+    #[strum(to_string = "reviews")]
+    ReviewedBy,
+    /// Everything said before that commit too.
+    #[strum(to_string = "earlier review threads")]
+    History,
+    /// The push, the events, and every top-level comment, among which a gate finds its own.
+    #[strum(to_string = "pushes and events")]
+    Activity,
+}
+
+impl PullRequest {
+    pub fn has(&self, fact: Fact) -> bool {
+        let details = &self.details;
+        let conversation = details.conversation.as_ref();
+        match fact {
+            Fact::Conversation => conversation.is_some(),
+            Fact::Labels => details.labels.is_some(),
+            Fact::Requests => details.requested.is_some(),
+            Fact::ReviewedBy => details.reviewed_by.is_some(),
+            Fact::History => conversation.is_some_and(|conversation| conversation.history),
+            Fact::Activity => conversation.is_some_and(|conversation| conversation.activity.is_some()),
+        }
+    }
+
+    pub fn lacks(&self, needs: &Needs) -> Needs {
+        needs.iter().copied().filter(|fact| !self.has(*fact)).collect()
+    }
+
+    /// Every reason why the facts do not support a whole answer.
+    pub fn gaps(&self, needs: &Needs) -> Vec<Failure> {
+        if !self.details.failures.is_empty() {
+            return self.details.failures.clone();
+        }
+        let lacking = self.lacks(needs).first().map(|facts| {
+            let message = format!(
+                "the policy needs {facts}, which the snapshot does not hold; save it again under this policy"
+            );
+            Failure::new(ProblemKind::Snapshot, message)
+        });
+        lacking.into_iter().chain(self.details.future_commit()).collect()
+    }
+
+    /// Whether these details still hold for `listed`, the same pull request as the index has it now.
+    pub fn vouches_for(&self, listed: &PullRequest, needs: &Needs) -> bool {
+        self.id == listed.id
+            && self.head == listed.head
+            && self.updated_at == listed.updated_at
+            // `updatedAt` can move a few seconds before the change behind it is visible.
+            && self.details.read_at - self.updated_at >= TimeDelta::minutes(1)
+            && self.is_fresh(listed.details.read_at)
+            && self.gaps(needs).is_empty()
+    }
+
+    /// Some changes never move `updatedAt`, so details are not trusted for more than a day.
+    pub fn is_fresh(&self, now: Time) -> bool {
+        (TimeDelta::zero()..TimeDelta::days(1)).contains(&(now - self.details.read_at))
+    }
+}

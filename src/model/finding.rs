@@ -1,0 +1,72 @@
+//! What a rule reports. These types are JSON output, and their comments its schema's text.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Link, Number, RepoName};
+
+/// A rule's id. More may be added.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::EnumString,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum RuleId {
+    Unassigned,
+    UnknownName,
+    SelfReview,
+    Misaddressed,
+    UnaddressedFinding,
+    StrangerUnprompted,
+    UnpromptedRequest,
+}
+
+impl fmt::Display for RuleId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How grave a review finding is, from P0, the worst, to P3, a nit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub enum Severity {
+    P0,
+    P1,
+    P2,
+    P3,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One thing that needs attention on one pull request.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Finding {
+    pub rule: RuleId,
+    /// A name or a comment's address, depending on the rule.
+    pub subject: Option<String>,
+    /// How many comments are behind it.
+    pub count: usize,
+    pub severity: Option<Severity>,
+    /// Prose, which may change between releases.
+    pub message: String,
+    /// The message with the pull request and its head in front.
+    pub line: String,
+    pub urls: Vec<Link>,
+    /// How many sweeps it has lasted.
+    pub rounds: u32,
+}
+
+/// A finding with the pull request that it is on.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Located {
+    pub repo: RepoName,
+    pub number: Number,
+    #[serde(flatten)]
+    pub finding: Finding,
+}

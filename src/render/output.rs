@@ -1,0 +1,91 @@
+//! A sweep as JSON. The comments on these types are the text of its schema.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::words;
+use crate::model::{
+    Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem, PullReport, RepoName, Report,
+    Time, Verdict,
+};
+
+/// The output of `pr-sweep sweep --format json`. Fields may be added.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Report")]
+pub struct ReportOutput<'a> {
+    version: u32,
+    /// False if anything could not be read. No findings is an all-clear only when this is true.
+    complete: bool,
+    swept_at: Time,
+    repositories: &'a [RepoName],
+    /// Every pull request swept, clean ones too, by repository and number.
+    pull_requests: Vec<PullOutput<'a>>,
+    /// Findings of the round before that have gone.
+    resolved: &'a [Located],
+    problems: &'a [Problem],
+    notes: &'a [String],
+    cost: Cost,
+}
+
+impl<'a> From<&'a Report> for ReportOutput<'a> {
+    fn from(report: &'a Report) -> Self {
+        Self {
+            version: OUTPUT_VERSION,
+            complete: report.complete,
+            swept_at: report.swept_at,
+            repositories: &report.repositories,
+            pull_requests: report.pull_requests.iter().map(PullOutput::from).collect(),
+            resolved: &report.resolved,
+            problems: &report.problems,
+            notes: &report.notes,
+            cost: report.cost,
+        }
+    }
+}
+
+/// One pull request, judged.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Judged")]
+pub struct PullOutput<'a> {
+    repo: &'a RepoName,
+    number: Number,
+    title: &'a str,
+    url: &'a Link,
+    head: &'a Oid,
+    draft: bool,
+    /// Whether auto-merge is enabled.
+    armed: bool,
+    /// False if it may have findings that could not be seen.
+    complete: bool,
+    owners: &'a [Name],
+    reviewers: &'a [Name],
+    verdicts: &'a [Verdict],
+    /// Empty when that could not be told.
+    next: &'a [Name],
+    /// Prose, which may change between releases.
+    why: &'static str,
+    since: Time,
+    findings: &'a [Finding],
+}
+
+impl<'a> From<&'a PullReport> for PullOutput<'a> {
+    fn from(pull: &'a PullReport) -> Self {
+        Self {
+            repo: &pull.repo,
+            number: pull.number,
+            title: &pull.title,
+            url: &pull.url,
+            head: &pull.head,
+            draft: pull.draft,
+            armed: pull.armed,
+            complete: pull.complete,
+            owners: &pull.owners,
+            reviewers: &pull.reviewers,
+            verdicts: &pull.verdicts,
+            next: &pull.turn.next,
+            why: words::why(pull.turn.task),
+            since: pull.turn.since,
+            findings: &pull.findings,
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Pieces that several views show.
+
+use crate::model::{Finding, Number, RepoName, RuleId};
+use crate::render::page::{Flow, Paragraph, Run, Tone};
+
+/// `#7`, or `OWNER/REPO#7` where a number alone could be ambiguous.
+pub fn label(repo: &RepoName, number: Number, qualified: bool) -> String {
+    if qualified { format!("{repo}{number}") } else { number.to_string() }
+}
+
+/// A finding as an item of a list, with a remark on its age in front if there is one.
+pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
+    let tone = if finding.rule == RuleId::UnaddressedFinding { Tone::Danger } else { Tone::Warning };
+    let rule = Run::ours(format!("{}:", finding.rule), tone).to(finding.urls.first());
+    Paragraph::new(Flow::Bullet, age.into_iter().chain([rule, Run::theirs(&finding.message, Tone::Plain)]))
+}

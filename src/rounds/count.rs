@@ -1,0 +1,139 @@
+//! Counts the rounds that each finding has lasted, and finds those that have gone.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::model::{
+    Diff, Finding, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
+};
+use crate::rules;
+
+/// What makes a finding the same one from round to round. A rule that this release lacks is its id.
+type Identity = (RepoName, Number, Result<RuleId, String>, Option<String>);
+
+fn identity(finding: &StoredFinding) -> Identity {
+    let rule = finding.rule.parse().map_err(|_| finding.rule.clone());
+    let subject = finding.subject.as_deref().map(|subject| match rule {
+        // The rest of a comment's address changes when its repository is renamed.
+        Ok(RuleId::UnaddressedFinding) => subject.rsplit('#').next().unwrap_or(subject).to_owned(),
+        _ => subject.to_lowercase(),
+    });
+    (finding.repo.clone(), finding.number, rule, subject)
+}
+
+/// Judges `snapshot` as the round after `earlier`, and records the counts in it.
+pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot) -> Report {
+    let mut report = rules::judge(snapshot);
+    let Tally { open, gone } = tally(&mut report, renamed_findings(earlier, snapshot), 1);
+    snapshot.rounds = Rounds { continued: true, open, resolved: gone };
+    finish(report, snapshot)
+}
+
+/// Judges `snapshot` as the round that it records, or as the first if it records none.
+pub fn replay(snapshot: &mut Snapshot) -> Report {
+    let mut report = rules::judge(snapshot);
+    snapshot.rounds.open = tally(&mut report, std::mem::take(&mut snapshot.rounds.open), 0).open;
+    finish(report, snapshot)
+}
+
+fn finish(report: Report, snapshot: &Snapshot) -> Report {
+    Report {
+        continued: snapshot.rounds.continued,
+        resolved: shown(snapshot.rounds.resolved.clone()),
+        ..report
+    }
+}
+
+pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
+    replay(&mut old);
+    let mut before = by_identity(renamed_findings(&old, &new));
+    let report = replay(&mut new);
+    let (persisting, new) = findings_of(&report).partition(|item| before.remove(&identity(item)).is_some());
+    let (resolved, unknown) =
+        before.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
+    Diff {
+        version: OUTPUT_VERSION,
+        new: shown(new),
+        resolved: shown(resolved),
+        persisting: shown(persisting),
+        unknown: shown(unknown),
+        problems: report.problems,
+    }
+}
+
+/// The open findings of `earlier`, under the names that their repositories have `now`.
+fn renamed_findings(earlier: &Snapshot, now: &Snapshot) -> Vec<StoredFinding> {
+    let names_now: HashMap<_, _> =
+        now.repositories.iter().map(|repository| (&repository.id, &repository.name)).collect();
+    let new_names: HashMap<&RepoName, &RepoName> = earlier
+        .repositories
+        .iter()
+        .filter_map(|repository| Some((&repository.name, *names_now.get(&repository.id)?)))
+        .collect();
+    let mut findings = earlier.rounds.open.clone();
+    for finding in &mut findings {
+        if let Some(name) = new_names.get(&finding.repo) {
+            finding.repo = (*name).clone();
+        }
+    }
+    findings
+}
+
+fn by_identity(findings: Vec<StoredFinding>) -> BTreeMap<Identity, StoredFinding> {
+    findings.into_iter().map(|finding| (identity(&finding), finding)).collect()
+}
+
+struct Tally {
+    /// The report's findings, and the earlier ones that it could not check.
+    open: Vec<StoredFinding>,
+    gone: Vec<StoredFinding>,
+}
+
+/// Gives each finding in `report` that is also in `earlier` that one's count plus `step`.
+fn tally(report: &mut Report, earlier: Vec<StoredFinding>, step: u32) -> Tally {
+    let mut earlier = by_identity(earlier);
+    for pull in &mut report.pull_requests {
+        for finding in &mut pull.findings {
+            if let Some(before) = earlier.remove(&identity(&stored(&pull.repo, pull.number, finding))) {
+                finding.rounds = before.rounds.saturating_add(step);
+            }
+        }
+    }
+    let (gone, mut open): (Vec<_>, Vec<_>) =
+        earlier.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
+    open.extend(findings_of(report));
+    open.sort_by_cached_key(identity);
+    Tally { open, gone }
+}
+
+fn findings_of(report: &Report) -> impl Iterator<Item = StoredFinding> {
+    let pulls = report.pull_requests.iter();
+    pulls.flat_map(|pull| pull.findings.iter().map(|finding| stored(&pull.repo, pull.number, finding)))
+}
+
+fn stored(repo: &RepoName, number: Number, finding: &Finding) -> StoredFinding {
+    let Finding { rule, subject, count, severity, message, line, urls, rounds } = finding.clone();
+    StoredFinding {
+        repo: repo.clone(),
+        number,
+        rule: rule.to_string(),
+        subject,
+        count,
+        severity,
+        message,
+        line,
+        urls,
+        rounds,
+    }
+}
+
+/// Nothing can be said of a rule that this release lacks, so its findings are left out.
+fn shown(findings: Vec<StoredFinding>) -> Vec<Located> {
+    let located = |item: StoredFinding| {
+        let StoredFinding { repo, number, rule, subject, count, severity, message, line, urls, rounds } =
+            item;
+        let finding =
+            Finding { rule: rule.parse().ok()?, subject, count, severity, message, line, urls, rounds };
+        Some(Located { repo, number, finding })
+    };
+    findings.into_iter().filter_map(located).collect()
+}
