@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 
-/// A member's name or a login. Context, a leading `@`, surrounding spaces and `[bot]` do not matter.
+/// A member's name or a login. Case, a leading `@`, surrounding spaces and `[bot]` do not matter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "String", into = "String")]
 #[schemars(inline)]
