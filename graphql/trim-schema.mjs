@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url'
 
 const VERSION = '16.0.0'
 // Told apart by __typename alone, so no query names them.
-const UNNAMED_TYPES = ['Bot', 'Organization']
+const UNNAMED_TYPES = ['Organization']
 
 const here = dirname(fileURLToPath(import.meta.url))
 const cache = join(here, '..', 'target', `github-schema-${VERSION}`)

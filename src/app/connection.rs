@@ -19,6 +19,8 @@ pub struct Connection {
     pub max_wait: Duration,
     pub retry_for: Duration,
     pub observer: Observer,
+    /// Whether to tell the observer why each comment is a review finding or is none.
+    pub explain: bool,
 }
 
 impl Connection {

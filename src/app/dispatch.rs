@@ -26,7 +26,7 @@ pub async fn run(source: &Source, request: &Request) -> Dispatch {
             Ok(state) => (state, None),
             Err(failure) => (DeliveryFile::default(), Some(failure)),
         };
-    let (snapshot, _) = source.load(Wanted::open(&by_policy(|policy, _| policy.needs()))).await;
+    let (snapshot, _) = source.load(Wanted::open(&by_policy(crate::rules::to_judge))).await;
     state.history.prune(&snapshot);
     let options = Options {
         mode: request.mode,

@@ -13,7 +13,7 @@ use crate::model::{
 };
 use crate::policy::Policy;
 use crate::store::files;
-use crate::{rounds, store};
+use crate::{rounds, rules, store};
 
 const DEMO: &str = include_str!("../../fixtures/demo.json");
 
@@ -87,6 +87,7 @@ impl Source {
             Cost::default()
         });
         snapshot.problems.sort();
+        self.explain(&snapshot);
         (snapshot, cost)
     }
 
@@ -152,7 +153,16 @@ impl Source {
                 repository.ledger = ledger.clone();
             }
         }
+        self.explain(&snapshot);
         snapshot
+    }
+
+    pub(super) fn explain(&self, snapshot: &Snapshot) {
+        if self.connection.explain {
+            rules::explain(snapshot)
+                .iter()
+                .for_each(|line| (self.connection.observer)(Progress::Explained(line)));
+        }
     }
 }
 

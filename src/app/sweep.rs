@@ -33,7 +33,7 @@ async fn judge(source: &Source, request: &Request) -> Report {
     let observer = &source.connection.observer;
     let mut files = RoundFiles::open(request.since.as_deref(), request.save.as_deref(), observer).await;
     let earlier = files.earlier.take();
-    let needs = by_policy(|policy, _| policy.needs());
+    let needs = by_policy(rules::to_judge);
     let wanted = Wanted {
         select: request.merged.map_or(Select::Open, |count| Select::LastMerged(count as usize)),
         earlier: earlier.as_ref().filter(|_| !request.refresh),

@@ -112,7 +112,7 @@ impl LiveArgs {
     pub fn source(&self, targets: Targets, console: &Console) -> Source {
         let Api { api_url, timeout, max_wait, retry_for, verbose } = self.api.clone();
         let observer = progress::observer(console.clone(), verbose);
-        let connection = Connection { api_url, timeout, max_wait, retry_for, observer };
+        let connection = Connection { api_url, timeout, max_wait, retry_for, observer, explain: verbose };
         Source { targets, origin: Origin::GitHub, policy: self.policy.clone(), ledger: None, connection }
     }
 }
@@ -155,7 +155,7 @@ struct Api {
     /// Longest time to keep retrying while GitHub fails
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     retry_for: Duration,
-    /// Log each request with its size, time and points
+    /// Log each request, and why each comment is a review finding or is none
     #[arg(short, long)]
     verbose: bool,
 }

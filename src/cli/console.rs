@@ -80,7 +80,11 @@ impl Console {
     }
 
     pub fn notes(&self, notes: &[String]) {
-        notes.iter().for_each(|note| self.note(note));
+        const MOST: usize = 12;
+        notes.iter().take(MOST).for_each(|note| self.note(note));
+        if notes.len() > MOST {
+            self.note(&format_args!("and {} more; --format json has them all", notes.len() - MOST));
+        }
     }
 
     pub fn say(&self, label: &str, style: Style, message: &impl Display) {

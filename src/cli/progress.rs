@@ -24,6 +24,7 @@ fn show(console: &Console, verbose: bool, progress: Progress<'_>) {
         Progress::Listed => bar.inc_length(1),
         Progress::Read => bar.inc(1),
         Progress::ReadEnded => console.end_progress(),
+        Progress::Explained(line) => console.say("comment", Style::new().dimmed(), &line),
         Progress::Locked(path) => {
             console.note(&format_args!("waiting for another run that is using {}", path.display()));
         }

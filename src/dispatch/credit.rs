@@ -30,10 +30,14 @@ pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
                 .map(|(other, number)| (other.unwrap_or_else(|| repo.clone()), number))
                 .collect();
             // Work that no second party saw is no evidence.
-            if undone.is_empty() && !context.reviewers.is_empty() && context.reviewers != context.owners {
+            if undone.is_empty()
+                && !context.people.reviewers.is_empty()
+                && context.people.reviewers != context.people.owners
+            {
                 let members = context
+                    .people
                     .owners
-                    .union(&context.reviewers)
+                    .union(&context.people.reviewers)
                     .filter_map(|name| policy.member(name))
                     .cloned()
                     .collect();

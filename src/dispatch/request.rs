@@ -125,7 +125,7 @@ fn open(context: &Context<'_>, mode: Option<Mode>, candidate: impl Fn(&Name) -> 
         let name = &member.name;
         let bars = [
             (
-                context.owners.contains(name)
+                context.people.owners.contains(name)
                     || context.writer.as_ref() == Some(name)
                     || context.pull.author_login() == Some(name),
                 "own work",

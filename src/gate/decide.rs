@@ -6,10 +6,11 @@ use chrono::TimeDelta;
 
 use super::decision::{Decision, Reason};
 use crate::model::{
-    Fact, Failure, Name, Needs, Oid, ProblemKind, PullRequest, RuleId, Snapshot, State, Target, Time,
+    EventKind, Fact, Failure, Name, Needs, Oid, ProblemKind, PullRequest, RuleId, Snapshot, State, Target,
+    Time,
 };
 use crate::policy::Policy;
-use crate::rules::{self, Context, Place};
+use crate::rules::{self, Context};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -65,7 +66,7 @@ pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision 
         if options.require_verdict {
             decision.awaited = awaited(&context);
             verdict_missing = !decision.awaited.is_empty()
-                || context.reviewers.iter().all(|reviewer| context.judges_own_work(reviewer));
+                || context.people.reviewers.iter().all(|reviewer| context.judges_own_work(reviewer));
         }
     }
     let reasons = [
@@ -100,23 +101,29 @@ fn last_activity(context: &Context<'_>) -> Time {
     let pull = context.pull;
     let Some(conversation) = context.conversation else { return pull.updated_at };
     let unspoken = match &conversation.activity {
-        Some(activity) => activity.pushed_at.max(activity.event_at),
+        Some(activity) => {
+            let restarts = |kind: &EventKind| {
+                matches!(kind, EventKind::MarkedReady | EventKind::Reopened | EventKind::ForcePushed { .. })
+            };
+            activity.newest_pushed_at.max(conversation.last_event(restarts).map(|event| event.at))
+        }
         // A sweep's snapshot has no push or events, but each of them moves `updatedAt`.
         None => Some(pull.updated_at),
     };
     let stirring = context.comments.iter().filter(|said| {
         let chatter = context.policy.chatter.iter().any(|marker| said.comment.body.contains(marker));
-        !chatter && (said.bot || matches!(said.place, Place::Inline { .. }))
+        !chatter && (said.bot.is_some() || said.thread().is_some())
     });
     stirring
         .map(|said| said.dated())
         .chain(unspoken)
-        .fold(pull.created_at.max(conversation.anchors.authored.at), Time::max)
+        .fold(pull.created_at.max(conversation.anchors.newest_own().at), Time::max)
 }
 
 fn awaited(context: &Context<'_>) -> Vec<Name> {
     let verdicts = context.verdicts();
     context
+        .people
         .reviewers
         .iter()
         .filter(|reviewer| !verdicts.iter().any(|verdict| verdict.pass && verdict.by == **reviewer))

@@ -30,12 +30,14 @@ fn with(said: &[Said]) -> PullRequest {
     for (id, &(form, login, body, minutes)) in said.iter().enumerate() {
         let (comment, talk) = (comment(id, login, body, minutes), talk(&mut pull));
         match form {
-            Form::Top => talk.comments.push(TopLevel { comment, insider: false, own: false, altered: false }),
+            Form::Top => talk.comments.push(TopLevel { comment, insider: false, own: false }),
             Form::Review(state) => talk.reviews.push(Review { comment, state }),
             Form::Inline => talk.threads.push(Thread {
                 id: None,
                 url: comment.url.clone(),
                 path: "a.rs".into(),
+                line: None,
+                hunk: String::new(),
                 resolved_by: None,
                 comments: vec![Inline { review: comment.id.clone(), comment }],
             }),
@@ -61,8 +63,8 @@ fn what_restarts_the_clock() {
     let changes: [fn(&mut PullRequest); 6] = [
         |pull| pull.created_at = ago(5),
         |pull| talk(pull).anchors.authored.at = ago(5),
-        |pull| talk(pull).activity.as_mut().unwrap().pushed_at = Some(ago(5)),
-        |pull| talk(pull).activity.as_mut().unwrap().event_at = Some(ago(5)),
+        |pull| talk(pull).activity.as_mut().unwrap().newest_pushed_at = Some(ago(5)),
+        |pull| talk(pull).events = Some(vec![Event { at: ago(5), actor: None, kind: EventKind::Reopened }]),
         |pull| talk(pull).comments[0].comment.edited_at = Some(ago(5)),
         |pull| (talk(pull).activity, pull.updated_at) = (None, ago(5)),
     ];

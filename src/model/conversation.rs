@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Link, Name, NodeId, Oid, Time, is_default};
+use super::{Actor, Event, EventKind, Link, Name, NodeId, Oid, Time, is_default};
 
 /// The first line of the comment that the gate keeps.
 pub const GATE_MARKER: &str = "<!-- pr-sweep:gate -->";
@@ -11,30 +11,48 @@ pub const GATE_MARKER: &str = "<!-- pr-sweep:gate -->";
 pub struct Commit {
     pub oid: Oid,
     pub at: Time,
+    /// It is no merge, and changes nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub empty: bool,
 }
 
-/// The current work: the last authored commit, and the merges from there up to the head.
+/// One version of the work: its last authored commit, and the merges and empty commits from there to its head.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Anchors {
     pub authored: Commit,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub merges: Vec<Commit>,
+    #[serde(rename = "merges", default, skip_serializing_if = "is_default")]
+    pub later: Vec<Commit>,
 }
 
 impl Anchors {
     pub fn head(&self) -> &Commit {
-        self.merges.last().unwrap_or(&self.authored)
+        self.later.last().unwrap_or(&self.authored)
+    }
+
+    /// The newest commit that is no merge.
+    pub fn newest_own(&self) -> &Commit {
+        self.later.iter().rfind(|commit| commit.empty).unwrap_or(&self.authored)
     }
 
     /// Whether `oid` names the last authored commit or a later one.
     pub fn is_current(&self, oid: &Oid) -> bool {
-        oid.names(&self.authored.oid) || self.merges.iter().any(|merge| oid.names(&merge.oid))
+        oid.names(&self.authored.oid) || self.later.iter().any(|later| oid.names(&later.oid))
     }
 
     /// Whether GitHub ties `comment` to a current commit. The reader keeps, and the rules count, the same ones.
     pub fn is_on_current_work(&self, comment: &Comment) -> bool {
         comment.commit.as_ref().is_some_and(|oid| self.is_current(oid))
     }
+}
+
+/// A head that a force push replaced without changing any of the pull request's files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rebased {
+    pub anchors: Anchors,
+    pub replaced_at: Time,
+    /// Files with a thread which the pull request no longer changes, and which do differ.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changed_paths: Vec<String>,
 }
 
 /// A top-level comment, a review's body or an inline comment.
@@ -53,6 +71,9 @@ pub struct Comment {
     pub commit: Option<Oid>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
+    /// Last edited by someone other than its author, as anyone with write access can do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub altered: bool,
     pub body: String,
 }
 
@@ -76,9 +97,6 @@ pub struct TopLevel {
     /// By the login whose token read it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub own: bool,
-    /// Last edited by someone other than its author, as anyone with write access can do.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub altered: bool,
 }
 
 impl TopLevel {
@@ -118,6 +136,11 @@ pub struct Thread {
     /// The address of its first comment, which may be too old to be among `comments`.
     pub url: Link,
     pub path: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line: Option<u32>,
+    /// The last few lines of the diff there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hunk: String,
     pub resolved_by: Option<Name>,
     pub comments: Vec<Inline>,
 }
@@ -127,8 +150,9 @@ pub struct Thread {
 pub struct Activity {
     /// The first check suite of the last authored commit, where the token can read one.
     pub pushed_at: Option<Time>,
-    /// The newest ready-for-review, reopen or force-push event.
-    pub event_at: Option<Time>,
+    /// The same for the newest commit that is no merge.
+    #[serde(default)]
+    pub newest_pushed_at: Option<Time>,
 }
 
 /// Everything said since the current work began, oldest first.
@@ -140,6 +164,12 @@ pub struct Conversation {
     pub history: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub activity: Option<Activity>,
+    /// Oldest first. Snapshots of early releases have none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub events: Option<Vec<Event>>,
+    /// Newest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rebased: Vec<Rebased>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub comments: Vec<TopLevel>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -154,6 +184,14 @@ impl Conversation {
         let committed = self.anchors.authored.at;
         let pushed = self.activity.as_ref().and_then(|activity| activity.pushed_at);
         pushed.map_or(committed, |pushed| pushed.min(committed))
+    }
+
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.events.iter().flatten()
+    }
+
+    pub fn last_event(&self, is_wanted: impl Fn(&EventKind) -> bool) -> Option<&Event> {
+        self.events().rfind(|event| is_wanted(&event.kind))
     }
 
     /// The comment that this token's gate keeps. Anyone can paste the marker, so it must be our own.

@@ -61,14 +61,16 @@ impl PullRequest {
     }
 
     /// Whether these details still hold for `listed`, the same pull request as the index has it now.
-    pub fn vouches_for(&self, listed: &PullRequest, needs: &Needs) -> bool {
+    pub fn vouches_for(&self, listed: &PullRequest) -> bool {
         self.id == listed.id
             && self.head == listed.head
             && self.updated_at == listed.updated_at
             // `updatedAt` can move a few seconds before the change behind it is visible.
             && self.details.read_at - self.updated_at >= TimeDelta::minutes(1)
             && self.is_fresh(listed.details.read_at)
-            && self.gaps(needs).is_empty()
+            && self.gaps(&Needs::new()).is_empty()
+            // An early release read less of a conversation.
+            && self.details.conversation.as_ref().is_some_and(|conversation| conversation.events.is_some())
     }
 
     /// Some changes never move `updatedAt`, so details are not trusted for more than a day.

@@ -30,7 +30,10 @@ impl fmt::Display for RuleId {
 }
 
 /// How grave a review finding is, from P0, the worst, to P3, a nit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::EnumString,
+)]
+#[strum(ascii_case_insensitive)]
 pub enum Severity {
     P0,
     P1,

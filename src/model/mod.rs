@@ -3,6 +3,7 @@
 //! What could not be read is a value here, an absent `Option` or a [`Failure`], and never a default.
 
 mod conversation;
+mod event;
 mod fact;
 mod finding;
 mod ids;
@@ -16,6 +17,7 @@ mod target;
 mod whose_move;
 
 pub use conversation::*;
+pub use event::*;
 pub use fact::*;
 pub use finding::*;
 pub use ids::*;

@@ -27,6 +27,8 @@ pub enum Progress<'a> {
         points: u32,
         failure: Option<Failure>,
     },
+    /// Why a comment is a review finding, or is none.
+    Explained(&'a str),
     /// Another run holds this file's lock.
     Locked(&'a Path),
     /// Told once a second during a wait of our own, and with nothing `left` at its end.

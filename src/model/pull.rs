@@ -44,13 +44,27 @@ pub struct Details {
     /// Requested people and teams, and assignees.
     #[serde(default, skip_serializing_if = "is_default")]
     pub requested: Option<Vec<Name>>,
+    /// Those of them, and any bots, whose review is still requested.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reviewed_by: Option<Vec<Actor>>,
+    pub pending: Vec<Actor>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub assignees: Vec<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reviewed_by: Option<Vec<ReviewAuthor>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub conversation: Option<Conversation>,
     /// Why something that was wanted is missing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failures: Vec<Failure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReviewAuthor {
+    #[serde(flatten)]
+    pub actor: Actor,
+    /// No owner, member or collaborator, and unable to push.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outsider: bool,
 }
 
 /// How to merge.
@@ -65,7 +79,16 @@ pub enum MergeMethod {
 impl Details {
     pub fn unread(read_at: Time) -> Self {
         let failures = Vec::new();
-        Self { read_at, labels: None, requested: None, reviewed_by: None, conversation: None, failures }
+        Self {
+            read_at,
+            labels: None,
+            requested: None,
+            pending: Vec::new(),
+            assignees: Vec::new(),
+            reviewed_by: None,
+            conversation: None,
+            failures,
+        }
     }
 
     pub fn add_failure(&mut self, failure: Failure) {
@@ -92,6 +115,11 @@ impl Details {
 impl PullRequest {
     pub fn gate_comment(&self) -> Option<&Comment> {
         self.details.conversation.as_ref()?.gate_comment()
+    }
+
+    /// Two deleted accounts are never the same person.
+    pub fn is_by(&self, login: Option<&Name>) -> bool {
+        login.is_some() && login == self.author_login()
     }
 
     pub fn author_login(&self) -> Option<&Name> {

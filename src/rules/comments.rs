@@ -1,54 +1,73 @@
-//! The conversation as the rules see it: every visible comment, parsed, with its speaker.
+//! Every visible comment with its speaker and what it says.
+//!
+//! Each is parsed, read and dropped in turn, so that memory does not grow with the number of lines.
 
-use indexmap::IndexSet;
+use std::collections::HashMap;
 
-use crate::model::{Comment, Conversation, Name, NodeId, PullRequest, ReviewState, Thread, Time, TopLevel};
+use crate::model::{
+    Comment, Conversation, Name, NodeId, Oid, PullRequest, ReviewState, Thread, Time, TopLevel,
+};
 use crate::policy::Policy;
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::text::mentions;
+use crate::text::review::{self, Assessment, BotState, Profile, Reason};
+use crate::text::statements::{self, CommentRef};
+use crate::text::verdict::{self, Stated};
 
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
     TopLevel(&'a TopLevel),
     Review(ReviewState),
-    Inline { thread: &'a Thread, review: &'a NodeId },
+    Inline(&'a Thread),
 }
 
 pub struct ParsedComment<'a> {
     pub comment: &'a Comment,
     pub place: Place<'a>,
-    pub document: Document,
-    pub bot: bool,
+    /// Its author's profile, if that is a bot.
+    pub bot: Option<&'static Profile>,
     /// The writer that its `Written-by:` line names.
     pub signed: Option<&'a Name>,
-    /// The members it calls.
-    pub mentions: IndexSet<&'a Name>,
+    /// The members, escalation names and author that it calls.
+    pub mentions: Vec<&'a Name>,
+    pub verdict: Option<Stated>,
+    /// Commits that an approving review names with no verdict line.
+    pub named_commits: Vec<Oid>,
+    pub acknowledges: Vec<CommentRef>,
+    /// Bots whose review it waives.
+    pub waives: Vec<Name>,
+    /// What its words amount to, whoever may have said them.
+    pub assessment: Assessment,
+    /// The line that best says what a failing verdict is about.
+    pub summary: String,
+    pub is_only_a_promise: bool,
+    pub bot_state: Option<BotState>,
 }
 
 impl<'a> ParsedComment<'a> {
-    fn new(comment: &'a Comment, place: Place<'a>, policy: &'a Policy) -> Self {
-        let document = Document::parse(&comment.body);
-        let silenced =
-            comment.hidden || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login));
-        Self {
-            bot: comment.author.as_ref().is_some_and(|author| policy.is_bot(author)),
-            signed: Header::read(&document).names(Key::WrittenBy).find_map(|name| policy.writers.get(name)),
-            mentions: if silenced { IndexSet::new() } else { mentions::find(&document, &policy.roster) },
-            comment,
-            place,
-            document,
-        }
-    }
-
     /// `None` is an unsigned comment by a deleted account.
     pub fn speaker(&self) -> Option<&'a Name> {
         self.signed.or(self.comment.login())
     }
 
+    pub fn thread(&self) -> Option<&'a Thread> {
+        if let Place::Inline(thread) = self.place { Some(thread) } else { None }
+    }
+
+    /// Agents may share an app's login, and then a signature tells them from a bot.
+    pub fn is_by_person_or_member(&self) -> bool {
+        self.bot.is_none() || self.signed.is_some()
+    }
+
+    /// Whether it is a review that only carries inline comments.
+    pub fn is_wrapper(&self) -> bool {
+        matches!(self.place, Place::Review(ReviewState::Commented)) && self.comment.body.trim().is_empty()
+    }
+
     /// When it said what it says now. Bots rewrite one comment in place.
     pub fn dated(&self) -> Time {
-        if self.bot && !matches!(self.place, Place::Inline { .. }) {
+        if self.bot.is_some() && self.thread().is_none() {
             self.comment.last_written()
         } else {
             self.comment.at
@@ -56,35 +75,117 @@ impl<'a> ParsedComment<'a> {
     }
 }
 
-/// Every visible comment, oldest first.
+/// Oldest first.
 pub fn parse_all<'a>(
     conversation: &'a Conversation,
-    pull: &PullRequest,
+    pull: &'a PullRequest,
     policy: &'a Policy,
 ) -> Vec<ParsedComment<'a>> {
-    let is_gates = |top: &&TopLevel| {
-        top.has_gate_marker()
-            && (top.own || top.comment.author.as_ref().is_some_and(|author| policy.is_bot(author)))
-    };
-    let top_level = conversation
-        .comments
-        .iter()
-        .filter(|top| !is_gates(top))
-        .map(|top| (&top.comment, Place::TopLevel(top)));
-    let reviews = conversation.reviews.iter().map(|review| (&review.comment, Place::Review(review.state)));
-    let inline = conversation.threads.iter().flat_map(|thread| {
-        thread
-            .comments
-            .iter()
-            .map(move |inline| (&inline.comment, Place::Inline { thread, review: &inline.review }))
-    });
-    let mut comments: Vec<ParsedComment<'a>> = inline
-        .chain(reviews)
-        .chain(top_level)
-        .map(|(comment, place)| ParsedComment::new(comment, place, policy))
-        .collect();
+    let mut parser = Parser { pull, policy, carried: HashMap::new() };
+    let mut comments = Vec::new();
+    for thread in &conversation.threads {
+        for inline in &thread.comments {
+            parser.carried.entry(&inline.review).or_default().push(&inline.comment.body);
+            comments.push(parser.parse(&inline.comment, Place::Inline(thread)));
+        }
+    }
+    for review in &conversation.reviews {
+        comments.push(parser.parse(&review.comment, Place::Review(review.state)));
+    }
+    for top in &conversation.comments {
+        let is_gates = top.has_gate_marker() && (top.own || parser.is_by_bot(&top.comment));
+        if !is_gates {
+            comments.push(parser.parse(&top.comment, Place::TopLevel(top)));
+        }
+    }
     // A merged pull request is judged as it stood when it merged.
     comments.retain(|said| pull.merged_at.is_none_or(|merged| said.dated() <= merged));
     comments.sort_by_key(|said| said.comment.at);
     comments
+}
+
+struct Parser<'a> {
+    pull: &'a PullRequest,
+    policy: &'a Policy,
+    /// The bodies of each review's inline comments.
+    carried: HashMap<&'a NodeId, Vec<&'a str>>,
+}
+
+impl<'a> Parser<'a> {
+    fn is_by_bot(&self, comment: &Comment) -> bool {
+        comment.author.as_ref().is_some_and(|author| self.policy.is_bot(author))
+    }
+
+    fn parse(&self, comment: &'a Comment, place: Place<'a>) -> ParsedComment<'a> {
+        let policy = self.policy;
+        let document = Document::parse(&comment.body);
+        let bot = comment
+            .login()
+            .filter(|_| self.is_by_bot(comment))
+            .map(|login| Profile::of(login, &comment.body));
+        let signed = Header::read(&document).names(Key::WrittenBy).find_map(|name| policy.writers.get(name));
+        let silenced =
+            comment.hidden || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login));
+        let callable = policy.roster.iter().chain(&policy.escalation).chain(self.pull.author_login());
+        let verdict = verdict::read(&document);
+        let state = if let Place::Review(state) = place { Some(state) } else { None };
+        let may_fail = verdict.is_some() || state == Some(ReviewState::ChangesRequested);
+        let is_inline = matches!(place, Place::Inline(_));
+        ParsedComment {
+            mentions: if silenced {
+                Vec::new()
+            } else {
+                mentions::find(&document, callable).into_iter().collect()
+            },
+            named_commits: if state == Some(ReviewState::Approved) {
+                verdict::named_commits(&document)
+            } else {
+                Vec::new()
+            },
+            acknowledges: statements::acknowledged(&document),
+            waives: statements::waived(&document),
+            assessment: self.assess(
+                &document,
+                comment,
+                place,
+                bot.filter(|_| signed.is_none() || !self.is_by_author(comment)),
+            ),
+            summary: if may_fail { review::summary(&document) } else { String::new() },
+            is_only_a_promise: review::is_only_a_promise(&document),
+            bot_state: bot.filter(|_| !is_inline).map(|profile| review::state(&document, profile)),
+            comment,
+            place,
+            bot,
+            signed,
+            verdict,
+        }
+    }
+
+    fn is_by_author(&self, comment: &Comment) -> bool {
+        self.pull.is_by(comment.login())
+    }
+
+    fn assess(
+        &self,
+        document: &Document,
+        comment: &Comment,
+        place: Place<'_>,
+        bot: Option<&Profile>,
+    ) -> Assessment {
+        match (place, bot) {
+            (Place::Inline(thread), _) if thread.url == comment.url => review::first_comment(document, bot),
+            (Place::Inline(_), _) if comment.author.is_none() => review::reply(document, Profile::plain()),
+            (Place::Inline(_), Some(profile)) if !self.is_by_author(comment) => {
+                review::reply(document, profile)
+            }
+            (Place::Inline(_), _) => Assessment::none(Reason::PersonsReply),
+            (Place::Review(_), Some(profile)) => review::by_bot(
+                document,
+                profile,
+                Some(self.carried.get(&comment.id).map_or(&[], Vec::as_slice)),
+            ),
+            (Place::TopLevel(_), Some(profile)) => review::by_bot(document, profile, None),
+            (_, None) => review::by_person(document),
+        }
+    }
 }

@@ -1,10 +1,9 @@
 //! One pull request, read once under its policy, for every rule to share.
 
-use indexmap::IndexSet;
-
 use super::comments::{self, ParsedComment};
-use super::review_findings::{self, ReviewFinding};
-use super::verdicts::{self, GivenVerdict};
+use super::people::People;
+use super::review_findings::{self, ReviewFinding, ReviewFindings};
+use super::verdicts::{self, Verdicts};
 use crate::model::{Conversation, Name, PullRequest, Verdict};
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};
@@ -18,65 +17,64 @@ pub struct Context<'a> {
     pub trust: Option<Trust<'a>>,
     pub body: Document,
     pub header: Header,
-    /// Names print as the roster spells them.
-    pub owners: IndexSet<Name>,
-    pub reviewers: IndexSet<Name>,
+    pub people: People<'a>,
     /// The member that the `Written-by:` line names.
     pub writer: Option<Name>,
     /// `None` if the conversation could not be read.
     pub conversation: Option<&'a Conversation>,
     /// Oldest first.
     pub comments: Vec<ParsedComment<'a>>,
-    /// Those that nothing has replaced, oldest first.
-    pub given_verdicts: Vec<GivenVerdict<'a>>,
-    /// Answered ones too, as far back as the conversation was read.
-    pub review_findings: Vec<ReviewFinding<'a>>,
+    pub given: Verdicts<'a>,
+    pub review_findings: ReviewFindings<'a>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(pull: &'a PullRequest, policy: &'a Policy, trust: Option<Trust<'a>>) -> Self {
         let body = Document::parse(&pull.body);
         let header = Header::read(&body);
-        let spelled = |name| policy.spelled(name);
-        let (owners, reviewers) = match policy.routing {
-            Routing::Body => (
-                header.names(Key::Owner).map(spelled).collect(),
-                header.names(Key::Reviewer).map(spelled).collect(),
-            ),
-            Routing::Github => {
-                let author = pull.author_login();
-                let reviewed =
-                    pull.details.reviewed_by.iter().flatten().filter(|actor| !policy.is_bot(actor));
-                let involved =
-                    pull.details.requested.iter().flatten().chain(reviewed.map(|actor| &actor.login));
-                (
-                    author.into_iter().map(spelled).collect(),
-                    involved.filter(|name| Some(*name) != author).map(spelled).collect(),
-                )
-            }
-        };
         let writer = header.names(Key::WrittenBy).find_map(|name| policy.member(name)).cloned();
         let mut context = Self {
             pull,
             policy,
             trust,
+            people: People::new(pull, policy, &header),
             body,
             header,
-            owners,
-            reviewers,
             writer,
             conversation: pull.details.conversation.as_ref(),
             comments: Vec::new(),
-            given_verdicts: Vec::new(),
-            review_findings: Vec::new(),
+            given: Verdicts::default(),
+            review_findings: ReviewFindings::default(),
         };
         if let Some(conversation) = context.conversation {
             context.comments = comments::parse_all(conversation, pull, policy);
-            context.given_verdicts = verdicts::in_force(&context.comments, conversation, pull, policy);
-            context.review_findings =
-                review_findings::find(&context.comments, &context.given_verdicts, conversation, pull, policy);
+            context.given = verdicts::read(&context.comments, conversation, &context.people, policy);
+            context.review_findings = review_findings::find(
+                &context.comments,
+                &context.given,
+                conversation,
+                &context.people,
+                policy,
+            );
         }
         context
+    }
+
+    /// Why a verdict or an `Ack:` that someone meant does not count.
+    pub fn notes(&self) -> impl Iterator<Item = &String> {
+        self.given.notes.iter().chain(&self.review_findings.notes)
+    }
+
+    /// For each comment, its address and why it is a review finding or is none.
+    pub fn explanations(&self) -> Vec<String> {
+        let findings = self.review_findings.all.iter();
+        let by_url: std::collections::HashMap<_, _> =
+            findings.flat_map(|finding| finding.urls.iter().map(move |url| (*url, finding))).collect();
+        let explain = |said: &ParsedComment<'_>| {
+            let url = &said.comment.url;
+            format!("{url} is {}", review_findings::why(said, by_url.get(url).copied(), &self.people))
+        };
+        self.comments.iter().filter(|said| !said.is_wrapper()).map(explain).collect()
     }
 
     /// The comments made after the head's date.
@@ -86,11 +84,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn verdicts(&self) -> Vec<Verdict> {
-        verdicts::current(&self.given_verdicts, self.policy)
+        self.given.current(self.policy)
     }
 
     pub fn unaddressed(&self) -> impl Iterator<Item = &ReviewFinding<'a>> {
-        self.review_findings.iter().filter(|finding| finding.is_unaddressed())
+        self.review_findings.all.iter().filter(|finding| finding.is_unaddressed())
     }
 
     pub fn routes_by_body(&self) -> bool {
@@ -105,7 +103,10 @@ impl<'a> Context<'a> {
 
     /// The reviewers on the roster who are not owners. With none, the request is open.
     pub fn addressees(&self) -> impl Iterator<Item = &Name> {
-        self.reviewers.difference(&self.owners).filter(|name| self.policy.roster.contains(*name))
+        self.people
+            .reviewers
+            .difference(&self.people.owners)
+            .filter(|name| self.policy.roster.contains(*name))
     }
 
     pub fn task_type(&self) -> TaskType {
@@ -113,11 +114,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_named(&self, name: &Name) -> bool {
-        self.owners.contains(name) || self.reviewers.contains(name)
+        self.people.owners.contains(name) || self.people.reviewers.contains(name)
     }
 
     /// Whether `name`, as a reviewer, would be judging their own work without leave.
     pub fn judges_own_work(&self, name: &Name) -> bool {
-        self.owners.contains(name) && !self.policy.self_review.contains(name)
+        self.people.owners.contains(name) && !self.policy.self_review.contains(name)
     }
 }

@@ -49,6 +49,13 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
     report
 }
 
+/// For each comment, why it is a review finding or is none.
+pub fn explain(snapshot: &Snapshot) -> Vec<String> {
+    let mut explanations = Vec::new();
+    judge_with(snapshot, |context, _| explanations.extend(context.explanations()));
+    explanations
+}
+
 /// A misspelt name would otherwise get an empty queue, which reads as nothing to do.
 pub fn check_member(snapshot: &Snapshot, name: &Name) -> Result<(), Failure> {
     let policies: Vec<Policy> =
@@ -158,13 +165,15 @@ impl<'a> Engine<'a> {
         }
         hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
 
+        let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
+        report.notes.extend(context.notes().map(|note| format!("{label}: {note}")));
         let verdicts = context.verdicts();
         let turn = whose_move::decide(context, &hits, &verdicts);
         let prefix = report.qualified.then_some(repo);
         let judged = PullReport {
             complete,
-            owners: context.owners.iter().cloned().collect(),
-            reviewers: context.reviewers.iter().cloned().collect(),
+            owners: context.people.owners.iter().cloned().collect(),
+            reviewers: context.people.reviewers.iter().cloned().collect(),
             verdicts,
             turn,
             findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, pull)).collect(),

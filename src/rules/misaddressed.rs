@@ -34,7 +34,11 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
             calls.entry(member).or_default().push(said.comment.url.clone());
         }
     }
-    let named = if context.reviewers.is_empty() { "none".into() } else { Name::join(&context.reviewers) };
+    let named = if context.people.reviewers.is_empty() {
+        "none".into()
+    } else {
+        Name::join(&context.people.reviewers)
+    };
     let hit = |(member, urls): (&Name, Vec<Link>)| {
         let message =
             format!("@{member} mentioned {} while the body names {named}", phrase::count(urls.len(), "time"));

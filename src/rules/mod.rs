@@ -7,6 +7,8 @@
 mod comments;
 mod context;
 mod engine;
+mod needs;
+mod people;
 mod review_findings;
 mod rule;
 mod verdicts;
@@ -20,8 +22,8 @@ mod unassigned;
 mod unknown_name;
 mod unprompted_request;
 
-pub use comments::Place;
 pub use context::Context;
-pub use engine::{RULES, check_member, judge, judge_with};
+pub use engine::{RULES, check_member, explain, judge, judge_with};
+pub use needs::{to_judge, to_judge_review};
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;

@@ -14,10 +14,11 @@ pub const RULE: Rule = Rule {
 
 fn check(context: &Context<'_>) -> Vec<Hit> {
     let own_judge = |name| context.policy.roster.contains(name) && context.judges_own_work(name);
-    if !context.routes_by_body() || !context.reviewers.iter().all(own_judge) {
+    if !context.routes_by_body() || !context.people.reviewers.iter().all(own_judge) {
         return Vec::new();
     }
     context
+        .people
         .reviewers
         .iter()
         .map(|name| Hit::about(name, format!("{name} is both owner and reviewer")))

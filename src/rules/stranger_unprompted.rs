@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::comments::Place;
 use super::context::Context;
 use super::rule::{Hit, Rule};
-use crate::model::{Link, Name, ReviewState, RuleId};
+use crate::model::{Link, Name, RuleId};
 use crate::policy::Level;
 
 pub const RULE: Rule = Rule {
@@ -22,14 +21,11 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
     let Some(trust) = context.trust else { return Vec::new() };
     let task = context.task_type();
     let mut addressed: HashSet<&Name> =
-        context.owners.iter().chain(&context.reviewers).chain(&context.writer).collect();
+        context.people.owners.iter().chain(&context.people.reviewers).chain(&context.writer).collect();
     let mut unprompted = BTreeMap::<&Name, Vec<Link>>::new();
     for said in context.since_head() {
-        // Such a review only carries inline comments, which are counted themselves.
-        let is_wrapper =
-            matches!(said.place, Place::Review(ReviewState::Commented)) && said.comment.body.is_empty();
         if let Some(writer) = said.speaker().and_then(|speaker| context.policy.writers.get(speaker))
-            && !is_wrapper
+            && !said.is_wrapper()
             && !addressed.contains(writer)
             && trust.level(writer, &task) == Level::Stranger
         {

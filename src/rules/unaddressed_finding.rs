@@ -10,9 +10,9 @@ use crate::text::inert;
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnaddressedFinding,
-    what: "Since the last authored commit, a reviewer has opened an inline thread that is no nit, requested changes or \
-           written `Verdict: FAIL`, or a bot has asserted a defect of severity P0 to P2, and nobody has acknowledged it. \
-           An \"Update branch\" merge answers nothing.",
+    what: "Since the last real change, a reviewer has opened an inline thread that is no nit, marked a point P0 to P2 or \
+           blocking, requested changes or written `Verdict: FAIL`, or a bot has asserted a defect, and it was neither \
+           taken back nor acknowledged. An \"Update branch\" merge, an empty commit and a rebase answer nothing.",
     why: "Review bots post minutes after the last push, and auto-merge fires before anyone has read them.",
     fix: "Push a fix. If the finding is wrong, someone other than the author resolves its thread, or a login in \
           `reviewers` or `maintainers` comments `Ack: URL` with the finding's address.",

@@ -41,6 +41,6 @@ fn by_body(context: &Context<'_>) -> Option<String> {
 }
 
 fn by_github(context: &Context<'_>) -> Option<String> {
-    (context.knows_reviewers() && context.reviewers.is_empty() && !context.pull.draft)
+    (context.knows_reviewers() && context.people.reviewers.is_empty() && !context.pull.draft)
         .then(|| "no reviewer named".into())
 }

@@ -16,11 +16,12 @@ pub const RULE: Rule = Rule {
 fn check(context: &Context<'_>) -> Vec<Hit> {
     let roster = &context.policy.roster;
     let unknown = context
+        .people
         .owners
-        .union(&context.reviewers)
+        .union(&context.people.reviewers)
         .filter(|name| context.routes_by_body() && !roster.contains(*name));
     let hit = |name: &Name| {
-        let role = match (context.owners.contains(name), context.reviewers.contains(name)) {
+        let role = match (context.people.owners.contains(name), context.people.reviewers.contains(name)) {
             (true, true) => "owner and reviewer",
             (true, false) => "owner",
             (false, _) => "reviewer",

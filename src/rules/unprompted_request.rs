@@ -22,7 +22,7 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
     let opener = context
         .writer
         .as_ref()
-        .or(context.owners.first())
+        .or(context.people.owners.first())
         .filter(|opener| context.policy.writers.contains(*opener));
     let Some((opener, trust)) = opener.zip(context.trust) else { return Vec::new() };
     let task = context.task_type();

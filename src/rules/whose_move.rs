@@ -8,7 +8,11 @@ pub fn decide(context: &Context<'_>, hits: &[(RuleId, Hit)], verdicts: &[Verdict
     let pull = context.pull;
     let step = |task, next, since| Move { task, next, since };
     let owners = || {
-        if context.owners.is_empty() { fixers(context) } else { context.owners.iter().cloned().collect() }
+        if context.people.owners.is_empty() {
+            fixers(context)
+        } else {
+            context.people.owners.iter().cloned().collect()
+        }
     };
     if let Some(merged) = pull.merged_at {
         return if hits.is_empty() {
@@ -18,7 +22,9 @@ pub fn decide(context: &Context<'_>, hits: &[(RuleId, Hit)], verdicts: &[Verdict
         };
     }
     let misnamed = hits.iter().find_map(|(rule, _)| match rule {
-        RuleId::Unassigned if context.routes_by_body() && context.owners.is_empty() => Some(Task::NameOwner),
+        RuleId::Unassigned if context.routes_by_body() && context.people.owners.is_empty() => {
+            Some(Task::NameOwner)
+        }
         RuleId::Unassigned => Some(Task::NameReviewer),
         RuleId::UnknownName => Some(Task::CorrectName),
         RuleId::SelfReview => Some(Task::NameAnotherReviewer),
@@ -40,13 +46,16 @@ pub fn decide(context: &Context<'_>, hits: &[(RuleId, Hit)], verdicts: &[Verdict
     if context.conversation.is_none() || !context.knows_reviewers() {
         return step(Task::Unreadable, Vec::new(), pull.created_at);
     }
-    let silent =
-        context.reviewers.iter().filter(|reviewer| verdicts.iter().all(|verdict| verdict.by != **reviewer));
+    let silent = context
+        .people
+        .reviewers
+        .iter()
+        .filter(|reviewer| verdicts.iter().all(|verdict| verdict.by != **reviewer));
     let awaited: Vec<Name> = silent.cloned().collect();
     if !awaited.is_empty() {
         return step(Task::Review, awaited, committed);
     }
-    let given = || verdicts.iter().filter(|verdict| context.reviewers.contains(&verdict.by));
+    let given = || verdicts.iter().filter(|verdict| context.people.reviewers.contains(&verdict.by));
     let task = match (given().all(|verdict| verdict.pass), pull.armed) {
         (false, _) => Task::ActOnFailure,
         (true, false) => Task::Merge,
@@ -58,7 +67,8 @@ pub fn decide(context: &Context<'_>, hits: &[(RuleId, Hit)], verdicts: &[Verdict
 /// Who mends a pull request whose names are wrong.
 fn fixers(context: &Context<'_>) -> Vec<Name> {
     let policy = context.policy;
-    let owners: Vec<&Name> = context.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
+    let owners: Vec<&Name> =
+        context.people.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
     let (fallback, last) = match context.routes_by_body() {
         true => (&policy.escalation, None),
         false => (&policy.maintainers, context.pull.author_login()),

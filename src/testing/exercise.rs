@@ -6,7 +6,7 @@ use crate::render::views::SweepView;
 use crate::render::{self, Format, Screen};
 use crate::text::header::Header;
 use crate::text::markdown::Document;
-use crate::text::{inert, mentions, review, saved, statements};
+use crate::text::{inert, mentions, review, saved, statements, verdict};
 use crate::trust::Ledger;
 use crate::{dispatch, rounds, store};
 
@@ -17,7 +17,8 @@ pub fn first_block(text: &str) {
     let document = Document::parse(text);
     Header::read(&document);
     let _ = (
-        statements::verdict(&document),
+        verdict::read(&document),
+        statements::waived(&document),
         statements::acknowledged(&document),
         statements::reverted(&document),
     );
@@ -26,7 +27,7 @@ pub fn first_block(text: &str) {
 
 /// Mentions, of which code must hold none.
 pub fn mention(text: &str) {
-    let roster = ["Dev4", "İ", "小明"].map(Name::new).into();
+    let roster = ["Dev4", "İ", "小明"].map(Name::new);
     mentions::find(&Document::parse(text), &roster);
     let fence = "`".repeat(text.len() + 3);
     assert!(mentions::find(&Document::parse(&format!("{fence}\n{text}\n{fence}")), &roster).is_empty());
@@ -35,13 +36,16 @@ pub fn mention(text: &str) {
 /// Review bots' markers, in each dialect that has rules of its own.
 pub fn bot_markers(text: &str) {
     let document = Document::parse(text);
-    for login in ["any", "claude", "coderabbitai", "qodo", "sourcery-ai"].map(Name::new) {
+    for login in ["any", "claude", "coderabbitai", "copilot", "qodo", "sourcery-ai"].map(Name::new) {
+        let profile = review::Profile::of(&login, text);
         let found = [
-            review::top_level(&document, Some(&login), &[text]),
-            review::first_comment(&document, Some(&login)),
-            review::reply(&document, Some(&login)),
+            review::by_bot(&document, profile, Some(&[text])),
+            review::by_person(&document),
+            review::first_comment(&document, Some(profile)),
+            review::reply(&document, profile),
         ];
-        assert!(found.iter().flatten().all(|defect| !defect.gist.contains(inert::is_active)));
+        let _ = (review::state(&document, profile), review::is_only_a_promise(&document));
+        assert!(found.iter().all(|found| !found.gist.contains(inert::is_active)));
     }
 }
 

@@ -31,6 +31,7 @@ pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
         edited_at: None,
         commit: None,
         hidden: false,
+        altered: false,
         body: body.into(),
     }
 }
@@ -38,9 +39,14 @@ pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
 /// Open, with one commit of two hours ago and nothing said.
 pub fn pull(number: u32, body: &str) -> PullRequest {
     let conversation = Conversation {
-        anchors: Anchors { authored: Commit { oid: oid('a'), at: ago(120) }, merges: Vec::new() },
+        anchors: Anchors {
+            authored: Commit { oid: oid('a'), at: ago(120), empty: false },
+            later: Vec::new(),
+        },
         history: true,
         activity: Some(Activity::default()),
+        events: Some(Vec::new()),
+        rebased: Vec::new(),
         comments: Vec::new(),
         reviews: Vec::new(),
         threads: Vec::new(),

@@ -73,11 +73,6 @@ impl Header {
     }
 }
 
-/// Whether the line is a `Written-by:` line.
-pub fn is_signature(line: &Line) -> bool {
-    entry(line).is_some_and(|(key, _)| key == Key::WrittenBy)
-}
-
 fn entry(line: &Line) -> Option<(Key, Vec<Name>)> {
     let (key, value) = line.field()?;
     let key = Key::parse(&key)?;

@@ -2,17 +2,19 @@
 
 use indexmap::IndexSet;
 
-use super::header::is_signature;
 use super::markdown::Document;
 use super::{Pattern, compile};
 use crate::model::Name;
 
 /// The members of `roster` that `document` mentions in prose. Signing with `@` calls nobody.
-pub fn find<'a>(document: &Document, roster: &'a IndexSet<Name>) -> IndexSet<&'a Name> {
+pub fn find<'a>(
+    document: &Document,
+    roster: impl IntoIterator<Item = &'a Name> + Clone,
+) -> IndexSet<&'a Name> {
     static URL: Pattern = Pattern::new(|| compile(r"(://|\bwww\.|mailto:|\.[a-z]{2,6}/)[!-~]*"));
     let mut found = IndexSet::new();
     let has_at = |line: &&super::markdown::Line| line.spans.iter().any(|span| span.text.contains('@'));
-    for line in document.lines.iter().filter(has_at).filter(|line| line.is_prose() && !is_signature(line)) {
+    for line in document.lines.iter().filter(has_at).filter(|line| line.is_prose() && !line.is_signature()) {
         let prose = line.prose().to_lowercase();
         let prose = URL.replace_all(&prose, " ");
         for (at, _) in prose.match_indices('@') {
@@ -20,7 +22,7 @@ pub fn find<'a>(document: &Document, roster: &'a IndexSet<Name>) -> IndexSet<&'a
                 continue;
             }
             let named = |member: &&Name| prose[at + 1..].strip_prefix(member.key()).is_some_and(ends_name);
-            found.extend(roster.iter().filter(named).max_by_key(|member| member.key().len()));
+            found.extend(roster.clone().into_iter().filter(named).max_by_key(|member| member.key().len()));
         }
     }
     found
@@ -41,7 +43,7 @@ mod tests {
     use super::*;
 
     fn called(text: &str) -> String {
-        let roster = ["Ada", "Ada2", "Ren", "小明"].map(Name::new).into();
+        let roster = ["Ada", "Ada2", "Ren", "小明"].map(Name::new);
         Name::join(find(&Document::parse(text), &roster))
     }
 

@@ -8,6 +8,7 @@ pub mod phrase;
 pub mod review;
 pub mod saved;
 pub mod statements;
+pub mod verdict;
 
 use std::sync::LazyLock;
 

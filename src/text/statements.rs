@@ -1,33 +1,8 @@
-//! Lines with a fixed meaning: `Verdict:`, `Ack:`, closing keywords, reverts and commit types.
+//! Lines with a fixed meaning: `Ack:`, closing keywords, reverts and commit types.
 
 use super::markdown::{Document, Line};
 use super::{Pattern, compile};
-use crate::model::{Link, Number, Oid, RepoName};
-
-#[derive(Debug, PartialEq)]
-pub struct VerdictLine {
-    pub pass: bool,
-    /// The commit named by `at <sha>`.
-    pub at: Option<Oid>,
-}
-
-/// The last `Verdict: PASS` or `Verdict: FAIL`, since a second review may first recall the earlier one.
-pub fn verdict(document: &Document) -> Option<VerdictLine> {
-    static WORD: Pattern = Pattern::new(|| compile(r"^[^a-z0-9]*(pass|fail)(?:ed)?\b(.*)"));
-    static BOTH: Pattern = Pattern::new(|| compile(r"^\s*(/|\||or)\s*(pass|fail)"));
-    static CONDITION: Pattern =
-        Pattern::new(|| compile(r"^\s*\?|^[\s,(]*(only )?(if|once|when|after|unless|pending)\b"));
-    static COMMIT: Pattern =
-        Pattern::new(|| compile(r"(?:\bat\s+(?:commit\s+|head\s+)?@?|@\s*)([0-9a-f]{7,64})\b"));
-    values(document, "verdict").rev().find_map(|(_, value)| {
-        let value = value.to_lowercase();
-        let (_, [word, rest]) = WORD.captures(&value)?.extract();
-        let pass = word == "pass";
-        let at = COMMIT.captures(rest).and_then(|found| found[1].parse().ok());
-        let hedged = BOTH.is_match(rest) || (pass && CONDITION.is_match(rest));
-        (!hedged).then_some(VerdictLine { pass, at })
-    })
-}
+use crate::model::{Link, Name, Number, RepoName};
 
 /// What identifies a comment in its address, whichever tab or repository name it was copied from.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -53,6 +28,17 @@ pub fn acknowledged(document: &Document) -> Vec<CommentRef> {
     let mut found = Vec::new();
     for (line, value) in values(document, "ack") {
         found.extend(line.links.iter().chain([&value]).flat_map(|text| CommentRef::all_in(text)));
+    }
+    found
+}
+
+/// The bots whose review an `Ack: @login` line waives.
+pub fn waived(document: &Document) -> Vec<Name> {
+    let mut found = Vec::new();
+    for (_, value) in values(document, "ack") {
+        let logins =
+            value.split([' ', ',']).filter(|word| !word.is_empty()).take_while(|word| word.starts_with('@'));
+        found.extend(logins.map(|login| Name::new(login.trim_end_matches(['.', ':', ';']))));
     }
     found
 }
@@ -109,25 +95,6 @@ fn values<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn verdict_lines() {
-        let read = |text| {
-            verdict(&Document::parse(text)).map(|line| (line.pass, line.at.map(|oid| oid.to_string())))
-        };
-        assert_eq!(read("**Verdict:** ✅ pass"), Some((true, None)));
-        assert_eq!(read("Verdict: PASS at `ABCDEF12`."), Some((true, Some("abcdef12".into()))));
-        assert_eq!(read("Verdict: PASS\n\nOn a second look:\n\n## Verdict: FAILED"), Some((false, None)));
-        for text in [
-            "Verdict: PASS/FAIL",
-            "Verdict: pass once CI is green",
-            "> Verdict: PASS",
-            "`Verdict: PASS`",
-            "Verdict: passable",
-        ] {
-            assert_eq!(read(text), None, "{text}");
-        }
-    }
 
     #[test]
     fn an_ack_names_exactly_one_comment() {

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::json;
-use support::workload::{hostile, workload};
+use support::workload::{deep_quotes, hostile, short_lines, workload};
 use support::*;
 
 const ROUND: &str = "acme/app --since last.json --save last.json";
@@ -39,10 +39,15 @@ fn main() {
         print_cost(&github, count, "pr-sweep, repeat");
         offline.push(judge(&github, &format!("{count} pull requests")));
     }
-    let github = GitHub::serve([hostile()]);
-    sweep(&github);
-    let texts = github.world(|world| world.repos[0].pulls.len() * 3);
-    offline.push(judge(&github, &format!("{texts} hostile texts of 256 KiB")));
+    for (repo, label) in [
+        (hostile(), "75 hostile texts of 256 KiB"),
+        (deep_quotes(), "Quotes 32,000 deep above 16,000 lines"),
+        (short_lines(), "3.3 million short lines on one pull request"),
+    ] {
+        let github = GitHub::serve([repo]);
+        sweep(&github);
+        offline.push(judge(&github, label));
+    }
     println!("\n| Offline | Snapshot MB | Seconds | Peak MB |\n|---|---|---|---|\n{}", offline.concat());
 }
 

@@ -283,7 +283,7 @@ proptest! {
             pull(1).thread(by(BOT, "It leaks.")).base_merge(40),
             pull(1).comment(by(BOT, "P1: it leaks")),
             pull(1).review(by("rita", "").state("CHANGES_REQUESTED")),
-            pull(1).with(|pull| pull.events = vec![("ReopenedEvent", ago(1))]),
+            pull(1).event("ReopenedEvent", 1, TEAM, ""),
         ];
         let github = GitHub::serve([app([held[which].clone()])]);
         let reason = ["findings", "findings", "findings", "not-quiet"][which];

@@ -80,7 +80,7 @@ fn comments_reviews_and_verdicts() {
         ("a bot's comment", pull(0).comment(defect()), OPEN),
         ("a bot's review", pull(0).review(defect()), OPEN),
         ("a listed bot's", pull(0).comment(by("scanner", "P1: a leak")), OPEN),
-        ("a person's summary", pull(0).comment(by("rita", "P1: a leak")), ""),
+        ("a person's summary", pull(0).comment(by("rita", "Round 2 had a P1: a leak")), ""),
         ("before the commit", pull(0).comment(defect().at(300)), ""),
         (
             "rewritten since",

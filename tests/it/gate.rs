@@ -74,7 +74,7 @@ fn each_decision_as_a_user_sees_it() {
 fn pushes_and_events_are_read_and_a_refused_check_suite_is_no_error() {
     for kind in ["ReadyForReviewEvent", "ReopenedEvent", "HeadRefForcePushedEvent"] {
         // The fake's clock is months behind this machine's, which must not shorten the period.
-        let github = serve(pull(1).with(|pull| pull.events = vec![(kind, ago(300)), (kind, ago(5))]));
+        let github = serve(pull(1).event(kind, 300, TEAM, "").event(kind, 5, TEAM, ""));
         assert_eq!(github.json("gate acme/app#1")["remaining_seconds"], 900, "{kind}");
     }
     assert_eq!(gate(&serve(pull(1).commit(30).pushed(90).comment(defect())), "").1, "findings");

@@ -17,3 +17,4 @@ mod reuse;
 mod rounds;
 mod setup;
 mod trust;
+mod verdicts;

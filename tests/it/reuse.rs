@@ -31,8 +31,11 @@ fn facts_are_reused_only_while_that_is_safe() {
         ("a day", |world| world.now = ago(-1440), "", 2),
         ("a clock gone back", |world| world.now = ago(1), "", 2),
         (
-            "a policy that needs more",
-            |world| world.repos[0] = world.repos[0].clone().settings(json!({ "routing": "github" })),
+            "a policy that needs more of the conversation",
+            |world| {
+                world.repos[0] =
+                    world.repos[0].clone().settings(json!({ "findings": { "require_resolution": true } }))
+            },
             "",
             2,
         ),

@@ -26,7 +26,10 @@ pub async fn run(
         policy: source.policy_file(),
         ledger: None,
         all_or_nothing: true,
-        needs: &by_policy(move |policy, _| &gate::needs(policy, require_verdict) | &[Fact::Activity].into()),
+        needs: &by_policy(move |policy, pull| {
+            &(&gate::needs(policy, require_verdict) | &[Fact::Activity].into())
+                | &crate::rules::to_judge_review(policy, pull)
+        }),
     };
     let writer = Writer::new(client, target.repo.clone(), number);
     let options = request.options.clone();

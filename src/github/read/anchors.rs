@@ -1,92 +1,132 @@
-//! The head and the last authored commit. The commit list is read only if the head is a merge or missing.
+//! The head and the last authored commit. The commit list is read only if the head changes nothing, or is missing.
 
-use crate::github::paging::read_on;
+use serde::Deserialize;
+
+use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind};
+use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind, RepoName};
 
-operations!("graphql/conversation.graphql": HeadCommit, Commits);
+operations!("graphql/conversation.graphql": HeadCommit, Commits, OneCommit);
+
+// The three operations share this fragment, so all are read into the type of one.
+use commits::CommitFacts;
 
 const FIRST_COMMITS: i64 = 5;
 
 pub struct Head {
     pub oid: Oid,
-    /// With the id of the last authored commit.
-    pub anchors: Result<(Anchors, NodeId), Failure>,
+    pub anchors: Result<Anchors, Failure>,
 }
 
 struct Listed {
-    id: NodeId,
     commit: Commit,
     merge: bool,
+    first_parent: Option<Oid>,
 }
 
 impl Listed {
-    fn new(id: String, oid: Oid, at: DateTime, parents: i64) -> Self {
-        Self { id: NodeId(id), commit: Commit { oid, at }, merge: parents >= 2 }
+    fn new(facts: CommitFacts) -> Result<Self, Failure> {
+        let merge = facts.parents.total_count >= 2;
+        let parent = present(facts.parents.nodes)?.pop();
+        let empty = !merge && parent.as_ref().is_some_and(|parent| parent.tree.oid == facts.tree.oid);
+        let commit = Commit { oid: facts.oid, at: facts.committed_date, empty };
+        Ok(Self { commit, merge, first_parent: parent.map(|parent| parent.oid) })
+    }
+
+    /// An "Update branch" merge or a commit that only runs CI again answers nothing.
+    fn is_authored(&self) -> bool {
+        !self.merge && !self.commit.empty
     }
 }
 
 pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Head, Failure> {
-    use head_commit::HeadCommitNodeOnPullRequestHeadRefTarget as Target;
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Pull {
+        head_ref_oid: Oid,
+        head_ref: Option<Branch>,
+    }
+    #[derive(Deserialize)]
+    struct Branch {
+        target: Option<CommitFacts>,
+    }
     let variables = head_commit::Variables { id: id.0.clone() };
-    let mut answer = batcher.ask::<HeadCommit>(variables, Load::detail(15, 0)).await?;
+    let mut answer = batcher.ask_as::<HeadCommit, Option<Pull>>(variables, Load::detail(12, 1)).await?;
     // The branch may be in a fork that the token cannot see. The commit list has the head too.
-    answer.errors.allow_forbidden("headRef");
-    let node = node!(answer.whole()?.node, head_commit::HeadCommitNode::PullRequest)?;
-    let tip = match node.head_ref.and_then(|branch| branch.target) {
-        Some(Target::Commit(tip)) => {
-            Some(Listed::new(tip.id, tip.oid, tip.committed_date, tip.parents.total_count))
-        }
-        _ => None,
+    let is_hidden = answer.errors.allow_forbidden("headRef");
+    let pull = answer.whole()?.ok_or_else(left_out)?;
+    let tip =
+        pull.head_ref.and_then(|branch| branch.target).filter(|_| !is_hidden).map(Listed::new).transpose()?;
+    let anchors = match tip {
+        Some(tip) if tip.commit.oid == pull.head_ref_oid && tip.is_authored() => anchors(vec![tip]),
+        _ => from_list(batcher, id, &pull.head_ref_oid).await,
     };
-    Ok(Head { anchors: anchors(batcher, id, &node.head_ref_oid, tip).await, oid: node.head_ref_oid })
+    Ok(Head { oid: pull.head_ref_oid, anchors })
 }
 
-async fn anchors(
-    batcher: &Batcher<'_>,
-    id: &NodeId,
-    head: &Oid,
-    tip: Option<Listed>,
-) -> Result<(Anchors, NodeId), Failure> {
-    let fetch = async |before: Option<String>| {
-        let last = if before.is_some() { 100 } else { FIRST_COMMITS };
-        let variables = commits::Variables { id: id.0.clone(), last, before };
-        let data =
-            batcher.ask::<Commits>(variables, Load::detail(20 + 3 * last as usize, 1)).await?.whole()?;
-        let node = node!(data.node, commits::CommitsNode::PullRequest)?;
-        Ok(page!(backward node.commits)?.map(|node| {
-            let commit = node.commit;
-            Listed::new(commit.id, commit.oid, commit.committed_date, commit.parents.total_count)
-        }))
-    };
+async fn from_list(batcher: &Batcher<'_>, id: &NodeId, head: &Oid) -> Result<Anchors, Failure> {
     // The head need not be listed last.
     let not_head = |listed: &Listed| listed.commit.oid != *head;
-    let newest_first = match tip {
-        Some(tip) if !not_head(&tip) && !tip.merge => vec![tip],
-        _ => {
-            read_on(
-                fetch(None).await?,
-                |all| all.iter().skip_while(|listed| not_head(listed)).any(|listed| !listed.merge),
-                fetch,
-            )
-            .await?
-        }
-    };
-    let mut merges = Vec::new();
-    for listed in newest_first.into_iter().skip_while(not_head) {
-        if !listed.merge {
-            merges.reverse();
-            return Ok((Anchors { authored: listed.commit, merges }, listed.id));
-        }
-        merges.push(listed.commit);
+    let enough = |all: &[Listed]| all.iter().skip_while(|listed| not_head(listed)).any(Listed::is_authored);
+    let first = page(batcher, id, FIRST_COMMITS, None).await?;
+    let newest_first = read_on(first, enough, async |before| page(batcher, id, 100, before).await).await?;
+    anchors(newest_first.into_iter().skip_while(not_head).collect())
+}
+
+/// The anchors of a head that was force-pushed away, or `None` if they cannot be found.
+pub async fn of_old_head(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    head: &Oid,
+) -> Result<Option<Anchors>, Failure> {
+    #[derive(Deserialize)]
+    struct Found {
+        object: Option<CommitFacts>,
     }
-    let cause = if merges.is_empty() {
-        "its head is not among its commits, or it has none"
-    } else {
-        "it has only merge commits"
+    const MOST_STEPS: usize = 30;
+    let mut newest_first: Vec<Listed> = Vec::new();
+    let mut next = Some(head.clone());
+    while let Some(oid) = next.filter(|_| newest_first.len() < MOST_STEPS) {
+        let variables =
+            one_commit::Variables { owner: repo.owner().to_string(), name: repo.name().to_string(), oid };
+        let found =
+            batcher.ask_as::<OneCommit, Option<Found>>(variables, Load::detail(8, 1)).await?.whole()?;
+        let Some(facts) = found.ok_or_else(left_out)?.object else { break };
+        let listed = Listed::new(facts)?;
+        next = listed.first_parent.clone().filter(|_| !listed.is_authored());
+        newest_first.push(listed);
+    }
+    Ok(anchors(newest_first).ok())
+}
+
+async fn page(
+    batcher: &Batcher<'_>,
+    id: &NodeId,
+    last: i64,
+    before: Option<String>,
+) -> Result<Page<Listed>, Failure> {
+    let variables = commits::Variables { id: id.0.clone(), last, before };
+    let load = Load::detail(20 + 4 * last as usize, 1 + last as usize);
+    let data = batcher.ask::<Commits>(variables, load).await?.whole()?;
+    let Page { items, next } = page!(backward node!(data.node, commits::CommitsNode::PullRequest)?.commits)?;
+    Ok(Page {
+        items: items.into_iter().map(|node| Listed::new(node.commit)).collect::<Result<_, _>>()?,
+        next,
+    })
+}
+
+/// `newest_first` starts at the head. If every commit is a merge or empty, the oldest empty one is the anchor.
+fn anchors(mut newest_first: Vec<Listed>) -> Result<Anchors, Failure> {
+    let authored = newest_first.iter().position(Listed::is_authored);
+    let Some(index) = authored.or_else(|| newest_first.iter().rposition(|listed| !listed.merge)) else {
+        let cause = if newest_first.is_empty() {
+            "its head is not among its commits, or it has none"
+        } else {
+            "it has only merge commits"
+        };
+        let message = format!("{cause}, so its comments cannot be dated; push a commit or close it");
+        return Err(Failure::new(ProblemKind::Anchor, message));
     };
-    Err(Failure::new(
-        ProblemKind::Anchor,
-        format!("{cause}, so its comments cannot be dated; push a commit or close it"),
-    ))
+    let authored = newest_first.remove(index).commit;
+    Ok(Anchors { authored, later: newest_first.drain(..index).rev().map(|listed| listed.commit).collect() })
 }

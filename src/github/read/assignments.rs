@@ -2,7 +2,7 @@
 
 use crate::github::paging::left_out;
 use crate::github::wire::{Batcher, Lane, Load};
-use crate::model::{Failure, Name, NodeId};
+use crate::model::{Actor, Details, Failure, Name, NodeId, ProblemKind};
 
 operations!("graphql/assignments.graphql": Labels, Requests, TeamNames);
 
@@ -18,35 +18,54 @@ pub async fn labels(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<String>,
     page!(connection)?.map(|label| label.name).only()
 }
 
-/// The requested people and teams, then the assignees.
-pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>, Failure> {
+pub struct Assignments {
+    pending: Vec<Actor>,
+    assignees: Vec<Name>,
+}
+
+impl Assignments {
+    pub fn store_in(self, details: &mut Details) {
+        let people = self.pending.iter().filter(|actor| !actor.bot).map(|actor| &actor.login);
+        details.requested = Some(people.chain(&self.assignees).cloned().collect());
+        details.pending = self.pending;
+        details.assignees = self.assignees;
+    }
+}
+
+pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Assignments, Failure> {
     use requests::RequestsNodeOnPullRequestReviewRequestsNodesRequestedReviewer as Reviewer;
     let mut answer =
         batcher.ask::<Requests>(requests::Variables { id: pull.0.clone() }, Load::detail(35, 2)).await?;
     answer.errors.allow_forbidden("requestedReviewer");
     let node = node!(answer.whole()?.node, requests::RequestsNode::PullRequest)?;
-    let (mut names, mut readable_team) = (Vec::new(), false);
+    let person = |login: &str| Actor { login: Name::new(login), bot: false };
+    let mut pending = Vec::new();
+    let mut readable_team = false;
     for request in page!(node.review_requests.ok_or_else(left_out)?)?.only()? {
         match request.requested_reviewer {
-            Some(Reviewer::User(user)) => names.push(Name::new(&user.login)),
-            Some(Reviewer::Mannequin(user)) => names.push(Name::new(&user.login)),
+            Some(Reviewer::User(user)) => pending.push(person(&user.login)),
+            Some(Reviewer::Mannequin(user)) => pending.push(person(&user.login)),
+            Some(Reviewer::Bot(bot)) => pending.push(Actor { bot: true, ..person(&bot.login) }),
             Some(Reviewer::Team) => readable_team = true,
-            Some(Reviewer::Bot) => {}
-            Some(Reviewer::Unknown) | None => names.push(Name::new(UNNAMED_TEAM)),
+            Some(Reviewer::Unknown) | None => pending.push(person(UNNAMED_TEAM)),
         }
     }
     if readable_team {
-        let teams = team_names(batcher, pull).await.ok().filter(|teams| !teams.is_empty());
-        names.extend(teams.unwrap_or_else(|| vec![Name::new(UNNAMED_TEAM)]));
+        match team_names(batcher, pull).await {
+            Ok(teams) if !teams.is_empty() => pending.extend(teams.iter().map(|team| person(team.as_str()))),
+            // A classic token without read:org loses only the name. Any other failure would empty that team's queue.
+            Err(failure) if failure.kind != ProblemKind::Forbidden => return Err(failure),
+            _ => pending.push(person(UNNAMED_TEAM)),
+        }
     }
-    names.extend(page!(node.assignees)?.only()?.iter().map(|user| Name::new(&user.login)));
-    Ok(names)
+    let assignees = page!(node.assignees)?.only()?.iter().map(|user| Name::new(&user.login)).collect();
+    Ok(Assignments { pending, assignees })
 }
 
 async fn team_names(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>, Failure> {
     use team_names::TeamNamesNodeOnPullRequestReviewRequestsNodesRequestedReviewer as Reviewer;
     let load = Load { lane: Lane::Teams, ..Load::detail(22, 1) };
-    let data = batcher.ask::<TeamNames>(team_names::Variables { id: pull.0.clone() }, load).await?.data;
+    let data = batcher.ask::<TeamNames>(team_names::Variables { id: pull.0.clone() }, load).await?.whole()?;
     let connection =
         node!(data.node, team_names::TeamNamesNode::PullRequest)?.review_requests.ok_or_else(left_out)?;
     let teams = page!(connection)?

@@ -64,8 +64,8 @@ fn top_level(node: comments::CommentPageNodes) -> TopLevel {
     TopLevel {
         insider: node.author_association.is_insider(),
         own: node.viewer_did_author,
-        altered: editor.is_some() && editor != author,
         comment: Comment {
+            altered: editor.is_some() && editor != author,
             id: NodeId(node.id),
             url: node.url,
             author,

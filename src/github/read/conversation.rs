@@ -1,12 +1,17 @@
 //! One pull request's conversation: the newest of everything, and then only what can still matter.
 
-use futures_util::future::{join3, try_join};
+use std::collections::{HashMap, HashSet};
+
+use futures_util::future::{join4, try_join};
 
 use super::comments::CommentPage;
+use super::rebases::Comparer;
+use super::reviews::AllReviews;
 use super::{anchors, comments, events, reviews, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
-    Actor, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, PullRequest, Review, Time,
+    Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, PullRequest, RepoName, Review,
+    ReviewAuthor, ReviewState, Time,
 };
 
 /// The facts that say how far a conversation is read.
@@ -15,7 +20,7 @@ pub const DEPTHS: [Fact; 3] = [Fact::Conversation, Fact::History, Fact::Activity
 pub struct Read {
     /// The head as it was when the conversation was read, which may be newer than the index's.
     head: Oid,
-    reviewed_by: Vec<Actor>,
+    reviewed_by: Vec<ReviewAuthor>,
     conversation: Result<Conversation, Failure>,
 }
 
@@ -30,55 +35,119 @@ impl Read {
     }
 }
 
-pub async fn read(batcher: &Batcher<'_>, id: &NodeId, needs: &Needs) -> Result<Read, Failure> {
-    let all_comments = needs.contains(&Fact::History) || needs.contains(&Fact::Activity);
-    let (head, newest, reviews) = join3(
-        anchors::read(batcher, id),
-        comments::newest(batcher, id, all_comments),
-        reviews::all(batcher, id),
-    )
-    .await;
-    let (head, newest, reviews) = (head?, newest?, reviews?);
-    let reviewed_by = reviews::authors(&reviews);
-    let conversation = match head.anchors {
-        Ok((anchors, authored)) => read_back(batcher, id, needs, anchors, &authored, newest, reviews).await,
-        Err(failure) => Err(failure),
-    };
-    Ok(Read { head: head.oid, reviewed_by, conversation })
+pub struct Reader<'a> {
+    pub batcher: &'a Batcher<'a>,
+    pub repo: &'a RepoName,
+    pub id: &'a NodeId,
+    pub needs: &'a Needs,
 }
 
-async fn read_back(
-    batcher: &Batcher<'_>,
-    id: &NodeId,
-    needs: &Needs,
-    anchors: Anchors,
-    authored: &NodeId,
-    newest: CommentPage,
-    mut reviews: Vec<Review>,
-) -> Result<Conversation, Failure> {
-    let mut conversation = Conversation {
-        anchors,
-        history: needs.contains(&Fact::History),
-        activity: None,
-        comments: Vec::new(),
-        reviews: Vec::new(),
-        threads: Vec::new(),
-    };
-    if needs.contains(&Fact::Activity) {
-        conversation.activity = Some(events::activity(batcher, id, authored).await?);
+impl Reader<'_> {
+    pub async fn read(&self) -> Result<Read, Failure> {
+        let Self { batcher, id, .. } = *self;
+        let (head, newest, reviews, events) = join4(
+            anchors::read(batcher, id),
+            comments::newest(batcher, id, self.needs_all_comments()),
+            reviews::all(batcher, id),
+            events::read(batcher, id, self.needs.contains(&Fact::Activity)),
+        )
+        .await;
+        let (head, newest, AllReviews { reviews, authors }) = (head?, newest?, reviews?);
+        let conversation = async {
+            let start = Conversation {
+                anchors: head.anchors?,
+                history: self.needs.contains(&Fact::History),
+                activity: None,
+                events: Some(events?),
+                rebased: Vec::new(),
+                comments: Vec::new(),
+                reviews: Vec::new(),
+                threads: Vec::new(),
+            };
+            Box::pin(self.read_back(start, newest, reviews)).await
+        };
+        Ok(Read { conversation: conversation.await, head: head.oid, reviewed_by: authors })
     }
-    let horizon = (!conversation.history).then(|| horizon(&conversation, &reviews));
-    reviews.retain(|review| Some(review.comment.last_written()) >= horizon);
-    let top_level = comments::read(batcher, id, newest, horizon.filter(|_| conversation.activity.is_none()));
-    let (comments, threads) = try_join(top_level, threads::read(batcher, id, &reviews)).await?;
-    Ok(Conversation { comments, reviews, threads, ..conversation })
+
+    fn needs_all_comments(&self) -> bool {
+        self.needs.iter().any(|fact| *fact != Fact::Conversation && DEPTHS.contains(fact))
+    }
+
+    async fn read_back(
+        &self,
+        mut conversation: Conversation,
+        newest: CommentPage,
+        mut reviews: Vec<Review>,
+    ) -> Result<Conversation, Failure> {
+        let Self { batcher, repo, id, .. } = *self;
+        if self.needs.contains(&Fact::Activity) {
+            conversation.activity = Some(self.activity(&conversation.anchors).await?);
+        }
+        let comparer = Comparer { batcher, repo };
+        if let Some(first_said) = first_said(&newest, &reviews) {
+            conversation.rebased = comparer.same_heads(id, &conversation, first_said).await?;
+        }
+
+        let horizon = if conversation.history { Time::MIN_UTC } else { horizon(&conversation, &reviews) };
+        let is_recent = |review: &Review| review.comment.last_written() >= horizon;
+        // A change request outlasts commits, until a review or a comment replaces it.
+        let comments_from = oldest_change_request(&reviews).map_or(horizon, |at| at.min(horizon));
+        let objectors: HashSet<_> = reviews
+            .iter()
+            .filter(|review| review.state == ReviewState::ChangesRequested)
+            .map(|review| review.comment.author.clone())
+            .collect();
+        reviews.retain(|review| {
+            is_recent(review)
+                || (review.state != ReviewState::Commented && objectors.contains(&review.comment.author))
+        });
+
+        let recent: Vec<&Review> = reviews.iter().filter(|review| is_recent(review)).collect();
+        let top_level =
+            comments::read(batcher, id, newest, Some(comments_from).filter(|_| !self.needs_all_comments()));
+        (conversation.comments, conversation.threads) =
+            try_join(top_level, threads::read(batcher, id, &recent)).await?;
+        conversation.reviews = reviews;
+        comparer.note_changed_paths(&mut conversation).await?;
+        Ok(conversation)
+    }
+
+    async fn activity(&self, anchors: &Anchors) -> Result<Activity, Failure> {
+        let pushed_at = events::pushed_at(self.batcher, self.repo, &anchors.authored.oid).await?;
+        let newest_pushed_at = match anchors.newest_own() {
+            newest if *newest == anchors.authored => pushed_at,
+            newest => events::pushed_at(self.batcher, self.repo, &newest.oid).await?,
+        };
+        Ok(Activity { pushed_at, newest_pushed_at })
+    }
+}
+
+/// No comment is older than this. `None` if there are none.
+fn first_said(newest: &CommentPage, reviews: &[Review]) -> Option<Time> {
+    if newest.next.more {
+        return Some(Time::MIN_UTC);
+    }
+    let top_level = newest.items.iter().map(|(_, top)| top.comment.at);
+    top_level.chain(reviews.iter().map(|review| review.comment.at)).min()
 }
 
 /// Nothing said before this time can matter. A commit dated in the future must not move it past its own reviews.
 fn horizon(conversation: &Conversation, reviews: &[Review]) -> Time {
-    let anchors = &conversation.anchors;
-    let on_current_work = reviews.iter().filter(|review| anchors.is_on_current_work(&review.comment));
-    on_current_work
-        .map(|review| review.comment.at)
-        .fold(conversation.authored_at().min(anchors.head().at), Time::min)
+    let mut horizon = conversation.authored_at();
+    for anchors in
+        [&conversation.anchors].into_iter().chain(conversation.rebased.iter().map(|old| &old.anchors))
+    {
+        let reviewed = reviews.iter().filter(|review| anchors.is_on_current_work(&review.comment));
+        let commits = anchors.authored.at.min(anchors.head().at);
+        horizon = reviewed.map(|review| review.comment.at).fold(horizon.min(commits), Time::min);
+    }
+    horizon
+}
+
+/// The oldest that no later review of its author's has replaced. `reviews` are oldest first.
+fn oldest_change_request(reviews: &[Review]) -> Option<Time> {
+    let opinions = reviews.iter().filter(|review| review.state != ReviewState::Commented);
+    let last_of_each: HashMap<_, &Review> = opinions.map(|review| (&review.comment.author, review)).collect();
+    let requests = last_of_each.into_values().filter(|review| review.state == ReviewState::ChangesRequested);
+    requests.map(|review| review.comment.at).min()
 }

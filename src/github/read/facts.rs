@@ -5,20 +5,21 @@ use futures_util::future::join_all;
 use super::plan::PullNeeds;
 use super::{assignments, conversation, reviews, threads};
 use crate::github::wire::Batcher;
-use crate::model::{Fact, Failure, Needs, PullRequest};
+use crate::model::{Fact, Failure, Needs, PullRequest, RepoName};
 
 /// Puts what was read in its place. Readers run side by side, so none may change the pull request itself.
 type Update = Box<dyn FnOnce(&mut PullRequest)>;
 
 pub async fn read(
     batcher: &Batcher<'_>,
+    repo: &RepoName,
     mut pull: PullRequest,
     earlier: Option<&PullRequest>,
     needs: &PullNeeds,
 ) -> PullRequest {
     if let Some(earlier) = earlier
         && pull.details.failures.is_empty()
-        && earlier.vouches_for(&pull, &needs(&pull))
+        && earlier.vouches_for(&pull)
     {
         let mut details = earlier.details.clone();
         // It fails if a thread was deleted, and then nothing else can be trusted either.
@@ -38,7 +39,7 @@ pub async fn read(
         }
         let readers = readers(&missing);
         let results =
-            join_all(readers.into_iter().map(|fact| read_fact(batcher, &pull, fact, &needed))).await;
+            join_all(readers.into_iter().map(|fact| read_fact(batcher, repo, &pull, fact, &needed))).await;
         for result in results {
             match result {
                 Ok(update) => update(&mut pull),
@@ -61,6 +62,7 @@ fn readers(missing: &Needs) -> Needs {
 
 async fn read_fact(
     batcher: &Batcher<'_>,
+    repo: &RepoName,
     pull: &PullRequest,
     fact: Fact,
     needs: &Needs,
@@ -68,7 +70,7 @@ async fn read_fact(
     Ok(match fact {
         Fact::Conversation | Fact::History | Fact::Activity => {
             // Boxed, or every reader would take as much memory as this one.
-            let read = Box::pin(conversation::read(batcher, &pull.id, needs)).await?;
+            let read = Box::pin(conversation::Reader { batcher, repo, id: &pull.id, needs }.read()).await?;
             Box::new(|pull| read.store_in(pull))
         }
         Fact::Labels => {
@@ -76,11 +78,11 @@ async fn read_fact(
             Box::new(|pull| pull.details.labels = Some(labels))
         }
         Fact::Requests => {
-            let requested = assignments::requested(batcher, &pull.id).await?;
-            Box::new(|pull| pull.details.requested = Some(requested))
+            let assignments = assignments::requested(batcher, &pull.id).await?;
+            Box::new(|pull| assignments.store_in(&mut pull.details))
         }
         Fact::ReviewedBy => {
-            let authors = reviews::authors(&Box::pin(reviews::all(batcher, &pull.id)).await?);
+            let authors = Box::pin(reviews::all(batcher, &pull.id)).await?.authors;
             Box::new(|pull| pull.details.reviewed_by = Some(authors))
         }
     })

@@ -9,6 +9,7 @@ mod facts;
 mod index;
 mod lister;
 mod plan;
+mod rebases;
 mod reviews;
 mod threads;
 
@@ -32,7 +33,7 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(async |Found { repo, pull, needs }| {
         let earlier = earlier.get(&pull.id).copied();
-        let pull = facts::read(batcher, pull, earlier, &needs).await;
+        let pull = facts::read(batcher, &repo, pull, earlier, &needs).await;
         client.tell(Progress::Read);
         (repo, pull)
     });

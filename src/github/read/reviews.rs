@@ -1,11 +1,13 @@
 //! All of a pull request's reviews. They are listed by when they were drafted, so a new one can be anywhere.
 
+use std::collections::HashSet;
+
 use futures_util::future::{OptionFuture, join};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::github::paging::{Cursors, Next, Page, bad_reply, left_out};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Actor, Comment, Failure, NodeId, Review, ReviewState};
+use crate::model::{Actor, Comment, Failure, NodeId, Review, ReviewAuthor, ReviewState};
 
 operations!("graphql/conversation.graphql": Reviews);
 
@@ -17,8 +19,14 @@ struct ReviewPage {
     total: usize,
 }
 
-/// Every review, oldest first. A long list is read from both ends until they meet, in half the round trips.
-pub async fn all(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Review>, Failure> {
+pub struct AllReviews {
+    /// Oldest first.
+    pub reviews: Vec<Review>,
+    pub authors: Vec<ReviewAuthor>,
+}
+
+/// A long list is read from both ends until they meet, in half the round trips.
+pub async fn all(batcher: &Batcher<'_>, pull: &NodeId) -> Result<AllReviews, Failure> {
     let first = fetch(batcher, pull, End::Front(None), FULL_PAGE).await?;
     let ReviewPage { page: Page { items, mut next }, total, .. } = first;
     let (mut front, mut back) = (IndexMap::<_, _>::from_iter(items), Vec::new());
@@ -45,9 +53,21 @@ pub async fn all(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Review>, Fa
         }
     }
     front.extend(back);
-    let mut reviews = front.into_values().filter_map(review).collect::<Result<Vec<Review>, Failure>>()?;
+    let mut reviews = Vec::new();
+    let mut insiders = HashSet::new();
+    for node in front.into_values() {
+        let is_insider = node.author_association.is_insider() || node.author_can_push_to_repository;
+        let Some(review) = review(node).transpose()? else { continue };
+        insiders.extend(review.comment.author.clone().filter(|_| is_insider));
+        reviews.push(review);
+    }
     reviews.sort_by_key(|review| review.comment.at);
-    Ok(reviews)
+    let actors: IndexSet<&Actor> =
+        reviews.iter().filter_map(|review| review.comment.author.as_ref()).collect();
+    let authors = actors
+        .into_iter()
+        .map(|actor| ReviewAuthor { outsider: !insiders.contains(actor), actor: actor.clone() });
+    Ok(AllReviews { authors: authors.collect(), reviews })
 }
 
 /// `None` for a pending review.
@@ -61,10 +81,13 @@ fn review(node: reviews::ReviewPageNodes) -> Option<Result<Review, Failure>> {
         State::COMMENTED | State::Other(_) => ReviewState::Commented,
     };
     let Some(at) = node.submitted_at else { return Some(Err(bad_reply("GitHub gave a review no date"))) };
+    let author = actor!(node.author, reviews::ReviewPageNodesAuthorOn);
+    let editor = actor!(node.editor, reviews::ReviewPageNodesEditorOn);
     let comment = Comment {
         id: NodeId(node.id),
         url: node.url,
-        author: actor!(node.author, reviews::ReviewPageNodesAuthorOn),
+        altered: editor.is_some() && editor != author,
+        author,
         at,
         edited_at: node.last_edited_at,
         commit: node.commit.map(|commit| commit.oid),
@@ -72,11 +95,6 @@ fn review(node: reviews::ReviewPageNodes) -> Option<Result<Review, Failure>> {
         body: node.body,
     };
     Some(Ok(Review { comment, state }))
-}
-
-pub fn authors(reviews: &[Review]) -> Vec<Actor> {
-    let all: IndexSet<&Actor> = reviews.iter().filter_map(|review| review.comment.author.as_ref()).collect();
-    all.into_iter().cloned().collect()
 }
 
 /// An end of the list, with the cursor reached from it.

@@ -22,7 +22,7 @@ struct Listed {
     resolved_by: Option<Name>,
 }
 
-pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[Review]) -> Result<Vec<Thread>, Failure> {
+pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> Result<Vec<Thread>, Failure> {
     // Threads cost a point a hundred, and new ones are listed last. Unless all the reviews are
     // approvals some are likely, so a few are asked for at once, which saves a round trip.
     let likely = reviews.iter().filter(|review| review.state != ReviewState::Approved).count();
@@ -35,24 +35,28 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[Review]) -> R
     let mut found = IndexMap::<Link, Thread>::new();
     for (review, node) in comments.into_iter().flatten() {
         let url = node.reply_to.map_or_else(|| node.url.clone(), |first| first.url);
+        let author =
+            actor!(node.author, inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodesAuthorOn);
+        let editor =
+            actor!(node.editor, inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodesEditorOn);
         let comment = Comment {
             id: NodeId(node.id),
             url: node.url,
-            author: actor!(
-                node.author,
-                inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodesAuthorOn
-            ),
             // Nothing is visible before its review is.
             at: node.published_at.map_or(review.at, |published| published.max(review.at)),
             edited_at: node.last_edited_at,
             commit: node.original_commit.map(|commit| commit.oid),
             hidden: node.is_minimized,
+            altered: editor.is_some() && editor != author,
+            author,
             body: node.body,
         };
-        let thread = found.entry(url.clone()).or_insert(Thread {
+        let thread = found.entry(url.clone()).or_insert_with(|| Thread {
             id: None,
             url,
             path: node.path,
+            line: node.line.or(node.original_line).and_then(|line| line.try_into().ok()),
+            hunk: last_lines(&node.diff_hunk),
             resolved_by: None,
             comments: Vec::new(),
         });
@@ -81,6 +85,16 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[Review]) -> R
         None => thread,
     };
     Ok(found.into_values().map(with_state).collect())
+}
+
+/// A hunk runs from its start to the comment's line, which can be a whole new file.
+fn last_lines(hunk: &str) -> String {
+    const LINES: usize = 6;
+    const LONGEST_LINE: usize = 300;
+    let mut lines: Vec<&str> =
+        hunk.lines().rev().take(LINES).map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
+    lines.reverse();
+    lines.join("\n")
 }
 
 /// Reads the threads' resolution again. It changes without moving the pull request's `updatedAt`.
@@ -112,7 +126,7 @@ pub async fn refresh(batcher: &Batcher<'_>, known: &mut [Thread]) -> Result<(), 
 /// Each inline comment with the review that carried it.
 async fn inline<'a>(
     batcher: &Batcher<'_>,
-    reviews: &'a [Review],
+    reviews: &[&'a Review],
 ) -> Result<Vec<(&'a Comment, InlineNode)>, Failure> {
     let mut all = Vec::new();
     for (review, first) in reviews.iter().zip(inline_pages(batcher, reviews, None).await?) {
@@ -127,7 +141,7 @@ async fn inline<'a>(
 /// One page for each review.
 async fn inline_pages(
     batcher: &Batcher<'_>,
-    reviews: &[Review],
+    reviews: &[&Review],
     after: Option<String>,
 ) -> Result<Vec<Page<InlineNode>>, Failure> {
     let ids = reviews.iter().map(|review| review.comment.id.0.clone()).collect();

@@ -38,11 +38,13 @@ pub struct Load {
     pub millis: usize,
     /// GitHub charges a point for each hundred.
     pub connections: usize,
+    /// If it reads a timeline, the most that its request may read.
+    pub max_timelines: Option<usize>,
 }
 
 impl Load {
     pub fn detail(millis: usize, connections: usize) -> Self {
-        Self { lane: Lane::Detail, millis, connections }
+        Self { lane: Lane::Detail, millis, connections, max_timelines: None }
     }
 }
 
@@ -131,6 +133,7 @@ impl Queue {
             Some(slot) => {
                 slot.load.millis += load.millis;
                 slot.load.connections += load.connections;
+                slot.load.max_timelines = slot.load.max_timelines.or(load.max_timelines);
                 slot.asked.push((query, caller));
             }
             None => lane.push_back(Slot {
@@ -170,7 +173,14 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     let mut count = 0;
     let mut millis = 0.0;
     let mut max_batch = MAX_SLOTS;
+    let mut timelines = 0;
     for slot in slots {
+        if let Some(most) = slot.load.max_timelines {
+            timelines += 1;
+            if timelines > most {
+                break;
+            }
+        }
         max_batch = max_batch.min(slot.max_batch);
         let total = millis + slot.load.millis as f64;
         if count > 0 && (count >= max_batch || total > budget || slot.load.lane != slots[0].load.lane) {

@@ -102,10 +102,13 @@ impl Errors {
     }
 
     /// Forgets refusals at or beneath a field of this name, for what the caller can do without.
-    pub fn allow_forbidden(&mut self, field: &str) {
+    /// Returns whether there were any.
+    pub fn allow_forbidden(&mut self, field: &str) -> bool {
+        let before = self.0.len();
         self.0.retain(|error| {
             !(error.is(&["FORBIDDEN"]) && error.path.iter().flatten().any(|step| step == field))
         });
+        self.0.len() < before
     }
 
     pub fn check(&self) -> Result<(), Failure> {

@@ -4,21 +4,54 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::document::{Document, Line, Quote, Section, Span, Style};
 use super::html::{self, Token};
+use crate::text::{Pattern, compile};
 
 /// The level of a `<details>`, which no heading closes.
 const DETAILS: u8 = 0;
 
+/// The parser's time for each line grows with the depth of the quotes and lists around it.
+static DEEP_NESTING: Pattern = Pattern::new(|| {
+    compile(
+        r"(?m)^((?:[ \t]*(?:>|[-+*][ \t]|[0-9]{1,9}[.)][ \t])){16})(?:[ \t]*(?:>|[-+*][ \t]|[0-9]{1,9}[.)][ \t]))+",
+    )
+});
+
 impl Document {
     pub fn parse(text: &str) -> Self {
         let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let source = DEEP_NESTING.replace_all(&source, "$1").into_owned();
         let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_GFM;
-        let mut builder = Builder::default();
+        let mut builder = Builder { last_closed: LastClosed::find(&source), ..Builder::default() };
         for (event, range) in Parser::new_ext(&source, options).into_offset_iter() {
             builder.event(event, range.start);
         }
         builder.end_line();
         Self { source, ..builder.document }
     }
+}
+
+/// Where the last closing tag of each kind is. A tag that is never closed must not hide the rest of a comment.
+#[derive(Default)]
+struct LastClosed {
+    pre: usize,
+    blockquote: usize,
+    details: usize,
+}
+
+impl LastClosed {
+    fn find(source: &str) -> Self {
+        let lower = source.to_ascii_lowercase();
+        let last = |tag| lower.rfind(tag).unwrap_or(0);
+        Self { pre: last("</pre"), blockquote: last("</blockquote"), details: last("</details") }
+    }
+}
+
+/// The HTML elements that are open. Those opened in a Markdown quote end with it.
+#[derive(Clone, Copy, Default)]
+struct OpenTags {
+    pre: usize,
+    /// The length of [`Builder::quotes`].
+    quotes: usize,
 }
 
 /// How many of each inline element are open.
@@ -37,6 +70,10 @@ struct Builder {
     inline: Inline,
     quotes: Vec<Quote>,
     fences: usize,
+    pre: usize,
+    /// What was open outside each Markdown quote that is open.
+    outside_quotes: Vec<OpenTags>,
+    last_closed: LastClosed,
     /// Whether each open list item is ticked.
     items: Vec<bool>,
     /// Open sections, each with its heading level.
@@ -74,7 +111,10 @@ impl Builder {
                 self.end_line();
                 match block {
                     Tag::Heading { level, .. } => self.open_section(level as u8),
-                    Tag::BlockQuote(alert) => self.open_quote(alert.is_some()),
+                    Tag::BlockQuote(alert) => {
+                        self.outside_quotes.push(OpenTags { pre: self.pre, quotes: self.quotes.len() });
+                        self.open_quote(alert.is_some());
+                    }
                     Tag::CodeBlock(_) => self.fences += 1,
                     Tag::Item => self.items.push(false),
                     _ => {}
@@ -98,7 +138,11 @@ impl Builder {
                 // A stray <code> or <s> must not hide the rest of the comment.
                 self.inline = Inline::default();
                 match block {
-                    TagEnd::BlockQuote(_) => drop(self.quotes.pop()),
+                    TagEnd::BlockQuote(_) => {
+                        let outside = self.outside_quotes.pop().unwrap_or_default();
+                        self.pre = self.pre.min(outside.pre);
+                        self.quotes.truncate(outside.quotes);
+                    }
                     TagEnd::CodeBlock => close(&mut self.fences),
                     TagEnd::Item => drop(self.items.pop()),
                     _ => {}
@@ -128,10 +172,12 @@ impl Builder {
         }
         match name {
             "img" => self.push(alt, offset, Style { image: true, ..self.style() }),
-            "pre" => self.fences += 1,
+            "pre" if offset < self.last_closed.pre => self.pre += 1,
             // Bots indent a <details> this way.
-            "blockquote" => self.open_quote(self.open_details > 0),
-            "details" => self.open_section(DETAILS),
+            "blockquote" if offset < self.last_closed.blockquote => self.open_quote(self.open_details > 0),
+            "details" if offset < self.last_closed.details => self.open_section(DETAILS),
+            // It lasts until the next heading, and hides nothing.
+            "details" => self.open_section(6),
             "summary" => self.in_title = true,
             _ => match heading_level(name) {
                 Some(level) => self.open_section(level),
@@ -146,8 +192,13 @@ impl Builder {
             self.in_title = false;
         }
         match name {
-            "pre" => close(&mut self.fences),
-            "blockquote" => drop(self.quotes.pop()),
+            "pre" => close(&mut self.pre),
+            // A stray one must not end a Markdown quote, and make its words the author's own.
+            "blockquote"
+                if self.quotes.len() > self.outside_quotes.last().map_or(0, |outside| outside.quotes + 1) =>
+            {
+                self.quotes.pop();
+            }
             "details" if self.open_details > 0 => {
                 self.open_details -= 1;
                 while self.sections.pop().is_some_and(|(level, _)| level != DETAILS) {}
@@ -218,17 +269,18 @@ impl Builder {
     }
 
     fn end_line(&mut self) {
-        let line = std::mem::take(&mut self.line);
+        let mut line = std::mem::take(&mut self.line);
         if line.spans.is_empty() {
             return;
         }
+        line.spans.shrink_to_fit();
         let section = self.section();
         if let Some(index) = section.filter(|_| self.in_title) {
             self.document.sections[index].title.get_or_insert(self.document.lines.len());
         }
         self.document.lines.push(Line {
             quote: self.quote(),
-            fenced: self.fences > 0,
+            fenced: self.fences > 0 || self.pre > 0,
             folded: self.open_details > 0,
             listed: !self.items.is_empty(),
             ticked: self.items.last() == Some(&true),

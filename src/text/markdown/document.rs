@@ -64,6 +64,22 @@ impl Line {
         !self.fenced && self.quote == Quote::None
     }
 
+    /// Whether it is its author speaking now, and not recalling or showing something.
+    pub fn is_live(&self) -> bool {
+        !self.fenced && !self.ticked && self.quote != Quote::Quotation
+    }
+
+    /// Whether it is a heading, or bold all through as a heading would be.
+    pub fn is_set_off(&self) -> bool {
+        self.title
+            || self.spans.iter().all(|span| span.style.emphasis || !span.text.contains(char::is_alphanumeric))
+    }
+
+    /// Whether it is a `Written-by:` line.
+    pub fn is_signature(&self) -> bool {
+        self.field().is_some_and(|(key, value)| key == "writtenby" && !value.is_empty())
+    }
+
     /// The key and value of a prose line `key: value`. The key is in lower case, letters only.
     pub fn field(&self) -> Option<(String, String)> {
         const LONGEST_KEY: usize = 24;

@@ -1,6 +1,6 @@
 //! Cuts raw HTML into text, comments and tags.
 
-use html5gum::{DefaultEmitter, Tokenizer};
+use html5gum::{DefaultEmitter, Error, Tokenizer};
 
 pub enum Token {
     Text(String),
@@ -27,8 +27,8 @@ pub fn tokens(html: &str) -> Vec<(usize, Token)> {
             html5gum::Token::EndTag(tag) => (tag.span, Token::Close(text(&tag.name))),
             html5gum::Token::String(string) => (string.span, Token::Text(text(&string))),
             html5gum::Token::Comment(comment) => (comment.span, Token::Comment(text(&comment))),
-            // A tag that is never closed must not hide what follows it.
-            html5gum::Token::Error(error) if *error == html5gum::Error::EofInTag => {
+            // A tag or comment that is never closed must not hide what follows it.
+            html5gum::Token::Error(error) if matches!(*error, Error::EofInTag | Error::EofInComment) => {
                 tokens.push((end, Token::Text(html.get(end..).unwrap_or_default().to_owned())));
                 break;
             }

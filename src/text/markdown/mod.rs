@@ -6,4 +6,4 @@ mod builder;
 mod document;
 mod html;
 
-pub use document::{Document, Line, Quote};
+pub use document::{Document, Line};

@@ -1,119 +1,92 @@
-//! Comments in a thread, which are findings unless they clearly say otherwise.
+//! A thread's first comment, which is a finding unless it clearly says otherwise.
 
-use super::bots::Dialect;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::assessment::{Assessment, Reason, summary};
 use super::labels::{self, Content, Kind, Label};
-use super::{Defect, gist, is_live};
-use crate::model::{Name, Severity};
-use crate::text::markdown::Document;
+use super::profile::Profile;
+use crate::model::Severity;
+use crate::text::markdown::{Document, Line};
 use crate::text::{Pattern, compile};
 
-/// A thread's first comment is a finding unless it is marked a nit, P3, praise or FYI.
-/// `bot` is the author's login if that is a bot, since bots have more ways to mark one.
-pub fn first_comment(document: &Document, bot: Option<&Name>) -> Option<Defect> {
-    static PRAISE: Pattern = Pattern::new(|| {
-        compile(
-            r"^([^a-z0-9?]*(lgtm|(very |really )?(nice|neat|great|good)( (catch|one|work|job|call|cleanup))?|looks good( to me)?|love (it|this)|thanks|thank you|👍|🎉))+[^a-z0-9?]*$",
-        )
-    });
-    let severity = severity(document, bot);
-    let praise = matches!(&document.lines[..], [only] if PRAISE.is_match(&only.text().to_lowercase()));
-    (severity != Some(Severity::P3) && !praise).then(|| Defect { severity, gist: gist(&document.lines) })
-}
+/// A mark that opens or closes a comment. What follows it tells "Optional: …" from "Optional fields …".
+static MINOR: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"^[\W_]*((this is|it.s|that.s|just|totally|very|strictly) )*(optional|non[ -]?blocking|not (a )?block(ing|er))( (nit|suggestion|comment|note|thought|question))?",
+        r"\s*([:：,;.!)\]—–]|- |but\b|$)|^[\W_]*[a-z]+ \((optional|non[ -]?blocking|if-minor)[,)]",
+        r"|[(\[](nit|nitpick|fyi|optional|non[ -]?blocking|not (a )?block(ing|er))[)\]]\W*$|[.,;] (non[ -]?blocking|not (a )?block(ing|er))( though)?\W*$",
+    ))
+});
+/// A bot's remark that the code is right.
+static AGREES: Pattern = Pattern::new(|| {
+    compile(
+        r"(这是正确的(更改|修改)|看起来没有问题|(this|the) changes? (is|are|looks?) (correct|good|fine))\W*$",
+    )
+});
 
-/// Whether a bot has added to its comment that a commit dealt with it.
-pub fn is_marked_addressed(document: &Document) -> bool {
-    document.lines.iter().any(|line| is_live(line) && line.text().starts_with("✅ Addressed in commit"))
-}
+const PRAISE: &str = "lgtm nice nicely neat great good excellent awesome cool perfect beautiful elegant love cleaner clearer \
+                      thanks thank thx ty kudos спасибо отлично danke merci gracias obrigado 谢谢 感谢 ありがとう 감사합니다";
+const AROUND_PRAISE: &str = "very really much so super way a an the this that it is it's that's i we you to me for lot now and oh ah wow \
+                             looks look reads catch one work job call idea find cleanup refactor test tests fix change done \
+                             simpler better clean solution approach adding fixing doing here";
 
-/// A bot's reply is a finding unless it only confirms a fix or withdraws the point.
-pub fn reply(document: &Document, bot: Option<&Name>) -> Option<Defect> {
-    static STILL_OPEN: Pattern = Pattern::new(|| {
-        compile(concat!(
-            r"\bremains? (valid|unresolved|unaddressed|unfixed)|\b(finding|issue|concern|bug|problem) (remains|persists|stands)\b|\b(retaining|keeping) (the|this) (finding|thread|comment)",
-            r"|\bstill (applies|stands|valid|broken|present|open|unresolved|fails|missing|reproduc)|\bnot marking\b|\bpartial(ly)? (fix|address|resolv)",
-            r"|\b(leav|keep)(e|ing)? (it|this|the)( thread| finding| comment| one)? (open|unresolved)",
-            r"|(\bnot|n['’]t) (yet |been |fully |completely |actually )*(fixed|addressed|resolved)"
-        ))
-    });
-    // A bot fails to resolve a thread only when it has decided to.
-    static CLOSED: Pattern =
-        Pattern::new(|| compile(r"\breview thread resolved|\bcould(n['’]t| not) resolve this review thread"));
-    static DROPPED: Pattern = Pattern::new(|| {
-        compile(
-            r"\bno longer appl|\bwithdraw(n|ing)?\b|\bretract|\bthanks for confirming the fix|^\W*(resolved|fixed|addressed):",
-        )
-    });
-    static TURN: Pattern = Pattern::new(|| {
-        compile(r"\b(but|however|although|except|still|(new|another|separate) (issue|bug|problem))\b")
-    });
-    static CONFIRMED: Pattern = Pattern::new(|| {
-        compile(concat!(
-            r"^\W*(resolved|fixed|addressed|done|lgtm|summary)\W*($|:|in\b)|\b(confirmed|verified)\W+(as |that )?(it is |it's |this is )?(fixed|resolved|addressed)",
-            r"|\b(is|are|was|been|now|looks) (now |fully |correctly )?(fixed|resolved|addressed)\b|\b(addresses|resolves|fixes) (the|this|my) ([a-z]+ )?(finding|issue|concern|comment)",
-            r"|\b(confirmed|verified|thanks for|thank you for) (the fix|fixing|addressing)|\b(fix|that) looks (good|correct|right)|\bfix is correct|\bfalse (positive|alarm)|\bno (further )?(change|action)s? (is |are )?(needed|required)",
-            r"|\b(i was|my [a-z]+ was) (wrong|mistaken|incorrect)|\bmy mistake|\bdisregard|\bthank(s| you) for (the |your )?(clarif|expla|context|feedback)"
-        ))
-    });
-    static RESERVATION: Pattern =
-        Pattern::new(|| compile(r"\b(once|until|if|unless|please|should|must|remains?|unchanged|yet)\b"));
-    static DENIED: Pattern = Pattern::new(|| {
-        compile(r"(\bnot|n['’]t|\bcannot) (a |be |going to )?(withdraw|retract|false positive)")
-    });
-
-    // What a bot folds away is its working, such as the scripts it ran.
-    let spoken = || document.lines.iter().filter(|line| is_live(line) && !line.folded);
-    let texts: Vec<String> = spoken().map(|line| line.prose().to_lowercase()).collect();
-    let says = |pattern: &Pattern| texts.iter().any(|text| pattern.is_match(text));
-    let marked = document
-        .hidden
-        .iter()
-        .any(|note| note.contains("review_comment_addressed") || note.contains("review_comment_withdrawn"));
-    let severity = severity(document, bot);
-    // What comes before a withdrawal argues for it. What comes after it may raise something new.
-    let turns_after_dropping = texts.iter().enumerate().find_map(|(index, text)| {
-        let rest = &text[DROPPED.find(text)?.end()..];
-        Some(TURN.is_match(rest) || texts[index + 1..].iter().any(|later| TURN.is_match(later)))
-    });
-    let open = match (severity, turns_after_dropping) {
-        _ if marked => false,
-        _ if says(&STILL_OPEN) || says(&DENIED) => true,
-        _ if says(&CLOSED) => false,
-        (Some(severity), _) => severity != Severity::P3,
-        (None, Some(turns)) => turns,
-        (None, None) => !says(&CONFIRMED) || says(&TURN) || says(&RESERVATION),
-    };
-    open.then(|| Defect {
-        severity: severity.filter(|severity| *severity != Severity::P3),
-        gist: gist(spoken()),
-    })
-}
-
-/// The worst severity that the comment is labelled with. P3 must speak for the whole comment.
-fn severity(document: &Document, bot: Option<&Name>) -> Option<Severity> {
-    static CLOSING_NIT: Pattern = Pattern::new(|| compile(r"(?i)[(\[](nit|nitpick|fyi)[)\]]\W*$"));
-    let row = Dialect::of(bot, document).bot;
-    let lines: Vec<_> = document.lines.iter().filter(|line| is_live(line)).collect();
-    let opening = lines.first()?.text();
-    let mut labels: Vec<(usize, Label)> = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        labels.extend(labels::find(line, row).into_iter().map(|label| (index, label)));
+/// `bot` is the profile of its author if that is a bot, since bots have more ways to mark a nit.
+pub fn first_comment(document: &Document, bot: Option<&Profile>) -> Assessment {
+    let lines: Vec<&Line> = document.lines.iter().filter(|line| line.is_live()).collect();
+    let severity = severity(&lines, bot);
+    if severity == Some(Severity::P3) {
+        return Assessment::none(Reason::Minor);
     }
-    let applies = |(index, label): &(usize, Label)| match (label.severity, label.kind) {
-        (Severity::P3, Kind::Certain) if *index == 0 => true,
-        (Severity::P3, _) => bot.is_some() && (*index == 0 || label.named),
-        (_, Kind::Certain) => label.content != Content::Nothing,
-        _ => label.content != Content::Nothing && (*index == 0 || label.named),
+    if severity.is_none() && lines.len() == document.lines.len() && is_praise(&lines, bot.is_some()) {
+        return Assessment::none(Reason::Praise);
+    }
+    let marked_addressed =
+        bot.is_some() && lines.iter().any(|line| line.text().starts_with("✅ Addressed in commit"));
+    Assessment { marked_addressed, ..Assessment::finding(Reason::OpensThread, severity, summary(document)) }
+}
+
+fn is_praise(lines: &[&Line], bot: bool) -> bool {
+    const LONGEST: usize = 300;
+    let said = lines.iter().filter(|line| !line.is_signature()).map(|line| line.text().to_lowercase());
+    let text = said.collect::<Vec<_>>().join(" ");
+    if text.len() > LONGEST || text.contains(['?', '？']) {
+        return false;
+    }
+    let among = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
+    let is_warm = text.contains(['👍', '🎉', '❤', '💯', '🙏', '👏']) || text.trim() == "+1";
+    // Scripts without spaces come in single characters, so the whole text is tried as one word too.
+    let whole = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let words = || text.unicode_words().filter(|word| *word != "1");
+    among(PRAISE, whole)
+        || (bot && AGREES.is_match(&text))
+        || ((is_warm || words().any(|word| among(PRAISE, word)))
+            && words().all(|word| among(PRAISE, word) || among(AROUND_PRAISE, word)))
+}
+
+/// The worst severity that the lines are labelled with. P3 must speak for the whole comment.
+pub(super) fn severity(lines: &[&Line], bot: Option<&Profile>) -> Option<Severity> {
+    let profile = bot.unwrap_or(Profile::plain());
+    let lines: Vec<&Line> = lines.iter().copied().filter(|line| !line.is_signature()).collect();
+    let opening = lines.first()?.text().to_lowercase();
+    let applies = |label: &Label, index: usize| match (label.severity, label.kind) {
+        (Severity::P3, Kind::Certain) if index == 0 => true,
+        (Severity::P3, _) => bot.is_some() && (index == 0 || label.named),
+        _ if label.content == Content::Nothing => false,
+        _ => label.is_blocking() || index == 0 || label.named,
     };
-    labels.retain(applies);
-    let worst = |categories: bool| {
-        labels
-            .iter()
-            .filter(|(_, label)| (label.kind == Kind::Category) == categories)
-            .map(|(_, label)| label.severity)
-            .min()
-    };
-    let symbol =
-        row.symbols.iter().find(|(symbol, _)| opening.starts_with(symbol)).map(|(_, severity)| *severity);
-    let closing_nit = (lines.len() == 1 && CLOSING_NIT.is_match(&opening)).then_some(Severity::P3);
-    worst(false).or(symbol).or(closing_nit).or_else(|| worst(true))
+    let mut labels = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        labels.extend(labels::find(line, profile).into_iter().filter(|label| applies(label, index)));
+    }
+    let (categories, ranks): (Vec<Label>, Vec<Label>) =
+        labels.into_iter().partition(|label| label.kind == Kind::Category);
+    let worst = |labels: &[Label]| labels.iter().map(|label| label.severity).min();
+    let symbol = profile
+        .symbols
+        .iter()
+        .find(|(symbol, _)| opening.starts_with(*symbol))
+        .map(|(_, severity)| *severity);
+    // A mark at the end of a line speaks for that line alone.
+    let is_minor = MINOR.find(&opening).is_some_and(|mark| mark.start() == 0 || lines.len() == 1);
+    worst(&ranks).or(symbol).or(is_minor.then_some(Severity::P3)).or_else(|| worst(&categories))
 }

@@ -1,12 +1,38 @@
 //! Severity labels, and whether each stands where a label stands and has something after it.
 
-use super::bots::Bot;
+use super::phrases::NOTHING;
+use super::profile::Profile;
 use crate::model::Severity::{self, P0, P1, P2, P3};
 use crate::text::markdown::Line;
 use crate::text::{Pattern, compile};
 
 /// Labels come early, so the rest of a long line is not cut up.
 const LONGEST_HEAD: usize = 600;
+
+static SETTLED: Pattern = Pattern::new(|| {
+    compile(
+        r"(^|\()(now |already )?(fixed|resolved|addressed|dismissed|withdrawn)( (in|by|at) (commit )?[0-9a-f]{7,}| in| now)?$|^(已修复|已解决|修正済み|対応済み|해결됨|수정됨|исправлено)$",
+    )
+});
+static LOCATION: Pattern = Pattern::new(|| compile(r"[a-z0-9_]\.[a-z]+:[0-9]"));
+static LEAD_IN: Pattern = Pattern::new(|| {
+    compile(
+        r"^([0-9 .#-]*|(finding|issue|item) #?[0-9]+|new|open|still open|unresolved|severity|[!-~]*[a-z0-9_](/|\.[a-z])[!-~]*)$",
+    )
+});
+static CLOSING: Pattern = Pattern::new(|| compile(r"^[\W_]*[0-9]+[.)] .*\w.*[(\[]([a-z0-9 -]+)[)\]]+$"));
+static NOUNS: Pattern = Pattern::new(|| {
+    compile(
+        r"([ -](severity|priority|badge))?( (issues?|findings?|bugs?|problems?|concerns?|comments?))?( found)?$",
+    )
+});
+static LEVELS: Pattern = Pattern::new(|| compile(r"^(p[0-3])(/p[0-3])*( [!-~]+(/|\.[a-z])[!-~]*)?$"));
+static NIT: Pattern = Pattern::new(|| {
+    compile(
+        r"^((a|just a|just|minor|small|tiny|super|style|optional) )?(nit|nitpick|fyi)( |$)|^minor (typo|grammar|wording|spelling|style|formatting|suggestion)$",
+    )
+});
+static SEPARATOR: Pattern = Pattern::new(|| compile(r"`[^`]*`|[\[\]【】|·:：)）—–]| - |[.;,] |$"));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -23,7 +49,7 @@ const WORDS: &[(&[&str], Severity, Kind)] = &[
     (&["p1"], P1, Kind::Certain),
     (&["p2"], P2, Kind::Certain),
     (&["p3", "nit", "nits", "nitpick", "nitpicks", "nit-pick", "praise", "fyi"], P3, Kind::Certain),
-    (&["critical"], P0, Kind::Word),
+    (&["critical", "严重", "致命的", "치명적", "критично", "kritisch", "crítico"], P0, Kind::Word),
     (&["high", "blocking", "blocker", "blockers", "must fix", "must-fix"], P1, Kind::Word),
     (&["medium", "should fix", "should-fix"], P2, Kind::Word),
     (
@@ -66,7 +92,17 @@ pub struct Label {
     pub set_off: bool,
     /// Whether it is called a severity or priority outright.
     pub named: bool,
+    pub opens_line: bool,
+    /// Whether it is a word for "blocking".
+    blocks: bool,
     pub content: Content,
+}
+
+impl Label {
+    /// Whether it is P0 to P2 or "blocking", which mean the same whoever writes them.
+    pub fn is_blocking(&self) -> bool {
+        self.severity != P3 && (self.kind == Kind::Certain || self.blocks)
+    }
 }
 
 /// A stretch of a line between two separators.
@@ -79,24 +115,13 @@ struct Piece<'a> {
 }
 
 /// The line's labels. A line that says its finding has been dealt with has none.
-pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
-    static SETTLED: Pattern = Pattern::new(|| {
-        compile(
-            r"(^|\()(now |already )?(fixed|resolved|addressed|dismissed|withdrawn)( (in|by|at) (commit )?[0-9a-f]{7,}| in| now)?$",
-        )
-    });
-    static LOCATION: Pattern = Pattern::new(|| compile(r"[a-z0-9_]\.[a-z]+:[0-9]"));
-    static LEAD_IN: Pattern = Pattern::new(|| {
-        compile(
-            r"^([0-9 .#-]*|(finding|issue|item) #?[0-9]+|new|open|still open|unresolved|severity|[!-~]*[a-z0-9_](/|\.[a-z])[!-~]*)$",
-        )
-    });
-    static CLOSING: Pattern =
-        Pattern::new(|| compile(r"^[^a-z0-9]*[0-9]+[.)] .*\w.*[(\[]([a-z0-9 -]+)[)\]]+$"));
+pub fn find(line: &Line, bot: &Profile) -> Vec<Label> {
     let shape = shape(line);
     let pieces = pieces(&shape);
     let ticked = shape.trim_start_matches(['[', '|', ' ']).starts_with(['✅', '✓', '✔', '☑']);
-    if ticked || pieces.iter().any(|piece| SETTLED.is_match(piece.text)) {
+    let quoted =
+        shape.starts_with(['"', '“']) && !pieces.first().is_some_and(|piece| LEVELS.is_match(piece.text));
+    if ticked || quoted || pieces.iter().any(|piece| SETTLED.is_match(piece.text)) {
         return Vec::new();
     }
     let (located, row) = (LOCATION.is_match(&shape), shape.starts_with('|'));
@@ -106,21 +131,24 @@ pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
     for (index, piece) in pieces.iter().enumerate() {
         leading |= piece.before.contains(['|', '·', '.', ';']);
         let Some(mut label) = read(piece, bot).filter(|_| leading) else {
-            leading &= piece.code || LEAD_IN.is_match(piece.text) || is_nothing(piece.text);
+            leading &= piece.code || LEAD_IN.is_match(piece.text) || NOTHING.is_match(piece.text);
             continue;
         };
         let after_key = index > 0 && pieces[index - 1].text == "severity";
+        label.opens_line = pieces[..index].iter().all(|earlier| earlier.text.parse::<u32>().is_ok());
         label.named |= after_key;
         label.set_off |= after_key || located || piece.before.contains('[');
         let rest = &pieces[index + 1..];
         if label.content == Content::Below {
             label.content = match rest.iter().find(|next| read(next, bot).is_none()) {
-                Some(next) if is_nothing(next.text) => Content::Nothing,
+                Some(next) if NOTHING.is_match(next.text) => Content::Nothing,
                 // A cell needs a count or some words after it, or it is a heading or a rating.
                 _ if row
-                    && !rest
-                        .iter()
-                        .any(|next| next.text.parse::<u32>().is_ok() || next.text.contains(' ')) =>
+                    && !rest.iter().any(|next| {
+                        next.text.parse::<u32>().is_ok()
+                            || next.text.contains(' ')
+                            || is_unspaced_prose(next.text)
+                    }) =>
                 {
                     Content::Nothing
                 }
@@ -143,33 +171,23 @@ pub fn find(line: &Line, bot: &Bot) -> Vec<Label> {
     labels
 }
 
-/// Whether the text says that there is nothing, as opposed to starting with "no".
-pub fn is_nothing(text: &str) -> bool {
-    static NOTHING: Pattern = Pattern::new(|| {
-        compile(concat!(
-            r"^(none|nothing|nil|n/?a|0|zero|no|clean|clear|ok|passed|empty)",
-            r"([ /-](new|open|other|further|more|remaining|actionable|significant|obvious|real|blocking|critical|major|high|severity|p[0-3]|or",
-            r"|issues?|findings?|bugs?|problems?|concerns?|blockers?|items?|defects?|regressions?|were|was|found|identified|detected|noted|seen",
-            r"|observed|reported|left|remain|to|report|flag|note|here|in|at|this|the|time|pr|diff|change|round|review))*( \(.*)?$"
-        ))
-    });
-    NOTHING.is_match(text)
+/// Whether it is long enough to be a sentence in a script that needs no spaces.
+fn is_unspaced_prose(text: &str) -> bool {
+    text.chars().filter(|c| c.is_alphabetic() && *c >= '\u{0e00}').count() >= 4
 }
 
-fn read(piece: &Piece<'_>, bot: &Bot) -> Option<Label> {
-    static NOUNS: Pattern = Pattern::new(|| {
-        compile(
-            r"([ -](severity|priority|badge))?( (issues?|findings?|bugs?|problems?|concerns?|comments?))?( found)?$",
-        )
-    });
-    static LEVELS: Pattern = Pattern::new(|| compile(r"^(p[0-3])(/p[0-3])*( [!-~]+(/|\.[a-z])[!-~]*)?$"));
-    static NIT: Pattern = Pattern::new(|| {
-        compile(r"^((a|just a|just|minor|small|tiny|super|style|optional) )?(nit|nitpick|fyi)( |$)")
-    });
+fn read(piece: &Piece<'_>, bot: &Profile) -> Option<Label> {
     const LONGEST_LABEL: usize = 80;
 
-    let label =
-        |severity, kind| Label { severity, kind, set_off: false, named: false, content: Content::Below };
+    let label = |severity, kind| Label {
+        severity,
+        kind,
+        set_off: false,
+        named: false,
+        opens_line: false,
+        blocks: false,
+        content: Content::Below,
+    };
     if piece.code {
         return None;
     } else if NIT.is_match(piece.text) {
@@ -190,18 +208,19 @@ fn read(piece: &Piece<'_>, bot: &Bot) -> Option<Label> {
             .find(|(words, ..)| words.contains(&text))
             .map(|&(_, severity, kind)| label(severity, kind))
     };
-    let own =
-        bot.labels.iter().find(|(own, _)| *own == word).map(|(_, severity)| label(*severity, Kind::Certain));
+    let own = bot.labels.get(word).map(|severity| label(*severity, Kind::Certain));
     let mut found = match note {
         // Conventional comments: the note in parentheses says what is at stake.
         "bug_risk" | "security" | "blocking" => label(if word == "suggestion" { P2 } else { P1 }, Kind::Word),
         "nit" | "nitpick" => label(P3, Kind::Certain),
-        "non-blocking" | "typo" => label(P3, Kind::Word),
+        "non-blocking" => label(P3, Kind::Word),
+        "typo" if word != "issue" => label(P3, Kind::Word),
         _ => own.or_else(|| common(head)).or_else(|| common(word))?,
     };
     found.named = nouns.get(1).is_some();
+    found.blocks = word.starts_with("block") || note == "blocking";
     found.set_off = word.len() < head.len() || word.starts_with("block");
-    if is_nothing(note) {
+    if NOTHING.is_match(note) {
         found.content = Content::Nothing;
     }
     Some(found)
@@ -227,7 +246,6 @@ fn shape(line: &Line) -> String {
 }
 
 fn pieces(shape: &str) -> Vec<Piece<'_>> {
-    static SEPARATOR: Pattern = Pattern::new(|| compile(r"`[^`]*`|[\[\]|·:：)—–]| - |[.;,] |$"));
     fn trim(text: &str) -> &str {
         text.trim_matches(|c: char| !c.is_alphanumeric() || c == 'ℹ')
     }

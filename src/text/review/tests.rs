@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::model::Name;
+use crate::text::markdown::Document;
 
 #[test]
 fn every_sample_is_read_as_its_heading_says() {
@@ -12,21 +13,29 @@ fn every_sample_is_read_as_its_heading_says() {
             panic!("bad heading: {heading}")
         };
         let (document, login) = (Document::parse(body), Name::new(login));
-        let bot = Some(&login).filter(|login| login.key() != "person");
+        let bot = Some(Profile::of(&login, body)).filter(|_| login.key() != "person");
+        let profile = bot.unwrap_or(Profile::plain());
         let found = match place {
-            "top" => top_level(&document, bot, &[]),
+            "top" if bot.is_none() => by_person(&document),
+            "top" => by_bot(&document, profile, None),
+            "review" => by_bot(&document, profile, Some(&[])),
             "review-with-inline" => {
-                top_level(&document, bot, &["The lock is released twice on the error path."])
+                by_bot(&document, profile, Some(&["The lock is released twice on the error path."]))
             }
             "inline" => first_comment(&document, bot),
-            "reply" => reply(&document, bot),
+            "reply" => reply(&document, profile),
             _ => panic!("bad place: {heading}"),
         };
-        let found = found.map_or("clean".into(), |defect| {
-            defect.severity.map_or("finding".into(), |severity| severity.to_string())
-        });
+        let reason = found.reason;
+        let found = match found.severity {
+            _ if expected == "withdrawn" && reason == Reason::Withdrawn => expected.into(),
+            _ if expected == "notice" && reason == Reason::NoDefect => expected.into(),
+            _ if !found.is_finding() => "clean".into(),
+            Some(severity) => severity.to_string(),
+            None => "finding".into(),
+        };
         if found != expected {
-            wrong.push(format!("=== {heading}, but found {found}\n{body}"));
+            wrong.push(format!("=== {heading}, but found {found}: {reason}\n{body}"));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

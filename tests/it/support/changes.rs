@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::world::{BOT, POLICY, Pull, Said, TEAM, World, ago, by, policy};
+use super::{BOT, POLICY, Pull, Said, TEAM, World, ago, by, policy};
 
 pub const PULLS: u32 = 4;
 
@@ -31,6 +31,10 @@ enum Deed {
     DeleteThread,
     Commit,
     BaseMerge,
+    EmptyCommit,
+    Rebase,
+    Check(&'static str),
+    Conflict,
     Describe,
     Label,
     Request,
@@ -65,6 +69,13 @@ pub fn changes(most: usize) -> impl Strategy<Value = Vec<Change>> {
         DeleteThread,
         Commit,
         BaseMerge,
+        EmptyCommit,
+        Rebase,
+        Rebase,
+        Check("FAILURE"),
+        Check("SUCCESS"),
+        Check("IN_PROGRESS"),
+        Conflict,
         Describe,
         Label,
         Request,
@@ -104,6 +115,13 @@ impl Change {
             }
             Deed::Reopen => threads.iter_mut().for_each(|thread| thread.resolved_by = None),
             Deed::DeleteThread => drop(threads.pop()),
+            Deed::Check(state) => {
+                let pull = world.pull(number);
+                *pull = pull.clone().check(super::Check { at: now, ..super::check("test", state) });
+            }
+            Deed::Conflict => {
+                world.pull(number).conflict = world.pull(number).conflict.map(|conflict| !conflict)
+            }
             Deed::Policy(index) => {
                 let settings = [
                     json!({ "findings": { "require_resolution": true } }),
@@ -125,8 +143,11 @@ impl Change {
             Deed::Thread | Deed::Reply => world.edit(number, |pull| pull.thread(said)),
             Deed::Commit => world.edit(number, |pull| pull.commit(minutes)),
             Deed::BaseMerge => world.edit(number, |pull| pull.base_merge(minutes)),
+            Deed::EmptyCommit => world.edit(number, |pull| pull.empty_commit(minutes)),
+            Deed::Rebase => world.edit(number, |pull| pull.rebased(minutes)),
             Deed::Describe => world.edit(number, |pull| pull.body(self.text)),
-            Deed::Label => world.edit(number, |pull| Pull { labels: vec!["hold".into()], ..pull }),
+            Deed::Label => world
+                .edit(number, |pull| pull.label(if self.author == TEAM { "hold" } else { "do not merge" })),
             Deed::Request => world.edit(number, |pull| Pull { requested: vec!["mona".into()], ..pull }),
             Deed::Close => world.edit(number, |pull| Pull { state: "CLOSED", ..pull }),
         }

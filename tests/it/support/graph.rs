@@ -4,7 +4,8 @@ use apollo_compiler::resolvers::{FieldError, ObjectValue, ResolveInfo, ResolvedV
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::world::{Commit, OWN_URL, Pull, Repo, Said, Thread, VIEWER, World};
+use super::pull_graph::{At, hash};
+use super::{Pull, Repo, VIEWER, World};
 
 /// An error is GitHub's `type`, a bar, and the message.
 pub type Resolved<'a> = Result<ResolvedValue<'a>, String>;
@@ -50,7 +51,7 @@ fn shorten<'a, 'w: 'a>(value: ResolvedValue<'w>) -> ResolvedValue<'a> {
     }
 }
 
-fn object<'a>(kind: &str, fields: impl Fn(&str, &Value) -> Resolved<'a> + 'a) -> Resolved<'a> {
+pub fn object<'a>(kind: &str, fields: impl Fn(&str, &Value) -> Resolved<'a> + 'a) -> Resolved<'a> {
     Ok(ResolvedValue::object(Object::new(kind, fields)))
 }
 
@@ -67,7 +68,7 @@ pub fn unmodelled(kind: &str, field: &str) -> ! {
 }
 
 /// An object with one field.
-fn holding<'a>(
+pub fn holding<'a>(
     kind: &'static str,
     name: &'static str,
     value: impl Fn(&Value) -> Resolved<'a> + 'a,
@@ -75,21 +76,21 @@ fn holding<'a>(
     object(kind, move |field, args| if field == name { value(args) } else { unmodelled(kind, field) })
 }
 
-fn leaf<'a>(value: impl Serialize) -> Resolved<'a> {
+pub fn leaf<'a>(value: impl Serialize) -> Resolved<'a> {
     Ok(ResolvedValue::Leaf(serde_json::from_value(json!(value)).unwrap()))
 }
 
-fn maybe<'a, T>(item: Option<T>, view: impl FnOnce(T) -> Resolved<'a>) -> Resolved<'a> {
+pub fn maybe<'a, T>(item: Option<T>, view: impl FnOnce(T) -> Resolved<'a>) -> Resolved<'a> {
     item.map_or(Ok(ResolvedValue::null()), view)
 }
 
-fn list<'a>(items: impl Iterator<Item = Resolved<'a>>) -> Resolved<'a> {
+pub fn list<'a>(items: impl Iterator<Item = Resolved<'a>>) -> Resolved<'a> {
     let items: Vec<_> = items.map(|item| item.map_err(|message| FieldError { message })).collect();
     Ok(ResolvedValue::List(Box::new(items.into_iter())))
 }
 
 /// A cursor is an item's sort key, so it keeps its place while the list changes.
-fn sorted<'a, T: Copy + 'a>(
+pub fn sorted<'a, T: Copy + 'a>(
     mut items: Vec<(i64, T)>,
     args: &Value,
     view: impl Fn(T) -> Resolved<'a> + 'a,
@@ -113,7 +114,7 @@ fn sorted<'a, T: Copy + 'a>(
     })
 }
 
-fn listed<'a, T: Copy + 'a>(
+pub fn listed<'a, T: Copy + 'a>(
     items: impl IntoIterator<Item = T>,
     args: &Value,
     view: impl Fn(T) -> Resolved<'a> + 'a,
@@ -121,7 +122,7 @@ fn listed<'a, T: Copy + 'a>(
     sorted((0..).zip(items).collect(), args, view)
 }
 
-fn actor<'a>(login: &str) -> Resolved<'a> {
+pub fn actor<'a>(login: &str) -> Resolved<'a> {
     match login.strip_suffix("[bot]") {
         _ if login.is_empty() => Ok(ResolvedValue::null()),
         Some(app) => record("Bot", json!({ "login": app })),
@@ -141,6 +142,7 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
             "nodes" => {
                 list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
             }
+            "viewer" => record("User", json!({ "login": VIEWER })),
             "repositoryOwner" => owner(world, text("login")),
             "repository" => {
                 let name = format!("{}/{}", text("owner"), text("name"));
@@ -181,10 +183,16 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
         "mergeCommitAllowed" => leaf(repo.merge_methods.contains(&"MERGE")),
         "squashMergeAllowed" => leaf(repo.merge_methods.contains(&"SQUASH")),
         "rebaseMergeAllowed" => leaf(repo.merge_methods.contains(&"REBASE")),
-        "object" => maybe(
-            repo.files.iter().find(|(path, _)| args["expression"] == format!("HEAD:{path}")),
-            |(_, text)| record("Blob", json!({ "text": text, "isTruncated": false, "byteSize": text.len() })),
-        ),
+        "autoMergeAllowed" => leaf(repo.auto_merge_allowed),
+        "defaultBranchRef" => record("Ref", json!({ "name": "main" })),
+        "ref" => {
+            let name = args["qualifiedName"].as_str().unwrap().trim_start_matches("refs/heads/");
+            let rule = repo.protected.contains(&name).then_some(());
+            holding("Ref", "refUpdateRule", move |_| {
+                maybe(rule, |()| record("RefUpdateRule", json!({ "pattern": "*" })))
+            })
+        }
+        "object" => git_object(world, repo, args["expression"].as_str().or(args["oid"].as_str()).unwrap()),
         "pullRequest" => {
             let found = repo.pulls.iter().find(|pull| args["number"] == pull.number);
             let missing = format!(
@@ -199,7 +207,14 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
                     if args["orderBy"]["field"] == "UPDATED_AT" { pull.updated() } else { pull.created };
                 order(time.timestamp(), pull.number, args)
             };
-            let pulls = repo.pulls.iter().filter(|pull| args["states"][0] == pull.state);
+            let pulls = repo.pulls.iter().filter(|pull| {
+                let has_label = |wanted: &Value| {
+                    pull.labels.iter().any(|label| label.eq_ignore_ascii_case(wanted.as_str().unwrap()))
+                };
+                args["states"][0] == pull.state
+                    && args["headRefName"].as_str().is_none_or(|branch| branch == pull.branch)
+                    && args["labels"].as_array().is_none_or(|wanted| wanted.iter().any(has_label))
+            });
             sorted(pulls.map(|pull| (key(pull), pull)).collect(), args, move |pull| {
                 At { world, repo, pull }.pull()
             })
@@ -208,7 +223,27 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
     })
 }
 
-fn order(seconds: i64, tie: u32, args: &Value) -> i64 {
+/// A file on the default branch, a commit, or a file in a commit.
+fn git_object<'a>(world: &'a World, repo: &'a Repo, expression: &str) -> Resolved<'a> {
+    let (revision, path) =
+        expression.split_once(':').map_or((expression, None), |(revision, path)| (revision, Some(path)));
+    if revision == "HEAD" {
+        return maybe(repo.files.iter().find(|(other, _)| Some(*other) == path), |(_, text)| {
+            record("Blob", json!({ "text": text, "isTruncated": false, "byteSize": text.len() }))
+        });
+    }
+    let found = repo.pulls.iter().find_map(|pull| {
+        let commit =
+            pull.rewritten.iter().flatten().chain(&pull.commits).find(|commit| commit.oid == revision)?;
+        Some((At { world, repo, pull }, commit))
+    });
+    maybe(found, |(at, commit)| match path {
+        Some(path) => record("Blob", json!({ "oid": hash((path, commit.files.get(path))) })),
+        None => at.commit(commit),
+    })
+}
+
+pub fn order(seconds: i64, tie: u32, args: &Value) -> i64 {
     (seconds * 10_000_000 + i64::from(tie)) * if args["orderBy"]["direction"] == "DESC" { -1 } else { 1 }
 }
 
@@ -225,7 +260,6 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
         let at = At { world, repo, pull: repo.pulls.iter().find(|pull| pull.number == number)? };
         Some(match kind {
             "pull" => at.pull(),
-            "commit" => at.commit(at.pull.commits.get(item as usize)?),
             "review" => at.review(at.pull.reviews.iter().find(|review| review.id == item)?),
             "thread" => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
             _ => unmodelled("node", kind),
@@ -234,172 +268,11 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
     // An object whose fields fail, since an error in a list would null the whole list and not the item.
     let gone = format!("NOT_FOUND|Could not resolve to a node with the global id of '{id}'");
     find().unwrap_or_else(|| {
-        let kinds = [("pull", "PullRequest"), ("commit", "Commit"), ("review", "PullRequestReview")];
+        let kinds = [("pull", "PullRequest"), ("review", "PullRequestReview")];
         let kind = kinds
             .iter()
             .find(|(short, _)| *short == kind)
             .map_or("PullRequestReviewThread", |(_, kind)| kind);
         object(kind, move |_, _| Err(gone.clone()))
     })
-}
-
-/// One pull request, and the way to everything in it.
-#[derive(Clone, Copy)]
-struct At<'a> {
-    world: &'a World,
-    repo: &'a Repo,
-    pull: &'a Pull,
-}
-
-impl<'a> At<'a> {
-    fn id(self, kind: &str, item: u32) -> Resolved<'a> {
-        leaf(format!("{kind} {} {} {item}", self.repo.id, self.pull.number))
-    }
-
-    fn address(self) -> String {
-        format!("https://github.example/{}/pull/{}", self.repo.name, self.pull.number)
-    }
-
-    fn url(self, fragment: &str) -> Resolved<'a> {
-        leaf(self.address() + fragment)
-    }
-
-    fn pull(self) -> Resolved<'a> {
-        let pull = self.pull;
-        object("PullRequest", move |field, args| match field {
-            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
-            "comments" | "reviews" | "reviewThreads" | "commits" if pull.forbidden => Err(FORBIDDEN.into()),
-            "id" => self.id("pull", 0),
-            "url" => self.url(""),
-            "number" => leaf(pull.number),
-            "title" => leaf(&pull.title),
-            "body" => leaf(&pull.body),
-            "state" => leaf(pull.state),
-            "isDraft" => leaf(pull.draft),
-            "author" => actor(&pull.author),
-            "createdAt" => leaf(pull.created),
-            "updatedAt" => leaf(pull.updated()),
-            "mergedAt" => leaf(pull.merged),
-            "headRefOid" => leaf(pull.head()),
-            "headRef" => {
-                maybe(pull.commits.last(), |tip| holding("Ref", "target", move |_| self.commit(tip)))
-            }
-            "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| {
-                record("AutoMergeRequest", json!({ "enabledAt": pull.created }))
-            }),
-            "mergeQueueEntry" => {
-                maybe(pull.queued.then_some(()), |()| record("MergeQueueEntry", json!({ "id": "entry" })))
-            }
-            "labels" => listed(&pull.labels, args, |name| record("Label", json!({ "name": name }))),
-            "assignees" => listed(&pull.assignees, args, |login| actor(login)),
-            "reviewRequests" => listed(&pull.requested, args, move |name| self.request(name)),
-            "commits" => listed(&pull.commits, args, move |commit| {
-                holding("PullRequestCommit", "commit", move |_| self.commit(commit))
-            }),
-            "reviews" => listed(&pull.reviews, args, move |review| self.review(review)),
-            "reviewThreads" => listed(&pull.threads, args, move |thread| self.thread(thread)),
-            "timelineItems" => {
-                listed(&pull.events, args, |(kind, at)| record(kind, json!({ "createdAt": at })))
-            }
-            "comments" => {
-                let keyed = pull
-                    .comments
-                    .iter()
-                    .map(|said| (order(said.edited.unwrap_or(said.at).timestamp(), said.id, args), said));
-                sorted(keyed.collect(), args, move |said| {
-                    object("IssueComment", move |field, _| self.said(said, field, "issuecomment-"))
-                })
-            }
-            _ => unmodelled("PullRequest", field),
-        })
-    }
-
-    fn request(self, name: &'a str) -> Resolved<'a> {
-        holding("ReviewRequest", "requestedReviewer", move |_| match name.contains('/') {
-            true if self.world.forbidden.contains(&"teams") => Err(FORBIDDEN.into()),
-            true => record("Team", json!({ "combinedSlug": name })),
-            false => actor(name),
-        })
-    }
-
-    fn commit(self, commit: &'a Commit) -> Resolved<'a> {
-        object("Commit", move |field, args| match field {
-            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
-            "id" => self.id(
-                "commit",
-                self.pull.commits.iter().position(|other| other.oid == commit.oid).unwrap() as u32,
-            ),
-            "oid" => leaf(&commit.oid),
-            "committedDate" => leaf(commit.at),
-            "parents" => record("CommitConnection", json!({ "totalCount": 1 + u8::from(commit.merge) })),
-            "checkSuites" => {
-                listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at })))
-            }
-            _ => unmodelled("Commit", field),
-        })
-    }
-
-    fn review(self, review: &'a Said) -> Resolved<'a> {
-        object("PullRequestReview", move |field, args| match field {
-            "id" => self.id("review", review.id),
-            "comments" => {
-                let all = self
-                    .pull
-                    .threads
-                    .iter()
-                    .flat_map(|thread| thread.comments.iter().map(move |said| (thread, said)));
-                listed(all.filter(|(_, said)| said.review == review.id), args, move |(thread, said)| {
-                    self.inline(thread, said)
-                })
-            }
-            _ => self.said(review, field, "pullrequestreview-"),
-        })
-    }
-
-    fn thread(self, thread: &'a Thread) -> Resolved<'a> {
-        object("PullRequestReviewThread", move |field, args| match field {
-            "id" => self.id("thread", thread.comments[0].id),
-            "isResolved" => leaf(thread.resolved_by.is_some()),
-            // Always a user, with any `[bot]` left on.
-            "resolvedBy" => maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
-                record("User", json!({ "login": login }))
-            }),
-            "comments" => listed(&thread.comments, args, move |said| self.inline(thread, said)),
-            _ => unmodelled("PullRequestReviewThread", field),
-        })
-    }
-
-    fn inline(self, thread: &'a Thread, said: &'a Said) -> Resolved<'a> {
-        object("PullRequestReviewComment", move |field, _| match field {
-            "path" => leaf("src/upload.rs"),
-            "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
-                self.inline(thread, first)
-            }),
-            _ => self.said(said, field, "discussion_r"),
-        })
-    }
-
-    fn said(self, said: &'a Said, field: &str, fragment: &str) -> Resolved<'a> {
-        let commits = &self.pull.commits;
-        match field {
-            "id" => self.id("comment", said.id),
-            "url" => self.url(&format!("#{fragment}{}", said.id)),
-            "body" => leaf(said.body.replace(OWN_URL, &self.address())),
-            "state" => leaf(said.state),
-            "author" => actor(&said.author),
-            "editor" => maybe(said.edited, |_| actor(said.editor.as_ref().unwrap_or(&said.author))),
-            "authorAssociation" => leaf(if said.insider { "MEMBER" } else { "NONE" }),
-            "viewerDidAuthor" => leaf(said.author == VIEWER),
-            "isMinimized" => leaf(said.hidden),
-            "createdAt" => leaf(said.at),
-            "publishedAt" | "submittedAt" => leaf((said.state != "PENDING").then_some(said.at)),
-            "lastEditedAt" => leaf(said.edited),
-            "updatedAt" => leaf(said.edited.unwrap_or(said.at)),
-            "commit" | "originalCommit" => {
-                let latest = commits.iter().rfind(|commit| commit.pushed.unwrap_or(commit.at) <= said.at);
-                maybe(said.on.map_or(latest, |index| commits.get(index)), |commit| self.commit(commit))
-            }
-            _ => unmodelled("Comment", field),
-        }
-    }
 }

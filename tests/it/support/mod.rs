@@ -3,6 +3,8 @@
 pub mod changes;
 mod graph;
 mod http;
+mod pull;
+mod pull_graph;
 mod request;
 mod run;
 mod server;
@@ -10,6 +12,7 @@ pub mod workload;
 mod world;
 mod writes;
 
+pub use pull::*;
 pub use run::*;
 pub use server::*;
 pub use world::*;

@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 
 use super::server::{GitHub, TOKEN};
-use super::world::{Pull, Repo, app};
+use super::{Pull, Repo, app};
 
 pub struct Run {
     pub code: i32,

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use super::http::Request;
 pub use super::http::Response;
 use super::request::{self, Asked};
-use super::world::{Repo, World, ago};
+use super::{Repo, World, ago};
 use super::{graph, writes};
 
 pub const TOKEN: &str = "fake-token-0123456789";

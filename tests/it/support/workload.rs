@@ -1,6 +1,6 @@
 //! A seeded repository of any size. Most conversations are short, and a few are very long.
 
-use super::world::{BOT, Pull, Repo, TEAM, app, by, pull};
+use super::{BOT, Pull, Repo, TEAM, app, by, pull};
 
 /// SplitMix64, so that a seed gives the same workload with any version of any crate.
 struct Dice(u64);
@@ -91,4 +91,13 @@ pub fn hostile() -> Repo {
             .review(by("claude[bot]", &text))
             .inline(by(BOT, &text))
     }))
+}
+
+/// The two shapes that cost a Markdown parser most: very deep quotes above plain lines, and very many lines.
+pub fn deep_quotes() -> Repo {
+    app([pull(1).comment(by(BOT, &format!("{} a\n{}", ">".repeat(32_000), "a\n".repeat(16_000))))])
+}
+
+pub fn short_lines() -> Repo {
+    app([(0..26).fold(pull(1), |pull, _| pull.comment(by(BOT, &"a\n".repeat(127_000))))])
 }

@@ -1,25 +1,8 @@
-//! What the fake GitHub holds, with builders that let a test read as a story.
+//! What the fake GitHub holds.
 
-use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
-pub type Time = DateTime<Utc>;
-
-pub const POLICY: &str = ".github/agent/review-policy.json";
-pub const LEDGER: &str = ".github/agent/trust-ledger.json";
-/// The login that the agents share.
-pub const TEAM: &str = "agents";
-pub const BOT: &str = "critic[bot]";
-/// The login of the token.
-pub const VIEWER: &str = "github-actions[bot]";
-
-/// In a comment, this is served as its pull request's address.
-pub const OWN_URL: &str = "{own url}";
-
-/// Minutes before the fake's clock starts, which is fixed so that output can be compared whole.
-pub fn ago(minutes: i64) -> Time {
-    "2026-03-02T12:00:00Z".parse::<Time>().unwrap() - TimeDelta::minutes(minutes)
-}
+use super::pull::{POLICY, Pull, Time};
 
 pub struct World {
     pub repos: Vec<Repo>,
@@ -53,6 +36,10 @@ pub struct Repo {
     pub pulls: Vec<Pull>,
     pub archived: bool,
     pub merge_methods: Vec<&'static str>,
+    pub auto_merge_allowed: bool,
+    pub merge_queue: bool,
+    /// Branches with a protection rule.
+    pub protected: Vec<&'static str>,
 }
 
 pub fn policy(sweep: Value) -> Value {
@@ -64,8 +51,18 @@ pub fn policy(sweep: Value) -> Value {
 
 pub fn repo(name: &str, pulls: impl IntoIterator<Item = Pull>) -> Repo {
     let (pulls, merge_methods) = (pulls.into_iter().collect(), vec!["MERGE", "SQUASH", "REBASE"]);
-    Repo { id: name.into(), name: name.into(), files: Vec::new(), pulls, archived: false, merge_methods }
-        .file(POLICY, policy(json!({})))
+    Repo {
+        id: name.into(),
+        name: name.into(),
+        files: Vec::new(),
+        pulls,
+        archived: false,
+        merge_methods,
+        auto_merge_allowed: true,
+        merge_queue: false,
+        protected: Vec::new(),
+    }
+    .file(POLICY, policy(json!({})))
 }
 
 pub fn app(pulls: impl IntoIterator<Item = Pull>) -> Repo {
@@ -85,223 +82,5 @@ impl Repo {
 
     pub fn without_files(self) -> Self {
         Self { files: Vec::new(), ..self }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Commit {
-    pub oid: String,
-    pub at: Time,
-    pub merge: bool,
-    pub pushed: Option<Time>,
-}
-
-/// A comment of any kind.
-#[derive(Clone, Debug, Default)]
-pub struct Said {
-    pub id: u32,
-    /// Empty for a deleted account. An app's ends in `[bot]`.
-    pub author: String,
-    pub body: String,
-    pub at: Time,
-    pub edited: Option<Time>,
-    pub editor: Option<String>,
-    pub hidden: bool,
-    pub insider: bool,
-    /// The index of the commit it was made on. By default, the last one pushed before it.
-    pub on: Option<usize>,
-    /// A review's state.
-    pub state: &'static str,
-    /// The id of an inline comment's review.
-    pub review: u32,
-}
-
-/// Said an hour ago, which is after a default pull request's commit.
-pub fn by(author: &str, body: &str) -> Said {
-    Said { author: author.into(), body: body.into(), at: ago(60), state: "COMMENTED", ..Said::default() }
-}
-
-pub fn signed(name: &str, text: &str) -> Said {
-    by(TEAM, &format!("Written-by: {name}\n\n{text}"))
-}
-
-impl Said {
-    pub fn at(self, minutes: i64) -> Self {
-        Self { at: ago(minutes), ..self }
-    }
-
-    pub fn edited(self, minutes: i64) -> Self {
-        Self { edited: Some(ago(minutes)), ..self }
-    }
-
-    pub fn state(self, state: &'static str) -> Self {
-        Self { state, ..self }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Thread {
-    pub resolved_by: Option<String>,
-    pub comments: Vec<Said>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Pull {
-    pub number: u32,
-    pub title: String,
-    pub body: String,
-    pub author: String,
-    pub state: &'static str,
-    pub draft: bool,
-    /// The method that auto-merge is armed with.
-    pub armed: Option<String>,
-    pub queued: bool,
-    /// Whether it could merge right now, which makes GitHub refuse to arm it.
-    pub mergeable: bool,
-    /// Whether its conversation is refused to the token.
-    pub forbidden: bool,
-    pub created: Time,
-    pub touched: Option<Time>,
-    pub merged: Option<Time>,
-    pub labels: Vec<String>,
-    pub assignees: Vec<String>,
-    /// Logins, or `org/slug` for a team.
-    pub requested: Vec<String>,
-    pub commits: Vec<Commit>,
-    pub comments: Vec<Said>,
-    pub reviews: Vec<Said>,
-    pub threads: Vec<Thread>,
-    pub events: Vec<(&'static str, Time)>,
-    pub last_id: u32,
-}
-
-/// A healthy pull request: Dev3's, for Reviewer2, with one commit of two hours ago.
-pub fn pull(number: u32) -> Pull {
-    let blank = Pull {
-        number,
-        title: format!("Change {number}"),
-        author: TEAM.into(),
-        state: "OPEN",
-        created: ago(600),
-        ..Pull::default()
-    };
-    blank.body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #1").commit(120)
-}
-
-impl Pull {
-    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
-        change(&mut self);
-        self
-    }
-
-    pub fn title(self, title: &str) -> Self {
-        Self { title: title.into(), ..self }
-    }
-
-    pub fn body(self, body: &str) -> Self {
-        Self { body: body.into(), ..self }
-    }
-
-    pub fn author(self, author: &str) -> Self {
-        Self { author: author.into(), ..self }
-    }
-
-    pub fn draft(self) -> Self {
-        Self { draft: true, ..self }
-    }
-
-    pub fn armed(self) -> Self {
-        Self { armed: Some("SQUASH".into()), ..self }
-    }
-
-    pub fn merged(self, minutes: i64) -> Self {
-        Self { state: "MERGED", merged: Some(ago(minutes)), ..self }
-    }
-
-    /// Opened that long ago, with one commit ten minutes later.
-    pub fn opened(self, minutes: i64) -> Self {
-        Self { created: ago(minutes), commits: Vec::new(), ..self }.commit(minutes - 10)
-    }
-
-    pub fn commit(mut self, minutes: i64) -> Self {
-        let seed = u128::from(self.number) << 16 | self.commits.len() as u128;
-        let oid = format!(
-            "{:032x}{:08x}",
-            (seed + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835),
-            self.number
-        );
-        self.commits.push(Commit { oid, at: ago(minutes), merge: false, pushed: None });
-        self
-    }
-
-    /// An "Update branch" merge.
-    pub fn base_merge(self, minutes: i64) -> Self {
-        self.commit(minutes).with(|pull| pull.commits.last_mut().unwrap().merge = true)
-    }
-
-    /// Dates the last commit's check suite.
-    pub fn pushed(self, minutes: i64) -> Self {
-        self.with(|pull| pull.commits.last_mut().unwrap().pushed = Some(ago(minutes)))
-    }
-
-    pub fn comment(mut self, said: Said) -> Self {
-        let said = self.numbered(said);
-        self.with(|pull| pull.comments.push(said))
-    }
-
-    pub fn review(mut self, said: Said) -> Self {
-        let said = self.numbered(said);
-        self.with(|pull| pull.reviews.push(said))
-    }
-
-    /// Opens a thread, in a review with no body.
-    pub fn thread(self, said: Said) -> Self {
-        self.review(Said { body: String::new(), edited: None, ..said.clone() }).inline(said)
-    }
-
-    /// Opens a thread in the last review.
-    pub fn inline(self, said: Said) -> Self {
-        self.with(|pull| pull.threads.push(Thread { resolved_by: None, comments: Vec::new() })).carried(said)
-    }
-
-    /// Answers in the last thread.
-    pub fn reply(self, said: Said) -> Self {
-        self.review(Said { body: String::new(), edited: None, ..said.clone() }).carried(said)
-    }
-
-    /// Resolves the last thread.
-    pub fn resolved_by(self, login: &str) -> Self {
-        self.with(|pull| pull.threads.last_mut().unwrap().resolved_by = Some(login.into()))
-    }
-
-    /// Adds an `Ack:` of one of its own comments, whichever number the pull request ends up with.
-    pub fn ack(self, said: Said, fragment: &str) -> Self {
-        let body = format!("{}\n\nAck: {OWN_URL}#{fragment}", said.body);
-        self.comment(Said { body, ..said })
-    }
-
-    pub fn head(&self) -> String {
-        self.commits.last().map_or("0".repeat(40), |commit| commit.oid.clone())
-    }
-
-    /// Resolving a thread does not move it.
-    pub fn updated(&self) -> Time {
-        let said = self.comments.iter().chain(&self.reviews).map(|said| said.edited.unwrap_or(said.at));
-        let pushes = self.commits.iter().map(|commit| commit.pushed.unwrap_or(commit.at));
-        said.chain(pushes)
-            .chain(self.events.iter().map(|(_, at)| *at))
-            .chain(self.touched)
-            .chain(self.merged)
-            .fold(self.created, Time::max)
-    }
-
-    fn carried(mut self, said: Said) -> Self {
-        let said = Said { review: self.reviews.last().unwrap().id, ..self.numbered(said) };
-        self.with(|pull| pull.threads.last_mut().unwrap().comments.push(said))
-    }
-
-    fn numbered(&mut self, said: Said) -> Said {
-        self.last_id += 1;
-        Said { id: self.number * 1000 + self.last_id, ..said }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde_json::{Value, json};
 
 use super::graph::{FORBIDDEN, Object, record, split_id, unmodelled};
-use super::world::{Said, VIEWER, World, by};
+use super::{Said, VIEWER, World, by};
 
 pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'a> {
     let state = RefCell::new((world, sent));

@@ -1,0 +1,103 @@
+//! Whether force pushes changed anything. A rebase answers no review finding.
+
+use futures_util::future::{try_join, try_join_all};
+
+use super::anchors;
+use crate::github::paging::left_out;
+use crate::github::wire::{Batcher, Load};
+use crate::model::{Conversation, EventKind, Failure, NodeId, Oid, Rebased, RepoName, Time};
+
+operations!("graphql/files.graphql": Files, BlobId);
+
+/// Most real changes show in the first few files, which saves reading the rest.
+const FIRST_FILES: usize = 8;
+
+pub struct Comparer<'a> {
+    pub batcher: &'a Batcher<'a>,
+    pub repo: &'a RepoName,
+}
+
+impl Comparer<'_> {
+    /// The earlier heads with the same files as today's, newest first. Nothing was said before `first_said`.
+    pub async fn same_heads(
+        &self,
+        pull: &NodeId,
+        conversation: &Conversation,
+        first_said: Time,
+    ) -> Result<Vec<Rebased>, Failure> {
+        let mut same: Vec<Rebased> = Vec::new();
+        let mut paths = None;
+        for event in conversation.events().rev().take_while(|event| event.at > first_said) {
+            let EventKind::ForcePushed { before, after } = &event.kind else { continue };
+            let newer = same.last().map_or(&conversation.anchors, |rebased| &rebased.anchors);
+            // A commit on top of the push is a real change.
+            let made_newer =
+                after.as_ref().is_some_and(|after| newer.is_current(after)) || newer.authored.at <= event.at;
+            let Some(before) = before.as_ref().filter(|_| made_newer) else { break };
+            if paths.is_none() {
+                paths = self.paths(pull).await?;
+            }
+            let Some(paths) = &paths else { break };
+            if !self.all_same(paths, before, &conversation.anchors.head().oid).await? {
+                break;
+            }
+            let Some(anchors) = anchors::of_old_head(self.batcher, self.repo, before).await? else { break };
+            same.push(Rebased { anchors, replaced_at: event.at, changed_paths: Vec::new() });
+        }
+        Ok(same)
+    }
+
+    /// Compares the files that threads are on too, since a fix may have taken one out of the pull request.
+    pub async fn note_changed_paths(&self, conversation: &mut Conversation) -> Result<(), Failure> {
+        let mut paths: Vec<String> = conversation.threads.iter().map(|thread| thread.path.clone()).collect();
+        paths.sort();
+        paths.dedup();
+        let head = &conversation.anchors.head().oid;
+        for rebased in &mut conversation.rebased {
+            rebased.changed_paths = self.changed(&paths, &rebased.anchors.head().oid, head).await?;
+        }
+        Ok(())
+    }
+
+    /// `None` if they are too many to compare, or there are none.
+    async fn paths(&self, pull: &NodeId) -> Result<Option<Vec<String>>, Failure> {
+        let data = self
+            .batcher
+            .ask::<Files>(files::Variables { id: pull.0.clone() }, Load::detail(25, 1))
+            .await?
+            .whole()?;
+        let Some(connection) = node!(data.node, files::FilesNode::PullRequest)?.files else {
+            return Ok(None);
+        };
+        let page = page!(connection)?.map(|file| file.path);
+        Ok(Some(page.items).filter(|paths| !page.next.more && !paths.is_empty()))
+    }
+
+    async fn all_same(&self, paths: &[String], old: &Oid, new: &Oid) -> Result<bool, Failure> {
+        let (first, rest) = paths.split_at(paths.len().min(FIRST_FILES));
+        Ok(self.changed(first, old, new).await?.is_empty() && self.changed(rest, old, new).await?.is_empty())
+    }
+
+    async fn changed(&self, paths: &[String], old: &Oid, new: &Oid) -> Result<Vec<String>, Failure> {
+        let blobs =
+            try_join_all(paths.iter().map(|path| try_join(self.blob(old, path), self.blob(new, path))))
+                .await?;
+        Ok(paths
+            .iter()
+            .zip(blobs)
+            .filter(|(_, (old, new))| old != new)
+            .map(|(path, _)| path.clone())
+            .collect())
+    }
+
+    /// `None` if the commit has no such file.
+    async fn blob(&self, commit: &Oid, path: &str) -> Result<Option<Oid>, Failure> {
+        let variables = blob_id::Variables {
+            owner: self.repo.owner().to_string(),
+            name: self.repo.name().to_string(),
+            expression: format!("{commit}:{path}"),
+        };
+        let data = self.batcher.ask::<BlobId>(variables, Load::detail(4, 0)).await?.whole()?;
+        Ok(data.repository.ok_or_else(left_out)?.object.map(|object| object.oid))
+    }
+}

@@ -1,0 +1,43 @@
+//! What happens to a pull request without being a comment.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Oid, Time, is_default};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub at: Time,
+    /// Read only where it matters who did it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actor: Option<Name>,
+    #[serde(flatten)]
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum EventKind {
+    MarkedReady,
+    Reopened,
+    /// A commit is `None` if it is gone.
+    ForcePushed {
+        before: Option<Oid>,
+        after: Option<Oid>,
+    },
+    /// `None` is a team.
+    ReviewRequested {
+        reviewer: Option<Name>,
+    },
+    Labelled {
+        label: String,
+    },
+    Unlabelled {
+        label: String,
+    },
+    /// Auto-merge was enabled, or it was put in the merge queue.
+    Armed,
+    Disarmed,
+    Dequeued,
+    #[serde(other)]
+    Other,
+}

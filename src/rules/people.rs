@@ -1,0 +1,139 @@
+//! Who owns a pull request, who reviews it, and whose word counts on it.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use super::comments::{ParsedComment, Place};
+use crate::model::{EventKind, Name, PullRequest};
+use crate::policy::{Policy, Routing};
+use crate::text::header::{Header, Key};
+
+pub struct People<'a> {
+    pull: &'a PullRequest,
+    policy: &'a Policy,
+    /// Names print as the roster spells them.
+    pub owners: IndexSet<Name>,
+    pub reviewers: IndexSet<Name>,
+    /// Logins with standing, other than by the roster.
+    trusted: HashSet<&'a Name>,
+}
+
+impl<'a> People<'a> {
+    pub fn new(pull: &'a PullRequest, policy: &'a Policy, header: &Header) -> Self {
+        let mut people = Self {
+            pull,
+            policy,
+            owners: IndexSet::new(),
+            reviewers: IndexSet::new(),
+            trusted: trusted(pull),
+        };
+        let spelled = |name| policy.spelled(name);
+        if policy.routing == Routing::Body {
+            people.owners = header.names(Key::Owner).map(spelled).collect();
+            people.reviewers = header.names(Key::Reviewer).map(spelled).collect();
+        } else {
+            people.owners = pull.author_login().into_iter().map(spelled).collect();
+            people.reviewers = people.githubs_reviewers().into_iter().map(spelled).collect();
+        }
+        people
+    }
+
+    fn githubs_reviewers(&self) -> Vec<&'a Name> {
+        let details = &self.pull.details;
+        let people = details.reviewed_by.iter().flatten().filter(|author| !self.policy.is_bot(&author.actor));
+        let reviewed = people.map(|author| &author.actor.login).filter(|login| self.has_standing(login));
+        let all = details.requested.iter().flatten().chain(reviewed);
+        let mut reviewers: Vec<&Name> = all.filter(|name| !self.pull.is_by(Some(name))).collect();
+        // Those who steer an app review its work only while nobody else does.
+        let steering = self.steering_an_app();
+        if reviewers.iter().any(|name| !steering.contains(name)) {
+            reviewers.retain(|name| !steering.contains(name) || self.is_requested(name));
+        }
+        reviewers
+    }
+
+    /// The assignees of an app's pull request, who share its moves.
+    pub fn steering_an_app(&self) -> Vec<&'a Name> {
+        let is_apps = self.policy.routing == Routing::Github && self.is_apps();
+        self.pull.details.assignees.iter().filter(|name| is_apps && !self.pull.is_by(Some(name))).collect()
+    }
+
+    pub fn is_apps(&self) -> bool {
+        self.pull.author.as_ref().is_some_and(|author| self.policy.is_bot(author))
+    }
+
+    /// Anyone without it is a passer-by.
+    pub fn has_standing(&self, login: &Name) -> bool {
+        self.policy.roster.contains(login) || self.trusted.contains(login)
+    }
+
+    /// Whether a request for their review is pending.
+    pub fn is_requested(&self, name: &Name) -> bool {
+        self.pull.details.pending.iter().any(|actor| actor.login == *name)
+    }
+
+    pub fn is_owner(&self, said: &ParsedComment<'_>) -> bool {
+        said.speaker().is_some_and(|speaker| self.owners.contains(speaker))
+    }
+
+    /// Whether it comes from the author's login where that is no member's own.
+    pub fn is_shared_login(&self, said: &ParsedComment<'_>) -> bool {
+        let login = said.comment.login();
+        self.policy.routing == Routing::Body
+            && self.pull.is_by(login)
+            && !login.is_some_and(|login| self.policy.roster.contains(login))
+    }
+
+    /// Anyone can write a name, so a signature is believed only from the author's login or the roster's.
+    pub fn believes_signature(&self, said: &ParsedComment<'_>) -> bool {
+        let login = said.comment.login();
+        self.pull.is_by(login) || login.is_some_and(|login| self.policy.roster.contains(login))
+    }
+
+    /// Whether its speaker is a reviewer, a member or someone with standing.
+    pub fn speaks_with_standing(&self, said: &ParsedComment<'_>) -> bool {
+        (said.signed.is_some() && self.believes_signature(said))
+            || said.comment.login().is_some_and(|login| self.has_standing(login))
+    }
+
+    /// Names are only claims, so this goes by login. An agent must not wave its own work through.
+    pub fn may_resolve(&self, login: &Name) -> bool {
+        !self.pull.is_by(Some(login)) || self.policy.self_review.contains(login)
+    }
+
+    /// Why an `Ack:` in this comment does not count, if it does not.
+    pub fn objection_to_ack(&self, said: &ParsedComment<'_>) -> Option<&'static str> {
+        let Place::TopLevel(top) = said.place else { return Some("it must be a top-level comment") };
+        let Some(login) = said.comment.login() else { return Some("its account was deleted") };
+        let (reviewers, maintainers) = (&self.policy.reviewers, &self.policy.maintainers);
+        if !self.may_resolve(login) {
+            Some("it comes from the pull request's author")
+        } else if said.comment.altered {
+            Some("someone else edited the comment last")
+        } else if reviewers.is_empty() && maintainers.is_empty() {
+            (!top.insider).then_some("its login is no owner, member or collaborator of the repository")
+        } else {
+            (!reviewers.contains(login) && !maintainers.contains(login))
+                .then_some("its login is not among the policy's reviewers or maintainers")
+        }
+    }
+}
+
+fn trusted(pull: &PullRequest) -> HashSet<&Name> {
+    let details = &pull.details;
+    let mut trusted: HashSet<&Name> = details.requested.iter().flatten().collect();
+    let insiders = details.reviewed_by.iter().flatten().filter(|author| !author.outsider);
+    trusted.extend(insiders.map(|author| &author.actor.login));
+    if let Some(conversation) = &details.conversation {
+        trusted.extend(
+            conversation.comments.iter().filter(|top| top.insider).filter_map(|top| top.comment.login()),
+        );
+        for event in conversation.events() {
+            if let EventKind::ReviewRequested { reviewer: Some(reviewer) } = &event.kind {
+                trusted.insert(reviewer);
+            }
+        }
+    }
+    trusted
+}

@@ -1,0 +1,8 @@
+//! Which comments are review findings, and what has become of each.
+
+mod find;
+mod finding;
+mod status;
+
+pub use find::{ReviewFindings, find, why};
+pub use finding::{Kind, ReviewFinding, Status};

@@ -1,0 +1,227 @@
+//! Every sign in a top-level comment or review body that something is wrong. `top_level` weighs them.
+
+use std::collections::HashMap;
+
+use super::assessment::Reason;
+use super::labels::{self, Content, Kind, Label};
+use super::phrases::{ADVICE, APPROVAL, DEFECT, DEFECT_HEADING, DENIAL};
+use super::profile::Profile;
+use super::sections::{Zone, Zones};
+use super::sentences::{self, Said};
+use crate::model::Severity;
+use crate::text::markdown::Document;
+use crate::text::{Pattern, compile, verdict};
+
+pub struct Claim {
+    pub line: usize,
+    pub severity: Option<Severity>,
+    pub reason: Reason,
+    pub weight: Weight,
+}
+
+/// Whether a review's inline comments can account for a claim.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weight {
+    /// No: it is a verdict, or stands in a place for findings that have no inline comment.
+    Own,
+    /// If one of them says the same.
+    Labelled,
+    /// If there are this many, nits included.
+    Count(usize),
+    /// If there is any.
+    Summary,
+    /// If there is any, or if the comment approves.
+    Aside,
+}
+
+pub struct Claims {
+    pub found: Vec<Claim>,
+    /// How many remarks are labelled as nits.
+    pub nits: usize,
+    pub approves: bool,
+}
+
+static ADVERSE: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"^[\W0-9_]*(regression|needs?[ _-]([a-z]+ )?(attention|changes|work|fix(es)?|revision)|request(ed)?[ _-]changes|changes[ _-](requested|required|needed)",
+        r"|block(ed)?|reject(ed)?|(address|fix) ([a-z]+ ){0,3}before merg[a-z]+|do not merge)\b",
+    ))
+});
+static TITLE_COUNT: Pattern = Pattern::new(|| compile(r"([0-9]+)\W*$|^\W*([0-9]+) "));
+/// A symbol that marks a heading as one over defects, in any language, if it does not speak of their fix.
+static DEFECT_SYMBOL: Pattern = Pattern::new(|| compile(r"^[\W0-9]*[🐛🚨🔴][^a-z]*[^\x00-\x7f\W]"));
+static FIXED: Pattern =
+    Pattern::new(|| compile(r"已修|修复了|修正済|修正内容|バグ修正|버그 수정|해결|исправлен|[✅✓]"));
+
+pub fn find(document: &Document, profile: &Profile) -> Claims {
+    let texts: Vec<String> = document.lines.iter().map(|line| line.text().trim().to_lowercase()).collect();
+    let mut zones = Zones::new(document, &texts, profile);
+    let mut reader =
+        Reader { document, profile, texts: &texts, found: Vec::new(), nits: HashMap::new(), gravest: None };
+    for (index, line) in document.lines.iter().enumerate() {
+        reader.line(index, zones.of(line, &texts[index]));
+    }
+    reader.last_verdict();
+    for title in zones.own_titles() {
+        reader.unlabelled(title);
+    }
+    let approves =
+        document.lines.iter().zip(&texts).any(|(line, text)| line.is_live() && APPROVAL.is_match(text));
+    Claims { nits: reader.nits.values().sum(), found: reader.found, approves }
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    profile: &'a Profile,
+    texts: &'a [String],
+    found: Vec<Claim>,
+    nits: HashMap<Zone, usize>,
+    /// The gravest severity named with something after it, in a table of counts too.
+    gravest: Option<Severity>,
+}
+
+impl Reader<'_> {
+    fn claim(&mut self, line: usize, severity: Option<Severity>, reason: Reason, weight: Weight) {
+        self.found.push(Claim { line, severity, reason, weight });
+    }
+
+    fn line(&mut self, index: usize, zone: Zone) {
+        let (line, text, profile) = (&self.document.lines[index], &self.texts[index], self.profile);
+        if let Some(mark) = profile.repeats.iter().find(|mark| mark.line.is_match(text)) {
+            self.claim(index, Some(mark.severity), Reason::Labelled, Weight::Summary);
+        } else if profile.counts.iter().any(|count| count.is_match(text)) {
+            self.claim(index, None, Reason::Counted, Weight::Count(1));
+        }
+        // Bots put findings of their own in a quotation to indent them.
+        let speaking =
+            if matches!(zone, Zone::Own(_)) { !line.fenced && !line.ticked } else { line.is_live() };
+        if !speaking || zone == Zone::Quiet {
+            return;
+        }
+        let next = self.texts.get(index + 1).map_or("", String::as_str);
+        if !profile.asserts.is_empty() && !line.spans.iter().any(|span| span.style.struck) {
+            let with_next = format!("{text}\n{next}");
+            if let Some(mark) = profile.asserts.iter().find(|mark| mark.line.is_match(&with_next)) {
+                self.claim(index, Some(mark.severity), Reason::BotMark, Weight::Own);
+            }
+        }
+        if zone == Zone::Summary || is_table_rule(next) {
+            return;
+        }
+        if self.labels(index, zone) {
+            return;
+        }
+        if zone == Zone::Unsure && !line.is_set_off() && is_more_than_advice(&line.prose().to_lowercase()) {
+            self.claim(index, None, Reason::PlainWords, Weight::Own);
+        }
+        if profile.reviews && self.heads_defects(index) {
+            self.claim(index + 1, None, Reason::Heading, Weight::Summary);
+        }
+        for said in sentences::find(line, text, profile) {
+            match said {
+                Said::Regression => self.claim(index, None, Reason::Labelled, Weight::Labelled),
+                Said::Count(count) => self.claim(index, None, Reason::Counted, Weight::Count(count)),
+                Said::Defect(severity) => self.claim(index, severity, Reason::PlainWords, Weight::Summary),
+                Said::Consequence => self.claim(index, None, Reason::PlainWords, Weight::Aside),
+            }
+        }
+    }
+
+    /// Returns whether the line opens with the label of a nit, so that its words assert nothing.
+    fn labels(&mut self, index: usize, zone: Zone) -> bool {
+        let found = labels::find(&self.document.lines[index], self.profile);
+        let ranked = found.iter().any(|label| label.kind != Kind::Category);
+        let mut is_nit = false;
+        for label in found.iter().filter(|label| label.kind != Kind::Category || !ranked) {
+            if !has_content(label, self.document, index, self.profile) {
+                continue;
+            }
+            self.gravest = Some(self.gravest.map_or(label.severity, |gravest| gravest.min(label.severity)));
+            if !counts(label, zone, self.profile) {
+                continue;
+            }
+            match label.severity {
+                Severity::P3 => {
+                    *self.nits.entry(zone).or_default() += 1;
+                    is_nit |= label.opens_line;
+                }
+                severity if zone == Zone::Plain => {
+                    self.claim(index, Some(severity), Reason::Labelled, Weight::Labelled)
+                }
+                severity => self.claim(index, Some(severity), Reason::Labelled, Weight::Own),
+            }
+        }
+        is_nit
+    }
+
+    fn heads_defects(&self, index: usize) -> bool {
+        let (line, text) = (&self.document.lines[index], &self.texts[index]);
+        line.is_set_off()
+            && (DEFECT_HEADING.is_match(text) || DEFECT_SYMBOL.is_match(text))
+            && !FIXED.is_match(text)
+            && !DENIAL.is_match(text)
+            && !text.contains("(0)")
+            && has_something_below(self.document, index, self.profile)
+    }
+
+    /// A second review may first recall the earlier verdict, so only the last counts.
+    fn last_verdict(&mut self) {
+        let last = |keys: &[&str]| verdict::values(self.document, keys).pop();
+        if let Some((line, value)) = last(verdict::KEYS).or_else(|| last(&["recommendation"]))
+            && ADVERSE.is_match(&value.to_lowercase())
+            // Some bots ask for attention to any remark at all.
+            && !(value.to_lowercase().contains("attention") && self.gravest == Some(Severity::P3))
+        {
+            self.claim(line, None, Reason::AdverseVerdict, Weight::Own);
+        }
+    }
+
+    /// A section for findings whose title counts more of them than are labelled as nits.
+    fn unlabelled(&mut self, title: usize) {
+        let count = TITLE_COUNT.captures(&self.texts[title]).and_then(|count| count.get(1).or(count.get(2)));
+        let count = count.and_then(|count| count.as_str().parse().ok()).unwrap_or(1);
+        if title + 1 < self.texts.len() && count > self.nits.get(&Zone::Own(title)).copied().unwrap_or(0) {
+            self.claim(title + 1, None, Reason::OwnSection, Weight::Own);
+        }
+    }
+}
+
+fn is_more_than_advice(text: &str) -> bool {
+    DEFECT.is_match(text) || !ADVICE.is_match(text)
+}
+
+fn is_table_rule(text: &str) -> bool {
+    text.contains('|') && text.contains('-') && text.chars().all(|c| "|-: ".contains(c))
+}
+
+fn counts(label: &Label, zone: Zone, profile: &Profile) -> bool {
+    match label.kind {
+        Kind::Certain => true,
+        Kind::Word => {
+            profile.reviews
+                && (label.set_off || label.severity == Severity::P0 || profile.prose || zone != Zone::Plain)
+        }
+        Kind::Category => profile.prose,
+    }
+}
+
+pub fn has_content(label: &Label, document: &Document, index: usize, profile: &Profile) -> bool {
+    match label.content {
+        Content::Some => true,
+        Content::Nothing => false,
+        Content::Below => label.named || has_something_below(document, index, profile),
+    }
+}
+
+fn has_something_below(document: &Document, index: usize, profile: &Profile) -> bool {
+    let line = &document.lines[index];
+    document.lines.get(index + 1).is_some_and(|next| {
+        let nested = next.section.and_then(|section| document.sections[section].parent) == line.section;
+        let belongs = !next.title || (line.title && nested);
+        // A label on the next line speaks for itself.
+        belongs
+            && next.is_live()
+            && !DENIAL.is_match(&next.text().to_lowercase())
+            && labels::find(next, profile).is_empty()
+    })
+}

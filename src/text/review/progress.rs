@@ -1,0 +1,52 @@
+//! Whether a review bot says that it is at work, or that it did not review.
+
+use super::profile::{LazyPattern, Profile};
+use crate::text::markdown::Document;
+use crate::text::{Pattern, compile};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BotState {
+    Working,
+    /// Skipped, failed or out of quota.
+    Skipped,
+    /// It only acknowledges a command or shows a status.
+    Notice,
+    /// None of those, so it may be a review.
+    Spoke,
+}
+
+static SKIPPED: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"\b(rate|usage|review|quota)[ -]limit(s|ed)?\b.{0,20}\b(exceeded|reached|hit)|\b(exceeded|reached|hit) (your|the|its) .{0,30}\b(limit|quota)",
+        r"|\bout of (quota|credits)|\breviews? (was |is |are |has been )?(skipped|paused|failed|rate limited)|\b(was not|wasn.t|could not be) reviewed",
+        r"|\b(unable|failed) to (review|run)|\bskipp(ed|ing) (this |the )?(commit|review|pr)\b",
+    ))
+});
+
+pub fn state(document: &Document, profile: &Profile) -> BotState {
+    /// A notice is short, where a review may discuss rate limits at length.
+    const LONGEST_NOTICE: usize = 400;
+    let shown = document.lines.iter().filter(|line| !line.fenced).map(|line| line.text());
+    let texts: Vec<String> =
+        shown.chain(document.hidden.iter().cloned()).map(|text| text.to_lowercase()).collect();
+    let says = |patterns: &[LazyPattern]| {
+        patterns.iter().any(|pattern| texts.iter().any(|text| pattern.is_match(text)))
+    };
+    let is_short = texts.iter().map(String::len).sum::<usize>() <= LONGEST_NOTICE;
+    if says(&profile.working) {
+        BotState::Working
+    } else if says(&profile.skipped)
+        || (profile.reviews && is_short && texts.iter().any(|text| SKIPPED.is_match(text)))
+    {
+        BotState::Skipped
+    } else if says(&profile.notices) {
+        BotState::Notice
+    } else {
+        BotState::Spoke
+    }
+}
+
+/// A bot's check can end in success with a title which says that there was no review.
+pub fn check_was_skipped(title: &str) -> bool {
+    SKIPPED.is_match(&title.to_lowercase())
+}

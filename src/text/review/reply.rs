@@ -1,0 +1,111 @@
+//! Replies in a thread. Most of a bot's are no findings, so one needs a sign that a point stands.
+
+use super::assessment::{Assessment, Reason, gist};
+use super::inline;
+use super::phrases::{DEFECT, STILL_OPEN};
+use super::profile::Profile;
+use crate::model::Severity;
+use crate::text::markdown::{Document, Line};
+use crate::text::{Pattern, compile};
+
+/// A bot fails to resolve a thread only when it has decided to.
+static CLOSED: Pattern =
+    Pattern::new(|| compile(r"\breview thread resolved|\bcould(n['’]t| not) resolve this review thread"));
+static WITHDRAWN: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"\bno longer appl|\bwithdraw(n|ing)?\b|\bretract|\bfalse (positive|alarm)|\b(i was|my [a-z]+ was) (wrong|mistaken|incorrect)|\bmy mistake|\bdisregard",
+        r"|^\W*(resolved|fixed|addressed|done|lgtm)\W*($|:|in\b)|\b(confirmed|verified)\W+(as |that )?(it is |it's |this is )?(fixed|resolved|addressed)",
+        r"|\b(is|are|was|been|now|looks) (now |fully |correctly )?(fixed|resolved|addressed)\b|\b(addresses|resolves|fixes) (the|this|my) ([a-z]+ )?(finding|issue|concern|comment)",
+        r"|\b(confirmed|verified|thanks for( confirming)?|thank you for) (the fix|fixing|addressing)|\b(fix|that) looks (good|correct|right)|\bfix is (correct|in place)",
+        r"|撤回|取り下げ|确认已修复|修正を確認しました|철회|отзываю",
+    ))
+});
+static TURN: Pattern = Pattern::new(|| {
+    compile(
+        r"\b(but|however|although|though|except|still|(new|another|separate) (issue|bug|problem))\b|また、|ただし|しかし|但是|不过|另外|하지만|다만|однако|porém|sin embargo|cependant|jedoch",
+    )
+});
+static CONDITION: Pattern = Pattern::new(|| compile(r"\b(once|until|if|unless|when|will be|would be)\b"));
+/// A report of work done, or an offer to track it for later.
+static DONE_OR_DEFERRED: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"^\W*(done|summary|[a-z]+ed|made|kept|rewrote|split|set)\b|\b(in|commit) [0-9a-f]{7,40}\b",
+        r"|\bfollow-up|\b(understood|acknowledged|noted|makes sense|fair (point|enough)|you.re right|you are (right|correct))\b|\bthank",
+    ))
+});
+static PROMISE: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"\b(will|i.ll|we.ll|going to|let me|about to) (also |now |just )?(do|fix|address|change|update|push|look|check|add|remove|handle|take|investigate|rework|get)\b",
+        r"|^\W*(on it|working on (it|this)|looking( into (it|this))?|fixing( (it|this|now))*|good (catch|point)|ok(ay)?|ack|agreed?|sure|thanks|thank you|noted|todo)?\W*$",
+        r"|^\W*(马上|稍后|我会|我来)|修正します|対応します|수정하겠|(исправлю|поправлю)",
+    ))
+});
+
+/// A reply by a bot, or by a deleted account, which may have been one.
+pub fn reply(document: &Document, profile: &Profile) -> Assessment {
+    // What a bot folds away is its working, such as the scripts it ran.
+    let spoken: Vec<&Line> = document.lines.iter().filter(|line| line.is_live() && !line.folded).collect();
+    let text = spoken.iter().map(|line| line.prose().to_lowercase()).collect::<Vec<_>>().join("\n");
+    let severity = inline::severity(&spoken, Some(profile)).filter(|severity| *severity != Severity::P3);
+    let upheld = |reason| Assessment::finding(reason, severity, gist(spoken.iter().copied()));
+    let is_marked = |note: &String| {
+        note.contains("review_comment_addressed") || note.contains("review_comment_withdrawn")
+    };
+
+    if !profile.reviews || !profile.replies {
+        return Assessment::none(Reason::NoDefect);
+    }
+    if document.hidden.iter().any(is_marked) {
+        return Assessment::none(Reason::Withdrawn);
+    }
+    if STILL_OPEN.is_match(&text) {
+        return upheld(Reason::Upheld);
+    }
+    if CLOSED.is_match(&text) {
+        return Assessment::none(Reason::Withdrawn);
+    }
+    if severity.is_some() {
+        return upheld(Reason::Labelled);
+    }
+    // What comes before a withdrawal argues for it. What comes after it may raise something new.
+    let withdrawal = withdrawal(&text);
+    let rest = &text[withdrawal.unwrap_or(0)..];
+    let turns_to_a_defect = TURN
+        .find(rest)
+        .is_some_and(|turn| rest[turn.start()..].split(". ").take(2).any(|part| DEFECT.is_match(part)));
+    match withdrawal {
+        _ if turns_to_a_defect => upheld(Reason::PlainWords),
+        Some(_) if !TURN.is_match(rest) => Assessment::none(Reason::Withdrawn),
+        None if DEFECT.is_match(first_sentence(&text)) && !DONE_OR_DEFERRED.is_match(&text) => {
+            upheld(Reason::PlainWords)
+        }
+        _ => Assessment::none(Reason::NoDefect),
+    }
+}
+
+/// Where the first withdrawal or confirmation ends, unless it hangs on a condition.
+fn withdrawal(text: &str) -> Option<usize> {
+    let mut start = 0;
+    for sentence in text.split_inclusive(['\n', '.', '。']) {
+        // "Resolved: it now checks if …" explains the fix.
+        let is_unconditional =
+            |found: &regex::Match<'_>| found.as_str().ends_with(':') || !CONDITION.is_match(sentence);
+        if let Some(found) = WITHDRAWN.find(sentence).filter(is_unconditional) {
+            return Some(start + found.end());
+        }
+        start += sentence.len();
+    }
+    None
+}
+
+fn first_sentence(text: &str) -> &str {
+    text.split_once(". ").map_or(text, |(first, _)| first)
+}
+
+/// Whether an owner's answer only says that they will see to it, which leaves the move theirs.
+pub fn is_only_a_promise(document: &Document) -> bool {
+    const LONGEST: usize = 200;
+    let said = document.lines.iter().filter(|line| line.is_live() && !line.is_signature());
+    let text = said.map(|line| line.text().to_lowercase()).collect::<Vec<_>>().join(" ");
+    text.len() <= LONGEST && !text.contains(['?', '？']) && PROMISE.is_match(&text)
+}

@@ -1,0 +1,314 @@
+//! A pull request as GitHub's schema shows it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::{Value, json};
+
+use super::graph::*;
+use super::{Check, Commit, Event, OWN_URL, Pull, Repo, Said, Thread, VIEWER, World};
+
+pub fn hash(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:040x}", hasher.finish())
+}
+
+/// One pull request, and the way to everything in it.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub world: &'a World,
+    pub repo: &'a Repo,
+    pub pull: &'a Pull,
+}
+
+impl<'a> At<'a> {
+    fn id(self, kind: &str, item: u32) -> Resolved<'a> {
+        leaf(format!("{kind} {} {} {item}", self.repo.id, self.pull.number))
+    }
+
+    fn address(self) -> String {
+        format!("https://github.example/{}/pull/{}", self.repo.name, self.pull.number)
+    }
+
+    fn url(self, fragment: &str) -> Resolved<'a> {
+        leaf(self.address() + fragment)
+    }
+
+    pub fn pull(self) -> Resolved<'a> {
+        let pull = self.pull;
+        object("PullRequest", move |field, args| match field {
+            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            "comments" | "reviews" | "reviewThreads" | "commits" if pull.forbidden => Err(FORBIDDEN.into()),
+            "id" => self.id("pull", 0),
+            "url" => self.url(""),
+            "number" => leaf(pull.number),
+            "title" => leaf(&pull.title),
+            "body" => leaf(&pull.body),
+            "state" => leaf(pull.state),
+            "isDraft" => leaf(pull.draft),
+            "author" => actor(&pull.author),
+            "createdAt" => leaf(pull.created),
+            "updatedAt" => leaf(pull.updated()),
+            "mergedAt" => leaf(pull.merged),
+            "headRefOid" => leaf(pull.head()),
+            "headRef" => {
+                maybe(pull.commits.last(), |tip| holding("Ref", "target", move |_| self.commit(tip)))
+            }
+            "headRefName" if pull.branch.is_empty() => leaf(format!("change-{}", pull.number)),
+            "headRefName" => leaf(pull.branch),
+            "baseRefName" => leaf(if pull.base.is_empty() { "main" } else { pull.base }),
+            "isCrossRepository" => leaf(pull.fork),
+            "authorAssociation" => leaf("CONTRIBUTOR"),
+            "mergeable" => leaf(
+                pull.conflict
+                    .map_or("UNKNOWN", |conflict| if conflict { "CONFLICTING" } else { "MERGEABLE" }),
+            ),
+            "mergeStateStatus" => leaf(match (pull.conflict, pull.mergeable) {
+                (None, _) => "UNKNOWN",
+                (Some(true), _) => "DIRTY",
+                (_, false) => "BLOCKED",
+                _ if overall_state(self.checks()) == "SUCCESS" => "CLEAN",
+                _ => "UNSTABLE",
+            }),
+            "isMergeQueueEnabled" => leaf(self.repo.merge_queue),
+            "statusCheckRollup" => {
+                maybe(Some(self.checks()).filter(|checks| !checks.is_empty()), |checks| self.rollup(checks))
+            }
+            "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| self.arm("AutoMergeRequest")),
+            "mergeQueueEntry" => maybe(pull.queued.then_some(()), |()| self.arm("MergeQueueEntry")),
+            "reactions" => listed(
+                pull.reactions.iter().filter(|(_, content, _)| args["content"] == *content),
+                args,
+                |(login, _, at)| {
+                    object("Reaction", move |field, _| match field {
+                        "createdAt" => leaf(at),
+                        "user" => record("User", json!({ "login": login })),
+                        _ => unmodelled("Reaction", field),
+                    })
+                },
+            ),
+            "files" => {
+                listed(pull.commits.last().into_iter().flat_map(|head| head.files.keys()), args, |path| {
+                    record("PullRequestChangedFile", json!({ "path": path }))
+                })
+            }
+            "labels" => listed(&pull.labels, args, |name| record("Label", json!({ "name": name }))),
+            "assignees" => listed(&pull.assignees, args, |login| actor(login)),
+            "reviewRequests" => listed(&pull.requested, args, move |name| self.request(name)),
+            "commits" => listed(&pull.commits, args, move |commit| {
+                holding("PullRequestCommit", "commit", move |_| self.commit(commit))
+            }),
+            "reviews" => listed(&pull.reviews, args, move |review| self.review(review)),
+            "reviewThreads" => listed(&pull.threads, args, move |thread| self.thread(thread)),
+            "timelineItems" => {
+                let wanted = |event: &&Event| {
+                    let is_it = |kind: &Value| {
+                        kind.as_str().unwrap().replace('_', "").eq_ignore_ascii_case(event.kind)
+                    };
+                    args["itemTypes"].as_array().unwrap().iter().any(is_it)
+                };
+                listed(pull.events.iter().filter(wanted), args, move |event| self.event(event))
+            }
+            "comments" => {
+                let keyed = pull
+                    .comments
+                    .iter()
+                    .map(|said| (order(said.edited.unwrap_or(said.at).timestamp(), said.id, args), said));
+                sorted(keyed.collect(), args, move |said| {
+                    object("IssueComment", move |field, _| self.said(said, field, "issuecomment-"))
+                })
+            }
+            _ => unmodelled("PullRequest", field),
+        })
+    }
+
+    fn request(self, name: &'a str) -> Resolved<'a> {
+        holding("ReviewRequest", "requestedReviewer", move |_| match name.contains('/') {
+            true if self.world.forbidden.contains(&"teams") => Err(FORBIDDEN.into()),
+            true => record("Team", json!({ "combinedSlug": name })),
+            false => actor(name),
+        })
+    }
+
+    fn arm(self, kind: &'static str) -> Resolved<'a> {
+        object(kind, move |field, _| match field {
+            "id" => leaf("entry"),
+            "enabledAt" => leaf(self.pull.created),
+            "enabledBy" | "enqueuer" => actor(self.pull.armed_by.unwrap_or(VIEWER)),
+            _ => unmodelled(kind, field),
+        })
+    }
+
+    fn checks(self) -> &'a [Check] {
+        self.pull.commits.last().map_or(&[], |head| &head.checks)
+    }
+
+    fn rollup(self, checks: &'a [Check]) -> Resolved<'a> {
+        object("StatusCheckRollup", move |field, args| match field {
+            "state" => leaf(overall_state(checks)),
+            "contexts" => listed(checks, args, move |check| self.check(check)),
+            _ => unmodelled("StatusCheckRollup", field),
+        })
+    }
+
+    fn check(self, check: &'a Check) -> Resolved<'a> {
+        let running = check.state == "IN_PROGRESS";
+        let kind = if check.is_status { "StatusContext" } else { "CheckRun" };
+        object(kind, move |field, _| match field {
+            _ if self.world.forbidden.contains(&kind) => Err(FORBIDDEN.into()),
+            "name" | "context" => leaf(&check.name),
+            "state" => leaf(if running { "PENDING" } else { check.state }),
+            "status" => leaf(if running { check.state } else { "COMPLETED" }),
+            "conclusion" => leaf((!running).then_some(check.state)),
+            "title" | "description" => leaf(check.title),
+            "detailsUrl" | "targetUrl" => {
+                leaf(format!("https://github.example/{}/actions/runs/{}/job/1", self.repo.name, check.run))
+            }
+            "databaseId" => leaf(check.at.timestamp()),
+            "createdAt" | "startedAt" => leaf(check.at),
+            "completedAt" => leaf((!running).then_some(check.at)),
+            "isRequired" => leaf(check.required),
+            "creator" => actor(&format!("{}[bot]", check.app)),
+            "checkSuite" => holding("CheckSuite", "app", |_| record("App", json!({ "slug": check.app }))),
+            _ => unmodelled(kind, field),
+        })
+    }
+
+    fn event(self, event: &'a Event) -> Resolved<'a> {
+        object(event.kind, move |field, _| match field {
+            "createdAt" => leaf(event.at),
+            "actor" => actor(&event.actor),
+            "label" => record("Label", json!({ "name": event.subject })),
+            "requestedReviewer" => actor(&event.subject),
+            "beforeCommit" => maybe(Some(&event.subject).filter(|oid| !oid.is_empty()), |oid| {
+                record("Commit", json!({ "oid": oid }))
+            }),
+            "afterCommit" => maybe(self.head_at(event.at), |commit| self.commit(commit)),
+            _ => unmodelled(event.kind, field),
+        })
+    }
+
+    fn head_at(self, time: super::Time) -> Option<&'a Commit> {
+        self.pull
+            .rewritten
+            .iter()
+            .flatten()
+            .chain(&self.pull.commits)
+            .rfind(|commit| commit.pushed.unwrap_or(commit.at) <= time)
+    }
+
+    pub fn commit(self, commit: &'a Commit) -> Resolved<'a> {
+        object("Commit", move |field, args| match field {
+            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            "oid" => leaf(&commit.oid),
+            "committedDate" => leaf(commit.at),
+            "tree" => record("Tree", json!({ "oid": hash((&commit.files, &commit.base)) })),
+            "parents" => {
+                let mut pairs = self
+                    .pull
+                    .rewritten
+                    .iter()
+                    .chain([&self.pull.commits])
+                    .flat_map(|branch| branch.windows(2));
+                let parent = pairs.find(|pair| pair[1].oid == commit.oid).map(|pair| &pair[0]);
+                listed([parent].into_iter().chain(commit.merge.then_some(None)), args, move |parent| {
+                    match parent {
+                        Some(parent) => self.commit(parent),
+                        None => object("Commit", |field, _| match field {
+                            "oid" => leaf(hash(&commit.base)),
+                            "tree" => record(
+                                "Tree",
+                                json!({ "oid": hash((std::collections::BTreeMap::<(), ()>::new(), &commit.base)) }),
+                            ),
+                            _ => unmodelled("the base's Commit", field),
+                        }),
+                    }
+                })
+            }
+            "checkSuites" => {
+                listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at })))
+            }
+            _ => unmodelled("Commit", field),
+        })
+    }
+
+    pub fn review(self, review: &'a Said) -> Resolved<'a> {
+        object("PullRequestReview", move |field, args| match field {
+            "id" => self.id("review", review.id),
+            "comments" => {
+                let all = self
+                    .pull
+                    .threads
+                    .iter()
+                    .flat_map(|thread| thread.comments.iter().map(move |said| (thread, said)));
+                listed(all.filter(|(_, said)| said.review == review.id), args, move |(thread, said)| {
+                    self.inline(thread, said)
+                })
+            }
+            _ => self.said(review, field, "pullrequestreview-"),
+        })
+    }
+
+    pub fn thread(self, thread: &'a Thread) -> Resolved<'a> {
+        object("PullRequestReviewThread", move |field, args| match field {
+            "id" => self.id("thread", thread.comments[0].id),
+            "isResolved" => leaf(thread.resolved_by.is_some()),
+            // Always a user, with any `[bot]` left on.
+            "resolvedBy" => maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
+                record("User", json!({ "login": login }))
+            }),
+            "comments" => listed(&thread.comments, args, move |said| self.inline(thread, said)),
+            _ => unmodelled("PullRequestReviewThread", field),
+        })
+    }
+
+    fn inline(self, thread: &'a Thread, said: &'a Said) -> Resolved<'a> {
+        object("PullRequestReviewComment", move |field, _| match field {
+            "path" => leaf("src/upload.rs"),
+            "line" | "originalLine" => leaf(40),
+            "diffHunk" => leaf("@@ -39,1 +39,2 @@\n let old = open(path)?;\n+remove(old)?;"),
+            "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
+                self.inline(thread, first)
+            }),
+            _ => self.said(said, field, "discussion_r"),
+        })
+    }
+
+    fn said(self, said: &'a Said, field: &str, fragment: &str) -> Resolved<'a> {
+        let commits = &self.pull.commits;
+        match field {
+            "id" => self.id("comment", said.id),
+            "url" => self.url(&format!("#{fragment}{}", said.id)),
+            "body" => leaf(said.body.replace(OWN_URL, &self.address())),
+            "state" => leaf(said.state),
+            "author" => actor(&said.author),
+            "editor" => maybe(said.edited, |_| actor(said.editor.as_ref().unwrap_or(&said.author))),
+            "authorAssociation" => leaf(if said.insider { "MEMBER" } else { "NONE" }),
+            "authorCanPushToRepository" => leaf(!said.outsider && !said.author.ends_with("[bot]")),
+            "viewerDidAuthor" => leaf(said.author == VIEWER),
+            "isMinimized" => leaf(said.hidden),
+            "createdAt" => leaf(said.at),
+            "publishedAt" | "submittedAt" => leaf((said.state != "PENDING").then_some(said.at)),
+            "lastEditedAt" => leaf(said.edited),
+            "updatedAt" => leaf(said.edited.unwrap_or(said.at)),
+            "commit" | "originalCommit" => {
+                maybe(said.on.map_or(self.head_at(said.at), |index| commits.get(index)), |commit| {
+                    self.commit(commit)
+                })
+            }
+            _ => unmodelled("Comment", field),
+        }
+    }
+}
+
+/// As on GitHub, it includes superseded and cancelled runs.
+pub fn overall_state(checks: &[Check]) -> &'static str {
+    let any = |states: &[&str]| checks.iter().any(|check| states.contains(&check.state));
+    if any(&["FAILURE", "ERROR", "TIMED_OUT", "CANCELLED"]) {
+        "FAILURE"
+    } else if any(&["IN_PROGRESS"]) {
+        "PENDING"
+    } else {
+        "SUCCESS"
+    }
+}
