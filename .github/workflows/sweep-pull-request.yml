@@ -8,9 +8,11 @@ on:
     types: [created, edited]
 
 permissions:
+  checks: read
   contents: read
   issues: read
   pull-requests: read
+  statuses: read
 
 concurrency:
   group: sweep-${{ github.event.pull_request.number || github.event.issue.number }}

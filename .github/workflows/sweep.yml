@@ -8,9 +8,11 @@ on:
   workflow_dispatch:
 
 permissions:
+  checks: read
   contents: read
   issues: read
   pull-requests: read
+  statuses: read
 
 # One at a time, so that each round continues from the one before.
 concurrency:

@@ -7,9 +7,11 @@ on:
   workflow_dispatch:
 
 permissions:
+  checks: read
   contents: read
   issues: read
   pull-requests: read
+  statuses: read
 
 concurrency:
   group: sweep

@@ -9,6 +9,7 @@ use super::delivery::DeliveryCommand;
 use super::source::{Source, Wanted, by_policy};
 use crate::dispatch::{self, Delivery, Dispatch, Mode, Options};
 use crate::model::Failure;
+use crate::rules;
 use crate::store::DeliveryFile;
 
 pub struct Request {
@@ -26,7 +27,7 @@ pub async fn run(source: &Source, request: &Request) -> Dispatch {
             Ok(state) => (state, None),
             Err(failure) => (DeliveryFile::default(), Some(failure)),
         };
-    let (snapshot, _) = source.load(Wanted::open(&by_policy(crate::rules::to_judge))).await;
+    let snapshot = source.load(Wanted::open(&by_policy(rules::to_judge))).await.snapshot;
     state.history.prune(&snapshot);
     let options = Options {
         mode: request.mode,

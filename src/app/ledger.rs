@@ -34,7 +34,7 @@ pub async fn build(source: &Source, days: u32, output: Option<&Path>) -> Result<
     let needs = by_policy(|policy, _| who_and_what(policy));
     let wanted =
         Wanted { select: Select::MergedWithinDays(days), all_or_nothing: true, ..Wanted::open(&needs) };
-    let (merged, _) = source.load(wanted).await;
+    let merged = source.load(wanted).await.snapshot;
     let ledger = dispatch::earn(&merged).map_err(|mut problems| {
         problems.push(
             failure("no ledger was made, since one from an incomplete read would demote people").into(),
@@ -77,7 +77,7 @@ pub async fn show(source: &Source) -> Result<Levels, Failure> {
 /// The policy and ledger of the one repository in `source`.
 async fn files_of(source: &Source) -> Result<(SourceFile, SourceFile), Failure> {
     let needs = by_policy(|_, _| Needs::new());
-    let (snapshot, _) = source.load(Wanted { select: Select::Nothing, ..Wanted::open(&needs) }).await;
+    let snapshot = source.load(Wanted { select: Select::Nothing, ..Wanted::open(&needs) }).await.snapshot;
     match (&snapshot.repositories[..], snapshot.problems.first()) {
         ([repository], _) => Ok((repository.policy.clone(), repository.ledger.clone())),
         ([], Some(problem)) => Err(failure(problem.to_string())),

@@ -4,11 +4,13 @@
 
 mod connection;
 mod delivery;
+mod departed;
 pub mod diff;
 pub mod dispatch;
 pub mod environment;
 pub mod gate;
 pub mod ledger;
+mod member;
 pub mod setup;
 mod source;
 pub mod sweep;
@@ -16,5 +18,6 @@ mod targets;
 
 pub use connection::Connection;
 pub use delivery::DeliveryCommand;
-pub use source::{Origin, Source};
+pub use member::Member;
+pub use source::{LocalFile, Origin, Source};
 pub use targets::Targets;

@@ -17,6 +17,9 @@ const STARTER: &str = r#"{
   "sweep": {
     "escalation": ["Chief"],
     "quiet_period": "20m",
+    "hold_labels": ["do-not-merge"],
+    "overdue_after": "3d",
+    "max_review_rounds": 4,
     "ignore": { "labels": [], "authors": [], "commenters": [] }
   }
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use chrono::{SubsecRound, Utc};
 
 use super::connection::{Connection, GATE_RESERVE};
+use super::environment;
 use super::targets::Targets;
-use crate::github::{self, Plan, PullNeeds, Select};
+use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Cost, Failure, Needs, Problem, ProblemKind, Progress, PullRequest, Repository, Scope, Snapshot,
-    SourceFile,
+    Cost, Failure, Name, Needs, Problem, ProblemKind, Progress, PullRequest, Repository, Scope, Snapshot,
+    SourceFile, Target,
 };
 use crate::policy::Policy;
 use crate::store::files;
@@ -30,9 +31,26 @@ pub struct Source {
     pub targets: Targets,
     pub origin: Origin,
     /// Files that stand in for every repository's own.
-    pub policy: Option<PathBuf>,
-    pub ledger: Option<PathBuf>,
+    pub policy: Option<LocalFile>,
+    pub ledger: Option<LocalFile>,
     pub connection: Connection,
+}
+
+/// A file that is read afresh for each use, unless it is a pipe, which can be read only once.
+#[derive(Clone)]
+pub struct LocalFile {
+    path: PathBuf,
+    piped: Option<SourceFile>,
+}
+
+impl LocalFile {
+    pub fn new(path: PathBuf) -> Self {
+        Self { piped: (!path.is_file()).then(|| files::source_file(&path)), path }
+    }
+
+    fn read(&self) -> SourceFile {
+        self.piped.clone().unwrap_or_else(|| files::source_file(&self.path))
+    }
 }
 
 /// What a use case wants of GitHub. A replay gives what it holds.
@@ -42,11 +60,26 @@ pub(super) struct Wanted<'a> {
     pub all_or_nothing: bool,
     /// Facts to reuse.
     pub earlier: Option<&'a Snapshot>,
+    /// Whether to learn the token's login.
+    pub viewer: bool,
+}
+
+pub(super) struct Loaded {
+    pub snapshot: Snapshot,
+    pub viewer: Option<Name>,
+    /// For reading more within the same limits. `None` if nothing was read from GitHub.
+    pub client: Option<Client>,
+}
+
+impl Loaded {
+    pub fn cost(&self) -> Cost {
+        self.client.as_ref().map(Client::cost).unwrap_or_default()
+    }
 }
 
 impl<'a> Wanted<'a> {
     pub fn open(needs: &'a dyn Fn(&Repository) -> PullNeeds) -> Self {
-        Self { select: Select::Open, needs, all_or_nothing: false, earlier: None }
+        Self { select: Select::Open, needs, all_or_nothing: false, earlier: None, viewer: false }
     }
 }
 
@@ -69,54 +102,62 @@ impl Source {
     }
 
     pub(super) fn policy_file(&self) -> Option<SourceFile> {
-        self.policy.as_deref().map(files::source_file)
+        self.policy.as_ref().map(LocalFile::read)
     }
 
     pub(super) fn ledger_file(&self) -> Option<SourceFile> {
-        self.ledger.as_deref().map(files::source_file)
+        self.ledger.as_ref().map(LocalFile::read)
     }
 
     /// Never fails: what could not be read is among the snapshot's problems.
-    pub(super) async fn load(&self, wanted: Wanted<'_>) -> (Snapshot, Cost) {
+    pub(super) async fn load(&self, wanted: Wanted<'_>) -> Loaded {
         if !self.is_live() {
-            return (self.replayed(), Cost::default());
+            return Loaded { snapshot: self.replayed(), viewer: None, client: None };
         }
-        let mut snapshot = nothing();
-        let cost = self.fetch(wanted, &mut snapshot).await.unwrap_or_else(|failure| {
-            snapshot.problems.push(failure.into());
-            Cost::default()
-        });
-        snapshot.problems.sort();
-        self.explain(&snapshot);
-        (snapshot, cost)
+        let mut loaded = Loaded { snapshot: nothing(), viewer: None, client: None };
+        if let Err(failure) = self.fetch(wanted, &mut loaded).await {
+            loaded.snapshot.problems.push(failure.into());
+        }
+        loaded.snapshot.problems.sort();
+        self.explain(&loaded.snapshot);
+        loaded
     }
 
-    async fn fetch(&self, wanted: Wanted<'_>, snapshot: &mut Snapshot) -> Result<Cost, Failure> {
+    pub(super) fn plan<'a>(&self, targets: Vec<Target>, wanted: &Wanted<'a>) -> Plan<'a> {
+        Plan {
+            targets,
+            organizations: Vec::new(),
+            select: wanted.select.clone(),
+            policy: self.policy_file(),
+            ledger: self.ledger_file(),
+            all_or_nothing: wanted.all_or_nothing,
+            viewer: wanted.viewer,
+            actions_run: environment::actions_run(),
+            needs: wanted.needs,
+        }
+    }
+
+    async fn fetch(&self, wanted: Wanted<'_>, loaded: &mut Loaded) -> Result<(), Failure> {
+        let snapshot = &mut loaded.snapshot;
         let (targets, failures) = self.targets.resolve(Some(&self.connection.endpoint()?), None);
         snapshot.problems.extend(failures.into_iter().map(Problem::from));
         let organizations = self.targets.organizations.clone();
         snapshot.scope =
             Scope { targets: targets.clone(), organizations: organizations.clone(), ..Scope::default() };
         if targets.is_empty() && organizations.is_empty() {
-            return Ok(Cost::default());
+            return Ok(());
         }
         let client = self.connection.client(GATE_RESERVE)?;
-        let plan = Plan {
-            targets,
-            organizations,
-            select: wanted.select,
-            policy: self.policy_file(),
-            ledger: self.ledger_file(),
-            all_or_nothing: wanted.all_or_nothing,
-            needs: wanted.needs,
-        };
+        let plan = Plan { organizations, ..self.plan(targets, &wanted) };
         (self.connection.observer)(Progress::ReadStarted);
         let fetched = github::fetch(&client, &plan, wanted.earlier).await;
         (self.connection.observer)(Progress::ReadEnded);
         snapshot.swept_at = fetched.at;
         snapshot.repositories = fetched.repositories;
         snapshot.problems.extend(fetched.problems);
-        Ok(client.cost())
+        loaded.viewer = fetched.viewer;
+        loaded.client = Some(client);
+        Ok(())
     }
 
     pub(super) fn replayed(&self) -> Snapshot {

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::source::{Source, Wanted, by_policy};
+use super::departed;
+use super::member::Member;
+use super::source::{Loaded, Source, Wanted, by_policy};
 use crate::github::Select;
 use crate::model::{Failure, Name, Problem, ProblemKind, Report};
 use crate::store::RoundFiles;
@@ -11,7 +13,7 @@ use crate::{rounds, rules};
 #[derive(Default)]
 pub struct Request {
     /// Keep only the pull requests whose move is this member's.
-    pub member: Option<Name>,
+    pub member: Option<Member>,
     pub skip_drafts: bool,
     /// Audit this many merged pull requests of each repository.
     pub merged: Option<u32>,
@@ -21,15 +23,23 @@ pub struct Request {
     pub refresh: bool,
 }
 
-pub async fn run(source: &Source, request: &Request) -> Report {
-    let mut report = judge(source, request).await;
-    if let Some(member) = &request.member {
-        report.pull_requests.retain(|pull| pull.turn.next.contains(member));
-    }
-    report
+pub struct Outcome {
+    pub report: Report,
+    /// Whose queue the report was narrowed to.
+    pub member: Option<Name>,
 }
 
-async fn judge(source: &Source, request: &Request) -> Report {
+pub async fn run(source: &Source, request: &Request) -> Outcome {
+    let (mut report, loaded) = judge(source, request).await;
+    report.cost = loaded.cost();
+    let member = request.member.as_ref().map(|member| member.resolve(&loaded, &mut report));
+    if let Some(member) = &member {
+        report.pull_requests.retain(|pull| pull.turn.next.contains(member));
+    }
+    Outcome { report, member }
+}
+
+async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     let observer = &source.connection.observer;
     let mut files = RoundFiles::open(request.since.as_deref(), request.save.as_deref(), observer).await;
     let earlier = files.earlier.take();
@@ -37,9 +47,11 @@ async fn judge(source: &Source, request: &Request) -> Report {
     let wanted = Wanted {
         select: request.merged.map_or(Select::Open, |count| Select::LastMerged(count as usize)),
         earlier: earlier.as_ref().filter(|_| !request.refresh),
+        viewer: request.member == Some(Member::Me),
         ..Wanted::open(&needs)
     };
-    let (mut snapshot, cost) = source.load(wanted).await;
+    let mut loaded = source.load(wanted).await;
+    let snapshot = &mut loaded.snapshot;
     snapshot.scope.skip_drafts |= request.skip_drafts;
     snapshot.scope.merged = snapshot.scope.merged.or(request.merged);
     snapshot.problems.extend(files.failures.drain(..).map(Problem::from));
@@ -49,21 +61,20 @@ async fn judge(source: &Source, request: &Request) -> Report {
             // Going back in time would count the newer findings as resolved, and then forget them.
             let message = "the --since snapshot is newer than the replayed one, so nothing was counted or saved; use `pr-sweep diff`";
             snapshot.problems.push(Failure::new(ProblemKind::Snapshot, message).into());
-            return rounds::replay(&mut snapshot);
+            return (rounds::replay(snapshot), loaded);
         }
-        Some(earlier) => rounds::advance(&mut snapshot, earlier),
-        None => rounds::replay(&mut snapshot),
+        Some(earlier) => {
+            let departed = departed::read(source, earlier, &mut loaded).await;
+            rounds::advance(&mut loaded.snapshot, earlier, &departed)
+        }
+        None => rounds::replay(snapshot),
     };
-    report.cost = cost;
     match earlier.filter(|_| !request.refresh) {
-        Some(earlier) => snapshot.carry_over(earlier),
-        None => snapshot.carried.clear(),
+        Some(earlier) => loaded.snapshot.carry_over(earlier),
+        None => loaded.snapshot.carried.clear(),
     }
-    if let Err(failure) = files.save(&snapshot) {
+    if let Err(failure) = files.save(&loaded.snapshot) {
         report.add_problem(failure);
     }
-    if let Some(Err(failure)) = request.member.as_ref().map(|member| rules::check_member(&snapshot, member)) {
-        report.add_problem(failure);
-    }
-    report
+    (report, loaded)
 }

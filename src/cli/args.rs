@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 
 use super::console::Console;
 use super::progress;
-use crate::app::{Connection, Origin, Source, Targets};
+use crate::app::{Connection, LocalFile, Origin, Source, Targets};
 use crate::model::{Address, Name, RepoName};
 use crate::render::Format;
 use crate::text::phrase;
@@ -113,7 +113,13 @@ impl LiveArgs {
         let Api { api_url, timeout, max_wait, retry_for, verbose } = self.api.clone();
         let observer = progress::observer(console.clone(), verbose);
         let connection = Connection { api_url, timeout, max_wait, retry_for, observer, explain: verbose };
-        Source { targets, origin: Origin::GitHub, policy: self.policy.clone(), ledger: None, connection }
+        Source {
+            targets,
+            origin: Origin::GitHub,
+            policy: self.policy.clone().map(LocalFile::new),
+            ledger: None,
+            connection,
+        }
     }
 }
 
@@ -134,7 +140,7 @@ impl SourceArgs {
     pub fn source(&self, targets: Targets, console: &Console) -> Source {
         Source {
             origin: self.replay.origin(),
-            ledger: self.ledger.clone(),
+            ledger: self.ledger.clone().map(LocalFile::new),
             ..self.live.source(targets, console)
         }
     }

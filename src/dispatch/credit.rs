@@ -24,7 +24,7 @@ pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
             problems.extend(
                 pull.details.failures.iter().map(|failure| failure.clone().in_pull(repo, pull.number)),
             );
-            let context = Context::new(pull, &policy, None);
+            let context = Context::new(pull, &policy, None, merged.swept_at);
             let undone: BTreeSet<_> = statements::reverted(&context.body)
                 .into_iter()
                 .map(|(other, number)| (other.unwrap_or_else(|| repo.clone()), number))

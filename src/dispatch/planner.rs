@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::history::History;
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
-use super::request::{Audience, Candidate, Request};
-use crate::model::{Name, OUTPUT_VERSION, Snapshot, Task, Time};
+use super::request::{Audience, Candidate, Request, verdicts_due};
+use crate::model::{Name, OUTPUT_VERSION, Snapshot, Time};
 use crate::rules;
 
 pub struct Options<'a> {
@@ -21,16 +21,12 @@ pub fn plan(snapshot: &Snapshot, options: &Options<'_>) -> Dispatch {
     let mut planner = Planner { options, loads: HashMap::new() };
     let (mut requests, mut untrusting) = (Vec::new(), false);
     let report = rules::judge_with(snapshot, |context, judged| {
-        judged
-            .turn
-            .next
-            .iter()
-            .filter(|_| judged.turn.task == Task::Review)
-            .for_each(|member| planner.add_load(member));
+        let due = verdicts_due(context, judged);
+        due.iter().for_each(|member| planner.add_load(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
         if judged.complete && !judged.draft && context.pull.merged_at.is_none() {
             untrusting |= context.trust.is_none();
-            requests.push(Request::new(context, judged, options.mode));
+            requests.push(Request::new(context, judged, &due, options.mode));
         }
     });
     requests.sort_by(|a, b| (a.created_at, &a.repo, a.number).cmp(&(b.created_at, &b.repo, b.number)));

@@ -3,9 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::invitation::{Kind, Mode};
-use crate::model::{Link, Name, Number, Oid, PullReport, RepoName, RuleId, Task, Time};
+use crate::model::{Link, Name, Number, Oid, PullReport, RepoName, RuleId, Time, Waiting};
 use crate::policy::{Level, TaskType};
-use crate::rules::Context;
+use crate::rules::{Context, Status};
 use crate::text::header::Key;
 
 pub struct Request {
@@ -54,17 +54,24 @@ impl PassedOver {
     }
 }
 
+/// The reviewers who could give a verdict now.
+pub fn verdicts_due(context: &Context<'_>, judged: &PullReport) -> Vec<Name> {
+    let is_withheld = judged.draft
+        || matches!(judged.turn.task.waiting(), Waiting::Names | Waiting::Unknown)
+        || judged.has(RuleId::ReviewLoop)
+        || context.findings_to_act_on().any(|finding| finding.status == Status::Open);
+    if is_withheld { Vec::new() } else { context.awaited().into_iter().collect() }
+}
+
 impl Request {
-    pub fn new(context: &Context<'_>, judged: &PullReport, mode: Option<Mode>) -> Self {
+    pub fn new(context: &Context<'_>, judged: &PullReport, due: &[Name], mode: Option<Mode>) -> Self {
         let task_type = context.task_type();
         let candidate = |name: &Name| Candidate {
             name: name.clone(),
             level: context.trust.map_or(Level::Stranger, |trust| trust.level(name, &task_type)),
         };
         let audience = if context.addressees().next().is_some() {
-            let due = context
-                .addressees()
-                .filter(|name| judged.turn.task == Task::Review && judged.turn.next.contains(name));
+            let due = context.addressees().filter(|name| due.contains(name));
             match due.partition::<Vec<&Name>, _>(|name| context.writer.as_ref() != Some(*name)) {
                 (others, writer) if others.is_empty() && !writer.is_empty() => Audience::Nobody(format!(
                     "{} wrote it, and so cannot judge it; name another reviewer",

@@ -6,8 +6,7 @@ use chrono::TimeDelta;
 
 use super::decision::{Decision, Reason};
 use crate::model::{
-    EventKind, Fact, Failure, Name, Needs, Oid, ProblemKind, PullRequest, RuleId, Snapshot, State, Target,
-    Time,
+    Fact, Failure, Needs, Oid, ProblemKind, PullRequest, RuleId, Snapshot, State, Target, Time,
 };
 use crate::policy::Policy;
 use crate::rules::{self, Context};
@@ -54,7 +53,7 @@ pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision 
     pull.gaps(&needs(&policy, options.require_verdict)).into_iter().for_each(|gap| decision.fail(gap));
     decision.period = options.period.unwrap_or(policy.quiet_period);
 
-    let context = Context::new(pull, &policy, None);
+    let context = Context::new(pull, &policy, None, facts.swept_at);
     let mut verdict_missing = false;
     if !decision.period.is_zero() {
         let hits = rules::unaddressed_findings(&context).into_iter();
@@ -64,7 +63,7 @@ pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision 
             - (facts.swept_at - last_activity(&context));
         decision.remaining_seconds = (remaining.num_milliseconds().max(0) as u64).div_ceil(1000);
         if options.require_verdict {
-            decision.awaited = awaited(&context);
+            decision.awaited = context.awaited().into_iter().collect();
             verdict_missing = !decision.awaited.is_empty()
                 || context.people.reviewers.iter().all(|reviewer| context.judges_own_work(reviewer));
         }
@@ -96,37 +95,8 @@ fn head_moved(pull: &PullRequest, options: &Options) -> bool {
     options.head.as_ref().is_some_and(|expected| !expected.names(&pull.head))
 }
 
-/// The newest thing that restarts the quiet period.
+/// A sweep's snapshot has no pushes, but each of them moves `updatedAt`.
 fn last_activity(context: &Context<'_>) -> Time {
-    let pull = context.pull;
-    let Some(conversation) = context.conversation else { return pull.updated_at };
-    let unspoken = match &conversation.activity {
-        Some(activity) => {
-            let restarts = |kind: &EventKind| {
-                matches!(kind, EventKind::MarkedReady | EventKind::Reopened | EventKind::ForcePushed { .. })
-            };
-            activity.newest_pushed_at.max(conversation.last_event(restarts).map(|event| event.at))
-        }
-        // A sweep's snapshot has no push or events, but each of them moves `updatedAt`.
-        None => Some(pull.updated_at),
-    };
-    let stirring = context.comments.iter().filter(|said| {
-        let chatter = context.policy.chatter.iter().any(|marker| said.comment.body.contains(marker));
-        !chatter && (said.bot.is_some() || said.thread().is_some())
-    });
-    stirring
-        .map(|said| said.dated())
-        .chain(unspoken)
-        .fold(pull.created_at.max(conversation.anchors.newest_own().at), Time::max)
-}
-
-fn awaited(context: &Context<'_>) -> Vec<Name> {
-    let verdicts = context.verdicts();
-    context
-        .people
-        .reviewers
-        .iter()
-        .filter(|reviewer| !verdicts.iter().any(|verdict| verdict.pass && verdict.by == **reviewer))
-        .cloned()
-        .collect()
+    let seen = rules::quiet::last_activity(context);
+    if context.pull.has(Fact::Activity) { seen } else { seen.max(context.pull.updated_at) }
 }

@@ -18,7 +18,9 @@ macro_rules! operations {
                     "IssueOrderField",
                     "OrderDirection",
                     "PullRequestMergeMethod",
-                    "PullRequestState"
+                    "PullRequestState",
+                    "MergeableState",
+                    "StatusState"
                 )
             )]
             pub struct $name;

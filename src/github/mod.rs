@@ -14,6 +14,6 @@ mod wire;
 mod write;
 
 pub use endpoint::Endpoint;
-pub use read::{Plan, PullNeeds, Select, fetch};
+pub use read::{Fetched, Plan, PullNeeds, Select, fetch};
 pub use wire::{Client, Limits};
 pub use write::{Armed, Writer};

@@ -51,3 +51,42 @@ impl CommentAuthorAssociation {
         !matches!(self, Self::Outsider)
     }
 }
+
+#[derive(Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum MergeableState {
+    Mergeable,
+    Conflicting,
+    #[serde(other)]
+    Unknown,
+}
+
+impl MergeableState {
+    pub fn conflict(&self) -> Option<bool> {
+        match self {
+            Self::Mergeable => Some(false),
+            Self::Conflicting => Some(true),
+            Self::Unknown => None,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum StatusState {
+    Success,
+    #[serde(alias = "ERROR")]
+    Failure,
+    #[serde(other)]
+    Pending,
+}
+
+impl From<StatusState> for crate::model::Overall {
+    fn from(state: StatusState) -> Self {
+        match state {
+            StatusState::Success => Self::Success,
+            StatusState::Failure => Self::Failure,
+            StatusState::Pending => Self::Pending,
+        }
+    }
+}

@@ -162,6 +162,9 @@ pub struct Conversation {
     /// Whether everything said earlier is here too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub history: bool,
+    /// Whether at least the earlier top-level comments and reviews are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_comments: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub activity: Option<Activity>,
     /// Oldest first. Snapshots of early releases have none.
@@ -186,8 +189,23 @@ impl Conversation {
         pushed.map_or(committed, |pushed| pushed.min(committed))
     }
 
+    /// When the newest commit that is no merge arrived, as well as can be told.
+    pub fn last_pushed_at(&self) -> Time {
+        let forced =
+            self.last_event(|kind| matches!(kind, EventKind::ForcePushed { .. })).map(|event| event.at);
+        let pushed = self.activity.as_ref().and_then(|activity| activity.newest_pushed_at);
+        forced.into_iter().chain(pushed).fold(self.anchors.newest_own().at, Time::max)
+    }
+
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {
         self.events.iter().flatten()
+    }
+
+    /// The heads that force pushes replaced.
+    pub fn old_heads(&self) -> impl Iterator<Item = &Oid> {
+        self.events().filter_map(|event| {
+            if let EventKind::ForcePushed { before, .. } = &event.kind { before.as_ref() } else { None }
+        })
     }
 
     pub fn last_event(&self, is_wanted: impl Fn(&EventKind) -> bool) -> Option<&Event> {

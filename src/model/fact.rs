@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 
-use super::{Failure, ProblemKind, PullRequest, Time};
+use super::{Failure, Parent, ProblemKind, PullRequest, Time};
 
 pub type Needs = BTreeSet<Fact>;
 
@@ -26,13 +26,43 @@ pub enum Fact {
     /// The push, the events, and every top-level comment, among which a gate finds its own.
     #[strum(to_string = "pushes and events")]
     Activity,
+    /// Top-level comments and reviews from before the last authored commit, without their threads.
+    #[strum(to_string = "earlier comments")]
+    EarlierComments,
+    #[strum(to_string = "the list of commits")]
+    Commits,
+    #[strum(to_string = "the list of checks")]
+    CheckList,
+    /// A second try, since GitHub works it out on demand.
+    #[strum(to_string = "conflicts")]
+    Conflict,
+    #[strum(to_string = "stacked pull requests")]
+    Parent,
+    #[strum(to_string = "reactions")]
+    Reactions,
+}
+
+impl Fact {
+    /// Whether it changes without moving `updatedAt`.
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::CheckList | Self::Conflict | Self::Parent | Self::Reactions)
+    }
 }
 
 impl PullRequest {
     pub fn has(&self, fact: Fact) -> bool {
         let details = &self.details;
         let conversation = details.conversation.as_ref();
+        let status = self.status.as_ref();
         match fact {
+            Fact::EarlierComments => {
+                conversation.is_some_and(|conversation| conversation.earlier_comments || conversation.history)
+            }
+            Fact::Commits => details.commits.is_some(),
+            Fact::CheckList => status.is_some_and(|status| status.checks.list.is_some()),
+            Fact::Conflict => status.is_some_and(|status| status.conflict.is_some()),
+            Fact::Parent => status.is_some_and(|status| status.parent != Parent::Unread),
+            Fact::Reactions => status.is_some_and(|status| status.reactions.is_some()),
             Fact::Conversation => conversation.is_some(),
             Fact::Labels => details.labels.is_some(),
             Fact::Requests => details.requested.is_some(),
@@ -63,6 +93,8 @@ impl PullRequest {
     /// Whether these details still hold for `listed`, the same pull request as the index has it now.
     pub fn vouches_for(&self, listed: &PullRequest) -> bool {
         self.id == listed.id
+            // After a rename, every comment has a new address.
+            && self.url == listed.url
             && self.head == listed.head
             && self.updated_at == listed.updated_at
             // `updatedAt` can move a few seconds before the change behind it is visible.

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Number, RepoName};
+use super::{Link, Name, Number, RepoName};
 
 /// A rule's id. More may be added.
 #[derive(
@@ -21,6 +21,8 @@ pub enum RuleId {
     UnaddressedFinding,
     StrangerUnprompted,
     UnpromptedRequest,
+    ReviewLoop,
+    Overdue,
 }
 
 impl fmt::Display for RuleId {
@@ -56,6 +58,10 @@ pub struct Finding {
     /// How many comments are behind it.
     pub count: usize,
     pub severity: Option<Severity>,
+    /// Who raised it, if it is a review finding.
+    pub by: Option<Name>,
+    /// Where, if it is an inline one.
+    pub location: Option<Location>,
     /// Prose, which may change between releases.
     pub message: String,
     /// The message with the pull request and its head in front.
@@ -65,6 +71,13 @@ pub struct Finding {
     pub rounds: u32,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Location {
+    pub path: String,
+    /// Null for a comment on a whole file.
+    pub line: Option<u32>,
+}
+
 /// A finding with the pull request that it is on.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Located {
@@ -72,4 +85,6 @@ pub struct Located {
     pub number: Number,
     #[serde(flatten)]
     pub finding: Finding,
+    /// Whether its pull request merged while it was still unaddressed.
+    pub merged_over: bool,
 }

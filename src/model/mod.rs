@@ -13,6 +13,7 @@ mod progress;
 mod pull;
 mod report;
 mod snapshot;
+mod status;
 mod target;
 mod whose_move;
 
@@ -27,6 +28,7 @@ pub use progress::*;
 pub use pull::*;
 pub use report::*;
 pub use snapshot::*;
+pub use status::*;
 pub use target::*;
 pub use whose_move::*;
 

@@ -4,7 +4,8 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, Comment, Conversation, Failure, Link, Name, NodeId, Number, Oid, ProblemKind, Time, is_default,
+    Actor, Comment, Commit, Conversation, Failure, Link, Name, NodeId, Number, Oid, Parent, ProblemKind,
+    Status, Time, is_default,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,10 +33,13 @@ pub struct PullRequest {
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_at: Option<Time>,
     pub body: String,
+    /// Snapshots of early releases have none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status: Option<Status>,
     pub details: Details,
 }
 
-/// The facts that cost more than the index does. `None` means not read, never empty.
+/// The facts that cost more than the index does, and stand while `updatedAt` does. `None` means not read, never empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub read_at: Time,
@@ -53,6 +57,9 @@ pub struct Details {
     pub reviewed_by: Option<Vec<ReviewAuthor>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub conversation: Option<Conversation>,
+    /// Those that are no merges, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub commits: Option<Vec<Commit>>,
     /// Why something that was wanted is missing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failures: Vec<Failure>,
@@ -87,6 +94,7 @@ impl Details {
             assignees: Vec::new(),
             reviewed_by: None,
             conversation: None,
+            commits: None,
             failures,
         }
     }
@@ -115,6 +123,18 @@ impl Details {
 impl PullRequest {
     pub fn gate_comment(&self) -> Option<&Comment> {
         self.details.conversation.as_ref()?.gate_comment()
+    }
+
+    pub fn parent(&self) -> Option<Number> {
+        if let Parent::Is(number) = self.status.as_ref()?.parent { Some(number) } else { None }
+    }
+
+    pub fn is_fork(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| status.fork)
+    }
+
+    pub fn status_mut(&mut self) -> &mut Status {
+        self.status.get_or_insert_default()
     }
 
     /// Two deleted accounts are never the same person.

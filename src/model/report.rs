@@ -18,6 +18,62 @@ pub struct Verdict {
     pub at: Time,
 }
 
+/// The head's checks that count.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct CheckSummary {
+    pub state: CheckState,
+    pub failing: Vec<FailingCheck>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CheckState {
+    Passing,
+    Failing,
+    Running,
+    None,
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct FailingCheck {
+    pub name: String,
+    pub url: Option<Link>,
+}
+
+/// Something that happened to a pull request since the round before.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Change {
+    pub repo: RepoName,
+    pub number: Number,
+    pub change: ChangeKind,
+}
+
+/// More may be added.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    JsonSchema,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum ChangeKind {
+    Opened,
+    Pushed,
+    Moved,
+    Merged,
+    Closed,
+}
+
 /// One pull request, judged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PullReport {
@@ -35,6 +91,12 @@ pub struct PullReport {
     pub reviewers: Vec<Name>,
     pub verdicts: Vec<Verdict>,
     pub turn: Move,
+    /// `None` in a snapshot of an early release.
+    pub branch: Option<String>,
+    pub base: Option<String>,
+    pub parent: Option<Number>,
+    pub conflict: Option<bool>,
+    pub checks: CheckSummary,
     pub findings: Vec<Finding>,
 }
 
@@ -66,6 +128,7 @@ pub struct Report {
     pub pull_requests: Vec<PullReport>,
     /// Findings of the round before that have gone.
     pub resolved: Vec<Located>,
+    pub changes: Vec<Change>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
     pub cost: Cost,
@@ -76,6 +139,8 @@ pub struct Report {
     pub qualified: bool,
     /// Whether the pull requests are merged ones.
     pub audit: bool,
+    /// The pull requests that were asked for by number.
+    pub named: BTreeSet<(RepoName, Number)>,
 }
 
 impl Report {

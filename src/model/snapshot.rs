@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Failure, Link, Name, NodeId, Number, Problem, PullRequest, RepoName, Severity, Target, Time, is_default,
+    Failure, Link, Location, Name, NodeId, Number, Oid, Problem, PullRequest, RepoName, Severity, Target,
+    Time, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,6 +133,10 @@ pub struct Rounds {
     /// Every finding not known to be gone, with its count.
     pub open: Vec<StoredFinding>,
     pub resolved: Vec<StoredFinding>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub moves: Vec<StoredMove>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changes: Vec<StoredChange>,
 }
 
 /// A finding as a snapshot keeps it.
@@ -144,8 +149,37 @@ pub struct StoredFinding {
     pub subject: Option<String>,
     pub count: usize,
     pub severity: Option<Severity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: Option<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub location: Option<Location>,
     pub message: String,
     pub line: String,
     pub urls: Vec<Link>,
     pub rounds: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub merged_over: bool,
+    /// The first of the rounds in a row that did not reach its pull request.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unseen_since: Option<Time>,
+}
+
+/// Where a pull request stood when it was last read whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredMove {
+    pub repo: RepoName,
+    pub number: Number,
+    pub head: Oid,
+    /// As text, so that a value which this release lacks spoils nothing. `None` if it could not be told.
+    pub waiting: Option<String>,
+    pub next: Vec<Name>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unseen_since: Option<Time>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredChange {
+    pub repo: RepoName,
+    pub number: Number,
+    pub change: String,
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -41,7 +42,17 @@ pub struct Settings {
     pub ignore: Option<Ignore>,
     /// How long the gate wants the conversation to be still. Default: "20m". 0 turns the gate off.
     pub quiet_period: Option<QuietPeriod>,
+    /// A label that begins with one of these holds a merge. Default: `["do-not-merge"]`.
+    pub hold_labels: Option<Vec<String>>,
     pub findings: Option<Findings>,
+    pub checks: Option<CheckSettings>,
+    /// Who merges. Default: the owners, or under routing "github" an author who can.
+    pub merger: Option<Merger>,
+    /// Report a pull request that has waited this long, such as "3d". Default: never.
+    #[schemars(with = "Option<String>")]
+    pub overdue_after: Option<Period>,
+    /// Report a pull request once its reviewers have failed this many commits. Default: never.
+    pub max_review_rounds: Option<NonZeroU32>,
     /// Levels that override the ledger, by member and then by task type or "*".
     pub trust: Option<IndexMap<Name, IndexMap<TaskType, Level>>>,
     /// The labels that give a pull request each task type. The first match wins.
@@ -69,10 +80,46 @@ pub struct Ignore {
 pub struct Findings {
     /// Ordinary accounts that are review bots.
     pub bots: Names,
-    /// A comment that holds one of these does not restart the quiet period. Default: `["<!-- pr-classify"]`.
+    /// Review bots that must have reviewed the current work before the gate clears.
+    #[serde(rename = "await")]
+    pub awaited: Names,
+    /// A comment that holds one of these, or is by an "@login" among them, does not restart the quiet period. Default: `["<!-- pr-classify"]`.
     pub chatter: Option<Vec<String>>,
     /// Whether an inline thread stays open after a new commit, until it is acknowledged. Default: false.
     pub require_resolution: Option<bool>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object in braces")]
+pub struct CheckSettings {
+    /// Names of checks that never count.
+    pub ignore: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Merger {
+    Owner,
+    Maintainer,
+}
+
+/// A duration with its unit.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Period(pub Duration);
+
+impl TryFrom<serde_json::Value> for Period {
+    type Error = String;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, String> {
+        const LONGEST: Duration = Duration::from_hours(10 * 365 * 24);
+        let period =
+            value.as_str().and_then(|text| humantime::parse_duration(&text.trim().to_lowercase()).ok());
+        let period = period.filter(|period| !period.is_zero() && *period <= LONGEST);
+        period.map(Self).ok_or_else(|| {
+            format!("{value} is not a period with its unit; write one such as \"3d\" or \"12h\", or null")
+        })
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use file::{Level, PolicyFile, QuietPeriod, Routing, TaskType};
+pub use file::{Level, Merger, PolicyFile, QuietPeriod, Routing, TaskType};
 
-use crate::model::{Actor, Content, Fact, Failure, Name, Needs, ProblemKind, RuleId, SourceFile};
+use crate::model::{Actor, Comment, Content, Fact, Failure, Name, Needs, ProblemKind, RuleId, SourceFile};
 use crate::text::{phrase, saved};
 
 /// A validated policy, with every default filled in.
@@ -28,7 +28,13 @@ pub struct Policy {
     pub ignored_authors: IndexSet<Name>,
     pub ignored_commenters: IndexSet<Name>,
     pub quiet_period: Duration,
+    pub hold_labels: Vec<String>,
+    pub ignored_checks: Vec<String>,
+    pub merger: Option<Merger>,
+    pub overdue_after: Option<Duration>,
+    pub max_review_rounds: Option<usize>,
     pub bots: IndexSet<Name>,
+    pub awaited_bots: IndexSet<Name>,
     pub chatter: Vec<String>,
     pub require_resolution: bool,
     pub pins: IndexMap<Name, IndexMap<TaskType, Level>>,
@@ -75,7 +81,25 @@ impl Policy {
     }
 
     pub fn is_bot(&self, actor: &Actor) -> bool {
-        actor.bot || self.bots.contains(&actor.login)
+        actor.bot || self.bots.contains(&actor.login) || self.awaited_bots.contains(&actor.login)
+    }
+
+    pub fn is_chatter(&self, comment: &Comment) -> bool {
+        let is_by = |marker: &str| marker.starts_with('@') && comment.login() == Some(&Name::new(marker));
+        self.chatter
+            .iter()
+            .any(|marker| is_by(marker) || (!marker.starts_with('@') && comment.body.contains(marker)))
+    }
+
+    /// The first of `labels` that begins with a hold label, whatever the case, spaces and punctuation.
+    pub fn hold_label<'a>(&self, labels: &'a [String]) -> Option<&'a String> {
+        let letters = |label: &str| label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let holds = |label: &str, hold: &str| match letters(hold) {
+            // One that is all symbols would otherwise match every label.
+            start if start.is_empty() => label.starts_with(hold),
+            start => letters(label).starts_with(&start),
+        };
+        labels.iter().find(|label| self.hold_labels.iter().any(|hold| holds(label, hold)))
     }
 
     /// The facts that no pull request can be judged without.
@@ -86,6 +110,9 @@ impl Policy {
         }
         if self.routing == Routing::Github {
             needs.extend([Fact::Requests, Fact::ReviewedBy]);
+        }
+        if self.max_review_rounds.is_some() {
+            needs.insert(Fact::EarlierComments);
         }
         if self.require_resolution {
             needs.insert(Fact::History);
@@ -141,7 +168,13 @@ impl From<PolicyFile> for Policy {
             ignored_authors: names(ignore.authors),
             ignored_commenters: names(ignore.commenters),
             quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
+            hold_labels: words(sweep.hold_labels.or_else(|| Some(vec!["do-not-merge".into()]))),
+            ignored_checks: words(sweep.checks.unwrap_or_default().ignore),
+            merger: sweep.merger,
+            overdue_after: sweep.overdue_after.map(|period| period.0),
+            max_review_rounds: sweep.max_review_rounds.map(|rounds| rounds.get() as usize),
             bots: names(findings.bots),
+            awaited_bots: names(findings.awaited),
             chatter: words(findings.chatter.or_else(|| Some(vec!["<!-- pr-classify".into()]))),
             require_resolution: findings.require_resolution.unwrap_or(false),
             task_types: sweep
@@ -180,10 +213,16 @@ fn words(list: Option<Vec<String>>) -> Vec<String> {
 /// Other tools own the other top-level keys, so a likely slip is only noted.
 fn near_miss(key: &str) -> Option<String> {
     const OURS: [&str; 5] = ["writers", "reviewers", "maintainers", "selfReview", "sweep"];
-    const SETTINGS: [&str; 6] =
-        ["routing", "escalation", "quiet_period", "trust", "task_types", "require_resolution"];
-    if SETTINGS.contains(&key) {
-        return Some(format!("the top-level key `{key}` is ignored (did you mean to put it under `sweep`?)"));
+    let home = match key {
+        "routing" | "escalation" | "quiet_period" | "hold_labels" | "merger" | "overdue_after"
+        | "max_review_rounds" | "trust" | "task_types" => Some("sweep"),
+        "require_resolution" | "await" | "chatter" => Some("sweep.findings"),
+        _ => None,
+    };
+    if let Some(home) = home {
+        return Some(format!(
+            "the top-level key `{key}` is ignored (did you mean to put it under `{home}`?)"
+        ));
     }
     let near = phrase::nearest(key.trim(), OURS).filter(|near| *near != key)?;
     Some(format!("the key `{key}` is ignored (did you mean `{near}`?)"))

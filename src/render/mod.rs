@@ -8,6 +8,7 @@ mod markdown;
 pub mod output;
 mod page;
 mod table;
+mod terms;
 pub mod views;
 mod words;
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::words;
 use crate::model::{
-    Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem, PullReport, RepoName, Report,
-    Time, Verdict,
+    Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem,
+    PullReport, RepoName, Report, Side, Time, Verdict, Waiting,
 };
 
 /// The output of `pr-sweep sweep --format json`. Fields may be added.
@@ -22,6 +22,8 @@ pub struct ReportOutput<'a> {
     pull_requests: Vec<PullOutput<'a>>,
     /// Findings of the round before that have gone.
     resolved: &'a [Located],
+    /// What has happened since the round before.
+    changes: &'a [Change],
     problems: &'a [Problem],
     notes: &'a [String],
     cost: Cost,
@@ -36,6 +38,7 @@ impl<'a> From<&'a Report> for ReportOutput<'a> {
             repositories: &report.repositories,
             pull_requests: report.pull_requests.iter().map(PullOutput::from).collect(),
             resolved: &report.resolved,
+            changes: &report.changes,
             problems: &report.problems,
             notes: &report.notes,
             cost: report.cost,
@@ -45,7 +48,7 @@ impl<'a> From<&'a Report> for ReportOutput<'a> {
 
 /// One pull request, judged.
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Judged")]
+#[schemars(rename = "PullRequest")]
 pub struct PullOutput<'a> {
     repo: &'a RepoName,
     number: Number,
@@ -53,18 +56,28 @@ pub struct PullOutput<'a> {
     url: &'a Link,
     head: &'a Oid,
     draft: bool,
-    /// Whether auto-merge is enabled.
+    /// Whether auto-merge is enabled, or it is in the merge queue.
     armed: bool,
     /// False if it may have findings that could not be seen.
     complete: bool,
     owners: &'a [Name],
     reviewers: &'a [Name],
     verdicts: &'a [Verdict],
-    /// Empty when that could not be told.
+    /// Empty where no member has the move: see `waiting` and `side`.
     next: &'a [Name],
     /// Prose, which may change between releases.
     why: &'static str,
     since: Time,
+    waiting: Waiting,
+    side: Side,
+    /// This and `base` are null in a snapshot of an early release.
+    branch: Option<&'a str>,
+    base: Option<&'a str>,
+    /// The open pull request that it is stacked on.
+    parent: Option<Number>,
+    /// Null while GitHub has not worked it out.
+    conflict: Option<bool>,
+    checks: &'a CheckSummary,
     findings: &'a [Finding],
 }
 
@@ -85,6 +98,13 @@ impl<'a> From<&'a PullReport> for PullOutput<'a> {
             next: &pull.turn.next,
             why: words::why(pull.turn.task),
             since: pull.turn.since,
+            waiting: pull.turn.task.waiting(),
+            side: pull.turn.side,
+            branch: pull.branch.as_deref(),
+            base: pull.base.as_deref(),
+            parent: pull.parent,
+            conflict: pull.conflict,
+            checks: &pull.checks,
             findings: &pull.findings,
         }
     }

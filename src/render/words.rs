@@ -1,22 +1,66 @@
 //! The words for whose move it is.
 
-use crate::model::Task;
+use chrono::TimeDelta;
 
+use crate::model::{CheckState, Move, Name, PullReport, Side, Task, Time};
+use crate::text::phrase;
+
+/// What someone must do, or what it waits for if it is nobody's move.
 pub fn why(task: Task) -> &'static str {
     match task {
         Task::NameOwner => "name an owner",
         Task::NameReviewer => "name a reviewer",
         Task::CorrectName => "correct a name",
         Task::NameAnotherReviewer => "name another reviewer",
-        Task::AnswerFindings => "answer the review",
+        Task::BreakLoop => "end the loop",
+        Task::AnswerCall => "answer the call",
         Task::FinishDraft => "finish the draft",
+        Task::ResolveConflict => "fix the conflict",
+        Task::FixChecks => "fix the checks",
+        Task::AnswerFindings => "answer the review",
         Task::Unreadable => "could not be read",
         Task::NoPolicy => "no usable policy",
+        Task::AnswerQuestion => "reply",
+        Task::Acknowledge => "rule on a finding",
+        Task::WeighAnswer => "weigh the answer",
         Task::Review => "give a verdict",
-        Task::ActOnFailure => "act on the failure",
+        Task::Triage => "find a reviewer",
+        Task::LiftHold => "lift the hold",
+        Task::ChaseBot => "chase a review bot",
+        Task::WaitForParent => "its parent is open",
+        Task::WaitForChecks => "checks running",
+        Task::WaitForBot => "a bot's review",
+        Task::WaitForQuiet => "the quiet period",
+        Task::Merging => "merging",
         Task::Merge => "merge it",
-        Task::Merging => "see it merge",
         Task::Merged => "merged",
         Task::FollowUp => "follow up",
     }
+}
+
+/// `None` if it is nobody's move.
+pub fn who(turn: &Move) -> Option<String> {
+    match turn.side {
+        _ if !turn.next.is_empty() => Some(Name::join(&turn.next)),
+        Side::None => None,
+        Side::Reviewer => Some("a reviewer".into()),
+        Side::Owner | Side::Maintainer => Some("a maintainer".into()),
+    }
+}
+
+pub fn wait(turn: &Move, now: Time) -> String {
+    match (now - turn.since).num_minutes() {
+        ..1 => "<1m".into(),
+        minutes => phrase::span(TimeDelta::minutes(minutes)),
+    }
+}
+
+/// The first few of the failing checks' names, or `None` if no check fails.
+pub fn failing_checks(pull: &PullReport) -> Option<String> {
+    const MOST: usize = 3;
+    let failing = &pull.checks.failing;
+    let names = failing.iter().take(MOST).map(|check| check.name.as_str()).collect::<Vec<_>>().join(", ");
+    let more =
+        if failing.len() > MOST { format!(" and {} more", failing.len() - MOST) } else { String::new() };
+    (pull.checks.state == CheckState::Failing).then(|| names + &more)
 }

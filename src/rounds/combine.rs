@@ -34,6 +34,14 @@ fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
         ..0,
         older.rounds.resolved.into_iter().filter(|item| !superseded(&item.repo, Some(item.number))),
     );
+    newer.rounds.moves.splice(
+        ..0,
+        older.rounds.moves.into_iter().filter(|item| !superseded(&item.repo, Some(item.number))),
+    );
+    newer.rounds.changes.splice(
+        ..0,
+        older.rounds.changes.into_iter().filter(|item| !superseded(&item.repo, Some(item.number))),
+    );
     newer.rounds.continued |= older.rounds.continued;
 
     for mut repository in older.repositories {
@@ -107,5 +115,7 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
     snapshot.problems.retain(|problem| problem.repo.as_ref().is_none_or(|repo| wanted(repo, problem.number)));
     snapshot.problems.extend(missing);
     snapshot.rounds.resolved.retain(|item| wanted(&item.repo, Some(item.number)));
-    (snapshot.scope.targets, snapshot.scope.organizations) = (targets.to_vec(), organizations.to_vec());
+    snapshot.rounds.changes.retain(|item| wanted(&item.repo, Some(item.number)));
+    snapshot.scope.targets = targets.to_vec();
+    snapshot.scope.organizations = organizations.to_vec();
 }

@@ -1,9 +1,12 @@
 //! Counts the rounds that each finding has lasted, and finds those that have gone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use super::changes::{self, Departed};
+use super::memory::Memory;
 use crate::model::{
-    Diff, Finding, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
+    Change, Diff, Finding, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot,
+    StoredFinding,
 };
 use crate::rules;
 
@@ -20,32 +23,59 @@ fn identity(finding: &StoredFinding) -> Identity {
     (finding.repo.clone(), finding.number, rule, subject)
 }
 
-/// Judges `snapshot` as the round after `earlier`, and records the counts in it.
-pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot) -> Report {
+/// Judges `snapshot` as the round after `earlier`, and records the counts and changes in it.
+pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot, departed: &Departed) -> Report {
     let mut report = rules::judge(snapshot);
-    let Tally { open, gone } = tally(&mut report, renamed_findings(earlier, snapshot), 1);
-    snapshot.rounds = Rounds { continued: true, open, resolved: gone };
+    report.coverage.unsettled.extend(departed.unread.iter().cloned());
+    let memory = Memory::new(earlier, snapshot);
+    let Tally { mut open, gone } = tally(&mut report, memory.findings(), 1);
+    open.retain_mut(|item| memory.keeps(&item.repo, item.number, &mut item.unseen_since));
+    let (moves, changes) = changes::compare(&memory, &report, departed);
+    snapshot.rounds =
+        Rounds { continued: true, open, resolved: with_merged_over(gone, departed, &report), moves, changes };
     finish(report, snapshot)
+}
+
+/// Adds or marks the review findings that were unaddressed when their pull requests merged, seen before or not.
+fn with_merged_over(gone: Vec<StoredFinding>, departed: &Departed, report: &Report) -> Vec<StoredFinding> {
+    let mut gone = by_identity(gone);
+    for mut finding in findings_of(&departed.audit(report.swept_at)) {
+        finding.merged_over = true;
+        let key = identity(&finding);
+        if let Some(before) = gone.remove(&key) {
+            finding.rounds = before.rounds;
+        }
+        gone.insert(key, finding);
+    }
+    gone.into_values().collect()
 }
 
 /// Judges `snapshot` as the round that it records, or as the first if it records none.
 pub fn replay(snapshot: &mut Snapshot) -> Report {
     let mut report = rules::judge(snapshot);
     snapshot.rounds.open = tally(&mut report, std::mem::take(&mut snapshot.rounds.open), 0).open;
+    if snapshot.rounds.moves.is_empty() {
+        snapshot.rounds.moves = report.pull_requests.iter().map(changes::stored).collect();
+    }
     finish(report, snapshot)
 }
 
 fn finish(report: Report, snapshot: &Snapshot) -> Report {
+    // A kind of change that this release lacks is left out.
+    let changes = snapshot.rounds.changes.iter().filter_map(|item| {
+        Some(Change { repo: item.repo.clone(), number: item.number, change: item.change.parse().ok()? })
+    });
     Report {
         continued: snapshot.rounds.continued,
         resolved: shown(snapshot.rounds.resolved.clone()),
+        changes: changes.collect(),
         ..report
     }
 }
 
 pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
     replay(&mut old);
-    let mut before = by_identity(renamed_findings(&old, &new));
+    let mut before = by_identity(Memory::new(&old, &new).findings());
     let report = replay(&mut new);
     let (persisting, new) = findings_of(&report).partition(|item| before.remove(&identity(item)).is_some());
     let (resolved, unknown) =
@@ -58,24 +88,6 @@ pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
         unknown: shown(unknown),
         problems: report.problems,
     }
-}
-
-/// The open findings of `earlier`, under the names that their repositories have `now`.
-fn renamed_findings(earlier: &Snapshot, now: &Snapshot) -> Vec<StoredFinding> {
-    let names_now: HashMap<_, _> =
-        now.repositories.iter().map(|repository| (&repository.id, &repository.name)).collect();
-    let new_names: HashMap<&RepoName, &RepoName> = earlier
-        .repositories
-        .iter()
-        .filter_map(|repository| Some((&repository.name, *names_now.get(&repository.id)?)))
-        .collect();
-    let mut findings = earlier.rounds.open.clone();
-    for finding in &mut findings {
-        if let Some(name) = new_names.get(&finding.repo) {
-            finding.repo = (*name).clone();
-        }
-    }
-    findings
 }
 
 fn by_identity(findings: Vec<StoredFinding>) -> BTreeMap<Identity, StoredFinding> {
@@ -111,7 +123,8 @@ fn findings_of(report: &Report) -> impl Iterator<Item = StoredFinding> {
 }
 
 fn stored(repo: &RepoName, number: Number, finding: &Finding) -> StoredFinding {
-    let Finding { rule, subject, count, severity, message, line, urls, rounds } = finding.clone();
+    let Finding { rule, subject, count, severity, by, location, message, line, urls, rounds } =
+        finding.clone();
     StoredFinding {
         repo: repo.clone(),
         number,
@@ -119,21 +132,49 @@ fn stored(repo: &RepoName, number: Number, finding: &Finding) -> StoredFinding {
         subject,
         count,
         severity,
+        by,
+        location,
         message,
         line,
         urls,
         rounds,
+        merged_over: false,
+        unseen_since: None,
     }
 }
 
 /// Nothing can be said of a rule that this release lacks, so its findings are left out.
 fn shown(findings: Vec<StoredFinding>) -> Vec<Located> {
     let located = |item: StoredFinding| {
-        let StoredFinding { repo, number, rule, subject, count, severity, message, line, urls, rounds } =
-            item;
-        let finding =
-            Finding { rule: rule.parse().ok()?, subject, count, severity, message, line, urls, rounds };
-        Some(Located { repo, number, finding })
+        let StoredFinding {
+            repo,
+            number,
+            rule,
+            subject,
+            count,
+            severity,
+            by,
+            location,
+            message,
+            line,
+            urls,
+            rounds,
+            merged_over,
+            ..
+        } = item;
+        let finding = Finding {
+            rule: rule.parse().ok()?,
+            subject,
+            count,
+            severity,
+            by,
+            location,
+            message,
+            line,
+            urls,
+            rounds,
+        };
+        Some(Located { repo, number, finding, merged_over })
     };
     findings.into_iter().filter_map(located).collect()
 }

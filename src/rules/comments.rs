@@ -60,6 +60,11 @@ impl<'a> ParsedComment<'a> {
         self.bot.is_none() || self.signed.is_some()
     }
 
+    pub fn is_verdict(&self) -> bool {
+        self.verdict.is_some()
+            || matches!(self.place, Place::Review(state) if state != ReviewState::Commented)
+    }
+
     /// Whether it is a review that only carries inline comments.
     pub fn is_wrapper(&self) -> bool {
         matches!(self.place, Place::Review(ReviewState::Commented)) && self.comment.body.trim().is_empty()

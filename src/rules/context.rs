@@ -1,10 +1,17 @@
 //! One pull request, read once under its policy, for every rule to share.
 
-use super::comments::{self, ParsedComment};
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::checks;
+use super::comments::{self, ParsedComment, Place};
 use super::people::People;
 use super::review_findings::{self, ReviewFinding, ReviewFindings};
-use super::verdicts::{self, Verdicts};
-use crate::model::{Conversation, Name, PullRequest, Verdict};
+use super::verdicts::{self, Verdicts, Work};
+use crate::model::{
+    CheckSummary, Conversation, EventKind, Name, Oid, PullRequest, ReviewState, RuleId, Time, Verdict,
+};
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
@@ -25,11 +32,16 @@ pub struct Context<'a> {
     /// Oldest first.
     pub comments: Vec<ParsedComment<'a>>,
     pub given: Verdicts<'a>,
+    /// Each speaker's on the current work.
+    pub verdicts: Vec<Verdict>,
     pub review_findings: ReviewFindings<'a>,
+    pub checks: CheckSummary,
+    /// The time at which it is judged.
+    pub now: Time,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(pull: &'a PullRequest, policy: &'a Policy, trust: Option<Trust<'a>>) -> Self {
+    pub fn new(pull: &'a PullRequest, policy: &'a Policy, trust: Option<Trust<'a>>, now: Time) -> Self {
         let body = Document::parse(&pull.body);
         let header = Header::read(&body);
         let writer = header.names(Key::WrittenBy).find_map(|name| policy.member(name)).cloned();
@@ -44,11 +56,15 @@ impl<'a> Context<'a> {
             conversation: pull.details.conversation.as_ref(),
             comments: Vec::new(),
             given: Verdicts::default(),
+            verdicts: Vec::new(),
+            checks: checks::summarize(pull, policy),
+            now,
             review_findings: ReviewFindings::default(),
         };
         if let Some(conversation) = context.conversation {
             context.comments = comments::parse_all(conversation, pull, policy);
             context.given = verdicts::read(&context.comments, conversation, &context.people, policy);
+            context.verdicts = context.given.current(policy);
             context.review_findings = review_findings::find(
                 &context.comments,
                 &context.given,
@@ -68,7 +84,7 @@ impl<'a> Context<'a> {
     /// For each comment, its address and why it is a review finding or is none.
     pub fn explanations(&self) -> Vec<String> {
         let findings = self.review_findings.all.iter();
-        let by_url: std::collections::HashMap<_, _> =
+        let by_url: HashMap<_, _> =
             findings.flat_map(|finding| finding.urls.iter().map(move |url| (*url, finding))).collect();
         let explain = |said: &ParsedComment<'_>| {
             let url = &said.comment.url;
@@ -83,8 +99,89 @@ impl<'a> Context<'a> {
         self.comments.iter().filter(move |said| Some(said.comment.at) > head)
     }
 
-    pub fn verdicts(&self) -> Vec<Verdict> {
-        self.given.current(self.policy)
+    /// The newest comment by a person or member, if it came after the last authored commit.
+    pub fn last_word(&self) -> Option<&ParsedComment<'a>> {
+        let last = self.comments.iter().rfind(|said| said.is_by_person_or_member() && !said.is_wrapper())?;
+        (last.comment.at > self.conversation?.authored_at()).then_some(last)
+    }
+
+    pub fn reviewers_passes(&self) -> impl Iterator<Item = &Verdict> {
+        self.verdicts.iter().filter(|verdict| verdict.pass && self.people.reviewers.contains(&verdict.by))
+    }
+
+    /// Those whose verdict it waits for.
+    pub fn awaited(&self) -> IndexSet<Name> {
+        let has_passed = |name: &Name| self.reviewers_passes().any(|verdict| verdict.by == *name);
+        // GitHub's reviewers are whoever has looked in, so one pass is enough.
+        let one_is_enough = !self.routes_by_body() && self.reviewers_passes().next().is_some();
+        let reviewers = self.people.reviewers.iter();
+        let awaited =
+            reviewers.filter(|name| self.people.is_requested(name) || !(one_is_enough || has_passed(name)));
+        awaited.cloned().chain(self.objectors()).collect()
+    }
+
+    /// People with standing who requested changes on earlier work, and have not replaced that.
+    pub fn objectors(&self) -> Vec<Name> {
+        let mut objectors = Vec::new();
+        for given in self.given.in_force.iter().filter(|given| !given.pass && given.work == Work::Earlier) {
+            let said = &self.comments[given.index];
+            // A failing comment replaces a change request as their verdict, but GitHub's request still stands.
+            let has_requested_changes = || {
+                let theirs = self
+                    .comments
+                    .iter()
+                    .filter(|other| other.speaker() == given.speaker && other.comment.login() == given.login);
+                let mut states = theirs.filter_map(|other| {
+                    if let Place::Review(state) = other.place { Some(state) } else { None }
+                });
+                states.rfind(|state| *state != ReviewState::Commented) == Some(ReviewState::ChangesRequested)
+            };
+            if said.is_by_person_or_member()
+                && self.people.speaks_with_standing(said)
+                && has_requested_changes()
+            {
+                objectors.extend(given.speaker.map(|name| self.policy.spelled(name)));
+            }
+        }
+        objectors
+    }
+
+    /// With the rule turned off, a failing verdict still leaves work to do.
+    pub fn findings_to_act_on(&self) -> impl Iterator<Item = &ReviewFinding<'a>> {
+        let is_off = self.policy.disabled.contains(&RuleId::UnaddressedFinding);
+        self.unaddressed().filter(move |finding| !is_off || finding.kind.is_verdict())
+    }
+
+    /// The commit that a comment was made on, as far as the facts tell.
+    pub fn commit_of<'s>(&'s self, said: &'s ParsedComment<'a>) -> Option<&'s Oid> {
+        let (conversation, at) = (self.conversation?, said.dated());
+        if let Some(oid) =
+            said.verdict.as_ref().and_then(|stated| stated.commits.first()).or(said.comment.commit.as_ref())
+        {
+            let mut known = self
+                .pull
+                .details
+                .commits
+                .iter()
+                .flatten()
+                .map(|commit| &commit.oid)
+                .chain(conversation.old_heads());
+            return Some(known.find(|known| oid.names(known)).unwrap_or(oid));
+        }
+        let next_force_push = conversation.events().find_map(|event| match &event.kind {
+            EventKind::ForcePushed { before, .. } if event.at > at => Some(before.as_ref()),
+            _ => None,
+        });
+        let listed = || {
+            self.pull
+                .details
+                .commits
+                .iter()
+                .flatten()
+                .rfind(|commit| commit.at < at)
+                .map(|commit| &commit.oid)
+        };
+        next_force_push.unwrap_or_else(listed)
     }
 
     pub fn unaddressed(&self) -> impl Iterator<Item = &ReviewFinding<'a>> {

@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use super::context::Context;
 use super::rule::{Hit, Rule};
 use super::{
-    misaddressed, self_review, stranger_unprompted, unaddressed_finding, unassigned, unknown_name,
-    unprompted_request, whose_move,
+    checks, misaddressed, needs, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding,
+    unassigned, unknown_name, unprompted_request, whose_move,
 };
 use crate::model::{
-    Cost, Coverage, Failure, Move, Name, ProblemKind, PullReport, PullRequest, RepoName, Report, Repository,
-    RuleId, Snapshot, Task,
+    CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, RuleId, Side,
+    Snapshot, Task,
 };
-use crate::policy::{Policy, Routing, any_label};
-use crate::text::phrase;
+use crate::policy::{Policy, any_label};
 use crate::trust::{Ledger, Trust};
 
 /// Every rule, in the order in which findings are listed.
@@ -25,6 +24,8 @@ pub const RULES: &[Rule] = &[
     unaddressed_finding::RULE,
     stranger_unprompted::RULE,
     unprompted_request::RULE,
+    review_loop::RULE,
+    overdue::RULE,
 ];
 
 pub fn judge(snapshot: &Snapshot) -> Report {
@@ -33,16 +34,20 @@ pub fn judge(snapshot: &Snapshot) -> Report {
 
 /// [`judge`], showing `visit` each pull request while its text is still parsed.
 pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
-    let mut engine = Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new() };
+    let mut engine =
+        Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new(), checks_are_hidden: false };
     for repository in &snapshot.repositories {
         engine.repository(repository, &mut visit);
     }
-    let Engine { mut report, notes, .. } = engine;
+    let Engine { mut report, notes, checks_are_hidden, .. } = engine;
+    let about_pulls = std::mem::take(&mut report.notes);
     report.notes.extend(notes.into_iter().map(|(note, repos)| match repos[..] {
         _ if repos.len() == snapshot.repositories.len() => note,
         [one] => format!("{one}: {note}"),
         _ => format!("{} and {} more: {note}", repos[0], repos.len() - 1),
     }));
+    report.notes.extend(checks_are_hidden.then(|| checks::NOTE.into()));
+    report.notes.extend(about_pulls);
     report.problems.sort();
     report.problems.dedup();
     report.complete = report.problems.is_empty();
@@ -56,22 +61,6 @@ pub fn explain(snapshot: &Snapshot) -> Vec<String> {
     explanations
 }
 
-/// A misspelt name would otherwise get an empty queue, which reads as nothing to do.
-pub fn check_member(snapshot: &Snapshot, name: &Name) -> Result<(), Failure> {
-    let policies: Vec<Policy> =
-        snapshot.repositories.iter().filter_map(|repository| Policy::read(&repository.policy).ok()).collect();
-    let members = || policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
-    let any_login = policies.is_empty() || policies.iter().any(|policy| policy.routing == Routing::Github);
-    if any_login || members().any(|member| member == name) {
-        return Ok(());
-    }
-    let hint = phrase::suggestion(name.as_str(), members().map(Name::as_str));
-    Err(Failure::new(
-        ProblemKind::Target,
-        format!("--for {name}: that name is on no swept roster{hint}; `pr-sweep check` lists the members"),
-    ))
-}
-
 fn blank(snapshot: &Snapshot) -> Report {
     Report {
         complete: false,
@@ -79,6 +68,13 @@ fn blank(snapshot: &Snapshot) -> Report {
         repositories: snapshot.repositories.iter().map(|repository| repository.name.clone()).collect(),
         pull_requests: Vec::new(),
         resolved: Vec::new(),
+        changes: Vec::new(),
+        named: snapshot
+            .scope
+            .targets
+            .iter()
+            .filter_map(|target| Some((target.repo.clone(), target.number?)))
+            .collect(),
         problems: snapshot.problems.clone(),
         notes: Vec::new(),
         cost: Cost::default(),
@@ -94,6 +90,7 @@ struct Engine<'a> {
     report: Report,
     /// Each note with the repositories it is about, so that a fleet gets it once.
     notes: BTreeMap<String, Vec<&'a RepoName>>,
+    checks_are_hidden: bool,
 }
 
 impl<'a> Engine<'a> {
@@ -127,7 +124,12 @@ impl<'a> Engine<'a> {
             let settled = match &policy {
                 _ if self.snapshot.scope.skip_drafts && pull.draft => false,
                 Some(policy) if is_ignored(pull, policy) => true,
-                Some(policy) => self.pull(repo, &Context::new(pull, policy, trust), ledger.is_some(), visit),
+                Some(policy) => self.pull(
+                    repo,
+                    &Context::new(pull, policy, trust, self.snapshot.swept_at),
+                    ledger.is_some(),
+                    visit,
+                ),
                 None => {
                     self.report.pull_requests.push(unjudged(repo, pull));
                     false
@@ -148,16 +150,9 @@ impl<'a> Engine<'a> {
         visit: &mut impl FnMut(&Context<'_>, &PullReport),
     ) -> bool {
         let (pull, report) = (context.pull, &mut self.report);
-        let gaps = pull.gaps(&context.policy.needs());
-        let complete = gaps.is_empty() && ledger_known;
-        report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
-
+        let is_audit = report.audit;
         let applies = |id| {
-            if report.audit {
-                id == RuleId::UnaddressedFinding
-            } else {
-                !context.policy.disabled.contains(&id)
-            }
+            if is_audit { id == RuleId::UnaddressedFinding } else { !context.policy.disabled.contains(&id) }
         };
         let mut hits: Vec<(RuleId, Hit)> = Vec::new();
         for rule in RULES.iter().filter(|rule| applies(rule.id)) {
@@ -167,14 +162,22 @@ impl<'a> Engine<'a> {
 
         let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
         report.notes.extend(context.notes().map(|note| format!("{label}: {note}")));
-        let verdicts = context.verdicts();
-        let turn = whose_move::decide(context, &hits, &verdicts);
+        let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
+        let turn = whose_move::decide(context, &fired);
+        if applies(RuleId::Overdue) {
+            hits.extend(overdue::after(context, &turn).map(|hit| (RuleId::Overdue, hit)));
+        }
+        let gaps = pull.gaps(&needs::for_a_whole_answer(context, turn.task.waiting()));
+        let complete = gaps.is_empty() && ledger_known;
+        report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
+        self.checks_are_hidden |= !report.audit && checks::are_hidden(pull);
         let prefix = report.qualified.then_some(repo);
         let judged = PullReport {
             complete,
             owners: context.people.owners.iter().cloned().collect(),
             reviewers: context.people.reviewers.iter().cloned().collect(),
-            verdicts,
+            verdicts: context.verdicts.clone(),
+            checks: context.checks.clone(),
             turn,
             findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, pull)).collect(),
             ..unjudged(repo, pull)
@@ -192,6 +195,7 @@ fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
 
 /// What can be said of a pull request without a policy.
 fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
+    let status = pull.status.as_ref();
     PullReport {
         repo: repo.clone(),
         number: pull.number,
@@ -204,7 +208,12 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
         owners: Vec::new(),
         reviewers: Vec::new(),
         verdicts: Vec::new(),
-        turn: Move { next: Vec::new(), task: Task::NoPolicy, since: pull.created_at },
+        turn: Move { next: Vec::new(), task: Task::NoPolicy, side: Side::None, since: pull.created_at },
+        branch: status.map(|status| status.branch.clone()),
+        base: status.map(|status| status.base.clone()),
+        parent: pull.parent(),
+        conflict: status.and_then(|status| status.conflict),
+        checks: CheckSummary::default(),
         findings: Vec::new(),
     }
 }

@@ -26,11 +26,11 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
     }
     let mut calls = BTreeMap::<&Name, Vec<Link>>::new();
     for said in context.since_head() {
-        for member in said
-            .mentions
-            .iter()
-            .filter(|member| !context.is_named(member) && !context.policy.escalation.contains(**member))
-        {
+        for member in said.mentions.iter().filter(|member| {
+            context.policy.roster.contains(**member)
+                && !context.is_named(member)
+                && !context.policy.escalation.contains(**member)
+        }) {
             calls.entry(member).or_default().push(said.comment.url.clone());
         }
     }

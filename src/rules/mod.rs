@@ -4,17 +4,23 @@
 //! proof of identity. And nothing here can see chat, or whether anyone read a mention, so no rule
 //! reports silence.
 
+pub mod checks;
 mod comments;
 mod context;
 mod engine;
+mod member;
 mod needs;
 mod people;
+pub mod quiet;
+pub mod review_bots;
 mod review_findings;
 mod rule;
 mod verdicts;
 mod whose_move;
 
 mod misaddressed;
+mod overdue;
+mod review_loop;
 mod self_review;
 mod stranger_unprompted;
 mod unaddressed_finding;
@@ -23,7 +29,9 @@ mod unknown_name;
 mod unprompted_request;
 
 pub use context::Context;
-pub use engine::{RULES, check_member, explain, judge, judge_with};
+pub use engine::{RULES, explain, judge, judge_with};
+pub use member::look_up as look_up_member;
 pub use needs::{to_judge, to_judge_review};
+pub use review_findings::Status;
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;

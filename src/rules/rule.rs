@@ -1,7 +1,7 @@
 //! What a rule is, and what it gives.
 
 use super::context::Context;
-use crate::model::{Finding, Link, PullRequest, RepoName, RuleId, Severity};
+use crate::model::{Finding, Link, Location, Name, PullRequest, RepoName, RuleId, Severity};
 use crate::text::inert;
 
 /// A check with its documentation, which `explain` prints and docs/rules.md is made from.
@@ -18,6 +18,8 @@ pub struct Rule {
 pub struct Hit {
     pub subject: Option<String>,
     pub severity: Option<Severity>,
+    pub by: Option<Name>,
+    pub location: Option<Location>,
     pub message: String,
     /// The comments behind it.
     pub urls: Vec<Link>,
@@ -38,6 +40,8 @@ impl Hit {
             subject: self.subject,
             count: self.urls.len().max(1),
             severity: self.severity,
+            by: self.by,
+            location: self.location,
             line: format!("{repo}{} @{}: {message}", pull.number, pull.head.short()),
             message,
             urls: self.urls,

@@ -5,7 +5,7 @@
 use super::context::Context;
 use super::review_findings::{Kind, ReviewFinding};
 use super::rule::{Hit, Rule};
-use crate::model::{Name, RuleId};
+use crate::model::{Location, Name, RuleId};
 use crate::text::inert;
 
 pub const RULE: Rule = Rule {
@@ -22,6 +22,8 @@ pub const RULE: Rule = Rule {
 pub fn hits(context: &Context<'_>) -> Vec<Hit> {
     let hit = |finding: &ReviewFinding<'_>| Hit {
         severity: finding.severity,
+        by: finding.author.cloned(),
+        location: finding.thread.map(|thread| Location { path: thread.path.clone(), line: thread.line }),
         urls: finding.urls.iter().copied().cloned().collect(),
         ..Hit::about(finding.url, message(finding))
     };

@@ -1,79 +1,253 @@
-//! Whose move it is. The first step that matches decides.
+//! Whose move it is. The first step that gives an answer decides.
 
+use chrono::TimeDelta;
+use indexmap::IndexSet;
+
+use super::comments::ParsedComment;
 use super::context::Context;
-use super::rule::Hit;
-use crate::model::{Move, Name, RuleId, Task, Verdict};
+use super::review_findings::{ReviewFinding, Status};
+use super::{checks, quiet, review_bots};
+use crate::model::{CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Time};
+use crate::policy::Merger;
 
-pub fn decide(context: &Context<'_>, hits: &[(RuleId, Hit)], verdicts: &[Verdict]) -> Move {
-    let pull = context.pull;
-    let step = |task, next, since| Move { task, next, since };
-    let owners = || {
-        if context.people.owners.is_empty() {
-            fixers(context)
-        } else {
-            context.people.owners.iter().cloned().collect()
-        }
-    };
-    if let Some(merged) = pull.merged_at {
-        return if hits.is_empty() {
-            step(Task::Merged, Vec::new(), merged)
-        } else {
-            step(Task::FollowUp, owners(), merged)
-        };
-    }
-    let misnamed = hits.iter().find_map(|(rule, _)| match rule {
-        RuleId::Unassigned if context.routes_by_body() && context.people.owners.is_empty() => {
-            Some(Task::NameOwner)
-        }
-        RuleId::Unassigned => Some(Task::NameReviewer),
-        RuleId::UnknownName => Some(Task::CorrectName),
-        RuleId::SelfReview => Some(Task::NameAnotherReviewer),
-        _ => None,
-    });
-    if let Some(task) = misnamed {
-        return step(task, fixers(context), pull.created_at);
-    }
+/// `fired` holds the rules that have reported something.
+pub fn decide(context: &Context<'_>, fired: &[RuleId]) -> Move {
     let committed =
-        context.conversation.map_or(pull.created_at, |conversation| conversation.anchors.authored.at);
-    if hits.iter().any(|(rule, _)| *rule == RuleId::UnaddressedFinding)
-        && let Some(since) = context.unaddressed().map(|finding| finding.at).min()
-    {
-        return step(Task::AnswerFindings, owners(), since);
-    }
-    if pull.draft {
-        return step(Task::FinishDraft, owners(), committed);
-    }
-    if context.conversation.is_none() || !context.knows_reviewers() {
-        return step(Task::Unreadable, Vec::new(), pull.created_at);
-    }
-    let silent = context
-        .people
-        .reviewers
-        .iter()
-        .filter(|reviewer| verdicts.iter().all(|verdict| verdict.by != **reviewer));
-    let awaited: Vec<Name> = silent.cloned().collect();
-    if !awaited.is_empty() {
-        return step(Task::Review, awaited, committed);
-    }
-    let given = || verdicts.iter().filter(|verdict| context.people.reviewers.contains(&verdict.by));
-    let task = match (given().all(|verdict| verdict.pass), pull.armed) {
-        (false, _) => Task::ActOnFailure,
-        (true, false) => Task::Merge,
-        (true, true) => Task::Merging,
-    };
-    step(task, owners(), given().map(|verdict| verdict.at).max().unwrap_or(committed))
+        context.conversation.map_or(context.pull.created_at, |conversation| conversation.anchors.authored.at);
+    let steps = Steps { context, fired, committed };
+    let mut found = steps
+        .merged()
+        .or_else(|| steps.names())
+        .or_else(|| steps.escalation())
+        .or_else(|| steps.owners_work())
+        .or_else(|| steps.unreadable())
+        .or_else(|| steps.question())
+        .or_else(|| steps.contested())
+        .or_else(|| steps.review())
+        .or_else(|| steps.held_or_running())
+        .unwrap_or_else(|| steps.merge());
+    // Nobody waits on a pull request before it is opened, or while it is a draft.
+    let ready = context
+        .conversation
+        .and_then(|conversation| conversation.last_event(|kind| *kind == EventKind::MarkedReady));
+    found.since = found.since.max(context.pull.created_at).max(ready.map_or(Time::MIN_UTC, |event| event.at));
+    found
 }
 
-/// Who mends a pull request whose names are wrong.
-fn fixers(context: &Context<'_>) -> Vec<Name> {
-    let policy = context.policy;
-    let owners: Vec<&Name> =
-        context.people.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
-    let (fallback, last) = match context.routes_by_body() {
-        true => (&policy.escalation, None),
-        false => (&policy.maintainers, context.pull.author_login()),
-    };
-    let choices =
-        [owners, context.writer.iter().collect(), fallback.iter().collect(), last.into_iter().collect()];
-    choices.into_iter().find(|names| !names.is_empty()).into_iter().flatten().cloned().collect()
+struct Steps<'r, 'a> {
+    context: &'r Context<'a>,
+    fired: &'r [RuleId],
+    /// The last authored commit's date, which stands in where GitHub dates nothing.
+    committed: Time,
+}
+
+fn falls_to<'n>(side: Side, next: impl IntoIterator<Item = &'n Name>, task: Task, since: Time) -> Move {
+    let next: IndexSet<&Name> = next.into_iter().collect();
+    Move { task, side, next: next.into_iter().cloned().collect(), since }
+}
+
+fn nobody(task: Task, since: Time) -> Move {
+    Move { task, side: Side::None, next: Vec::new(), since }
+}
+
+impl Steps<'_, '_> {
+    fn owners(&self, task: Task, since: Time) -> Move {
+        let people = &self.context.people;
+        if people.owners.is_empty() {
+            return falls_to(Side::Owner, self.fixers(), task, since);
+        }
+        falls_to(Side::Owner, people.owners.iter().chain(people.steering_an_app()), task, since)
+    }
+
+    fn maintainers(&self, task: Task, since: Time) -> Move {
+        falls_to(Side::Maintainer, &self.context.policy.maintainers, task, since)
+    }
+
+    /// Who mends a pull request whose names are wrong.
+    fn fixers(&self) -> Vec<&Name> {
+        let (context, policy) = (self.context, self.context.policy);
+        let owners: Vec<&Name> =
+            context.people.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
+        let last_resort = if context.routes_by_body() { &policy.escalation } else { &policy.maintainers };
+        let choices = [owners, context.writer.iter().collect(), last_resort.iter().collect()];
+        choices.into_iter().find(|names| !names.is_empty()).unwrap_or_default()
+    }
+
+    fn merged(&self) -> Option<Move> {
+        let at = self.context.pull.merged_at?;
+        Some(if self.fired.is_empty() { nobody(Task::Merged, at) } else { self.owners(Task::FollowUp, at) })
+    }
+
+    fn names(&self) -> Option<Move> {
+        let context = self.context;
+        let task = self.fired.iter().filter(|_| context.routes_by_body()).find_map(|rule| match rule {
+            RuleId::Unassigned if context.people.owners.is_empty() => Some(Task::NameOwner),
+            RuleId::Unassigned => Some(Task::NameReviewer),
+            RuleId::UnknownName => Some(Task::CorrectName),
+            RuleId::SelfReview => Some(Task::NameAnotherReviewer),
+            _ => None,
+        })?;
+        Some(falls_to(Side::Owner, self.fixers(), task, context.pull.created_at))
+    }
+
+    fn escalation(&self) -> Option<Move> {
+        let (context, escalation) = (self.context, &self.context.policy.escalation);
+        if !context.routes_by_body() {
+            return None;
+        }
+        if self.fired.contains(&RuleId::ReviewLoop) {
+            let failed = context.given.failures.last().map(|index| context.comments[*index].dated());
+            return Some(falls_to(
+                Side::Maintainer,
+                escalation,
+                Task::BreakLoop,
+                failed.unwrap_or(self.committed),
+            ));
+        }
+        let last = context.last_word()?;
+        let is_called = |name: &&Name| {
+            last.mentions.contains(name) && last.speaker() != Some(name) && !context.is_named(name)
+        };
+        let called: Vec<&Name> = escalation.iter().filter(is_called).collect();
+        (!called.is_empty()).then(|| falls_to(Side::Maintainer, called, Task::AnswerCall, last.comment.at))
+    }
+
+    fn owners_work(&self) -> Option<Move> {
+        let (context, pull) = (self.context, self.context.pull);
+        if pull.draft {
+            return Some(self.owners(Task::FinishDraft, self.committed));
+        }
+        if pull.status.as_ref().is_some_and(|status| status.conflict == Some(true)) {
+            return Some(self.owners(Task::ResolveConflict, self.committed));
+        }
+        if context.checks.state == CheckState::Failing {
+            let failed = checks::counted(pull, context.policy)
+                .into_iter()
+                .filter(|check| check.outcome == Outcome::Failed);
+            return Some(self.owners(
+                Task::FixChecks,
+                failed.filter_map(|check| check.at).min().unwrap_or(self.committed),
+            ));
+        }
+        let since = context
+            .findings_to_act_on()
+            .filter(|finding| finding.status == Status::Open)
+            .map(|finding| finding.at)
+            .min()?;
+        Some(self.owners(Task::AnswerFindings, since))
+    }
+
+    fn unreadable(&self) -> Option<Move> {
+        let context = self.context;
+        // Whatever was not read could be a red check, a hold label or a parent, so nothing further down is certain.
+        let is_whole = context.conversation.is_some()
+            && context.knows_reviewers()
+            && context.pull.details.failures.is_empty();
+        (!is_whole).then(|| nobody(Task::Unreadable, context.pull.created_at))
+    }
+
+    fn question(&self) -> Option<Move> {
+        let people = &self.context.people;
+        let asks_an_owner = |said: &&ParsedComment<'_>| {
+            !people.is_owner(said)
+                && !said.is_verdict()
+                && said.mentions.iter().any(|name| people.owners.contains(*name))
+        };
+        Some(self.owners(Task::AnswerQuestion, self.context.last_word().filter(asks_an_owner)?.comment.at))
+    }
+
+    fn contested(&self) -> Option<Move> {
+        let (context, policy, people) = (self.context, self.context.policy, &self.context.people);
+        let findings: Vec<&ReviewFinding<'_>> = context.findings_to_act_on().collect();
+        let times = || findings.iter().filter_map(|finding| finding.contested_at());
+        let (first, last) = (times().min()?, times().max()?);
+        let passed = context.reviewers_passes().map(|verdict| verdict.at).filter(|at| *at >= last).min();
+        if findings.iter().all(|finding| !finding.has_known_author)
+            && (passed.is_some() || people.reviewers.is_empty())
+        {
+            let mut next: Vec<&Name> = policy
+                .reviewers
+                .union(&policy.maintainers)
+                .filter(|login| people.may_resolve(login))
+                .collect();
+            if next.is_empty() && context.routes_by_body() {
+                next.extend(&policy.escalation);
+            }
+            return Some(falls_to(Side::Maintainer, next, Task::Acknowledge, passed.unwrap_or(last)));
+        }
+        let mut next = Vec::new();
+        for finding in findings {
+            match finding.author.filter(|author| finding.has_known_author && !people.owners.contains(*author))
+            {
+                Some(author) => next.push(policy.member(author).unwrap_or(author)),
+                None => next.extend(&people.reviewers),
+            }
+        }
+        Some(falls_to(Side::Reviewer, next, Task::WeighAnswer, first))
+    }
+
+    fn review(&self) -> Option<Move> {
+        let context = self.context;
+        let awaited = context.awaited();
+        let asked_at = |name: &Name| {
+            let is_theirs = |kind: &EventKind| {
+                // An event does not name a team.
+                matches!(kind, EventKind::ReviewRequested { reviewer } if reviewer.as_ref().map_or(name.key().contains(['/', ' ']), |login| login == name))
+            };
+            let request = context.conversation.and_then(|conversation| conversation.last_event(is_theirs));
+            request.map_or(self.committed, |request| request.at.max(self.committed))
+        };
+        match awaited.iter().map(asked_at).min() {
+            Some(since) => Some(falls_to(Side::Reviewer, &awaited, Task::Review, since)),
+            None => context
+                .people
+                .reviewers
+                .is_empty()
+                .then(|| self.maintainers(Task::Triage, context.pull.created_at)),
+        }
+    }
+
+    fn held_or_running(&self) -> Option<Move> {
+        let (context, pull, policy) = (self.context, self.context.pull, self.context.policy);
+        if policy.hold_label(pull.details.labels.as_deref().unwrap_or_default()).is_some() {
+            return Some(self.maintainers(Task::LiftHold, self.committed));
+        }
+        let bots = review_bots::read(context);
+        let pushed = context.conversation?.last_pushed_at().max(pull.created_at);
+        let is_overdue = context.now - pushed >= review_bots::PATIENCE && bots.running.is_empty();
+        if bots.missing.iter().any(|bot| is_overdue || bots.has_skipped(bot)) {
+            return Some(self.maintainers(Task::ChaseBot, self.committed));
+        }
+        let active = quiet::last_activity(context);
+        let is_quiet = TimeDelta::from_std(policy.quiet_period)
+            .is_ok_and(|period| period.is_zero() || context.now - active >= period);
+        if pull.parent().is_some() {
+            Some(nobody(Task::WaitForParent, self.passed_at()))
+        } else if context.checks.state == CheckState::Running {
+            Some(nobody(Task::WaitForChecks, self.committed))
+        } else if !bots.running.is_empty() || !bots.missing.is_empty() {
+            Some(nobody(Task::WaitForBot, self.committed))
+        } else if pull.armed {
+            Some(nobody(Task::Merging, self.passed_at()))
+        } else {
+            (!is_quiet).then(|| nobody(Task::WaitForQuiet, active))
+        }
+    }
+
+    fn merge(&self) -> Move {
+        let (context, people, since) = (self.context, &self.context.people, self.passed_at());
+        let steering = people.steering_an_app();
+        let has_access = context.pull.status.as_ref().is_none_or(|status| status.insider || !status.fork);
+        let author_can = context.pull.author.is_some() && !people.is_apps() && has_access;
+        match context.policy.merger {
+            Some(Merger::Maintainer) => self.maintainers(Task::Merge, since),
+            _ if !steering.is_empty() => falls_to(Side::Owner, steering, Task::Merge, since),
+            None if !context.routes_by_body() && !author_can => self.maintainers(Task::Merge, since),
+            _ => self.owners(Task::Merge, since),
+        }
+    }
+
+    fn passed_at(&self) -> Time {
+        self.context.reviewers_passes().map(|verdict| verdict.at).max().unwrap_or(self.committed)
+    }
 }

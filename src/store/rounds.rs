@@ -25,7 +25,15 @@ impl<'a> RoundFiles<'a> {
             }
         }
         let same_file = since.map(files::resolved) == save.map(files::resolved);
-        if let Some(path) = since.filter(|path| !files::is_missing(path)) {
+        if let Some(path) =
+            since.filter(|path| !same_file && files::is_missing(path) && looks_like_a_time(path))
+        {
+            let cause =
+                "no such file. --since takes the snapshot that an earlier --save wrote, and not a time";
+            opened.failures.push(snapshot::unusable(path, cause));
+        }
+        // A missing or empty file is a first round.
+        if let Some(path) = since.filter(|path| !files::is_missing(path) && !files::is_empty(path)) {
             match snapshot::read(path) {
                 Ok(earlier) => opened.earlier = Some(earlier),
                 Err(failure) if same_file => opened.refuse_to_save(failure),
@@ -54,4 +62,11 @@ impl<'a> RoundFiles<'a> {
         }
         snapshot::write(path, snapshot)
     }
+}
+
+fn looks_like_a_time(path: &Path) -> bool {
+    let text = path.to_string_lossy();
+    humantime::parse_duration(text.trim_end_matches(" ago")).is_ok()
+        || text.parse::<chrono::NaiveDate>().is_ok()
+        || text == "yesterday"
 }

@@ -44,6 +44,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
             later: Vec::new(),
         },
         history: true,
+        earlier_comments: true,
         activity: Some(Activity::default()),
         events: Some(Vec::new()),
         rebased: Vec::new(),
@@ -65,6 +66,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         updated_at: ago(120),
         merged_at: None,
         body: body.into(),
+        status: None,
         details: Details { conversation: Some(conversation), ..Details::unread(ago(0)) },
     }
 }

@@ -80,6 +80,7 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
             ("a sequence", "a list in [ ]"),
             ("a map", "an object in { }"),
             ("expected u64", "expected a whole number"),
+            ("expected a nonzero u32", "expected a whole number, 1 or more"),
             ("expected u32", "expected a whole number, 0 or more"),
         ];
         let message = plain.iter().fold(message, |message, (jargon, words)| message.replace(jargon, words));

@@ -35,6 +35,16 @@ fn team() -> Repo {
             .comment(signed("Reviewer", "Verdict: PASS").at(HOUR))
             .thread(by(BOT, "**[P1] The old file is deleted before the new one is stored**\n\nA crash in between leaves no file at all.").at(42)),
         named(922, "test: cover the retry budget", "Dev3", "rita").opened(95).review(by("rita", "").state("APPROVED").at(30)),
+        named(902, "fix: keep the order of headers", "Dev3", "Reviewer2").opened(4 * DAY + 2 * HOUR),
+        named(916, "fix: escape file names", "Dev2", "Reviewer")
+            .opened(8 * HOUR)
+            .comment(signed("Reviewer", "Verdict: FAIL\n\nQuotes are not escaped.").at(7 * HOUR))
+            .commit(6 * HOUR)
+            .comment(signed("Reviewer", "Verdict: FAIL\n\nNow they are escaped twice.").at(5 * HOUR))
+            .commit(4 * HOUR)
+            .comment(signed("Reviewer", "Verdict: FAIL\n\nEscaping belongs in the caller.").at(3 * HOUR + 30)),
+        named(917, "feat: sign download links", "Dev3", "Reviewer").opened(7 * HOUR).check(check("e2e", "FAILURE")),
+        named(919, "chore: move the settings", "Dev4", "Reviewer2").opened(4 * HOUR).conflicting(),
         named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
     ];
     let record = |merged, reverted| json!({ "merged": merged, "reverted": reverted });
@@ -45,7 +55,9 @@ fn team() -> Repo {
         "Reviewer": { "fix": record(11, 0), "feat": record(12, 1) },
         "Reviewer2": { "fix": record(7, 0), "feat": record(5, 0), "docs": record(6, 0) },
     });
-    app(pulls).file(LEDGER, json!({ "version": 1, "members": members }))
+    app(pulls)
+        .settings(json!({ "overdue_after": "4d", "max_review_rounds": 3 }))
+        .file(LEDGER, json!({ "version": 1, "members": members }))
 }
 
 #[test]

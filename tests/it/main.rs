@@ -11,6 +11,7 @@ mod formats;
 mod gate;
 mod input;
 mod layers;
+mod moves;
 mod output;
 mod project;
 mod reuse;

@@ -26,6 +26,8 @@ pub async fn run(
         policy: source.policy_file(),
         ledger: None,
         all_or_nothing: true,
+        viewer: false,
+        actions_run: None,
         needs: &by_policy(move |policy, pull| {
             &(&gate::needs(policy, require_verdict) | &[Fact::Activity].into())
                 | &crate::rules::to_judge_review(policy, pull)

@@ -10,23 +10,23 @@ use crate::policy::PolicyFile;
 use crate::render::json;
 use crate::render::output::ReportOutput;
 use crate::render::views::Explanation;
-use crate::rules::RULES;
 
-/// Say what a rule reports, why, and how to fix it
+const EXPLAIN_EXAMPLES: &str = "\
+Examples:
+  pr-sweep explain                 Every rule
+  pr-sweep explain misaddressed    One rule, waiting value or reason
+  pr-sweep explain waiting         Whose move it is, as one table
+  pr-sweep explain reasons         The gate's reasons";
+
+/// Say what a rule, a waiting value or a reason of the gate means
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Examples:\n  pr-sweep explain                 Every rule\n  pr-sweep explain misaddressed    One"
-)]
+#[command(after_help = EXPLAIN_EXAMPLES)]
 pub struct Explain {
-    /// A rule's id [default: all of them]
-    #[arg(value_parser = rule_ids())]
-    rule: Option<String>,
+    /// One of them, or all `rules`, `waiting` values or `reasons` [default: rules]
+    #[arg(value_parser = PossibleValuesParser::new(Explanation::topics()), hide_possible_values = true)]
+    topic: Option<String>,
     #[command(flatten)]
     output: Output,
-}
-
-fn rule_ids() -> PossibleValuesParser {
-    PossibleValuesParser::new(RULES.iter().map(|rule| rule.id.to_string()))
 }
 
 /// Print a shell's completion script
@@ -58,8 +58,7 @@ enum Subject {
 }
 
 pub fn explain(args: &Explain, console: &Console) -> Result<Exit, Failure> {
-    let rules = RULES.iter().filter(|rule| args.rule.as_ref().is_none_or(|id| *id == rule.id.to_string()));
-    console.show(&Explanation(rules.collect()), args.output.format).map(|()| Exit::Success)
+    console.show(&Explanation::of(args.topic.as_deref()), args.output.format).map(|()| Exit::Success)
 }
 
 pub fn completions(

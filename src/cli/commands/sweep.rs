@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use crate::app::{self, environment};
+use crate::app::{self, Member, environment};
 use crate::cli::actions;
 use crate::cli::args::{Output, SourceArgs, TargetArgs};
 use crate::cli::console::{Console, Exit};
@@ -33,9 +33,9 @@ pub struct Args {
     /// Show pull requests without findings too
     #[arg(long)]
     all: bool,
-    /// Show the pull requests whose move is NAME's
+    /// Show the pull requests whose move is NAME's; @me is the token's login
     #[arg(long = "for", value_name = "NAME")]
-    member: Option<Name>,
+    member: Option<Member>,
     /// Leave drafts out
     #[arg(long)]
     skip_drafts: bool,
@@ -74,18 +74,20 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         save: args.rounds.save.clone(),
         refresh: args.rounds.refresh,
     };
-    let mut report = app::sweep::run(&args.source.source(args.targets.targets(), console), &request).await;
+    let app::sweep::Outcome { mut report, member } =
+        app::sweep::run(&args.source.source(args.targets.targets(), console), &request).await;
     if environment::in_actions() {
-        actions::add_summary(&args.view(&report)).unwrap_or_else(|failure| report.add_problem(failure));
+        actions::add_summary(&args.view(&report, member.as_ref()))
+            .unwrap_or_else(|failure| report.add_problem(failure));
     }
     console.notes(&report.notes);
     console.problems(&report.problems);
-    if let Err(failure) = console.show(&args.view(&report), args.output.format) {
+    if let Err(failure) = console.show(&args.view(&report, member.as_ref()), args.output.format) {
         console.problem(&failure);
         report.add_problem(failure);
     }
 
-    let view = args.view(&report);
+    let view = args.view(&report, member.as_ref());
     if view.is_all_clear() && args.output.format == Format::Lines {
         console.note(&view.total());
     }
@@ -105,7 +107,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
 }
 
 impl Args {
-    fn view<'a>(&'a self, report: &'a Report) -> SweepView<'a> {
-        SweepView { report, all: self.all, member: self.member.as_ref() }
+    fn view<'a>(&'a self, report: &'a Report, member: Option<&'a Name>) -> SweepView<'a> {
+        SweepView { report, all: self.all, member }
     }
 }

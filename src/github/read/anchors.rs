@@ -6,7 +6,7 @@ use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind, RepoName};
 
-operations!("graphql/conversation.graphql": HeadCommit, Commits, OneCommit);
+operations!("graphql/conversation.graphql": HeadCommit, Commits, OneCommit, CommitDates);
 
 // The three operations share this fragment, so all are read into the type of one.
 use commits::CommitFacts;
@@ -97,6 +97,18 @@ pub async fn of_old_head(
         newest_first.push(listed);
     }
     Ok(anchors(newest_first).ok())
+}
+
+/// Every commit that is no merge, oldest first.
+pub async fn commits(batcher: &Batcher<'_>, id: &NodeId) -> Result<Vec<Commit>, Failure> {
+    let fetch = async |after| {
+        let variables = commit_dates::Variables { id: id.0.clone(), after };
+        let data = batcher.ask::<CommitDates>(variables, Load::detail(60, 1)).await?.whole()?;
+        page!(node!(data.node, commit_dates::CommitDatesNode::PullRequest)?.commits)
+    };
+    let all = read_on(fetch(None).await?, |_| false, fetch).await?.into_iter().map(|node| node.commit);
+    let own = all.filter(|commit| commit.parents.total_count < 2);
+    Ok(own.map(|commit| Commit { oid: commit.oid, at: commit.committed_date, empty: false }).collect())
 }
 
 async fn page(

@@ -10,12 +10,12 @@ use super::reviews::AllReviews;
 use super::{anchors, comments, events, reviews, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
-    Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, PullRequest, RepoName, Review,
-    ReviewAuthor, ReviewState, Time,
+    Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, RepoName,
+    Review, ReviewAuthor, ReviewState, Time,
 };
 
 /// The facts that say how far a conversation is read.
-pub const DEPTHS: [Fact; 3] = [Fact::Conversation, Fact::History, Fact::Activity];
+pub const DEPTHS: [Fact; 4] = [Fact::Conversation, Fact::EarlierComments, Fact::History, Fact::Activity];
 
 pub struct Read {
     /// The head as it was when the conversation was read, which may be newer than the index's.
@@ -26,6 +26,12 @@ pub struct Read {
 
 impl Read {
     pub fn store_in(self, pull: &mut PullRequest) {
+        if pull.head != self.head {
+            // What the index said of checks and conflicts was of the head before.
+            let status = pull.status_mut();
+            status.checks.overall = Overall::Pending;
+            status.conflict = None;
+        }
         pull.head = self.head;
         pull.details.reviewed_by = Some(self.reviewed_by);
         match self.conversation {
@@ -57,6 +63,7 @@ impl Reader<'_> {
             let start = Conversation {
                 anchors: head.anchors?,
                 history: self.needs.contains(&Fact::History),
+                earlier_comments: self.needs.contains(&Fact::EarlierComments),
                 activity: None,
                 events: Some(events?),
                 rebased: Vec::new(),
@@ -100,6 +107,8 @@ impl Reader<'_> {
         reviews.retain(|review| {
             is_recent(review)
                 || (review.state != ReviewState::Commented && objectors.contains(&review.comment.author))
+                || (conversation.earlier_comments
+                    && (review.state != ReviewState::Commented || !review.comment.body.is_empty()))
         });
 
         let recent: Vec<&Review> = reviews.iter().filter(|review| is_recent(review)).collect();

@@ -2,29 +2,32 @@
 
 use serde::Deserialize;
 
+use super::status;
 use crate::github::paging::{Next, bad_reply, left_out};
 use crate::github::wire::{Answer, Batcher, Errors, Lane, Load};
 use crate::model::{
-    Content, Details, Failure, Name, NodeId, Number, ProblemKind, PullRequest, RepoName, Repository,
-    SourceFile, State, Time,
+    Checks, Content, Details, Failure, Name, NodeId, Number, Overall, Parent, ProblemKind, PullRequest,
+    RepoName, Repository, SourceFile, State, Status, Time,
 };
 
-operations!("graphql/index.graphql": RepositoryPulls, OnePull, RepositorySettings, OwnerPulls);
+operations!("graphql/index.graphql": RepositoryPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
 
-// The four operations share their fragments, so all are read into the types of one.
+// The operations share their fragments, so all are read into the types of one.
 use owner_pulls::{Entry, File, OwnerPullsRepositoryOwnerRepositoriesNodes as RepositoryPage, Settings};
 
-/// Server time for one bare pull request.
-const ENTRY_MILLIS: usize = 7;
+/// Server time for one pull request, with its overall check state.
+const ENTRY_MILLIS: usize = 17;
 pub const FULL_PAGE: usize = 100;
 /// The first page where many repositories share a request. Most have fewer open pull requests.
 pub const SHORT_PAGE: usize = 20;
 const REPOSITORIES_PER_PAGE: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum List {
+pub enum List<'a> {
     /// By creation, since under any other order a pull request touched mid-scan is skipped.
     Open,
+    /// The open ones with this label.
+    Labelled(&'a str),
     /// By last update, newest first: GitHub has no order by merge date.
     Merged,
 }
@@ -37,10 +40,16 @@ pub struct Listing {
     pub failure: Option<Failure>,
 }
 
-impl List {
+impl List<'_> {
+    fn labels(self) -> Option<Vec<String>> {
+        if let Self::Labelled(label) = self { Some(vec![label.to_owned()]) } else { None }
+    }
+
     fn arguments(self) -> (PullRequestState, IssueOrderField, OrderDirection) {
         match self {
-            Self::Open => (PullRequestState::Open, IssueOrderField::CreatedAt, OrderDirection::Asc),
+            Self::Open | Self::Labelled(_) => {
+                (PullRequestState::Open, IssueOrderField::CreatedAt, OrderDirection::Asc)
+            }
             Self::Merged => (PullRequestState::Merged, IssueOrderField::UpdatedAt, OrderDirection::Desc),
         }
     }
@@ -53,14 +62,22 @@ fn load(millis: usize, connections: usize) -> Load {
 pub async fn repository_page(
     batcher: &Batcher<'_>,
     repo: &RepoName,
-    list: List,
+    list: List<'_>,
     first: usize,
     after: Option<String>,
 ) -> Result<Listing, Failure> {
     let (state, field, direction) = list.arguments();
     let (owner, name) = (repo.owner().to_string(), repo.name().to_string());
-    let variables =
-        repository_pulls::Variables { owner, name, state, field, direction, first: first as i64, after };
+    let variables = repository_pulls::Variables {
+        owner,
+        name,
+        state,
+        field,
+        direction,
+        first: first as i64,
+        after,
+        labels: list.labels(),
+    };
     let Answer { data, errors } =
         batcher.ask_as::<RepositoryPulls, _>(variables, load(first * ENTRY_MILLIS, 1)).await?;
     listing(data, errors, batcher.client.answered_at())
@@ -83,8 +100,10 @@ pub async fn one_pull(batcher: &Batcher<'_>, repo: &RepoName, number: Number) ->
     let Answer { data, mut errors } =
         batcher.ask_as::<OnePull, Option<WithPull>>(variables, load(3 * ENTRY_MILLIS, 0)).await?;
     let node = data.ok_or_else(|| why_null(&errors))?;
+    let default_branch = default_branch(&node.settings, &mut errors);
     let repository = repository(node.settings, &mut errors)?;
-    let pull = pull_request(node.pull_request, errors, batcher.client.answered_at())?;
+    let pull =
+        pull_request(node.pull_request, errors, default_branch.as_deref(), batcher.client.answered_at())?;
     Ok(Repository { pull_requests: vec![pull], ..repository })
 }
 
@@ -96,11 +115,16 @@ pub async fn settings(batcher: &Batcher<'_>, repo: &RepoName) -> Result<Reposito
     repository(data.ok_or_else(|| why_null(&errors))?, &mut errors)
 }
 
+/// The token's own login.
+pub async fn viewer(batcher: &Batcher<'_>) -> Result<Name, Failure> {
+    Ok(batcher.ask::<Viewer>(viewer::Variables, load(1, 0)).await?.whole()?.viewer.login.into())
+}
+
 /// One page of an organization's or user's repositories.
 pub async fn owner_page(
     batcher: &Batcher<'_>,
     login: &Name,
-    list: List,
+    list: List<'_>,
     after: Option<String>,
 ) -> Result<(Vec<Result<Listing, Failure>>, Next), Failure> {
     let (state, field, direction) = list.arguments();
@@ -111,6 +135,7 @@ pub async fn owner_page(
         direction,
         repositories: REPOSITORIES_PER_PAGE as i64,
         pulls: SHORT_PAGE as i64,
+        labels: list.labels(),
         after,
     };
     let Answer { data, mut errors } = batcher
@@ -131,13 +156,14 @@ pub async fn owner_page(
 
 fn listing(node: Option<RepositoryPage>, mut errors: Errors, now: Time) -> Result<Listing, Failure> {
     let node = node.ok_or_else(|| why_null(&errors))?;
+    let default_branch = default_branch(&node.settings, &mut errors);
     let mut repository = repository(node.settings, &mut errors)?;
     let mut list_errors = errors.under("pullRequests");
     let mut item_errors = list_errors.under("nodes");
     let mut failure = errors.check().and(list_errors.check()).err();
     let entries = node.pull_requests.nodes.unwrap_or_else(|| vec![None]);
     for (index, entry) in entries.into_iter().enumerate() {
-        match pull_request(entry, item_errors.under(index), now) {
+        match pull_request(entry, item_errors.under(index), default_branch.as_deref(), now) {
             Ok(pull) => repository.pull_requests.push(pull),
             Err(cause) => failure = failure.or(Some(cause)),
         }
@@ -158,8 +184,43 @@ fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Fai
     })
 }
 
-fn pull_request(entry: Option<Entry>, errors: Errors, now: Time) -> Result<PullRequest, Failure> {
+/// It only saves looking a base branch up, so a token that may not read it loses nothing.
+fn default_branch(settings: &Settings, errors: &mut Errors) -> Option<String> {
+    errors.allow_forbidden("defaultBranchRef");
+    settings.default_branch_ref.as_ref().map(|branch| branch.name.clone())
+}
+
+fn pull_request(
+    entry: Option<Entry>,
+    mut errors: Errors,
+    default_branch: Option<&str>,
+    now: Time,
+) -> Result<PullRequest, Failure> {
     let entry = entry.ok_or_else(|| why_null(&errors))?;
+    let without_checks =
+        if errors.allow_forbidden("statusCheckRollup") { Overall::Unknown } else { Overall::None };
+    let queued = entry.merge_queue_entry.is_some();
+    let armed = queued || entry.auto_merge_request.is_some();
+    let enabled_by = entry.auto_merge_request.and_then(|request| request.enabled_by).map(|actor| actor.login);
+    let status = Status {
+        parent: if status::is_long_lived(&entry.base_ref_name, default_branch) {
+            Parent::None
+        } else {
+            Parent::Unread
+        },
+        branch: entry.head_ref_name,
+        base: entry.base_ref_name,
+        fork: entry.is_cross_repository,
+        insider: entry.author_association.is_insider(),
+        conflict: entry.mergeable.conflict(),
+        queued,
+        armed_by: enabled_by.or(entry.merge_queue_entry.map(|queued| queued.enqueuer.login)).map(Name::from),
+        checks: Checks {
+            overall: entry.status_check_rollup.map_or(without_checks, |rollup| rollup.state.into()),
+            ..Checks::default()
+        },
+        reactions: None,
+    };
     Ok(PullRequest {
         number: Number(entry.number.try_into().map_err(|_| left_out())?),
         id: NodeId(entry.id),
@@ -172,12 +233,13 @@ fn pull_request(entry: Option<Entry>, errors: Errors, now: Time) -> Result<PullR
             PullRequestState::Closed => State::Closed,
         },
         draft: entry.is_draft,
-        armed: entry.auto_merge_request.is_some(),
+        armed,
         head: entry.head_ref_oid,
         created_at: entry.created_at,
         updated_at: entry.updated_at,
         merged_at: entry.merged_at,
         body: entry.body,
+        status: Some(status),
         details: Details { failures: errors.check().err().into_iter().collect(), ..Details::unread(now) },
     })
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use chrono::TimeDelta;
 use futures_channel::mpsc::UnboundedSender;
-use futures_util::future::{join, join_all};
+use futures_util::future::{OptionFuture, join, join_all, join3};
 
 use super::index::{self, FULL_PAGE, List, Listing, SHORT_PAGE};
 use super::plan::{Plan, PullNeeds, Select};
@@ -26,6 +26,8 @@ pub struct Fetched {
     pub at: Time,
     pub repositories: Vec<Repository>,
     pub problems: Vec<Problem>,
+    /// The token's login, if the plan asks for it and it could be read.
+    pub viewer: Option<Name>,
 }
 
 pub struct Found {
@@ -73,9 +75,17 @@ impl<'a> Lister<'a> {
                 self.report_organization(login, &failure);
             }
         });
-        join(join_all(targets), join_all(organizations)).await;
+        let viewer = OptionFuture::from(self.plan.viewer.then(|| index::viewer(self.batcher)));
+        let (viewer, ..) = join3(viewer, join_all(targets), join_all(organizations)).await;
+        let viewer = viewer.transpose().unwrap_or_else(|failure| {
+            self.report(
+                Failure::new(failure.kind, format!("the token's login could not be read: {failure}")).into(),
+            );
+            None
+        });
         Fetched {
             at: self.started(),
+            viewer,
             repositories: self.known.into_inner().into_values().map(|known| known.repository).collect(),
             problems: self.problems.into_inner(),
         }
@@ -85,8 +95,12 @@ impl<'a> Lister<'a> {
         *self.started.get_or_init(|| self.batcher.client.answered_at())
     }
 
-    fn list(&self) -> List {
-        if self.plan.select.is_merged() { List::Merged } else { List::Open }
+    fn list(&self) -> List<'a> {
+        match &self.plan.select {
+            Select::LastMerged(_) | Select::MergedWithinDays(_) => List::Merged,
+            Select::Labelled(label) => List::Labelled(label),
+            Select::Open | Select::Named | Select::Nothing => List::Open,
+        }
     }
 
     fn report(&self, problem: Problem) {
@@ -102,7 +116,7 @@ impl<'a> Lister<'a> {
             self.admit(index::settings(self.batcher, &target.repo).await?);
         } else if let Some(number) = target.number {
             let mut repository = index::one_pull(self.batcher, &target.repo, number).await?;
-            let wanted = if self.list() == List::Open { State::Open } else { State::Merged };
+            let wanted = if self.list() == List::Merged { State::Merged } else { State::Open };
             if self.plan.select != Select::Named {
                 repository.closed = repository
                     .pull_requests
@@ -167,7 +181,7 @@ impl<'a> Lister<'a> {
                 );
             }
             match list {
-                List::Open => self.admit(Repository { name: name.clone(), ..repository }),
+                List::Open | List::Labelled(_) => self.admit(Repository { name: name.clone(), ..repository }),
                 List::Merged => {
                     merged.extend(repository.pull_requests);
                     self.batcher.client.tell(Progress::Scanned(merged.len()));

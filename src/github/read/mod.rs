@@ -2,6 +2,7 @@
 
 mod anchors;
 mod assignments;
+mod checks;
 mod comments;
 mod conversation;
 mod events;
@@ -11,6 +12,7 @@ mod lister;
 mod plan;
 mod rebases;
 mod reviews;
+mod status;
 mod threads;
 
 use std::collections::HashMap;
@@ -30,10 +32,12 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let batcher = &if plan.all_or_nothing { Batcher::all_or_nothing(client) } else { Batcher::new(client) };
     let earlier: HashMap<&NodeId, &PullRequest> =
         earlier.into_iter().flat_map(Snapshot::pulls).map(|pull| (&pull.id, pull)).collect();
+    let reader =
+        facts::Reader { batcher, actions_run: plan.actions_run.as_ref(), parents: Default::default() };
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(async |Found { repo, pull, needs }| {
         let earlier = earlier.get(&pull.id).copied();
-        let pull = facts::read(batcher, &repo, pull, earlier, &needs).await;
+        let pull = reader.read(&repo, pull, earlier, &needs).await;
         client.tell(Progress::Read);
         (repo, pull)
     });

@@ -1,11 +1,13 @@
 //! What to read, said with no word of why.
 
-use crate::model::{Name, Needs, PullRequest, Repository, SourceFile, Target};
+use crate::model::{ActionsRun, Name, Needs, PullRequest, Repository, SourceFile, Target};
 
 /// Which pull requests of each repository.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Select {
     Open,
+    /// The open ones with this label.
+    Labelled(String),
     /// Those named by number, whatever their state.
     Named,
     /// This many, by when they merged.
@@ -13,12 +15,6 @@ pub enum Select {
     MergedWithinDays(u32),
     /// None: only the policy and the ledger.
     Nothing,
-}
-
-impl Select {
-    pub(super) fn is_merged(&self) -> bool {
-        matches!(self, Self::LastMerged(_) | Self::MergedWithinDays(_))
-    }
 }
 
 /// The facts to read for a pull request. It is asked again after each read, since one fact can call for another.
@@ -33,6 +29,10 @@ pub struct Plan<'a> {
     pub ledger: Option<SourceFile>,
     /// Whether a part is of no use, so that there is no point in finding which query GitHub refused.
     pub all_or_nothing: bool,
+    /// Whether to read the token's own login.
+    pub viewer: bool,
+    /// The run whose jobs are marked among the checks.
+    pub actions_run: Option<ActionsRun>,
     /// Asked once for each repository, when its files are known.
     pub needs: &'a dyn Fn(&Repository) -> PullNeeds,
 }

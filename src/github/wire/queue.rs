@@ -40,11 +40,18 @@ pub struct Load {
     pub connections: usize,
     /// If it reads a timeline, the most that its request may read.
     pub max_timelines: Option<usize>,
+    /// Whether other queries about its object may share its root field.
+    pub shares_root: bool,
 }
 
 impl Load {
     pub fn detail(millis: usize, connections: usize) -> Self {
-        Self { lane: Lane::Detail, millis, connections, max_timelines: None }
+        Self { lane: Lane::Detail, millis, connections, max_timelines: None, shares_root: true }
+    }
+
+    /// For a field that the token may be refused, where a refusal would null the whole object.
+    pub fn apart(self) -> Self {
+        Self { shares_root: false, ..self }
     }
 }
 
@@ -127,8 +134,11 @@ impl Queue {
     pub fn push(&mut self, query: Query, load: Load, caller: oneshot::Sender<RawAnswer>) {
         let lane = self.fresh.entry(load.lane).or_default();
         // One pull request's readers ask in turn, so only the last slot can be about the same object.
-        let shared =
-            lane.back_mut().filter(|slot| slot.asked.iter().all(|(other, _)| other.can_share_root(&query)));
+        let shared = lane.back_mut().filter(|slot| {
+            load.shares_root
+                && slot.load.shares_root
+                && slot.asked.iter().all(|(other, _)| other.can_share_root(&query))
+        });
         match shared {
             Some(slot) => {
                 slot.load.millis += load.millis;

@@ -20,7 +20,7 @@ pub struct Roster<'a> {
 }
 
 impl Roster<'_> {
-    fn settings(&self) -> [(&'static str, Value); 18] {
+    fn settings(&self) -> [(&'static str, Value); 24] {
         let policy = self.policy;
         [
             ("writers", json!(policy.writers)),
@@ -34,9 +34,18 @@ impl Roster<'_> {
             ("ignore.authors", json!(policy.ignored_authors)),
             ("ignore.commenters", json!(policy.ignored_commenters)),
             ("quiet_period", json!(humantime::format_duration(policy.quiet_period).to_string())),
+            ("hold_labels", json!(policy.hold_labels)),
             ("findings.bots", json!(policy.bots)),
+            ("findings.await", json!(policy.awaited_bots)),
             ("findings.chatter", json!(policy.chatter)),
             ("findings.require_resolution", json!(policy.require_resolution)),
+            ("checks.ignore", json!(policy.ignored_checks)),
+            ("merger", json!(policy.merger)),
+            (
+                "overdue_after",
+                json!(policy.overdue_after.map(|period| humantime::format_duration(period).to_string())),
+            ),
+            ("max_review_rounds", json!(policy.max_review_rounds)),
             ("trust", json!(policy.pins)),
             ("task_types", json!(policy.task_types)),
             ("away", json!(policy.away)),
@@ -85,6 +94,7 @@ fn words(value: &Value) -> String {
             Value::String(text) => format!("{key}: {text}"),
             _ => format!("{key} ({})", words(value)),
         })),
+        Value::Null => String::new(),
         other => other.to_string(),
     }
 }

@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::parts::{bullet, label};
-use crate::model::{Finding, Name, PullReport, Report, RuleId, Severity};
+use crate::model::{ChangeKind, Finding, Name, PullReport, Report, RuleId, Severity};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, words};
 use crate::text::inert;
-use crate::text::phrase::{count, span};
+use crate::text::phrase::count;
 
 const COLUMNS: &[Column] = &[
     Column { title: "Pull request", share: None },
@@ -35,9 +35,8 @@ pub struct SweepView<'a> {
 impl View for SweepView<'_> {
     fn page(&self) -> Page {
         let report = self.report;
-        let everything = self.all || self.member.is_some();
         let mut shown: Vec<&PullReport> =
-            report.pull_requests.iter().filter(|pull| everything || !pull.findings.is_empty()).collect();
+            report.pull_requests.iter().filter(|pull| self.shows(pull)).collect();
         shown.sort_by_key(|pull| pull.turn.since);
         let total = Run::ours(self.total(), if self.is_all_clear() { Tone::Good } else { Tone::Plain });
         let read_any = report.complete || !report.repositories.is_empty();
@@ -45,10 +44,17 @@ impl View for SweepView<'_> {
             columns: COLUMNS,
             rows: shown.iter().map(|pull| self.row(pull)).collect(),
             lines: shown.iter().flat_map(|pull| self.lines(pull)).collect(),
-            footer: [self.resolved(), self.waiting(), read_any.then(|| total.into())]
-                .into_iter()
-                .flatten()
-                .collect(),
+            footer: [
+                self.merged_over(),
+                self.resolved(),
+                self.changes(),
+                self.waiting(),
+                read_any.then(|| total.into()),
+                self.hidden(),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
             problems: report.problems.clone(),
         }
     }
@@ -59,6 +65,11 @@ impl View for SweepView<'_> {
 }
 
 impl SweepView<'_> {
+    fn shows(&self, pull: &PullReport) -> bool {
+        let is_named = || self.report.named.contains(&(pull.repo.clone(), pull.number));
+        self.all || self.member.is_some() || !pull.findings.is_empty() || is_named()
+    }
+
     pub fn is_all_clear(&self) -> bool {
         self.report.complete && self.report.findings().next().is_none()
     }
@@ -101,10 +112,13 @@ impl SweepView<'_> {
                 .filter(|(raised, _)| *raised)
                 .map(|(_, alert)| Run::ours(alert, Tone::Danger).into()),
         );
+        about.extend(obstacles(pull));
         about.extend(self.bullets(pull));
 
-        let who = (!pull.turn.next.is_empty())
-            .then(|| Run::theirs(Name::join(&pull.turn.next), Tone::Strong).into());
+        let who = words::who(&pull.turn).map(|who| match pull.turn.next[..] {
+            [] => Run::ours(who, Tone::Plain).into(),
+            _ => Run::theirs(who, Tone::Strong).into(),
+        });
         let turn =
             who.into_iter().chain([Run::ours(words::why(pull.turn.task), Tone::Faint).into()]).collect();
         vec![about, turn, vec![Run::ours(self.wait(pull), Tone::Plain).into()]]
@@ -141,12 +155,7 @@ impl SweepView<'_> {
     }
 
     fn wait(&self, pull: &PullReport) -> String {
-        let waited = self.report.swept_at - pull.turn.since;
-        if waited.num_minutes() < 1 {
-            "<1m".into()
-        } else {
-            span(chrono::TimeDelta::minutes(waited.num_minutes()))
-        }
+        words::wait(&pull.turn, self.report.swept_at)
     }
 
     fn lines(&self, pull: &PullReport) -> Vec<String> {
@@ -154,11 +163,7 @@ impl SweepView<'_> {
             return pull.findings.iter().map(|finding| finding.line.clone()).collect();
         }
         let label = label(&pull.repo, pull.number, self.report.qualified);
-        let who = if pull.turn.next.is_empty() {
-            String::new()
-        } else {
-            format!("{} to ", Name::join(&pull.turn.next))
-        };
+        let who = words::who(&pull.turn).map(|who| format!("{who} to ")).unwrap_or_default();
         vec![format!(
             "{label} @{}: {who}{} ({})",
             pull.head.short(),
@@ -167,29 +172,77 @@ impl SweepView<'_> {
         )]
     }
 
+    fn merged_over(&self) -> Option<Paragraph> {
+        let merged = self.report.resolved.iter().filter(|gone| gone.merged_over);
+        let items = merged.map(|gone| {
+            format!("{} ({})", label(&gone.repo, gone.number, self.report.qualified), gone.finding.message)
+        });
+        listing("! Merged over an open finding:", Tone::Danger, items.collect())
+    }
+
     fn resolved(&self) -> Option<Paragraph> {
-        let items = self.report.resolved.iter().map(|gone| {
+        let resolved = self.report.resolved.iter().filter(|gone| !gone.merged_over);
+        let items = resolved.map(|gone| {
             format!("{} {}", label(&gone.repo, gone.number, self.report.qualified), gone.finding.rule)
         });
         listing("Resolved:", Tone::Good, items.collect())
     }
 
-    fn waiting(&self) -> Option<Paragraph> {
-        let mut counts = BTreeMap::<&Name, usize>::new();
-        for name in self.report.pull_requests.iter().flat_map(|pull| &pull.turn.next) {
-            *counts.entry(name).or_default() += 1;
+    fn changes(&self) -> Option<Paragraph> {
+        let mut counts = BTreeMap::<ChangeKind, usize>::new();
+        for item in &self.report.changes {
+            *counts.entry(item.change).or_default() += 1;
         }
-        let mut counts: Vec<(&Name, usize)> = counts.into_iter().filter(|_| self.member.is_none()).collect();
-        counts.sort_by_key(|(_, count)| Reverse(*count));
+        listing(
+            "Since the last round:",
+            Tone::Strong,
+            counts.iter().map(|(kind, count)| format!("{count} {kind}")).collect(),
+        )
+    }
+
+    fn waiting(&self) -> Option<Paragraph> {
+        let mut counts = BTreeMap::<String, usize>::new();
+        for turn in self.report.pull_requests.iter().filter(|_| self.member.is_none()).map(|pull| &pull.turn)
+        {
+            let unnamed = words::who(turn).filter(|_| turn.next.is_empty());
+            for name in turn.next.iter().map(|name| inert::excerpt(name.as_str(), 60)).chain(unnamed) {
+                *counts.entry(name).or_default() += 1;
+            }
+        }
+        let mut counts: Vec<(String, usize)> = counts.into_iter().collect();
+        counts.sort_by_key(|(name, count)| (Reverse(*count), name.to_lowercase()));
         listing(
             "Waiting on:",
             Tone::Strong,
-            counts
-                .iter()
-                .map(|(name, count)| format!("{} ({count})", inert::excerpt(name.as_str(), 60)))
-                .collect(),
+            counts.iter().map(|(name, count)| format!("{name} ({count})")).collect(),
         )
     }
+
+    /// The lines above count every pull request, so they must own up to those that have no row.
+    fn hidden(&self) -> Option<Paragraph> {
+        let hidden = self.report.pull_requests.iter().filter(|pull| !self.shows(pull)).count();
+        let text = format!("Counted but not shown: {hidden} with no findings; --all lists them.");
+        (hidden > 0 && !self.report.audit).then(|| Run::ours(text, Tone::Faint).into())
+    }
+}
+
+/// What stands between it and a merge without being a finding.
+fn obstacles(pull: &PullReport) -> Vec<Paragraph> {
+    let mut found = Vec::new();
+    if let Some(names) = words::failing_checks(pull) {
+        let link = pull.checks.failing.first().and_then(|check| check.url.as_ref());
+        let title = if names.is_empty() { "✗ checks fail" } else { "✗ checks fail:" };
+        found.push(Paragraph::new(
+            Flow::Clip,
+            [Run::ours(title, Tone::Warning).to(link), Run::theirs(names, Tone::Plain)],
+        ));
+    }
+    if pull.conflict == Some(true) {
+        let base = Run::theirs(pull.base.as_deref().unwrap_or("its base"), Tone::Plain);
+        found.push(Paragraph::new(Flow::Clip, [Run::ours("✗ conflicts with", Tone::Warning), base]));
+    }
+    found.extend(pull.parent.map(|parent| Run::ours(format!("↳ stacked on {parent}"), Tone::Faint).into()));
+    found
 }
 
 fn listing(title: &str, tone: Tone, mut items: Vec<String>) -> Option<Paragraph> {

@@ -58,6 +58,10 @@ impl ReviewFinding<'_> {
         matches!(self.status, Status::Open | Status::Contested(_))
     }
 
+    pub fn contested_at(&self) -> Option<Time> {
+        if let Status::Contested(at) = self.status { Some(at) } else { None }
+    }
+
     /// Takes in a later comment of the same thread.
     pub(super) fn absorb(&mut self, mut later: Self) {
         self.urls.append(&mut later.urls);

@@ -94,10 +94,12 @@ pub fn hostile() -> Repo {
 }
 
 /// The two shapes that cost a Markdown parser most: very deep quotes above plain lines, and very many lines.
+#[allow(dead_code, reason = "the benchmark uses it")]
 pub fn deep_quotes() -> Repo {
     app([pull(1).comment(by(BOT, &format!("{} a\n{}", ">".repeat(32_000), "a\n".repeat(16_000))))])
 }
 
+#[allow(dead_code, reason = "the benchmark uses it")]
 pub fn short_lines() -> Repo {
     app([(0..26).fold(pull(1), |pull, _| pull.comment(by(BOT, &"a\n".repeat(127_000))))])
 }

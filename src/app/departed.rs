@@ -1,0 +1,48 @@
+//! Reads what became of the pull requests that have left the list since the round before.
+
+use super::source::{Loaded, Source, Wanted, by_policy};
+use crate::github::{self, Select};
+use crate::model::{Needs, ProblemKind, Snapshot, State};
+use crate::rounds::{self, Departed};
+use crate::rules;
+
+/// A failure is added to the problems of `loaded`.
+pub async fn read(source: &Source, earlier: &Snapshot, loaded: &mut Loaded) -> Departed {
+    let mut departed = Departed::default();
+    let targets = rounds::departures(earlier, &loaded.snapshot);
+    let Some(client) = loaded.client.as_ref().filter(|_| !targets.is_empty()) else { return departed };
+    // Only one that merged can have merged over a finding.
+    let needs =
+        by_policy(
+            |policy, pull| {
+                if pull.state == State::Merged { rules::to_judge(policy, pull) } else { Needs::new() }
+            },
+        );
+    let plan = source.plan(targets, &Wanted { select: Select::Named, ..Wanted::open(&needs) });
+    let mut fetched = github::fetch(client, &plan, None).await;
+
+    for repository in &mut fetched.repositories {
+        // One whose commits cannot be dated never will be, and must not be a problem in every round.
+        let is_unread = |pull: &mut crate::model::PullRequest| {
+            pull.details.failures.iter().any(|failure| failure.kind != ProblemKind::Anchor)
+        };
+        for pull in repository.pull_requests.extract_if(.., is_unread) {
+            fetched.problems.extend(
+                pull.details
+                    .failures
+                    .into_iter()
+                    .map(|failure| failure.in_pull(&repository.name, pull.number)),
+            );
+        }
+    }
+    for problem in fetched.problems {
+        let pull = problem.repo.clone().zip(problem.number);
+        if problem.failure.kind == ProblemKind::NotFound {
+            departed.deleted.extend(pull);
+        } else {
+            departed.unread.extend(pull);
+            loaded.snapshot.problems.push(problem);
+        }
+    }
+    Departed { repositories: fetched.repositories, ..departed }
+}

@@ -1,0 +1,119 @@
+//! The facts that change without moving a pull request's `updatedAt`, and so are never reused.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Link, Name, Number, Time, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Status {
+    pub branch: String,
+    pub base: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fork: bool,
+    /// Whether its author is an owner, member or collaborator of the repository.
+    #[serde(skip_serializing_if = "is_default")]
+    pub insider: bool,
+    /// `None` while GitHub has not worked it out.
+    pub conflict: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub queued: bool,
+    /// Who enabled auto-merge, or put it in the merge queue.
+    #[serde(skip_serializing_if = "is_default")]
+    pub armed_by: Option<Name>,
+    pub parent: Parent,
+    pub checks: Checks,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reactions: Option<Vec<Reaction>>,
+}
+
+/// The open pull request whose branch is this one's base.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Parent {
+    #[default]
+    Unread,
+    None,
+    Is(Number),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checks {
+    pub overall: Overall,
+    /// Read only where the overall state does not say enough.
+    #[serde(skip_serializing_if = "is_default")]
+    pub list: Option<Vec<Check>>,
+    /// Whether the token was refused some of the list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partial: bool,
+    /// Whether pr-sweep ran in Actions, where a check that it may not see could be its own job.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seen_from_actions: bool,
+}
+
+/// GitHub's own state for all of the head's checks. It includes superseded and cancelled runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Overall {
+    None,
+    Success,
+    Pending,
+    Failure,
+    /// The token may not read it.
+    #[default]
+    Unknown,
+}
+
+/// A check run or a commit status: the newest of its name and app.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub name: String,
+    pub app: Option<Name>,
+    pub outcome: Outcome,
+    /// When it ended, or else started.
+    pub at: Option<Time>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub required: bool,
+    /// Whether it is a job of the Actions run that pr-sweep was in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub own: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub url: Option<Link>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Passed,
+    Failed,
+    Running,
+    /// It was cancelled, went stale, or waits for someone's approval.
+    Cancelled,
+    Neutral,
+    Skipped,
+}
+
+/// A reaction to the pull request itself, which is how some bots say that they are at work or content.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reaction {
+    pub login: Name,
+    pub emoji: Emoji,
+    pub at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Emoji {
+    Eyes,
+    ThumbsUp,
+}
+
+/// The Actions run that pr-sweep is in.
+#[derive(Clone, Debug, Default)]
+pub struct ActionsRun {
+    pub id: Option<String>,
+    pub job: Option<String>,
+}

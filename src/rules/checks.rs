@@ -1,0 +1,56 @@
+//! Which of the head's checks count, and what they come to.
+
+use crate::model::{Check, CheckState, CheckSummary, FailingCheck, Outcome, Overall, PullRequest};
+use crate::policy::Policy;
+
+pub const NOTE: &str = "the token may not read every check, so whose move it is may miss a failure; \
+                        grant it checks: read and statuses: read";
+
+/// Those that are neither ignored nor pr-sweep's own. If any of them is required, only the required ones.
+pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {
+    let list = pull.status.iter().flat_map(|status| status.checks.list.iter().flatten());
+    let is_ignored = |check: &Check| {
+        policy.ignored_checks.iter().any(|name| name.to_lowercase() == check.name.to_lowercase())
+    };
+    let mut counted: Vec<&Check> = list.filter(|check| !check.own && !is_ignored(check)).collect();
+    if counted.iter().any(|check| check.required) {
+        counted.retain(|check| check.required);
+    }
+    counted
+}
+
+pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
+    let Some(checks) = pull.status.as_ref().map(|status| &status.checks) else {
+        return CheckSummary::default();
+    };
+    let counted = counted(pull, policy);
+    let with = |outcome| counted.iter().filter(move |check| check.outcome == outcome);
+    let failing: Vec<FailingCheck> = with(Outcome::Failed)
+        .map(|check| FailingCheck { name: check.name.clone(), url: check.url.clone() })
+        .collect();
+    let sees_all = checks.list.is_some() && !checks.partial;
+    // The overall state speaks for what the token may not see, unless a check in sight accounts for it.
+    let is_unexplained = |outcomes: &[Outcome]| {
+        checks.partial && !checks.list.iter().flatten().any(|check| outcomes.contains(&check.outcome))
+    };
+    let state = match checks.overall {
+        _ if !failing.is_empty() => CheckState::Failing,
+        Overall::Failure if is_unexplained(&[Outcome::Failed, Outcome::Cancelled]) => CheckState::Failing,
+        _ if with(Outcome::Running).next().is_some() => CheckState::Running,
+        _ if sees_all && counted.is_empty() => CheckState::None,
+        _ if sees_all => CheckState::Passing,
+        Overall::Success => CheckState::Passing,
+        Overall::None => CheckState::None,
+        Overall::Pending if is_unexplained(&[Outcome::Running]) && !checks.seen_from_actions => {
+            CheckState::Running
+        }
+        Overall::Pending | Overall::Failure | Overall::Unknown => CheckState::Unknown,
+    };
+    CheckSummary { state, failing }
+}
+
+pub fn are_hidden(pull: &PullRequest) -> bool {
+    pull.status
+        .as_ref()
+        .is_some_and(|status| status.checks.partial || status.checks.overall == Overall::Unknown)
+}

@@ -1,0 +1,31 @@
+//! Looks up the member whose queue is asked for. A misspelt name would get an empty one, which reads as nothing to do.
+
+use crate::model::{Failure, Name, ProblemKind, Report, Snapshot};
+use crate::policy::{Policy, Routing};
+use crate::text::phrase;
+
+/// `name` as the roster or GitHub spells it. If it is seen nowhere, `report` gets a problem or a note.
+pub fn look_up(name: &Name, snapshot: &Snapshot, report: &mut Report) -> Name {
+    // A policy that cannot be read is a problem already.
+    let policies: Vec<Policy> =
+        snapshot.repositories.iter().filter_map(|repository| Policy::read(&repository.policy).ok()).collect();
+    let members = policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
+    let pulls = report.pull_requests.iter();
+    let mut known: Vec<&Name> = members.chain(pulls.clone().flat_map(|pull| &pull.turn.next)).collect();
+    let needs_a_member =
+        !policies.is_empty() && policies.iter().all(|policy| policy.routing == Routing::Body);
+    if !needs_a_member {
+        known.extend(pulls.flat_map(|pull| pull.owners.iter().chain(&pull.reviewers)));
+    }
+    if let Some(spelled) = known.iter().find(|other| **other == name) {
+        return (*spelled).clone();
+    }
+    let hint = phrase::suggestion(name.as_str(), known.iter().map(|name| name.as_str()));
+    if needs_a_member {
+        let message = format!("{name} is on no swept roster{hint}; `pr-sweep check` lists the members");
+        report.add_problem(Failure::new(ProblemKind::Target, message));
+    } else if !policies.is_empty() {
+        report.notes.push(format!("{name} is no owner or reviewer of any of these pull requests{hint}"));
+    }
+    name.clone()
+}

@@ -1,0 +1,163 @@
+//! Which review bots are at work on the head, and which of the awaited ones have reviewed it.
+
+use chrono::TimeDelta;
+use indexmap::IndexSet;
+
+use super::comments::{ParsedComment, Place};
+use super::context::Context;
+use crate::model::{Check, Conversation, Emoji, EventKind, Name, Outcome, Reaction, Time};
+use crate::text::review::{self, BotState, Profile};
+
+/// A sign of being at work that is older than this was left by a bot that died.
+pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
+
+#[derive(Default)]
+pub struct ReviewBots {
+    /// The names of those at work.
+    pub running: IndexSet<String>,
+    /// Awaited logins that have not reviewed the current work, and were not waived.
+    pub missing: Vec<Name>,
+    /// Logins that said they would not review it, and have not.
+    pub skipped: IndexSet<Name>,
+}
+
+pub fn read(context: &Context<'_>) -> ReviewBots {
+    let Some(conversation) = context.conversation else { return ReviewBots::default() };
+    let signs = Signs { context, conversation };
+    let awaited = context.policy.awaited_bots.iter();
+    ReviewBots {
+        running: signs.running(),
+        missing: awaited.filter(|bot| !signs.has_reviewed(bot) && !signs.is_waived(bot)).cloned().collect(),
+        skipped: signs.skippers().filter(|bot| !signs.has_reviewed(bot)).cloned().collect(),
+    }
+}
+
+impl ReviewBots {
+    pub fn has_skipped(&self, bot: &Name) -> bool {
+        self.skipped.iter().any(|other| is_same_bot(other, bot))
+    }
+}
+
+/// One bot can have several logins.
+fn is_same_bot(one: &Name, other: &Name) -> bool {
+    let profiles = Profile::of_login(one).zip(Profile::of_login(other));
+    one == other || profiles.is_some_and(|(one, other)| one.reviews && one.name == other.name)
+}
+
+struct Signs<'r, 'a> {
+    context: &'r Context<'a>,
+    conversation: &'a Conversation,
+}
+
+impl<'r, 'a> Signs<'r, 'a> {
+    fn checks(&self) -> impl Iterator<Item = &'a Check> + use<'a> {
+        self.context.pull.status.iter().flat_map(|status| status.checks.list.iter().flatten())
+    }
+
+    fn reactions(&self, emoji: Emoji) -> impl Iterator<Item = &'a Reaction> + use<'a> {
+        let pushed = self.conversation.last_pushed_at();
+        let all = self.context.pull.status.iter().flat_map(|status| status.reactions.iter().flatten());
+        all.filter(move |reaction| reaction.emoji == emoji && reaction.at >= pushed)
+    }
+
+    /// What bots have said since the last authored commit.
+    fn said(&self) -> impl Iterator<Item = &'r ParsedComment<'a>> + use<'r, 'a> {
+        let authored = self.conversation.authored_at();
+        self.context
+            .comments
+            .iter()
+            .filter(move |said| said.bot.is_some() && !said.is_wrapper() && said.dated() > authored)
+    }
+
+    fn said_by(&self, bot: &Name) -> impl Iterator<Item = &'r ParsedComment<'a>> {
+        self.said().filter(move |said| said.comment.login().is_some_and(|login| is_same_bot(login, bot)))
+    }
+
+    fn running(&self) -> IndexSet<String> {
+        let is_recent = |at: Time| self.context.now - at < PATIENCE;
+        let is_last_sign = |bot: &Name, at: Time| {
+            is_recent(at) && !self.said_by(bot).any(|said| said.dated() > at && said.thread().is_none())
+        };
+        let mut running = IndexSet::new();
+        for check in self.checks().filter(|check| check.outcome == Outcome::Running) {
+            // A queued check has no time of its own.
+            let is_fresh = is_recent(check.at.unwrap_or(self.conversation.last_pushed_at()));
+            running.extend(
+                Profile::of_check(&check.name).filter(|_| is_fresh).map(|profile| profile.name.clone()),
+            );
+        }
+        for said in self.said().filter(|said| said.bot_state == Some(BotState::Working)) {
+            let is_live = said.comment.login().is_some_and(|login| is_last_sign(login, said.dated()));
+            running.extend(said.bot.filter(|_| is_live).map(|profile| profile.name.clone()));
+        }
+        for reaction in self.reactions(Emoji::Eyes) {
+            let is_live = is_last_sign(&reaction.login, reaction.at) && !self.gave_thumbs_up(&reaction.login);
+            let profile = Profile::of_login(&reaction.login).filter(|profile| profile.reacts && is_live);
+            running.extend(profile.map(|profile| profile.name.clone()));
+        }
+        // A request to a bot can linger after its review.
+        for event in self.conversation.events() {
+            let EventKind::ReviewRequested { reviewer: Some(login) } = &event.kind else { continue };
+            let is_pending =
+                self.context.pull.details.pending.iter().any(|actor| actor.bot && actor.login == *login);
+            if is_pending && is_last_sign(login, event.at) {
+                running.insert(
+                    Profile::of_login(login)
+                        .map_or_else(|| login.to_string(), |profile| profile.name.clone()),
+                );
+            }
+        }
+        running
+    }
+
+    fn gave_thumbs_up(&self, bot: &Name) -> bool {
+        self.reactions(Emoji::ThumbsUp).any(|reaction| is_same_bot(&reaction.login, bot))
+    }
+
+    fn has_reviewed(&self, bot: &Name) -> bool {
+        let is_current =
+            |said: &ParsedComment<'_>| self.conversation.anchors.is_on_current_work(said.comment);
+        let is_review = |said: &ParsedComment<'_>| match said.place {
+            Place::Inline(thread) => thread.url == said.comment.url && is_current(said),
+            Place::Review(_) => said.bot_state == Some(BotState::Spoke) && is_current(said),
+            Place::TopLevel(_) => {
+                said.bot_state == Some(BotState::Spoke)
+                    && !said.comment.altered
+                    && !self.context.policy.is_chatter(said.comment)
+            }
+        };
+        let has_finished = |check: &Check| {
+            matches!(check.outcome, Outcome::Passed | Outcome::Neutral | Outcome::Failed)
+                && !self.skippers().any(|skipper| is_same_bot(skipper, bot))
+        };
+        self.said_by(bot).any(is_review)
+            || self.gave_thumbs_up(bot)
+            || self.checks().any(|check| is_check_of(check, bot) && has_finished(check))
+    }
+
+    /// The logins that gave notice, in a comment or a check's title, of not reviewing.
+    fn skippers(&self) -> impl Iterator<Item = &'a Name> {
+        let notices = self.said().filter(|said| said.bot_state == Some(BotState::Skipped));
+        let is_skipped = |check: &&Check| {
+            let is_a_reviewers = Profile::of_check(&check.name).is_some()
+                || self.context.policy.awaited_bots.iter().any(|bot| is_check_of(check, bot));
+            is_a_reviewers && check.title.as_deref().is_some_and(review::check_was_skipped)
+        };
+        notices
+            .filter_map(|said| said.comment.login())
+            .chain(self.checks().filter(is_skipped).filter_map(|check| check.app.as_ref()))
+    }
+
+    fn is_waived(&self, bot: &Name) -> bool {
+        self.context.comments.iter().any(|said| {
+            said.waives.iter().any(|waived| is_same_bot(waived, bot))
+                && said.comment.at > self.conversation.authored_at()
+                && self.context.people.objection_to_ack(said).is_none()
+        })
+    }
+}
+
+/// It goes by the app, since a pull request's own workflow can give a job any name.
+fn is_check_of(check: &Check, bot: &Name) -> bool {
+    check.app.as_ref().is_some_and(|app| app.key() != "github-actions" && is_same_bot(app, bot))
+}

@@ -1,0 +1,52 @@
+//! A review that fails one commit after another.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use super::comments::ParsedComment;
+use super::context::Context;
+use super::rule::{Hit, Rule};
+use crate::model::{Name, RuleId};
+use crate::text::phrase;
+
+pub const RULE: Rule = Rule {
+    id: RuleId::ReviewLoop,
+    what: "Reviewers have failed `max_review_rounds` different commits since an escalation name last spoke, and have not \
+           all passed the current work. It is off until the policy sets that number.",
+    why: "Two agents can fail and fix for ever, and each round costs as much as the first.",
+    fix: "An escalation name reads the disagreement and comments with a decision, which starts the count again.",
+    check,
+};
+
+/// Reviewers' failures since an escalation name last spoke.
+pub fn failures<'r, 'a>(context: &'r Context<'a>) -> Vec<&'r ParsedComment<'a>> {
+    let speaks_for = |said: &ParsedComment<'_>, names: &IndexSet<Name>| {
+        said.speaker().is_some_and(|name| names.contains(name))
+    };
+    let escalated = context
+        .comments
+        .iter()
+        .rfind(|said| speaks_for(said, &context.policy.escalation))
+        .map(|said| said.comment.at);
+    let all = context.given.failures.iter().map(|index| &context.comments[*index]);
+    all.filter(|said| speaks_for(said, &context.people.reviewers) && Some(said.comment.at) > escalated)
+        .collect()
+}
+
+fn check(context: &Context<'_>) -> Vec<Hit> {
+    let Some(most) = context.policy.max_review_rounds else { return Vec::new() };
+    let failures = failures(context);
+    let commits: BTreeSet<_> = failures.iter().map(|said| context.commit_of(said)).collect();
+    if commits.len() < most || context.awaited().is_empty() {
+        return Vec::new();
+    }
+    let who: IndexSet<&Name> =
+        failures.iter().filter_map(|said| context.people.reviewers.get(said.speaker()?)).collect();
+    let message = format!("{} failed by {}", phrase::count(commits.len(), "commit"), Name::join(who));
+    vec![Hit {
+        message,
+        urls: failures.iter().map(|said| said.comment.url.clone()).collect(),
+        ..Hit::default()
+    }]
+}
