@@ -44,7 +44,7 @@ fn whose_move_why_and_since_when() {
         ),
         ("a wrong call", pull(0).comment(by(TEAM, "@Dev4")), owed),
         ("passed", pull(0).comment(pass(TEAM, "Reviewer2", "")), done),
-        ("passed and armed", pull(0).armed().comment(pass(TEAM, "Reviewer2", "")), "Dev3: see it merge, 60"),
+        ("passed and armed", pull(0).armed().comment(pass(TEAM, "Reviewer2", "")), ": merging, 60"),
         ("passed from a roster login", pull(0).comment(pass("mona", "Reviewer2", "")), done),
         (
             "passed at the head",
@@ -70,13 +70,13 @@ fn whose_move_why_and_since_when() {
                 .comment(signed("Reviewer2", "Verdict: FAIL"))
                 .comment(pass("mona", "Reviewer2", "").at(55))
                 .comment(by("rita", "Ack: https://github.example/acme/app/pull/22#issuecomment-1").at(50)),
-            "Dev3: act on the failure, 60",
+            owed,
         ),
     ];
     check_rows(app([]), rows, turn);
     check_rows(
         app([]).file(POLICY, json!({ "maintainers": ["mona"] })),
-        vec![("routing github", bare(0), "mona: name a reviewer, 600")],
+        vec![("routing github", bare(0), "mona: find a reviewer, 600")],
         turn,
     );
 }

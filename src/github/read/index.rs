@@ -78,8 +78,9 @@ pub async fn repository_page(
         after,
         labels: list.labels(),
     };
-    let Answer { data, errors } =
-        batcher.ask_as::<RepositoryPulls, _>(variables, load(first * ENTRY_MILLIS, 1)).await?;
+    // A short page is seldom full.
+    let expected = if first == SHORT_PAGE { first / 2 } else { first };
+    let Answer { data, errors } = batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 1)).await?;
     listing(data, errors, batcher.client.answered_at())
 }
 
