@@ -1,63 +1,46 @@
 # Copy to .github/workflows/gate.yml. Replace OWNER and COMMIT with where pr-sweep is and the commit to use.
-# Make none of these jobs a required check.
+# A pull request asks to be merged with the label auto-merge. Do not make this job a required check.
 name: Auto-merge gate
 
 on:
-  pull_request:
-    types: [opened, reopened, synchronize, ready_for_review, labeled]
+  # The schedule arms and merges, and repairs whatever no event reported. GitHub drops most runs on the hour.
+  schedule:
+    - cron: "3-58/5 * * * *"
+  workflow_dispatch:
+  # The events only make it prompt. Nothing is checked out, so a fork's code never runs with this token.
+  pull_request_target:
+    types: [labeled, unlabeled, synchronize, reopened, ready_for_review, edited]
   pull_request_review:
-    types: [submitted, edited]
-  pull_request_review_comment:
-    types: [created, edited]
+    types: [submitted, edited, dismissed]
   issue_comment:
     types: [created, edited]
 
 permissions: {}
 
 jobs:
-  # Your own gates go here. They decide which pull requests may merge by themselves, which pr-sweep does not.
-  eligible:
+  gate:
+    # A review of a fork's or Dependabot's pull request gets a read-only token, so it waits for the schedule.
     if: >-
-      github.event_name == 'pull_request' && !github.event.pull_request.head.repo.fork
-      && contains(github.event.pull_request.labels.*.name, 'auto-merge')
-    runs-on: ubuntu-latest
-    steps:
-      - run: echo "Labelled auto-merge, and not from a fork."
-
-  arm:
-    needs: eligible
-    runs-on: ubuntu-latest
-    # Three quiet periods of 20 minutes, and a first build.
-    timeout-minutes: 75
-    concurrency:
-      group: gate-arm-${{ github.event.pull_request.number }}
-      cancel-in-progress: true
-    permissions:
-      checks: read # to date the push
-      contents: write # to arm, disarm and merge
-      pull-requests: write # those too, and to comment
-    steps:
-      - uses: OWNER/pr-sweep/.github/actions/pr-sweep@COMMIT
-        with:
-          command: gate
-          args: --event --wait --apply --merge-if-ready --expect-head ${{ github.event.pull_request.head.sha }}
-          fail-on-decline: false
-
-  # Disarms at once on a push or a late finding. Its own group keeps a comment from cancelling the wait above.
-  hold:
-    if: (github.event.pull_request && !github.event.pull_request.head.repo.fork) || github.event.issue.pull_request
+      (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+        || github.event.label.name == 'auto-merge'
+        || contains(github.event.pull_request.labels.*.name, 'auto-merge')
+        || (github.event.issue.pull_request && contains(github.event.issue.labels.*.name, 'auto-merge')))
+      && !(github.event_name == 'pull_request_review'
+        && (github.event.pull_request.head.repo.full_name != github.repository
+          || github.event.pull_request.user.login == 'dependabot[bot]'))
     runs-on: ubuntu-latest
     timeout-minutes: 15
     concurrency:
-      group: gate-hold-${{ github.event.pull_request.number || github.event.issue.number }}
-      cancel-in-progress: true
+      group: gate-${{ github.event.pull_request.number || github.event.issue.number || 'all' }}
     permissions:
-      checks: read # to date the push
-      contents: write # to disarm
-      pull-requests: write # that too, and to comment
+      checks: read # to date the push, and to see checks and review bots at work
+      statuses: read # the same for commit statuses
+      contents: write # to arm, disarm and merge
+      pull-requests: write # those too, and to comment
+      issues: write # so that a merge closes the issues that it fixes
     steps:
       - uses: OWNER/pr-sweep/.github/actions/pr-sweep@COMMIT
         with:
           command: gate
-          args: --event --apply --no-arm
+          args: --label auto-merge --apply --merge-if-ready ${{ (github.event.pull_request || github.event.issue) && '--event' || '' }}
           fail-on-decline: false

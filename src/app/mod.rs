@@ -13,6 +13,7 @@ pub mod ledger;
 mod member;
 pub mod setup;
 mod source;
+mod stop;
 pub mod sweep;
 mod targets;
 
@@ -20,4 +21,5 @@ pub use connection::Connection;
 pub use delivery::DeliveryCommand;
 pub use member::Member;
 pub use source::{LocalFile, Origin, Source};
+pub use stop::Stop;
 pub use targets::Targets;

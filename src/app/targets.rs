@@ -28,6 +28,22 @@ impl Targets {
         self.addresses.is_empty() && self.organizations.is_empty() && !self.event
     }
 
+    /// Whether they can only be one pull request.
+    pub fn name_one_pull_request(&self) -> bool {
+        let is_one = match &self.addresses[..] {
+            [] => self.event,
+            [Address::Here(_)] => !self.event,
+            [Address::At { target, .. }] => !self.event && target.number.is_some(),
+            _ => false,
+        };
+        is_one && self.organizations.is_empty()
+    }
+
+    /// Whether they are an event about a plain issue, which is nothing to do.
+    pub fn name_an_issue(&self) -> bool {
+        self.event && self.addresses.is_empty() && matches!(event(), Ok(None))
+    }
+
     /// The targets, and why some could not be made. A replay has no `endpoint`, and `here` if it holds one repository.
     pub fn resolve(
         &self,

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod console;
 mod progress;
+mod signals;
 
 use std::process::ExitCode;
 

@@ -25,6 +25,7 @@ fn show(console: &Console, verbose: bool, progress: Progress<'_>) {
         Progress::Read => bar.inc(1),
         Progress::ReadEnded => console.end_progress(),
         Progress::Explained(line) => console.say("comment", Style::new().dimmed(), &line),
+        Progress::Warning(warning) => console.warn(&warning),
         Progress::Locked(path) => {
             console.note(&format_args!("waiting for another run that is using {}", path.display()));
         }

@@ -1,98 +1,87 @@
 //! May auto-merge be armed now? A pure function of the facts and the time that they were read.
 
-use std::time::Duration;
-
 use chrono::TimeDelta;
+use indexmap::IndexSet;
 
 use super::decision::{Decision, Reason};
+use super::obstacle;
+use super::options::Options;
+use super::{needs, notes};
 use crate::model::{
-    Fact, Failure, Needs, Oid, ProblemKind, PullRequest, RuleId, Snapshot, State, Target, Time,
+    Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot, Target, Time, Waiting,
 };
 use crate::policy::Policy;
-use crate::rules::{self, Context};
-
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// `None` takes the policy's.
-    pub period: Option<Duration>,
-    pub head: Option<Oid>,
-    pub require_verdict: bool,
-    /// Whether this run has armed it, so that having merged is no reason to decline.
-    pub armed: bool,
-}
-
-/// The facts that the gate needs under `policy`. Labels are never among them, so none can bypass it.
-pub fn needs(policy: &Policy, require_verdict: bool) -> Needs {
-    let mut needs = policy.needs();
-    needs.remove(&Fact::Labels);
-    if !require_verdict {
-        needs.remove(&Fact::Requests);
-    }
-    needs
-}
+use crate::rules::{self, Context, review_bots};
 
 /// Decides on the one pull request in `facts`, as of the time of that snapshot.
 pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision {
-    let mut decision = Decision::bare(Some(target), Reason::Error);
-    decision.problems = facts.problems.clone();
-    let Some((repository, pull)) = facts.only_pull() else {
-        if decision.problems.is_empty() {
-            decision.fail(Failure::new(ProblemKind::NotFound, "the pull request was not read; run again"));
-        }
-        return decision;
+    let mut decision = match facts.only_pull() {
+        Some((repository, pull)) => decide_on(repository, pull, facts.swept_at, options),
+        None => Decision::bare(Some(target), Reason::Error),
     };
-    (decision.repo, decision.head, decision.url) =
-        (Some(repository.name.clone()), Some(pull.head.clone()), Some(pull.url.clone()));
-    let policy = match Policy::read(&repository.policy) {
-        Ok(policy) => policy,
-        Err(failure) => {
-            decision.fail(failure);
-            return decision;
-        }
-    };
-    pull.gaps(&needs(&policy, options.require_verdict)).into_iter().for_each(|gap| decision.fail(gap));
-    decision.period = options.period.unwrap_or(policy.quiet_period);
+    for problem in &facts.problems {
+        decision.fail(problem.failure.clone());
+    }
+    if decision.reason() == Reason::Error && decision.problems().is_empty() {
+        decision.fail(Failure::new(ProblemKind::NotFound, "the pull request was not read; run again"));
+    }
+    decision
+}
 
-    let context = Context::new(pull, &policy, None, facts.swept_at);
-    let mut verdict_missing = false;
-    if !decision.period.is_zero() {
-        let hits = rules::unaddressed_findings(&context).into_iter();
+pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, options: &Options) -> Decision {
+    let target = Target { repo: repository.name.clone(), number: Some(pull.number) };
+    let mut decision = Decision::bare(Some(&target), Reason::Error);
+    decision.head = Some(pull.head.clone());
+    decision.url = Some(pull.url.clone());
+    decision.title = pull.title.clone();
+    decision.was_armed = pull.armed;
+    match Policy::read(&repository.policy) {
+        Ok(policy) => {
+            weigh(&Context::new(pull, &policy, None, now), options, &mut decision);
+            for gap in pull.gaps(&needs::required(&policy, pull, options)) {
+                decision.fail(gap);
+            }
+        }
+        Err(failure) => decision.fail(failure),
+    }
+    decision
+}
+
+fn weigh(context: &Context<'_>, options: &Options, decision: &mut Decision) {
+    let pull = context.pull;
+    decision.period = options.period.unwrap_or(context.policy.quiet_period);
+    let is_off = decision.period.is_zero();
+    let bots = review_bots::read(context);
+    if !is_off && !options.lacks_label(pull) {
+        let hits = rules::unaddressed_findings(context).into_iter();
         decision.findings =
             hits.map(|hit| hit.into_finding(RuleId::UnaddressedFinding, None, pull)).collect();
-        let remaining = TimeDelta::from_std(decision.period).unwrap_or_default()
-            - (facts.swept_at - last_activity(&context));
+        let remaining =
+            TimeDelta::from_std(decision.period).unwrap_or_default() - (context.now - last_activity(context));
         decision.remaining_seconds = (remaining.num_milliseconds().max(0) as u64).div_ceil(1000);
-        if options.require_verdict {
-            decision.awaited = context.awaited().into_iter().collect();
-            verdict_missing = !decision.awaited.is_empty()
-                || context.people.reviewers.iter().all(|reviewer| context.judges_own_work(reviewer));
-        }
+        decision.notes = notes::about_the_pull_request(context, &bots);
     }
-    let reasons = [
-        (!decision.problems.is_empty(), Reason::Error),
-        (decision.period.is_zero(), Reason::Disabled),
-        (!is_ready(pull, options), Reason::NotReady),
-        (head_moved(pull, options), Reason::HeadMoved),
-        (!decision.findings.is_empty(), Reason::Findings),
-        (decision.remaining_seconds > 0, Reason::NotQuiet),
-        (verdict_missing, Reason::NoVerdict),
-    ];
-    let reason =
-        reasons.into_iter().find(|(applies, _)| *applies).map_or(Reason::QuietAndClean, |(_, reason)| reason);
-    decision.because(reason)
+    decision.warnings = notes::about_the_set_up(pull, options);
+    decision.next = who_answers(context);
+
+    let mut obstacles = obstacle::all(context, &bots, decision.remaining_seconds == 0, options);
+    obstacles
+        .retain(|obstacle| !is_off || (options.label.is_some() && !obstacle.is_about_the_conversation()));
+    let awaited: IndexSet<&Name> = obstacles.iter().flat_map(|obstacle| obstacle.awaited()).collect();
+    decision.awaited = awaited.into_iter().cloned().collect();
+    match obstacles.into_iter().next() {
+        Some(obstacle) => decision.decline(obstacle),
+        None if is_off => decision.set_reason(Reason::Disabled),
+        None => decision.set_reason(Reason::QuietAndClean),
+    }
 }
 
-/// Whether the pull request is one that could be armed. A disabled gate is clear without asking.
-pub fn can_arm(pull: &PullRequest, options: &Options) -> bool {
-    is_ready(pull, options) && !head_moved(pull, options)
-}
-
-fn is_ready(pull: &PullRequest, options: &Options) -> bool {
-    !pull.draft && (pull.state == State::Open || (options.armed && pull.state == State::Merged))
-}
-
-fn head_moved(pull: &PullRequest, options: &Options) -> bool {
-    options.head.as_ref().is_some_and(|expected| !expected.names(&pull.head))
+/// The owners, unless they have contested every finding.
+fn who_answers(context: &Context<'_>) -> Vec<Name> {
+    let turn = rules::whose_move(context, &[]);
+    let is_contested = context.unaddressed().next().is_some()
+        && matches!(turn.task.waiting(), Waiting::Reply | Waiting::Ack);
+    if is_contested { turn.next } else { context.people.owners.iter().cloned().collect() }
 }
 
 /// A sweep's snapshot has no pushes, but each of them moves `updatedAt`.

@@ -1,26 +1,38 @@
-//! The gate's answer.
+//! The gate's answer. The comments on these types are the text of its schema.
 
 use std::fmt;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::obstacle::Obstacle;
 use crate::model::{Failure, Finding, Link, Name, Number, OUTPUT_VERSION, Oid, Problem, RepoName, Target};
 
 /// `--wait` gives up after this many periods, or a chatty bot could hold a runner for ever.
 const MOST_PERIODS: u32 = 3;
+/// How often `--wait` looks at something that ends when it will.
+const POLL: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, strum::EnumIter)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     Error,
     Disabled,
     NotReady,
     HeadMoved,
+    Ineligible,
+    Held,
     Findings,
+    ChangesRequested,
+    Stacked,
+    ReviewRunning,
     NotQuiet,
     QuietCap,
+    NotReviewed,
     NoVerdict,
+    Checks,
     #[serde(rename = "quiet+clean")]
     QuietAndClean,
 }
@@ -31,12 +43,35 @@ impl fmt::Display for Reason {
     }
 }
 
-/// What `--apply` did.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+impl From<&Obstacle> for Reason {
+    fn from(obstacle: &Obstacle) -> Self {
+        match obstacle {
+            Obstacle::NotReady => Self::NotReady,
+            Obstacle::HeadMoved => Self::HeadMoved,
+            Obstacle::Unlabelled => Self::Ineligible,
+            Obstacle::HoldLabel(_) | Obstacle::DisarmedBy(_) | Obstacle::DroppedByQueue => Self::Held,
+            Obstacle::Findings => Self::Findings,
+            Obstacle::ChangesRequested(_) => Self::ChangesRequested,
+            Obstacle::Stacked(_) => Self::Stacked,
+            Obstacle::ReviewRunning(_) => Self::ReviewRunning,
+            Obstacle::NotQuiet => Self::NotQuiet,
+            Obstacle::NeverQuiet => Self::QuietCap,
+            Obstacle::NotReviewed(_) => Self::NotReviewed,
+            Obstacle::NoVerdict(_) => Self::NoVerdict,
+            Obstacle::FailingChecks(_)
+            | Obstacle::CancelledChecks(_)
+            | Obstacle::RunningChecks
+            | Obstacle::ForkWithoutChecks
+            | Obstacle::UnreadableChecks => Self::Checks,
+        }
+    }
+}
+
+/// What `--apply` did. `ready` is that it could merge right now, so that GitHub would not arm it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     Armed,
-    /// It could merge right now, so GitHub would not arm it.
     Ready,
     Merged,
     Disarmed,
@@ -49,10 +84,11 @@ impl fmt::Display for Action {
     }
 }
 
-/// The output of `pr-sweep gate --format json`.
-#[derive(Clone, Debug, Serialize)]
+/// The output of `pr-sweep gate --format json` for one pull request.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Decision {
     version: u32,
+    /// This, `number` and `head` are null if they were never learnt.
     pub repo: Option<RepoName>,
     pub number: Option<Number>,
     pub head: Option<Oid>,
@@ -60,20 +96,33 @@ pub struct Decision {
     reason: Reason,
     pub remaining_seconds: u64,
     pub findings: Vec<Finding>,
-    /// With `--require-verdict`, the reviewers who have not passed the current work.
+    /// The reviewers and bots whose word it waits for.
     pub awaited: Vec<Name>,
     pub actions: Vec<Action>,
-    pub(super) problems: Vec<Problem>,
+    problems: Vec<Problem>,
+    pub notes: Vec<String>,
     #[serde(skip)]
     pub url: Option<Link>,
     #[serde(skip)]
+    pub title: String,
+    #[serde(skip)]
     pub period: Duration,
+    #[serde(skip)]
+    obstacle: Option<Obstacle>,
+    /// Who answers for the pull request now.
+    #[serde(skip)]
+    pub next: Vec<Name>,
+    #[serde(skip)]
+    pub was_armed: bool,
+    /// Notes on the token and the repository, which a pass gives once for all.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 impl Decision {
     /// A decision that rests on no facts.
     pub fn bare(target: Option<&Target>, reason: Reason) -> Self {
-        let blank = Self {
+        let mut decision = Self {
             version: OUTPUT_VERSION,
             repo: target.map(|target| target.repo.clone()),
             number: target.and_then(|target| target.number),
@@ -85,14 +134,31 @@ impl Decision {
             awaited: Vec::new(),
             actions: Vec::new(),
             problems: Vec::new(),
+            notes: Vec::new(),
             url: None,
+            title: String::new(),
             period: Duration::ZERO,
+            obstacle: None,
+            next: Vec::new(),
+            was_armed: false,
+            warnings: Vec::new(),
         };
-        blank.because(reason)
+        decision.set_reason(reason);
+        decision
+    }
+
+    pub fn failed(target: Option<&Target>, failure: Failure) -> Self {
+        let mut decision = Self::bare(target, Reason::Error);
+        decision.fail(failure);
+        decision
     }
 
     pub fn reason(&self) -> Reason {
         self.reason
+    }
+
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        self.obstacle.as_ref()
     }
 
     pub fn is_clear(&self) -> bool {
@@ -108,19 +174,31 @@ impl Decision {
         if self.problems.iter().all(|known| known.failure != failure) {
             self.problems.push(Problem { repo: self.repo.clone(), number: self.number, failure });
         }
-        (self.clear, self.reason) = (false, Reason::Error);
+        self.set_reason(Reason::Error);
     }
 
-    /// How long `--wait` sleeps next, having slept for `waited`. At the cap it declines instead.
+    /// How long `--wait` sleeps next, having slept for `waited`. `None` if waiting is no use, or has reached its cap.
     pub fn next_wait(&mut self, waited: Duration) -> Option<Duration> {
+        let wanted = match self.obstacle.as_ref()? {
+            Obstacle::NotQuiet => Duration::from_secs(self.remaining_seconds),
+            Obstacle::ReviewRunning(_) | Obstacle::RunningChecks => POLL.min(self.period / 2),
+            _ => return None,
+        };
         let allowance = (self.period * MOST_PERIODS).saturating_sub(waited);
-        if self.reason == Reason::NotQuiet && allowance.is_zero() {
-            self.reason = Reason::QuietCap;
+        if allowance.is_zero() && self.reason == Reason::NotQuiet {
+            self.decline(Obstacle::NeverQuiet);
         }
-        (self.reason == Reason::NotQuiet).then(|| Duration::from_secs(self.remaining_seconds).min(allowance))
+        Some(wanted.min(allowance)).filter(|wait| !wait.is_zero())
     }
 
-    pub(super) fn because(self, reason: Reason) -> Self {
-        Self { reason, clear: matches!(reason, Reason::QuietAndClean | Reason::Disabled), ..self }
+    pub(super) fn decline(&mut self, obstacle: Obstacle) {
+        self.set_reason(Reason::from(&obstacle));
+        self.obstacle = Some(obstacle);
+    }
+
+    pub(super) fn set_reason(&mut self, reason: Reason) {
+        self.reason = reason;
+        self.clear = matches!(reason, Reason::QuietAndClean | Reason::Disabled);
+        self.obstacle = None;
     }
 }

@@ -2,10 +2,19 @@
 
 mod decide;
 mod decision;
+mod needs;
+mod notes;
+mod obstacle;
+mod options;
+mod pass;
 mod reconcile;
 #[cfg(test)]
 mod tests;
 
-pub use decide::{Options, decide, needs};
+pub use decide::{decide, decide_on};
 pub use decision::{Action, Decision, Reason};
-pub use reconcile::{Step, reconcile};
+pub use needs::to_read;
+pub use obstacle::Obstacle;
+pub use options::{Acting, Options};
+pub use pass::Pass;
+pub use reconcile::{Step, Way, is_left_alone, reconcile, way_in};

@@ -97,8 +97,12 @@ fn what_does_not() {
 #[test]
 fn the_first_reason_that_applies_is_given() {
     let mut pull = with(&[(Form::Top, BOT, "P1: a leak", 1)]);
-    let mut options =
-        Options { period: Some(Duration::ZERO), head: Some(oid('b')), require_verdict: true, armed: false };
+    let mut options = Options {
+        period: Some(Duration::ZERO),
+        head: Some(oid('b')),
+        require_verdict: true,
+        ..Options::default()
+    };
     (pull.draft, pull.details.failures) = (true, vec![Failure::new(ProblemKind::Server, "down")]);
     type Mend = fn(&mut PullRequest, &mut Options);
     let mends: [(Reason, Mend); 8] = [

@@ -16,4 +16,4 @@ mod write;
 pub use endpoint::Endpoint;
 pub use read::{Fetched, Plan, PullNeeds, Select, fetch};
 pub use wire::{Client, Limits};
-pub use write::{Armed, Writer};
+pub use write::{Attempt, Writer};

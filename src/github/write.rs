@@ -1,35 +1,42 @@
-//! The few writes, all for `gate --apply`. One that may have failed is read back before it is repeated.
+//! The few writes, all for `gate --apply`.
+//!
+//! Arming and merging are sent once, and the caller reads again before another try. Any other write
+//! that may have failed is read back before it is repeated.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use graphql_client::GraphQLQuery;
 
 use super::paging::left_out;
-use super::wire::{Batcher, Client, Fault, Load, Request};
-use crate::model::{Failure, MergeMethod, NodeId, Number, Oid, ProblemKind, RepoName};
+use super::wire::{Batcher, Client, Fault, Load, PERMISSIONS, Reply, Request};
+use crate::model::{Failure, MergeMethod, NodeId, Number, ProblemKind, PullRequest, RepoName};
 
 operations!("graphql/mutations.graphql": Arm, Merge, Disarm, Dequeue, AddComment, EditComment);
-operations!("graphql/gate.graphql": MergeState);
+operations!("graphql/gate.graphql": ArmState);
 
 const TRIES: usize = 3;
 /// GitHub asks for this much time between mutations.
 const SPACING: Duration = Duration::from_secs(1);
 
-pub enum Armed {
-    Yes,
+/// What came of one try to arm or merge.
+pub enum Attempt {
+    Done,
     /// GitHub will not arm a pull request that could merge right now.
-    Ready(MergeMethod),
+    CouldMergeNow,
+    BaseMoved(Failure),
+    /// A rate limit stopped it, so nothing was done.
+    Limited,
+    /// It may have been done.
+    Unanswered(Failure),
+    Refused(Failure),
 }
 
 struct Status {
     id: String,
-    head: Oid,
     merged: bool,
     armed: bool,
     queued: bool,
-    /// The first that the repository allows, squash before the others.
-    method: Option<MergeMethod>,
 }
 
 /// Writes to one pull request.
@@ -39,53 +46,40 @@ pub struct Writer<'a> {
     number: Number,
     /// From any earlier read, so that disarming can be tried even when reads fail.
     id: RefCell<Option<String>>,
-    last_write: Cell<Option<Instant>>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(client: &'a Client, repo: RepoName, number: Number) -> Self {
-        Self { client, repo, number, id: RefCell::default(), last_write: Cell::default() }
+        Self { client, repo, number, id: RefCell::default() }
     }
 
     pub fn remember(&self, id: &NodeId) {
         self.id.replace(Some(id.0.clone()));
     }
 
-    pub async fn arm(&self, head: &Oid, method: Option<MergeMethod>) -> Result<Armed, Failure> {
-        let status = self.status().await?;
-        if status.queued {
-            return Ok(Armed::Yes);
-        }
-        let none = || {
-            Failure::new(
-                ProblemKind::Write,
-                "the repository allows no merge method; enable one in its settings",
-            )
-        };
-        let method = method.or(status.method).ok_or_else(none)?;
-        let variables = || arm::Variables { id: status.id.clone(), head: head.clone(), method };
-        let landed = async || {
-            self.status().await.map(|now| now.head == *head && (now.armed || now.queued || now.merged))
-        };
-        let says = |failure: &Failure, words: &str| failure.message.to_lowercase().contains(words);
-        match self.write::<Arm>(variables, landed).await {
-            Ok(()) => Ok(Armed::Yes),
-            Err(refusal) if says(&refusal, "in clean status") || says(&refusal, "in unstable status") => {
-                Ok(Armed::Ready(method))
-            }
-            Err(refusal) if says(&refusal, "not allowed") => Err(failed(
-                "arm auto-merge",
-                &refusal,
-                "; allow auto-merge and that --merge-method in the repository's settings",
-            )),
-            Err(failure) => Err(failed("arm auto-merge", &failure, "")),
-        }
+    pub fn can_write_now(&self) -> bool {
+        self.spacing_left().is_zero()
     }
 
-    pub async fn merge(&self, id: &NodeId, head: &Oid, method: MergeMethod) -> Result<(), Failure> {
-        let variables = || merge::Variables { id: id.0.clone(), head: head.clone(), method };
-        let landed = async || self.status().await.map(|now| now.merged);
-        self.write::<Merge>(variables, landed).await.map_err(|failure| failed("merge", &failure, ""))
+    /// Does all the waiting that could otherwise come between a read and the write that follows it.
+    pub async fn wait_for_turn(&self) {
+        self.client.wait_out_pause().await;
+        self.client.make_room().await;
+        tokio::time::sleep(self.spacing_left()).await;
+    }
+
+    pub async fn arm(&self, pull: &PullRequest, method: MergeMethod) -> Attempt {
+        let variables = arm::Variables { id: pull.id.0.clone(), head: pull.head.clone(), method };
+        self.send_once::<Arm>("arm auto-merge", variables).await
+    }
+
+    pub async fn merge(&self, pull: &PullRequest, method: MergeMethod) -> Attempt {
+        let variables = merge::Variables { id: pull.id.0.clone(), head: pull.head.clone(), method };
+        self.send_once::<Merge>("merge", variables).await
+    }
+
+    pub async fn has_merged(&self) -> Result<bool, Failure> {
+        self.status().await.map(|status| status.merged)
     }
 
     /// Turns auto-merge off and leaves any merge queue. Returns whether there was anything to undo.
@@ -158,37 +152,31 @@ impl<'a> Writer<'a> {
     /// Both writes are harmless when there is nothing to undo.
     async fn disarm_blind(&self) -> bool {
         let Some(id) = self.id.borrow().clone() else { return false };
-        self.send::<Disarm>(disarm::Variables { id: id.clone() }).await.is_ok()
-            || self.send::<Dequeue>(dequeue::Variables { id }).await.is_ok()
+        let disabled = self.send::<Disarm>(disarm::Variables { id: id.clone() }).await;
+        let dequeued = self.send::<Dequeue>(dequeue::Variables { id }).await;
+        disabled.is_ok() || dequeued.is_ok()
     }
 
     async fn status(&self) -> Result<Status, Failure> {
-        let variables = merge_state::Variables {
+        let variables = arm_state::Variables {
             owner: self.repo.owner().to_string(),
             name: self.repo.name().to_string(),
             number: self.number.0.into(),
         };
         let batcher = Batcher::all_or_nothing(self.client);
         let repository = batcher
-            .run(batcher.ask::<MergeState>(variables, Load::detail(10, 0)))
+            .run(batcher.ask::<ArmState>(variables, Load::detail(10, 0)))
             .await?
             .whole()?
             .repository
             .ok_or_else(left_out)?;
         let pull = repository.pull_request.ok_or_else(left_out)?;
         self.id.replace(Some(pull.id.clone()));
-        let allowed = [
-            (repository.squash_merge_allowed, MergeMethod::Squash),
-            (repository.merge_commit_allowed, MergeMethod::Merge),
-            (repository.rebase_merge_allowed, MergeMethod::Rebase),
-        ];
         Ok(Status {
             id: pull.id,
-            head: pull.head_ref_oid,
             merged: matches!(pull.state, PullRequestState::Merged),
             armed: pull.auto_merge_request.is_some(),
             queued: pull.merge_queue_entry.is_some(),
-            method: allowed.into_iter().find_map(|(allowed, method)| allowed.then_some(method)),
         })
     }
 
@@ -208,19 +196,47 @@ impl<'a> Writer<'a> {
     }
 
     async fn send<Q: GraphQLQuery>(&self, variables: Q::Variables) -> Result<(), Fault> {
-        if let Some(last) = self.last_write.get() {
-            tokio::time::sleep(SPACING.saturating_sub(last.elapsed())).await;
+        tokio::time::sleep(self.spacing_left()).await;
+        self.check(self.client.exchange(&self.request::<Q>(variables)).await)
+    }
+
+    async fn send_once<Q: GraphQLQuery>(&self, what: &str, variables: Q::Variables) -> Attempt {
+        let refusal = match self.check(self.client.exchange_at_once(&self.request::<Q>(variables)).await) {
+            Ok(()) => return Attempt::Done,
+            Err(Fault::Limited { .. }) => return Attempt::Limited,
+            Err(Fault::Passing(cause)) => return Attempt::Unanswered(failed(what, &cause, "")),
+            Err(fault) => fault.failure(),
+        };
+        // GitHub tells its refusals apart only by their words.
+        let says = |words: &str| refusal.message.to_lowercase().contains(words);
+        if says("in clean status") || says("in unstable status") {
+            Attempt::CouldMergeNow
+        } else if says("base branch was modified") {
+            Attempt::BaseMoved(failed(what, &refusal, "; run again"))
+        } else if says("not allowed") {
+            Attempt::Refused(failed(
+                what,
+                &refusal,
+                "; allow auto-merge and that --merge-method in the repository's settings",
+            ))
+        } else {
+            Attempt::Refused(failed(what, &refusal, ""))
         }
+    }
+
+    fn request<Q: GraphQLQuery>(&self, variables: Q::Variables) -> Request {
         let body = Q::build_query(variables);
-        let request = Request {
+        Request {
             summary: body.operation_name.into(),
             body: serde_json::json!(body),
             points: 1,
             timeout: self.client.limits.timeout,
             budget: None,
-        };
-        let result = self.client.exchange(&request).await;
-        self.last_write.set(Some(Instant::now()));
+        }
+    }
+
+    fn check(&self, result: Result<(Reply, Duration), Fault>) -> Result<(), Fault> {
+        self.client.last_write.set(Some(Instant::now()));
         let (reply, _) = result?;
         reply.errors.check().map_err(Fault::Refused)?;
         if reply.data.values().any(|payload| payload.get() != "null") {
@@ -229,12 +245,14 @@ impl<'a> Writer<'a> {
             Err(Fault::Passing(left_out()))
         }
     }
+
+    fn spacing_left(&self) -> Duration {
+        self.client.last_write.get().map_or(Duration::ZERO, |last| SPACING.saturating_sub(last.elapsed()))
+    }
 }
 
 fn failed(what: &str, cause: &Failure, remedy: &str) -> Failure {
-    let cause = match cause.kind {
-        ProblemKind::Forbidden => "not permitted; the token needs contents: write and pull-requests: write",
-        _ => &cause.message,
-    };
+    let cause =
+        cause.message.replace(PERMISSIONS, "the token needs contents: write and pull-requests: write");
     Failure::new(ProblemKind::Write, format!("could not {what}: {cause}{remedy}"))
 }

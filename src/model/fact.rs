@@ -40,12 +40,14 @@ pub enum Fact {
     Parent,
     #[strum(to_string = "reactions")]
     Reactions,
+    #[strum(to_string = "the merge state")]
+    Mergeability,
 }
 
 impl Fact {
     /// Whether it changes without moving `updatedAt`.
     pub fn is_live(self) -> bool {
-        matches!(self, Self::CheckList | Self::Conflict | Self::Parent | Self::Reactions)
+        matches!(self, Self::CheckList | Self::Conflict | Self::Parent | Self::Reactions | Self::Mergeability)
     }
 }
 
@@ -63,6 +65,7 @@ impl PullRequest {
             Fact::Conflict => status.is_some_and(|status| status.conflict.is_some()),
             Fact::Parent => status.is_some_and(|status| status.parent != Parent::Unread),
             Fact::Reactions => status.is_some_and(|status| status.reactions.is_some()),
+            Fact::Mergeability => status.is_some_and(|status| status.mergeability.is_some()),
             Fact::Conversation => conversation.is_some(),
             Fact::Labels => details.labels.is_some(),
             Fact::Requests => details.requested.is_some(),

@@ -28,6 +28,7 @@ pub enum ProblemKind {
     Write,
     Delivery,
     Output,
+    Interrupted,
     // A kind that a later release stored.
     #[serde(other)]
     #[schemars(skip)]

@@ -29,6 +29,8 @@ pub enum Progress<'a> {
     },
     /// Why a comment is a review finding, or is none.
     Explained(&'a str),
+    /// Something that should not have to wait for the end of the run.
+    Warning(&'a str),
     /// Another run holds this file's lock.
     Locked(&'a Path),
     /// Told once a second during a wait of our own, and with nothing `left` at its end.

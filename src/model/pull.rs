@@ -4,8 +4,8 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, Comment, Commit, Conversation, Failure, Link, Name, NodeId, Number, Oid, Parent, ProblemKind,
-    Status, Time, is_default,
+    Actor, Comment, Commit, Conversation, Failure, Link, Mergeability, Name, NodeId, Number, Oid, Parent,
+    ProblemKind, Status, Time, is_default,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,6 +127,15 @@ impl PullRequest {
 
     pub fn parent(&self) -> Option<Number> {
         if let Parent::Is(number) = self.status.as_ref()?.parent { Some(number) } else { None }
+    }
+
+    pub fn mergeability(&self) -> Option<&Mergeability> {
+        self.status.as_ref()?.mergeability.as_ref()
+    }
+
+    pub fn is_armed_by(&self, login: Option<&Name>) -> bool {
+        let by = self.status.as_ref().and_then(|status| status.armed_by.as_ref());
+        self.armed && by.is_some() && by == login
     }
 
     pub fn is_fork(&self) -> bool {

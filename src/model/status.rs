@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Name, Number, Time, is_default};
+use super::{Link, MergeMethod, Name, Number, Time, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,10 +21,34 @@ pub struct Status {
     /// Who enabled auto-merge, or put it in the merge queue.
     #[serde(skip_serializing_if = "is_default")]
     pub armed_by: Option<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub armed_at: Option<Time>,
     pub parent: Parent,
     pub checks: Checks,
     #[serde(skip_serializing_if = "is_default")]
     pub reactions: Option<Vec<Reaction>>,
+    /// Only the gate reads it, and the gate stores nothing.
+    #[serde(skip)]
+    pub mergeability: Option<Mergeability>,
+}
+
+/// Whether GitHub would let it merge, and by what means.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mergeability {
+    pub readiness: Readiness,
+    pub auto_merge_allowed: bool,
+    pub has_queue: bool,
+    /// The first that the repository allows, squash before the others.
+    pub method: Option<MergeMethod>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Readiness {
+    Clean,
+    /// It could merge, though a check that is not required is red or running.
+    Unstable,
+    Blocked,
+    Unknown,
 }
 
 /// The open pull request whose branch is this one's base.

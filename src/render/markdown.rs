@@ -52,7 +52,7 @@ pub fn fence_for(text: &str, shortest: usize) -> String {
     "`".repeat(shortest.max(longest + 1))
 }
 
-fn paragraph(paragraph: &Paragraph) -> String {
+pub fn paragraph(paragraph: &Paragraph) -> String {
     let text = paragraph.runs.iter().map(run).collect::<Vec<_>>().join(" ");
     match paragraph.flow {
         Flow::Bullet => format!("• {text}"),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::gate::{Obstacle, Reason};
 use crate::model::Waiting;
 
 #[derive(Serialize)]
@@ -60,4 +61,94 @@ pub fn waiting(value: Waiting) -> Term {
         Waiting::Merged => ("In an audit, it merged with no finding open.", "Nobody."),
     };
     Term { id: value.to_string(), when, next }
+}
+
+pub fn reason(reason: Reason) -> Term {
+    let (when, next) = match reason {
+        Reason::Error => (
+            "Anything was unreadable, undatable or cut short, or a write failed.",
+            "Whoever runs the gate. The problem names the cause.",
+        ),
+        Reason::Disabled => (
+            "The quiet period is 0, which is clear with a warning. With `--label`, only the quiet period, findings, change requests and review bots are off.",
+            "Nobody.",
+        ),
+        Reason::NotReady => ("It is a draft, closed or merged.", remedy(&Obstacle::NotReady)),
+        Reason::HeadMoved => {
+            ("The head differs from `--expect-head`, or from the first read.", remedy(&Obstacle::HeadMoved))
+        }
+        Reason::Ineligible => {
+            ("`--label` was given, and it lacks that label.", remedy(&Obstacle::Unlabelled))
+        }
+        Reason::Held => (
+            "A label begins with one of `hold_labels`. With `--label`, also: someone else disarmed it, or the merge queue dropped it.",
+            "A maintainer takes the hold label off. After a disarm, a new commit or adding the label again clears it.",
+        ),
+        Reason::Findings => ("A review finding is unaddressed.", remedy(&Obstacle::Findings)),
+        Reason::ChangesRequested => (
+            "Someone with standing requested changes on earlier work. Without `--label`, only where GitHub does not block the merge itself.",
+            remedy(&Obstacle::ChangesRequested(Vec::new())),
+        ),
+        Reason::Stacked => ("Its base is the branch of another open pull request.", STACKED),
+        Reason::ReviewRunning => (
+            "A review bot's check, placeholder or reaction has said for under an hour that it is at work.",
+            remedy(&Obstacle::ReviewRunning(Vec::new())),
+        ),
+        Reason::NotQuiet => (
+            "The quiet period has not passed since the last push, inline comment or word from a bot.",
+            remedy(&Obstacle::NotQuiet),
+        ),
+        Reason::QuietCap => (
+            "`--wait` has slept for three periods, and it is still not quiet.",
+            remedy(&Obstacle::NeverQuiet),
+        ),
+        Reason::NotReviewed => (
+            "A bot in `findings.await` has not reviewed the current work.",
+            remedy(&Obstacle::NotReviewed(Vec::new())),
+        ),
+        Reason::NoVerdict => (
+            "With `--require-verdict`, or for a fork with `--label`: no reviewer has passed the current work, or one is still awaited.",
+            remedy(&Obstacle::NoVerdict(Vec::new())),
+        ),
+        Reason::Checks => (
+            "With `--merge-if-ready`, it could merge now, but a check is failing, running, cancelled or unreadable, or it is a fork's and none has passed.",
+            remedy(&Obstacle::FailingChecks(Vec::new())),
+        ),
+        Reason::QuietAndClean => ("None of the others applies, so it is clear.", "Nobody."),
+    };
+    Term { id: reason.to_string(), when, next }
+}
+
+const STACKED: &str = "Merge the pull request beneath it first, or change its base.";
+
+/// What will clear it.
+pub fn remedy(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::NotReady => "Only an open pull request that is ready for review can be armed.",
+        Obstacle::HeadMoved => "Run the gate for the new head.",
+        Obstacle::Unlabelled => "Add the label if it should merge by itself.",
+        Obstacle::HoldLabel(_) => "Take that label off when it may merge.",
+        Obstacle::DisarmedBy(_) | Obstacle::DroppedByQueue => {
+            "Push a commit, or take the gate's label off and add it again."
+        }
+        Obstacle::Findings => {
+            "Push a fix. If a finding is wrong, someone other than the author can resolve its thread, or a \
+             reviewer or maintainer can comment `Ack: URL` with its address."
+        }
+        Obstacle::ChangesRequested(_) => "They approve it, or a maintainer dismisses their review.",
+        Obstacle::Stacked(_) => STACKED,
+        Obstacle::ReviewRunning(_) => "It clears when the bot has finished, or after an hour.",
+        Obstacle::NotQuiet => "It clears by itself once the quiet period has passed.",
+        Obstacle::NeverQuiet => "List a chatty bot in `findings.chatter`.",
+        Obstacle::NotReviewed(_) => {
+            "Ask the bot again, or have a reviewer or maintainer comment `Ack: @LOGIN` to do without it."
+        }
+        Obstacle::NoVerdict(_) => "A reviewer who is no owner approves it, or comments `Verdict: PASS`.",
+        Obstacle::FailingChecks(_) | Obstacle::CancelledChecks(_) => {
+            "Push a fix or run the checks again, or list them in `checks.ignore`."
+        }
+        Obstacle::RunningChecks => "It clears when they have passed.",
+        Obstacle::ForkWithoutChecks => "Approve its workflow runs, or merge it by hand.",
+        Obstacle::UnreadableChecks => "Grant the gate's token `checks: read` and `statuses: read`.",
+    }
 }

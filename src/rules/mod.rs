@@ -35,3 +35,4 @@ pub use needs::{to_judge, to_judge_review};
 pub use review_findings::Status;
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;
+pub use whose_move::decide as whose_move;

@@ -31,10 +31,11 @@ fn team() -> Repo {
         pull(920).title("perf: cache parsed templates").body("Owner: Dev2\nWritten-by: Dev2\n\nA thought I had.").opened(3 * HOUR),
         named(921, "feat: replace an upload in place", "Dev2", "Reviewer")
             .opened(2 * HOUR)
+            .label("auto-merge")
             .armed()
             .comment(signed("Reviewer", "Verdict: PASS").at(HOUR))
             .thread(by(BOT, "**[P1] The old file is deleted before the new one is stored**\n\nA crash in between leaves no file at all.").at(42)),
-        named(922, "test: cover the retry budget", "Dev3", "rita").opened(95).review(by("rita", "").state("APPROVED").at(30)),
+        named(922, "test: cover the retry budget", "Dev3", "rita").opened(95).label("auto-merge").review(by("rita", "").state("APPROVED").at(30)),
         named(902, "fix: keep the order of headers", "Dev3", "Reviewer2").opened(4 * DAY + 2 * HOUR),
         named(916, "fix: escape file names", "Dev2", "Reviewer")
             .opened(8 * HOUR)
@@ -46,6 +47,7 @@ fn team() -> Repo {
         named(917, "feat: sign download links", "Dev3", "Reviewer").opened(7 * HOUR).check(check("e2e", "FAILURE")),
         named(919, "chore: move the settings", "Dev4", "Reviewer2").opened(4 * HOUR).conflicting(),
         named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
+        named(924, "fix: close idle connections", "Dev2", "Reviewer").opened(15).label("auto-merge"),
     ];
     let record = |merged, reverted| json!({ "merged": merged, "reverted": reverted });
     let members = json!({
@@ -56,7 +58,7 @@ fn team() -> Repo {
         "Reviewer2": { "fix": record(7, 0), "feat": record(5, 0), "docs": record(6, 0) },
     });
     app(pulls)
-        .settings(json!({ "overdue_after": "4d", "max_review_rounds": 3 }))
+        .settings(json!({ "overdue_after": "4d", "max_review_rounds": 3, "task_types": { "docs": ["documentation"] } }))
         .file(LEDGER, json!({ "version": 1, "members": members }))
 }
 

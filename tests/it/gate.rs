@@ -97,11 +97,9 @@ fn a_period_of_zero_sends_nothing_unless_it_is_to_arm() {
 }
 
 #[test]
-fn the_gate_needs_no_labels_and_needs_review_requests_only_for_verdicts() {
-    let github = GitHub::serve([
-        app([pull(1)]).settings(json!({ "routing": "github", "ignore": { "labels": ["skip"] } }))
-    ]);
-    github.world(|world| world.forbidden = vec!["labels", "reviewRequests"]);
+fn the_gate_needs_review_requests_only_for_verdicts() {
+    let github = GitHub::serve([app([pull(1)]).settings(json!({ "routing": "github" }))]);
+    github.world(|world| world.forbidden = vec!["reviewRequests"]);
     assert_eq!((gate(&github, "").0, gate(&github, "--require-verdict").0), (0, 2));
 }
 
@@ -122,7 +120,7 @@ fn a_pull_request_that_could_merge_now_is_merged_only_on_request() {
     let held = github.run("gate acme/app#1 --apply");
     assert!(held.stdout.contains("Done: ready.") && held.stderr.contains("--merge-if-ready"), "{held}");
     assert_eq!(gate(&github, "--apply --merge-if-ready"), (0, "quiet+clean".into(), json!(["merged"])));
-    assert_eq!(github.take_writes(), [ARM, ARM, "mergePullRequest"]);
+    assert_eq!(github.take_writes(), ["mergePullRequest"]);
 }
 
 #[test]
@@ -159,16 +157,15 @@ fn a_queued_pull_request_is_dequeued() {
 }
 
 #[test]
-fn what_lands_while_it_arms_or_merges_is_seen() {
+fn what_lands_while_it_arms_is_seen() {
     type Change = fn(Pull) -> Pull;
-    let changes: [(Change, bool, &str); 4] = [
-        (|pull| pull.comment(defect().at(0)), false, "findings"),
-        (|pull| pull.comment(defect().at(0)), true, "findings"),
-        (|pull| pull.commit(0), false, "head-moved"),
-        (|pull| pull.merged(0), false, "quiet+clean"),
+    let changes: [(Change, &str); 3] = [
+        (|pull| pull.comment(defect().at(0)), "findings"),
+        (|pull| pull.commit(0), "head-moved"),
+        (|pull| pull.merged(0), "quiet+clean"),
     ];
-    for (change, mergeable, reason) in changes {
-        let github = serve(pull(1).with(|pull| pull.mergeable = mergeable));
+    for (change, reason) in changes {
+        let github = serve(pull(1));
         let mut change = Some(change);
         github.on_call(move |call, world| {
             change.take_if(|_| call.mutation).into_iter().for_each(|change| world.edit(1, change));
@@ -262,7 +259,8 @@ fn whichever_request_fails_the_gate_is_not_clear_and_leaves_nothing_armed() {
                 scope.spawn(move || {
                     let found = gate(&github, "--apply").0;
                     // Disarming has more than one way through, so a declined run may stay a decline.
-                    let disarming = code == 1 && (failing.asks("squashMergeAllowed") || failing.mutation);
+                    let disarming = code == 1
+                        && (failing.asks("mergeQueueEntry") && !failing.asks("title") || failing.mutation);
                     assert!(
                         found == 2 || (disarming && found == 1),
                         "request {} gave exit {found}",
@@ -281,5 +279,5 @@ fn it_disarms_even_when_every_read_after_the_first_fails() {
     let github = serve(pull(1).armed());
     github.on_call(|call, _| (call.number > 1 && !call.mutation).then(|| Trouble::status(503)));
     assert_eq!(gate(&github, "--apply --retry-for 0s"), (2, "error".into(), json!(["disarmed"])));
-    assert_eq!(github.take_writes(), [DISARM]);
+    assert_eq!(github.take_writes(), [DISARM, "dequeuePullRequest"]);
 }

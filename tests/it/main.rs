@@ -3,6 +3,7 @@
 mod support;
 
 mod audience;
+mod converge;
 mod demo;
 mod docs;
 mod faults;
@@ -17,5 +18,7 @@ mod project;
 mod reuse;
 mod rounds;
 mod setup;
+mod simulation;
 mod trust;
 mod verdicts;
+mod workflows;

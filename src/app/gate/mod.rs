@@ -1,51 +1,112 @@
-//! `gate`: decide on one pull request, and perhaps act on the decision.
+//! `gate`: decide on one pull request or on every labelled one, and perhaps act on the decisions.
 
+mod executor;
+mod one;
+mod pass;
+mod reader;
 mod request;
-mod run;
 
 use std::time::Duration;
 
-pub use self::request::{Acting, Request};
+use self::reader::Reader;
+pub use self::request::Request;
 use super::source::Source;
-use crate::gate::{self, Decision, Reason};
-use crate::model::{Failure, Number, ProblemKind, Target};
+use crate::gate::{self, Action, Decision, Options, Pass, Reason};
+use crate::github::Writer;
+use crate::model::{Failure, Problem, ProblemKind, Target};
 
-pub async fn run(source: &Source, request: &Request) -> Decision {
-    let mut known = None;
-    let decided = async {
-        if !source.is_live() {
-            let facts = source.replayed();
-            let failures = facts.problems.iter().map(|problem| problem.failure.clone());
-            let (target, _) =
-                one_pull_request(&facts.scope.targets, failures.filter(|_| facts.only_pull().is_none()))?;
-            return Ok(gate::decide(&facts, &target, &request.options));
-        }
-        let (found, failures) = source.targets.resolve(Some(&source.connection.endpoint()?), None);
-        let (target, number) = one_pull_request(&found, failures)?;
-        let target = known.insert(target);
-        if request.options.period == Some(Duration::ZERO) && request.acting.is_none() {
-            return Ok(Decision::bare(Some(target), Reason::Disabled));
-        }
-        // The gate may spend the points that other commands keep for it.
-        let client = source.connection.client(0)?;
-        Ok(run::run(source, request, &client, target, number).await)
+/// The gate may spend the points that other commands keep for it.
+const RESERVE: u32 = 0;
+
+pub async fn one(source: &Source, request: &Request) -> Decision {
+    let mut decision = if !source.targets.name_one_pull_request() {
+        Decision::failed(None, needs_one())
+    } else if source.is_live() {
+        one_live(source, request).await
+    } else {
+        one_replayed(source, &request.options)
     };
-    decided.await.unwrap_or_else(|failure| {
-        let mut decision = Decision::bare(known.as_ref(), Reason::Error);
-        decision.fail(failure);
-        decision
-    })
+    decision.notes.append(&mut decision.warnings);
+    decision
 }
 
-fn one_pull_request(
-    targets: &[Target],
-    failures: impl IntoIterator<Item = Failure>,
-) -> Result<(Target, Number), Failure> {
-    match (failures.into_iter().next(), targets) {
-        (Some(failure), _) => Err(failure),
-        (None, [target @ Target { number: Some(number), .. }]) => Ok((target.clone(), *number)),
-        _ => {
-            Err(Failure::new(ProblemKind::Target, "the gate needs one pull request; name it as OWNER/REPO#N"))
+async fn one_live(source: &Source, request: &Request) -> Decision {
+    let (targets, failures) = resolve(source);
+    let ([target @ Target { repo, number: Some(number) }], []) = (&targets[..], &failures[..]) else {
+        return Decision::failed(None, failures.into_iter().next().unwrap_or_else(needs_one));
+    };
+    let options = &request.options;
+    if options.period == Some(Duration::ZERO) && options.acting.is_none() && options.label.is_none() {
+        return Decision::bare(Some(target), Reason::Disabled);
+    }
+    match source.connection.client(RESERVE) {
+        Ok(client) => one::run(Reader { source, request, client: &client }, repo, *number).await,
+        Err(failure) => Decision::failed(Some(target), failure),
+    }
+}
+
+fn one_replayed(source: &Source, options: &Options) -> Decision {
+    let facts = source.replayed();
+    match (&facts.scope.targets[..], facts.problems.first()) {
+        ([target @ Target { number: Some(_), .. }], _) => gate::decide(&facts, target, options),
+        (_, Some(problem)) => Decision::failed(None, problem.failure.clone()),
+        _ => Decision::failed(None, needs_one()),
+    }
+}
+
+pub async fn pass(source: &Source, request: &Request, label: &str) -> Pass {
+    if !source.is_live() {
+        return pass_replayed(source, &request.options, label);
+    }
+    let (targets, failures) = resolve(source);
+    let mut problems: Vec<Problem> = failures.into_iter().map(Problem::from).collect();
+    if !targets.is_empty() || !source.targets.organizations.is_empty() {
+        match source.connection.client(RESERVE) {
+            Ok(client) => {
+                return pass::run(Reader { source, request, client: &client }, label, targets, problems)
+                    .await;
+            }
+            Err(failure) => problems.push(failure.into()),
         }
     }
+    Pass::new(label, 0, Vec::new(), problems)
+}
+
+fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
+    let facts = source.replayed();
+    let mut decisions = Vec::new();
+    for repository in &facts.repositories {
+        let labelled = repository.pull_requests.iter().filter(|pull| !options.lacks_label(pull));
+        decisions.extend(labelled.map(|pull| gate::decide_on(repository, pull, facts.swept_at, options)));
+    }
+    Pass::new(label, facts.repositories.len(), decisions, facts.problems)
+}
+
+/// Turns a clear decision that could not be told to anyone into an error, and disarms as any error does.
+pub async fn retract(source: &Source, request: &Request, decision: &mut Decision, failure: Failure) {
+    let may_be_armed = decision.is_clear()
+        && request.options.acting.is_some()
+        && !decision.actions.contains(&Action::Merged);
+    decision.fail(failure);
+    let (Some(repo), Some(number), true) = (decision.repo.clone(), decision.number, may_be_armed) else {
+        return;
+    };
+    let disarm = async { Writer::new(&source.connection.client(RESERVE)?, repo, number).disarm().await };
+    match disarm.await {
+        Ok(was_armed) => decision.actions.extend(was_armed.then_some(Action::Disarmed)),
+        Err(failure) => decision.fail(failure),
+    }
+}
+
+fn resolve(source: &Source) -> (Vec<Target>, Vec<Failure>) {
+    match source.connection.endpoint() {
+        Ok(endpoint) => source.targets.resolve(Some(&endpoint), None),
+        Err(failure) => (Vec::new(), vec![failure]),
+    }
+}
+
+fn needs_one() -> Failure {
+    let message =
+        "the gate needs one pull request, named as OWNER/REPO#N; with --label it takes repositories too";
+    Failure::new(ProblemKind::Target, message)
 }

@@ -1,41 +1,45 @@
 //! `gate`: its arguments, and telling the decision to people and to Actions.
 
-use crate::app::gate::{Acting, Request};
-use crate::app::{self, Source, Targets};
-use crate::cli::actions;
-use crate::cli::args::{LiveArgs, Output, Replay};
+use clap::builder::NonEmptyStringValueParser;
+
+use crate::app::gate::Request;
+use crate::app::{self, Source, Stop, environment};
+use crate::cli::args::{LiveArgs, Output, Replay, TargetArgs};
 use crate::cli::console::{Console, Exit};
-use crate::gate::{Action, Decision, Options, Reason};
-use crate::model::{Address, Failure, MergeMethod, Oid};
+use crate::cli::{actions, signals};
+use crate::gate::{Acting, Action, Decision, Options, Reason};
+use crate::model::{Failure, MergeMethod, Oid, ProblemKind};
 use crate::policy::QuietPeriod;
+use crate::render::{Format, View};
 
 const OUTPUT: &str = "GITHUB_OUTPUT";
 
 const EXAMPLES: &str = "\
 Examples:
-  pr-sweep gate --demo 921                   See it decline, with no token
+  pr-sweep gate --demo --label auto-merge    See it decide, with no token
   pr-sweep gate acme/app#7                   Decide, and change nothing
   pr-sweep gate acme/app#7 --wait --apply    Wait for quiet, then arm or disarm
-  pr-sweep gate --event --apply --no-arm     On a review event: only ever disarm
+  pr-sweep gate --org acme --label auto-merge --apply --merge-if-ready
+                                             From cron: every labelled one
 
-Exits 0 if clear, 1 if declined, 2 on error.";
+For one pull request it exits 0 if clear, 1 if declined and 2 on error.
+For repositories it exits 0, or 2 on any error.";
 
 /// Decide whether auto-merge may be armed now
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// OWNER/REPO#N, a pull request's URL, or N in the current repository
-    #[arg(value_name = "TARGET", required_unless_present = "event")]
-    address: Option<Address>,
-    /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
-    #[arg(long, conflicts_with = "address")]
-    event: bool,
+    #[command(flatten)]
+    targets: TargetArgs,
+    /// Only pull requests with this label may merge. With it, a target may be a repository
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    label: Option<String>,
     #[command(flatten)]
     output: Output,
-    /// How long the conversation must have been still; a bare number is minutes, and 0 turns the gate off [default: the policy's, else 20m]
+    /// How long the conversation must have been still; a bare number is minutes, and 0 turns it and findings off [default: the policy's, else 20m]
     #[arg(long, value_name = "PERIOD")]
     quiet_period: Option<QuietPeriod>,
-    /// Sleep out the quiet period and read again, for up to three periods
+    /// Sleep out the quiet period, review bots and checks, for up to three periods
     #[arg(long, conflicts_with_all = ["from", "demo"])]
     wait: bool,
     /// Decline unless this is the head
@@ -44,7 +48,7 @@ pub struct Args {
     /// Decline until every reviewer, and at least one, has passed the current work
     #[arg(long)]
     require_verdict: bool,
-    /// Act on the answer: arm if clear, otherwise disarm and list any findings in a comment
+    /// Act on the answer: arm if clear, otherwise disarm and say why in a comment
     #[arg(long, conflicts_with_all = ["from", "demo"], help_heading = "Acting")]
     apply: bool,
     /// Never arm, only disarm and comment
@@ -63,51 +67,115 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
-    let mut decision = decide(args, console).await;
-    let head = decision.head.as_ref().map(Oid::to_string).unwrap_or_default();
-    let outputs =
-        format!("clear={}\nreason={}\nhead={head}\n", u8::from(decision.is_clear()), decision.reason());
-    actions::append(OUTPUT, &outputs).unwrap_or_else(|failure| decision.fail(failure));
-
-    if decision.reason() == Reason::Disabled {
-        console
-            .warn(&"a quiet period of 0 turns the whole gate off: review findings are not consulted either");
+    let source = Source { origin: args.replay.origin(), ..args.live.source(args.targets.targets(), console) };
+    let request = Request {
+        options: args.options(),
+        wait: args.wait,
+        failure: actions::append(OUTPUT, "").err(),
+        stop: if args.apply { signals::stop_on_signal()? } else { Stop::default() },
+    };
+    let gate = Gate { source, request, console, format: args.output.format };
+    let targets = &gate.source.targets;
+    match &args.label {
+        Some(label) if targets.name_an_issue() => gate.pass(label).await,
+        Some(_) if targets.name_one_pull_request() => gate.one().await,
+        Some(_) if args.wait || args.expect_head.is_some() => {
+            let message =
+                "--wait and --expect-head are for one pull request; for repositories, run it again from cron";
+            Err(Failure::new(ProblemKind::Target, message))
+        }
+        Some(label) => gate.pass(label).await,
+        None => gate.one().await,
     }
-    if decision.actions.contains(&Action::Ready) {
-        console.warn(
-            &"nothing was armed, because the pull request could merge right now; --merge-if-ready merges it",
-        );
-    }
-    console.problems(decision.problems());
-    console.show(&decision, args.output.format)?;
-    Ok(match decision.reason() {
-        Reason::Error => Exit::Error,
-        _ if decision.is_clear() => Exit::Success,
-        _ => Exit::Negative,
-    })
 }
 
-async fn decide(args: &Args, console: &Console) -> Decision {
-    let targets = Targets {
-        addresses: args.address.iter().cloned().collect(),
-        event: args.event,
-        ..Targets::default()
-    };
-    let source = Source { origin: args.replay.origin(), ..args.live.source(targets, console) };
-    let request = Request {
-        options: Options {
-            period: args.quiet_period.map(|period| period.0),
-            head: args.expect_head.clone(),
-            require_verdict: args.require_verdict,
-            armed: false,
-        },
-        wait: args.wait,
-        acting: args.apply.then_some(Acting {
-            may_arm: !args.no_arm,
-            merge_if_ready: args.merge_if_ready,
-            method: args.merge_method,
-        }),
-        failure: actions::append(OUTPUT, "").err(),
-    };
-    app::gate::run(&source, &request).await
+impl Args {
+    fn options(&self) -> Options {
+        let acting =
+            Acting { may_arm: !self.no_arm, merge_if_ready: self.merge_if_ready, method: self.merge_method };
+        Options {
+            period: self.quiet_period.map(|period| period.0),
+            head: self.expect_head.clone(),
+            require_verdict: self.require_verdict,
+            label: self.label.as_ref().map(|label| label.trim().to_owned()),
+            acting: self.apply.then_some(acting),
+            ..Options::default()
+        }
+    }
+}
+
+struct Gate<'a> {
+    source: Source,
+    request: Request,
+    console: &'a Console,
+    format: Format,
+}
+
+impl Gate<'_> {
+    async fn one(&self) -> Result<Exit, Failure> {
+        let mut decision = app::gate::one(&self.source, &self.request).await;
+        if let Err(failure) = write_outputs(&decision) {
+            app::gate::retract(&self.source, &self.request, &mut decision, failure).await;
+        }
+        self.warn(std::slice::from_ref(&decision));
+        self.console.notes(&decision.notes);
+        self.console.problems(decision.problems());
+        if let Err(failure) = self.show(&decision) {
+            app::gate::retract(&self.source, &self.request, &mut decision, failure).await;
+            self.console.problems(decision.problems());
+            write_outputs(&decision)?;
+        }
+        Ok(match decision.reason() {
+            Reason::Error => Exit::Error,
+            _ if decision.is_clear() => Exit::Success,
+            _ => Exit::Negative,
+        })
+    }
+
+    async fn pass(&self, label: &str) -> Result<Exit, Failure> {
+        let mut pass = app::gate::pass(&self.source, &self.request, label).await;
+        self.warn(&pass.decisions);
+        self.console.notes(&pass.notes);
+        self.console.problems(&pass.problems);
+        if let Err(failure) = self.show(&pass) {
+            for decision in
+                pass.decisions.iter_mut().filter(|decision| decision.actions.contains(&Action::Armed))
+            {
+                app::gate::retract(&self.source, &self.request, decision, failure.clone()).await;
+                self.console.problems(decision.problems());
+            }
+            return Err(failure);
+        }
+        Ok(if pass.is_complete() { Exit::Success } else { Exit::Error })
+    }
+
+    fn warn(&self, decisions: &[Decision]) {
+        if decisions.iter().any(|decision| decision.reason() == Reason::Disabled) {
+            self.console.warn(
+                &"a quiet period of 0 turns the whole gate off: review findings are not consulted either",
+            );
+        }
+        if decisions.iter().any(|decision| decision.actions.contains(&Action::Ready)) {
+            self.console.warn(&"nothing was armed, because the pull request could merge right now; --merge-if-ready merges it");
+        }
+    }
+
+    fn show(&self, view: &impl View) -> Result<(), Failure> {
+        self.console.show(view, self.format)?;
+        // No later step reads the summary, so losing it is no reason to disarm.
+        if environment::in_actions()
+            && let Err(failure) = actions::add_summary(view)
+        {
+            self.console.warn(&failure);
+        }
+        Ok(())
+    }
+}
+
+fn write_outputs(decision: &Decision) -> Result<(), Failure> {
+    let head = decision.head.as_ref().map(Oid::to_string).unwrap_or_default();
+    actions::append(
+        OUTPUT,
+        &format!("clear={}\nreason={}\nhead={head}\n", u8::from(decision.is_clear()), decision.reason()),
+    )
 }

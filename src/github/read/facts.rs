@@ -117,6 +117,10 @@ impl Reader<'_> {
                 let parent = Box::pin(self.parents.of_base(batcher, repo, base)).await?;
                 Box::new(move |pull| pull.status_mut().parent = parent)
             }
+            Fact::Mergeability => {
+                let found = status::mergeability(batcher, repo, pull.number).await?;
+                Box::new(|pull| pull.status_mut().mergeability = Some(found))
+            }
             Fact::Reactions => {
                 let reactions = status::reactions(batcher, id).await?;
                 Box::new(|pull| pull.status_mut().reactions = Some(reactions))

@@ -80,7 +80,8 @@ pub async fn repository_page(
     };
     // A short page is seldom full.
     let expected = if first == SHORT_PAGE { first / 2 } else { first };
-    let Answer { data, errors } = batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 1)).await?;
+    let Answer { data, errors } =
+        batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 1)).await?;
     listing(data, errors, batcher.client.answered_at())
 }
 
@@ -202,6 +203,8 @@ fn pull_request(
         if errors.allow_forbidden("statusCheckRollup") { Overall::Unknown } else { Overall::None };
     let queued = entry.merge_queue_entry.is_some();
     let armed = queued || entry.auto_merge_request.is_some();
+    let enabled_at = entry.auto_merge_request.as_ref().and_then(|request| request.enabled_at);
+    let armed_at = enabled_at.or(entry.merge_queue_entry.as_ref().map(|queued| queued.enqueued_at));
     let enabled_by = entry.auto_merge_request.and_then(|request| request.enabled_by).map(|actor| actor.login);
     let status = Status {
         parent: if status::is_long_lived(&entry.base_ref_name, default_branch) {
@@ -220,7 +223,9 @@ fn pull_request(
             overall: entry.status_check_rollup.map_or(without_checks, |rollup| rollup.state.into()),
             ..Checks::default()
         },
+        armed_at,
         reactions: None,
+        mergeability: None,
     };
     Ok(PullRequest {
         number: Number(entry.number.try_into().map_err(|_| left_out())?),

@@ -1,4 +1,4 @@
-//! Conflicts, stacks and reactions.
+//! Conflicts, stacks, reactions and the merge state.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,9 +9,12 @@ use tokio::sync::OnceCell;
 
 use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Emoji, Failure, Name, NodeId, Number, Parent, Reaction, RepoName};
+use crate::model::{
+    self, Emoji, Failure, MergeMethod, Name, NodeId, Number, Parent, ProblemKind, Reaction, Readiness,
+    RepoName,
+};
 
-operations!("graphql/status.graphql": Mergeable, BranchPulls, Reactions);
+operations!("graphql/status.graphql": Mergeable, BranchPulls, Reactions, Mergeability);
 
 /// The index has set GitHub to work it out, which takes a moment.
 pub async fn conflict(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Option<bool>, Failure> {
@@ -75,7 +78,7 @@ async fn parent(batcher: &Batcher<'_>, repo: &RepoName, base: &str) -> Result<Pa
 pub async fn reactions(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Reaction>, Failure> {
     let variables = reactions::Variables { id: pull.0.clone() };
     let data = match batcher.ask::<Reactions>(variables, Load::detail(35, 2).apart()).await?.whole() {
-        Err(failure) if failure.kind == crate::model::ProblemKind::Forbidden => return Ok(Vec::new()),
+        Err(failure) if failure.kind == ProblemKind::Forbidden => return Ok(Vec::new()),
         answer => answer?,
     };
     let node = node!(data.node, reactions::ReactionsNode::PullRequest)?;
@@ -90,4 +93,36 @@ pub async fn reactions(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<React
         }
     }
     Ok(found)
+}
+
+pub async fn mergeability(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    number: Number,
+) -> Result<model::Mergeability, Failure> {
+    use mergeability::MergeStateStatus as State;
+    let variables = mergeability::Variables {
+        owner: repo.owner().to_string(),
+        name: repo.name().to_string(),
+        number: number.0.into(),
+    };
+    let data = batcher.ask::<Mergeability>(variables, Load::detail(120, 0)).await?.whole()?;
+    let repository = data.repository.ok_or_else(left_out)?;
+    let pull = repository.pull_request.ok_or_else(left_out)?;
+    let methods = [
+        (repository.squash_merge_allowed, MergeMethod::Squash),
+        (repository.merge_commit_allowed, MergeMethod::Merge),
+        (repository.rebase_merge_allowed, MergeMethod::Rebase),
+    ];
+    Ok(model::Mergeability {
+        readiness: match pull.merge_state_status {
+            State::CLEAN | State::HAS_HOOKS => Readiness::Clean,
+            State::UNSTABLE => Readiness::Unstable,
+            State::UNKNOWN | State::Other(_) => Readiness::Unknown,
+            _ => Readiness::Blocked,
+        },
+        auto_merge_allowed: repository.auto_merge_allowed,
+        has_queue: pull.is_merge_queue_enabled,
+        method: methods.into_iter().find_map(|(is_allowed, method)| is_allowed.then_some(method)),
+    })
 }

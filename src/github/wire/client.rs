@@ -17,6 +17,7 @@ use crate::model::{Cost, Failure, Observer, ProblemKind, Progress, Time};
 
 operations!("graphql/budget.graphql": Budget);
 
+const PACING: &str = "GitHub's limit of 60s of server time a minute";
 const MAX_REPLY_BYTES: u64 = 512 << 20;
 /// A shorter token could be an ordinary word, and blanking it would change the facts.
 const SHORTEST_REAL_TOKEN: usize = 16;
@@ -52,6 +53,8 @@ pub struct Client {
     pub(super) given_up: Cell<bool>,
     /// GitHub's latest `Date` header, and when it came.
     clock: Cell<Option<(Time, Instant)>>,
+    interruptions: Cell<u64>,
+    pub(in crate::github) last_write: Cell<Option<Instant>>,
 }
 
 impl Client {
@@ -94,6 +97,8 @@ impl Client {
             cost: Cell::default(),
             given_up: Cell::default(),
             clock: Cell::default(),
+            interruptions: Cell::default(),
+            last_write: Cell::default(),
         })
     }
 
@@ -123,33 +128,59 @@ impl Client {
         (self.observer)(event);
     }
 
+    /// How many pauses and failures there have been. A read that spans one may be out of date in part.
+    pub fn interruptions(&self) -> u64 {
+        self.interruptions.get()
+    }
+
     /// Returns the reply and how long GitHub took over it.
     pub(in crate::github) async fn exchange(&self, request: &Request) -> Result<(Reply, Duration), Fault> {
         loop {
             self.admit(request.points).await?;
-            let started = Instant::now();
-            let received = self.post(request).await;
-            let took = started.elapsed();
-            self.throttle.borrow_mut().finish(request.points, took, Instant::now());
-
-            let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
-            let result = received
-                .and_then(|(status, notice, body)| reply::interpret(status, notice, &body, self.now()));
-            let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
-            let spent = self.cost.get();
-            self.cost.set(Cost { requests: spent.requests + 1, points: spent.points + u64::from(points) });
-            self.tell(Progress::Request {
-                summary: &request.summary,
-                bytes,
-                took,
-                points,
-                failure: result.as_ref().err().map(Fault::failure),
-            });
-            match result {
-                Err(Fault::Limited { wait, which }) => self.pause(wait, which)?,
-                other => return other.map(|reply| (reply, took)),
+            match self.send(request).await {
+                Err(Fault::Limited { .. }) => {}
+                other => return other,
             }
         }
+    }
+
+    /// For a request that must not be sent late: it waits for nothing, and is not sent again after a limit.
+    pub(in crate::github) async fn exchange_at_once(
+        &self,
+        request: &Request,
+    ) -> Result<(Reply, Duration), Fault> {
+        self.throttle.borrow_mut().start(request.points);
+        self.send(request).await
+    }
+
+    async fn send(&self, request: &Request) -> Result<(Reply, Duration), Fault> {
+        let started = Instant::now();
+        let received = self.post(request).await;
+        let took = started.elapsed();
+        self.throttle.borrow_mut().finish(request.points, took, Instant::now());
+
+        let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
+        let result =
+            received.and_then(|(status, notice, body)| reply::interpret(status, notice, &body, self.now()));
+        let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
+        let spent = self.cost.get();
+        self.cost.set(Cost { requests: spent.requests + 1, points: spent.points + u64::from(points) });
+        let failure = result.as_ref().err().map(Fault::failure);
+        self.tell(Progress::Request { summary: &request.summary, bytes, took, points, failure });
+
+        if matches!(result, Err(Fault::Passing(_) | Fault::Limited { .. })) {
+            self.interruptions.update(|count| count + 1);
+        }
+        if let Err(Fault::Limited { wait, which }) = result {
+            self.pause(wait, which)?;
+        }
+        result.map(|reply| (reply, took))
+    }
+
+    /// Sits out a rate limit that has been announced.
+    pub(in crate::github) async fn wait_out_pause(&self) {
+        let left = self.throttle.borrow().pause_left(Instant::now());
+        tokio::time::sleep(left).await;
     }
 
     async fn admit(&self, points: u32) -> Result<(), Fault> {
@@ -158,21 +189,28 @@ impl Client {
             match permit {
                 Permit::Go => return Ok(()),
                 Permit::Paused(wait) => tokio::time::sleep(wait).await,
-                Permit::Reserve(wait) => self.pause(
-                    wait,
-                    &format!(
-                        "the rate limit, whose last {} points are kept for the gate,",
-                        self.limits.reserve
-                    ),
-                )?,
-                Permit::Pace(wait) => {
-                    self.tell(Progress::Waiting {
-                        why: "GitHub's limit of 60s of server time a minute",
+                Permit::Reserve(wait) => {
+                    let reserve = self.limits.reserve;
+                    self.pause(
                         wait,
-                    });
+                        &format!("the rate limit, whose last {reserve} points are kept for the gate,"),
+                    )?;
+                }
+                Permit::Pace(wait) => {
+                    self.tell(Progress::Waiting { why: PACING, wait });
                     tokio::time::sleep(wait).await;
                 }
             }
+            self.interruptions.update(|count| count + 1);
+        }
+    }
+
+    /// Sits out the limit on server time until a whole read is likely to fit under it.
+    pub(in crate::github) async fn make_room(&self) {
+        loop {
+            let Some(wait) = self.throttle.borrow_mut().wait_for_room(Instant::now()) else { return };
+            self.tell(Progress::Waiting { why: PACING, wait });
+            tokio::time::sleep(wait).await;
         }
     }
 

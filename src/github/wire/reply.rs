@@ -77,7 +77,7 @@ impl GraphError {
     }
 }
 
-const PERMISSIONS: &str = "the token needs contents: read, pull-requests: read and issues: read, and must pass any SAML or IP restriction";
+pub const PERMISSIONS: &str = "the token needs contents: read, pull-requests: read and issues: read, and must pass any SAML or IP restriction";
 
 /// Errors with the paths of the fields that they nulled.
 #[derive(Clone, Debug, Default)]

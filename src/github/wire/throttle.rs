@@ -64,16 +64,32 @@ impl Throttle {
         {
             return Permit::Reserve(wait.max(Duration::from_secs(1)));
         }
+        if let Some(wait) = self.wait_for(IN_FLIGHT * (self.in_flight + 1), now) {
+            return Permit::Pace(wait);
+        }
+        self.start(points);
+        Permit::Go
+    }
+
+    /// How long until there may be server time for one pull request's whole read, if there is none now.
+    pub fn wait_for_room(&mut self, now: Instant) -> Option<Duration> {
+        self.wait_for(WINDOW / 3, now)
+    }
+
+    fn wait_for(&mut self, wanted: Duration, now: Instant) -> Option<Duration> {
         while self.recent.pop_front_if(|(ended, _)| now - *ended >= WINDOW).is_some() {}
         let used: Duration = self.recent.iter().map(|(_, took)| *took).sum();
-        if let Some((oldest, _)) =
-            self.recent.front().filter(|_| used + IN_FLIGHT * (self.in_flight + 1) > WINDOW)
-        {
-            return Permit::Pace(WINDOW - (now - *oldest));
-        }
+        let (oldest, _) = self.recent.front().filter(|_| used + wanted > WINDOW)?;
+        Some(WINDOW - (now - *oldest))
+    }
+
+    pub fn pause_left(&self, now: Instant) -> Duration {
+        self.paused_until.map_or(Duration::ZERO, |until| until.saturating_duration_since(now))
+    }
+
+    pub fn start(&mut self, points: u32) {
         self.in_flight += 1;
         self.points_in_flight += points;
-        Permit::Go
     }
 
     pub fn finish(&mut self, points: u32, took: Duration, now: Instant) {
@@ -100,7 +116,7 @@ impl Throttle {
         now: Instant,
         server_now: Time,
     ) -> Result<(), Failure> {
-        let paused = self.paused_until.map_or(Duration::ZERO, |until| until.saturating_duration_since(now));
+        let paused = self.pause_left(now);
         let Some(patience) = self.patience.checked_sub(wait.saturating_sub(paused)) else {
             let delta = TimeDelta::from_std(wait).unwrap_or(TimeDelta::MAX);
             let until = server_now.checked_add_signed(delta).unwrap_or(server_now).format("%H:%M:%S UTC");

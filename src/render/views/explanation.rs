@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
+use crate::gate::Reason;
 use crate::model::{OUTPUT_VERSION, Waiting};
 use crate::render::View;
 use crate::render::page::{Column, Flow, Page, Paragraph, Run, Tone};
@@ -54,7 +55,7 @@ fn all_waiting() -> impl Iterator<Item = Term> {
 }
 
 fn all_reasons() -> impl Iterator<Item = Term> {
-    std::iter::empty()
+    Reason::iter().map(terms::reason)
 }
 
 impl View for Explanation {

@@ -4,13 +4,14 @@ mod diff;
 mod dispatch;
 mod explanation;
 mod gate;
+mod gate_comment;
 mod levels;
 mod parts;
 mod roster;
 mod sweep;
 
 pub use explanation::Explanation;
-pub use gate::comment as gate_comment;
+pub use gate_comment::comment as gate_comment;
 pub use levels::Levels;
 pub use roster::Roster;
 pub use sweep::SweepView;

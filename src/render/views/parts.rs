@@ -14,3 +14,14 @@ pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
     let rule = Run::ours(format!("{}:", finding.rule), tone).to(finding.urls.first());
     Paragraph::new(Flow::Bullet, age.into_iter().chain([rule, Run::theirs(&finding.message, Tone::Plain)]))
 }
+
+/// A pull request's name and title. A long name gets a line of its own, so that neither is cut off.
+pub fn titled(name: Run, mark: Option<Run>, title: &str) -> Vec<Paragraph> {
+    const LONG_NAME: usize = 20;
+    let title = mark.into_iter().chain([Run::theirs(title, Tone::Strong)]);
+    if name.text.len() > LONG_NAME {
+        vec![name.into(), Paragraph::new(Flow::Clip, title)]
+    } else {
+        vec![Paragraph::new(Flow::Clip, [name].into_iter().chain(title))]
+    }
+}

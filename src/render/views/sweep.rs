@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::parts::{bullet, label};
+use super::parts::{bullet, label, titled};
 use crate::model::{ChangeKind, Finding, Name, PullReport, Report, RuleId, Severity};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
@@ -22,7 +22,6 @@ const COLUMNS: &[Column] = &[
 const FOOTER_ITEMS: usize = 10;
 /// How many review findings a row lists.
 const REVIEW_ITEMS: usize = 3;
-const LONG_NAME: usize = 20;
 
 pub struct SweepView<'a> {
     pub report: &'a Report,
@@ -97,13 +96,7 @@ impl SweepView<'_> {
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let name =
             Run::ours(label(&pull.repo, pull.number, self.report.qualified), Tone::Label).to(Some(&pull.url));
-        // A long name gets a line of its own, so that neither its number nor the title is cut off.
-        let (above, beside) =
-            if name.text.len() > LONG_NAME { (Some(name), None) } else { (None, Some(name)) };
-        let draft = pull.draft.then(|| Run::ours("(draft)", Tone::Faint));
-        let title = [beside, draft, Some(Run::theirs(&pull.title, Tone::Strong))].into_iter().flatten();
-        let mut about: Cell =
-            above.map(Paragraph::from).into_iter().chain([Paragraph::new(Flow::Clip, title)]).collect();
+        let mut about = titled(name, pull.draft.then(|| Run::ours("(draft)", Tone::Faint)), &pull.title);
         let alerts =
             [(pull.at_risk(), "! armed to merge over an open finding"), (!pull.complete, "! not read whole")];
         about.extend(

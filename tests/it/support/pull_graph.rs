@@ -133,7 +133,10 @@ impl<'a> At<'a> {
     fn arm(self, kind: &'static str) -> Resolved<'a> {
         object(kind, move |field, _| match field {
             "id" => leaf("entry"),
-            "enabledAt" => leaf(self.pull.created),
+            "enabledAt" | "enqueuedAt" => {
+                let armed = self.pull.events.iter().rfind(|event| event.kind == "AutoMergeEnabledEvent");
+                leaf(armed.map_or(self.pull.created, |event| event.at))
+            }
             "enabledBy" | "enqueuer" => actor(self.pull.armed_by.unwrap_or(VIEWER)),
             _ => unmodelled(kind, field),
         })

@@ -62,9 +62,19 @@ pub fn fields(document: &ExecutableDocument, selections: &SelectionSet, variable
 }
 
 fn arguments(field: &Field, variables: &Value) -> Value {
-    let value = |literal: &Literal| match literal {
+    field
+        .arguments
+        .iter()
+        .map(|argument| (argument.name.as_str(), value(&argument.value, variables)))
+        .collect()
+}
+
+fn value(literal: &Literal, variables: &Value) -> Value {
+    match literal {
         Literal::Variable(name) => variables[name.as_str()].clone(),
+        Literal::Object(fields) => {
+            fields.iter().map(|(name, field)| (name.as_str(), value(field, variables))).collect()
+        }
         literal => json!(literal.to_i32()),
-    };
-    field.arguments.iter().map(|argument| (argument.name.as_str(), value(&argument.value))).collect()
+    }
 }

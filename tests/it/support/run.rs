@@ -147,3 +147,7 @@ pub fn files_under(folder: &str) -> Vec<PathBuf> {
     }
     files
 }
+
+pub fn yaml(path: &str) -> Value {
+    serde_norway::from_str(&std::fs::read_to_string(project_file(path)).unwrap()).unwrap()
+}

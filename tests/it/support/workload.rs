@@ -3,10 +3,10 @@
 use super::{BOT, Pull, Repo, TEAM, app, by, pull};
 
 /// SplitMix64, so that a seed gives the same workload with any version of any crate.
-struct Dice(u64);
+pub struct Dice(pub u64);
 
 impl Dice {
-    fn below(&mut self, sides: u64) -> i64 {
+    pub fn below(&mut self, sides: u64) -> i64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde_json::{Value, json};
 
 use super::graph::{FORBIDDEN, Object, record, split_id, unmodelled};
-use super::{Said, VIEWER, World, by};
+use super::{Event, Said, VIEWER, World, by};
 
 pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'a> {
     let state = RefCell::new((world, sent));
@@ -28,7 +28,9 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
     let (_, repo, number, item) = split_id(id);
     let now = world.now;
     let repo = world.repos.iter_mut().find(|candidate| candidate.id == repo).unwrap();
-    let methods = repo.merge_methods.clone();
+    let (methods, has_queue, allows_auto_merge) =
+        (repo.merge_methods.clone(), repo.merge_queue, repo.auto_merge_allowed);
+    let event = |kind| Event { kind, at: now, actor: VIEWER.into(), subject: String::new() };
     let pull = repo.pulls.iter_mut().find(|pull| pull.number == number).unwrap();
     let refuse = |when: bool, message: &str| {
         if when { Err(format!("UNPROCESSABLE|{message}")) } else { Ok(()) }
@@ -42,16 +44,26 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
     }
     match name {
         "enablePullRequestAutoMerge" => {
-            refuse(pull.mergeable, "Pull request is in clean status")?;
-            pull.armed = method.map(str::to_owned);
+            refuse(!allows_auto_merge, "Auto merge is not allowed for this repository")?;
+            refuse(pull.mergeable && !has_queue, "Pull request is in clean status")?;
+            pull.queued = pull.mergeable;
+            pull.armed = method.map(str::to_owned).filter(|_| !pull.queued);
+            pull.armed_by = None;
+            pull.events.push(event("AutoMergeEnabledEvent"));
         }
         "disablePullRequestAutoMerge" => {
-            refuse(pull.armed.take().is_none(), "Can't disable auto-merge for this pull request")?
+            refuse(pull.armed.take().is_none(), "Can't disable auto-merge for this pull request")?;
+            pull.events.push(event("AutoMergeDisabledEvent"));
         }
         "dequeuePullRequest" => {
-            refuse(!std::mem::take(&mut pull.queued), "Pull request is not in the queue")?
+            refuse(!std::mem::take(&mut pull.queued), "Pull request is not in the queue")?;
+            pull.events.push(event("RemovedFromMergeQueueEvent"));
         }
-        "mergePullRequest" => (pull.state, pull.merged) = ("MERGED", Some(now)),
+        "mergePullRequest" => {
+            refuse(has_queue, "Changes must be made through the merge queue")?;
+            refuse(!pull.mergeable, "Pull Request is not mergeable")?;
+            (pull.state, pull.merged) = ("MERGED", Some(now));
+        }
         "addComment" => *pull = pull.clone().comment(Said { at: now, ..by(VIEWER, body) }),
         "updateIssueComment" => {
             let comment = pull.comments.iter_mut().find(|comment| comment.id == item).unwrap();

@@ -1,0 +1,242 @@
+//! Brings one pull request in line with the decision on it. Every write of the gate's starts here.
+
+use super::reader::{Reader, Reading};
+use crate::gate::{self, Action, Decision, Options, Step, Way};
+use crate::github::{Attempt, Writer};
+use crate::model::{
+    Comment, Failure, MergeMethod, Number, ProblemKind, PullRequest, RepoName, State, Target,
+};
+use crate::render::views::gate_comment;
+
+/// Reads and tries together, before the gate gives up on letting a pull request in.
+const MOST_TRIES: usize = 5;
+
+pub struct Executor<'a> {
+    reader: Reader<'a>,
+    target: Target,
+    pub options: Options,
+    pub reading: Reading,
+    writer: Writer<'a>,
+    taken: Vec<Step>,
+    actions: Vec<Action>,
+    /// Whether this run may have armed it, and no read since has found it clear.
+    is_unconfirmed: bool,
+}
+
+/// Whether there is anything left to try.
+#[derive(PartialEq)]
+enum Next {
+    Finish,
+    TryAgain,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(
+        reader: Reader<'a>,
+        repo: RepoName,
+        number: Number,
+        options: Options,
+        reading: Reading,
+    ) -> Self {
+        let writer = Writer::new(reader.client, repo.clone(), number);
+        if let Some(pull) = &reading.pull {
+            writer.remember(&pull.id);
+        }
+        let target = Target { repo, number: Some(number) };
+        Self {
+            reader,
+            target,
+            options,
+            reading,
+            writer,
+            taken: Vec::new(),
+            actions: Vec::new(),
+            is_unconfirmed: false,
+        }
+    }
+
+    pub fn into_decision(self) -> Decision {
+        let mut decision = self.reading.decision;
+        decision.actions = self.actions;
+        decision
+    }
+
+    pub async fn read_again(&mut self) {
+        self.reading = self.reader.read_one(&self.target, &mut self.options).await;
+        self.taken.retain(|step| *step != Step::Disarm);
+    }
+
+    /// Takes the first step not yet taken, until none is left. Each can change the decision, and so the steps.
+    pub async fn execute(&mut self) {
+        while let Some(step) = self.next_step() {
+            self.take(step).await;
+        }
+    }
+
+    /// The one step that must not wait for anything.
+    pub async fn disarm_if_due(&mut self) {
+        if self.next_step() == Some(Step::Disarm) {
+            self.take(Step::Disarm).await;
+        }
+    }
+
+    fn next_step(&mut self) -> Option<Step> {
+        self.options.acting?;
+        let Reading { decision, pull, .. } = &mut self.reading;
+        let mut steps = gate::reconcile(decision, pull.as_ref(), &self.actions, &self.options);
+        steps.retain(|step| !self.taken.contains(step));
+        // A cancelled run has learnt nothing against an arm that was there before it.
+        if let Err(failure) = self.reader.request.stop.check()
+            && !steps.is_empty()
+        {
+            decision.fail(failure);
+            return (self.is_unconfirmed && !self.taken.contains(&Step::Disarm)).then_some(Step::Disarm);
+        }
+        steps.first().copied()
+    }
+
+    async fn take(&mut self, step: Step) {
+        self.taken.push(step);
+        let result = match step {
+            Step::Disarm => self.disarm().await,
+            Step::LetIn => self.let_in().await,
+            Step::Comment => self.keep_comment().await,
+        };
+        if let Err(failure) = result {
+            self.reading.decision.fail(failure);
+        }
+    }
+
+    async fn disarm(&mut self) -> Result<(), Failure> {
+        if self.writer.disarm().await? {
+            self.actions.push(Action::Disarmed);
+        }
+        Ok(())
+    }
+
+    async fn let_in(&mut self) -> Result<(), Failure> {
+        for _ in 0..MOST_TRIES {
+            let pull = self.reading.pull.clone();
+            let (Some(way), Some(pull)) =
+                (gate::way_in(&self.reading.decision, pull.as_ref(), &self.options), pull)
+            else {
+                return Ok(());
+            };
+            let next = match way {
+                Way::None(cause) => {
+                    return Err(Failure::new(
+                        ProblemKind::Write,
+                        format!("could not arm auto-merge: {cause}"),
+                    ));
+                }
+                Way::Ready => {
+                    self.actions.push(Action::Ready);
+                    Next::Finish
+                }
+                Way::Later => {
+                    self.put_off("GitHub will not merge it yet, and the repository has no auto-merge")
+                }
+                Way::Arm(_) | Way::Merge(_) if !self.is_fresh() => {
+                    self.reader.request.stop.allow_during(self.writer.wait_for_turn()).await?;
+                    self.read_again().await;
+                    Next::TryAgain
+                }
+                Way::Arm(method) => self.arm(&pull, method).await?,
+                Way::Merge(method) => self.merge(&pull, method).await?,
+            };
+            if next == Next::Finish {
+                return Ok(());
+            }
+        }
+        let message = "GitHub kept failing or pausing between the read and the write, so nothing was armed or merged; run again";
+        if self.reading.decision.is_clear() { Err(Failure::new(ProblemKind::Write, message)) } else { Ok(()) }
+    }
+
+    /// Whether a write now would follow its read with no pause or failure since that read began.
+    fn is_fresh(&self) -> bool {
+        self.reading.began_after == Some(self.reader.client.interruptions()) && self.writer.can_write_now()
+    }
+
+    /// Arms, and then decides again, since a finding may have landed meanwhile.
+    async fn arm(&mut self, pull: &PullRequest, method: MergeMethod) -> Result<Next, Failure> {
+        self.options.head = Some(pull.head.clone());
+        let attempt = self.writer.arm(pull, method).await;
+        match attempt {
+            Attempt::Limited => return Ok(Next::TryAgain),
+            Attempt::Done | Attempt::Unanswered(_) => {
+                self.is_unconfirmed = true;
+                self.options.armed = true;
+            }
+            Attempt::CouldMergeNow => self.options.refused_as_ready = true,
+            Attempt::BaseMoved(_) | Attempt::Refused(_) => {}
+        }
+        self.read_again().await;
+        let is_clear = self.reading.decision.is_clear();
+        self.is_unconfirmed &= !is_clear;
+        let has_landed =
+            self.reading.pull.as_ref().is_some_and(|now| now.armed || now.state == State::Merged);
+        match attempt {
+            Attempt::Done => self.actions.push(Action::Armed),
+            Attempt::Unanswered(_) if has_landed => self.actions.push(Action::Armed),
+            // A push or a finding explains a refusal better than GitHub's words do.
+            Attempt::Refused(failure) | Attempt::BaseMoved(failure) if is_clear => return Err(failure),
+            _ => return Ok(Next::TryAgain),
+        }
+        Ok(Next::Finish)
+    }
+
+    async fn merge(&mut self, pull: &PullRequest, method: MergeMethod) -> Result<Next, Failure> {
+        self.options.head = Some(pull.head.clone());
+        match self.writer.merge(pull, method).await {
+            Attempt::Limited | Attempt::CouldMergeNow => {
+                self.reading.began_after = None;
+                return Ok(Next::TryAgain);
+            }
+            Attempt::BaseMoved(_) if self.options.label.is_some() => {
+                return Ok(self.put_off("its base has just moved"));
+            }
+            // One that got no answer has been seen to land later, so it is never sent again.
+            Attempt::Unanswered(failure) if !self.writer.has_merged().await? => {
+                return Err(Failure::new(
+                    failure.kind,
+                    format!("{failure}; it may merge even so, so look before you run again"),
+                ));
+            }
+            Attempt::Done | Attempt::Unanswered(_) => self.actions.push(Action::Merged),
+            Attempt::Refused(failure) | Attempt::BaseMoved(failure) => {
+                self.read_again().await;
+                if self.reading.decision.is_clear() {
+                    return Err(failure);
+                }
+            }
+        }
+        Ok(Next::Finish)
+    }
+
+    fn put_off(&mut self, why: &str) -> Next {
+        self.reading.decision.notes.push(format!("{why}, so it waits for a later pass"));
+        Next::Finish
+    }
+
+    async fn keep_comment(&mut self) -> Result<(), Failure> {
+        let Some(pull) = &self.reading.pull else { return Ok(()) };
+        let body = gate_comment(&self.reading.decision);
+        let is_current = |comment: Option<&Comment>| {
+            comment.is_some_and(|comment| comment.body.replace('\r', "").trim() == body)
+        };
+        let existing = pull.gate_comment();
+        if is_current(existing) {
+            return Ok(());
+        }
+        let landed = async || {
+            let again = self.reader.read_one(&self.target, &mut self.options.clone()).await;
+            match again.decision.problems().first() {
+                Some(problem) => Err(problem.failure.clone()),
+                None => Ok(is_current(again.pull.as_ref().and_then(PullRequest::gate_comment))),
+            }
+        };
+        self.writer.comment(&pull.id, existing.map(|comment| &comment.id), &body, landed).await?;
+        self.actions.push(Action::Commented);
+        Ok(())
+    }
+}

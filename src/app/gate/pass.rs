@@ -1,0 +1,83 @@
+//! The gate for every labelled pull request. It sleeps for none, so cron can run it.
+
+use std::collections::BTreeSet;
+
+use futures_util::future::join;
+
+use super::executor::Executor;
+use super::reader::Reader;
+use crate::app::source::{Wanted, by_policy};
+use crate::gate::{self, Options, Pass};
+use crate::github::{self, Fetched, Plan, Select};
+use crate::model::{Failure, Needs, Problem, ProblemKind, Progress, Target};
+
+pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut problems: Vec<Problem>) -> Pass {
+    let observer = &reader.source.connection.observer;
+    observer(Progress::ReadStarted);
+    let reads = reader.request.stop.allow_during(read(reader, label, &targets)).await;
+    observer(Progress::ReadEnded);
+    let reads = reads.unwrap_or_else(|failure| {
+        problems.push(failure.into());
+        Vec::new()
+    });
+    let repositories = reads.first().map_or(0, |labelled| labelled.repositories.len());
+    let viewer = reads.iter().find_map(|fetched| fetched.viewer.clone());
+    let options = Options { viewer, ..reader.request.options.clone() };
+
+    let mut executors = Vec::new();
+    for fetched in reads {
+        problems.extend(fetched.problems);
+        for mut repository in fetched.repositories {
+            for pull in std::mem::take(&mut repository.pull_requests) {
+                let (repo, number) = (repository.name.clone(), pull.number);
+                let is_named = targets.contains(&Target { repo: repo.clone(), number: Some(number) });
+                if is_named || !gate::is_left_alone(&pull, &options) {
+                    let mut decision = gate::decide_on(&repository, &pull, fetched.at, &options);
+                    if options.viewer.is_none() {
+                        decision.fail(Failure::new(
+                            ProblemKind::Auth,
+                            "without the token's login, its own arms cannot be told from others'; run again",
+                        ));
+                    }
+                    let reading = reader.reading(decision, Some(pull), None);
+                    executors.push(Executor::new(reader, repo, number, options.clone(), reading));
+                }
+            }
+        }
+    }
+    for executor in &mut executors {
+        executor.disarm_if_due().await;
+    }
+    for executor in &mut executors {
+        executor.execute().await;
+    }
+    Pass::new(label, repositories, executors.into_iter().map(Executor::into_decision).collect(), problems)
+}
+
+/// The labelled pull requests, and then the others that the token's login has armed.
+async fn read(reader: Reader<'_>, label: &str, targets: &[Target]) -> Vec<Fetched> {
+    let organizations = &reader.source.targets.organizations;
+    let nothing = by_policy(|_, _| Needs::new());
+    let index = Plan {
+        organizations: organizations.clone(),
+        ..reader.source.plan(targets.to_vec(), &Wanted::open(&nothing))
+    };
+    let labelled = reader.fetch(targets.to_vec(), organizations, Select::Labelled(label.to_owned()));
+    let (mut labelled, open) = join(labelled, github::fetch(reader.client, &index, None)).await;
+
+    let mut seen = BTreeSet::new();
+    for repository in &labelled.repositories {
+        seen.extend(repository.pull_requests.iter().map(|pull| (&repository.name, pull.number)));
+    }
+    let mut strays = Vec::new();
+    for repository in &open.repositories {
+        let armed = repository.pull_requests.iter().filter(|pull| pull.is_armed_by(labelled.viewer.as_ref()));
+        let unseen = armed.filter(|pull| !seen.contains(&(&repository.name, pull.number)));
+        strays.extend(unseen.map(|pull| Target { repo: repository.name.clone(), number: Some(pull.number) }));
+    }
+    labelled.problems.extend(open.problems);
+    if strays.is_empty() {
+        return vec![labelled];
+    }
+    vec![labelled, reader.fetch(strays, &[], Select::Named).await]
+}

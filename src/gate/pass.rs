@@ -1,0 +1,68 @@
+//! The answers for every labelled pull request.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::decision::Decision;
+use crate::model::{OUTPUT_VERSION, Problem, RepoName};
+
+/// The output of `pr-sweep gate --label L --format json` for repositories.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Pass {
+    version: u32,
+    complete: bool,
+    /// By repository and number.
+    pub decisions: Vec<Decision>,
+    /// The decisions' too.
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub label: String,
+    #[serde(skip)]
+    pub repositories: usize,
+}
+
+impl Pass {
+    pub fn new(
+        label: &str,
+        repositories: usize,
+        mut decisions: Vec<Decision>,
+        mut problems: Vec<Problem>,
+    ) -> Self {
+        decisions.sort_by(|a, b| (&a.repo, a.number).cmp(&(&b.repo, b.number)));
+        problems.extend(decisions.iter().flat_map(|decision| decision.problems().iter().cloned()));
+        problems.sort();
+        problems.dedup();
+        let notes = warnings(&decisions);
+        Self {
+            version: OUTPUT_VERSION,
+            complete: problems.is_empty(),
+            decisions,
+            problems,
+            notes,
+            label: label.to_owned(),
+            repositories,
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+}
+
+/// Each once, with the repositories that it is about.
+fn warnings(decisions: &[Decision]) -> Vec<String> {
+    let mut places = BTreeMap::<&str, Vec<&RepoName>>::new();
+    for decision in decisions {
+        for warning in &decision.warnings {
+            places.entry(warning).or_default().extend(&decision.repo);
+        }
+    }
+    let line = |(warning, mut repos): (&str, Vec<&RepoName>)| {
+        repos.dedup();
+        format!("{}: {warning}", repos.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+    };
+    places.into_iter().map(line).collect()
+}

@@ -1,0 +1,129 @@
+//! The action's steps, run with the inputs that the example workflows give them.
+#![cfg(unix)]
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const ACTION: &str = ".github/actions/pr-sweep";
+
+fn with_binary(repo: Repo) -> GitHub {
+    let github = GitHub::serve([repo]);
+    std::fs::create_dir_all(github.path("pr-sweep/bin")).unwrap();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_pr-sweep"), github.path("pr-sweep/bin/pr-sweep")).unwrap();
+    github
+}
+
+fn bash(github: &GitHub, script: &str) -> Command {
+    let mut bash = Command::new("bash");
+    bash.args(["-c", script]).current_dir(&github.folder).env_clear();
+    bash.envs(github.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
+    bash.envs([("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_EVENT_PATH", "event.json"), ("RUNNER_TEMP", ".")]);
+    bash.envs([("GITHUB_ACTIONS", "true"), ("GITHUB_RUN_ID", "77"), ("GITHUB_JOB", "gate")]);
+    bash.env("GITHUB_ACTION_PATH", project_file(ACTION));
+    bash
+}
+
+/// Runs the last step for an event on this pull request, or with `None` for the schedule.
+fn run_action(github: &GitHub, number: Option<u32>, inputs: &Value) -> Run {
+    let action = yaml(&format!("{ACTION}/action.yml"));
+    let last = items(&action["runs"]["steps"]).last().unwrap();
+    github.write(
+        "event.json",
+        json!({ "pull_request": number.map(|number| json!({ "number": number })) }).to_string(),
+    );
+    let mut bash = bash(github, text(&last["run"]));
+    for (variable, expression) in
+        last["env"].as_object().unwrap().iter().filter(|(name, _)| *name != "GH_TOKEN")
+    {
+        let input = text(expression).trim_start_matches("${{ inputs.").trim_end_matches(" }}");
+        let value = inputs.get(input).unwrap_or(&action["inputs"][input]["default"]);
+        let value = value.as_str().map_or(value.to_string(), str::to_owned);
+        let value = value.replace("${{ github.event.pull_request.head.sha }}", &pull(1).head());
+        let flag = "${{ (github.event.pull_request || github.event.issue) && '--event' || '' }}";
+        bash.env(variable, value.replace(flag, if number.is_some() { "--event" } else { "" }));
+    }
+    bash.output().unwrap().into()
+}
+
+fn inputs(path: &str, job: &str) -> Value {
+    yaml(path)["jobs"][job]["steps"][0]["with"].clone()
+}
+
+#[test]
+fn the_sweep_remembers_and_arguments_reach_no_shell() {
+    let github = with_binary(app([pull(1).body("")]));
+    let sweep = inputs("docs/examples/sweep.yml", "sweep");
+    run_action(&github, None, &sweep);
+    assert!(run_action(&github, None, &sweep).stdout.contains("(2 rounds)"));
+    let run = run_action(&github, None, &json!({ "args": "$(touch hacked) *" }));
+    assert!(run.code == 2 && !github.path("hacked").exists());
+}
+
+#[test]
+fn a_released_workflow_that_waits_still_works() {
+    let github = with_binary(app([pull(1), pull(2).draft()]));
+    github.world(|world| world.forbidden.push("StatusContext"));
+    let [arm, hold] = ["arm", "hold"].map(|job| inputs("fixtures/v1/gate-workflow.yml", job));
+    assert_eq!((run_action(&github, Some(1), &hold).code, github.take_writes().len()), (0, 0));
+    assert_eq!((run_action(&github, Some(1), &arm).code, github.take_writes().len()), (0, 1));
+    let strict = json!({ "command": "gate", "args": "--event" });
+    let codes = [(2, &hold), (9, &hold), (2, &strict)]
+        .map(|(number, inputs)| run_action(&github, Some(number), inputs).code);
+    assert_eq!(codes, [0, 2, 1]);
+}
+
+#[test]
+fn the_gates_workflow_takes_a_pull_request_through_its_life() {
+    type Deed = fn(Pull, i64) -> Pull;
+    let (event, schedule) = (Some(1), None);
+    let life: [(&str, i64, Deed, Option<u32>, &str); 10] = [
+        ("opened", 1, |pull, at| pull.commit(at), schedule, ""),
+        (
+            "labelled",
+            1,
+            |pull, at| pull.label("auto-merge").event("LabeledEvent", at, "mona", "auto-merge"),
+            event,
+            "",
+        ),
+        ("quiet", 20, |pull, _| pull, schedule, "enable"),
+        (
+            "a coverage comment",
+            1,
+            |pull, at| pull.comment(by("coverage[bot]", "91%").at(at)),
+            event,
+            "disable add",
+        ),
+        ("a late finding", 1, |pull, at| pull.thread(by(BOT, "P1: a leak").at(at)), event, "update"),
+        ("resolved, with no event", 25, |pull, _| pull.resolved_by("rita"), schedule, "enable update"),
+        ("a push", 1, |pull, at| pull.commit(at), event, "disable update"),
+        ("red", 25, |pull, _| pull.ready().check(check("test", "FAILURE")), schedule, "update"),
+        ("nothing", 5, |pull, _| pull, schedule, ""),
+        (
+            "green, beside a cancelled run of the gate",
+            5,
+            |pull, at| {
+                pull.check(Check { at: ago(at), ..check("test", "SUCCESS") })
+                    .check(check("gate", "CANCELLED"))
+            },
+            schedule,
+            "merge update",
+        ),
+    ];
+    let (github, gate) = (with_binary(app([pull(1)])), inputs("docs/examples/gate.yml", "gate"));
+    let mut at = 0;
+    for (name, later, deed, trigger, expected) in life {
+        at -= later;
+        github.world(|world| {
+            world.now = ago(at);
+            world.edit(1, |pull| deed(pull, at));
+        });
+        let run = run_action(&github, trigger, &gate);
+        let writes = github.take_writes();
+        let verbs: Vec<&str> =
+            writes.iter().map(|name| name.split(char::is_uppercase).next().unwrap()).collect();
+        assert_eq!((run.code, verbs.join(" ").as_str()), (0, expected), "{name}: {run}");
+    }
+}
