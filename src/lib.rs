@@ -4,6 +4,7 @@
 //! exports only [`run`]. The README and the pages in `docs/` are the manual.
 
 mod app;
+mod board;
 mod cli;
 mod dispatch;
 mod gate;

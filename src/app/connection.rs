@@ -25,9 +25,12 @@ pub struct Connection {
 
 impl Connection {
     pub fn endpoint(&self) -> Result<Endpoint, Failure> {
-        match self.api_url.clone().or_else(|| variable("GITHUB_GRAPHQL_URL")) {
-            Some(address) => Endpoint::at(&address),
-            None => Endpoint::of_host(&variable("GH_HOST").unwrap_or_else(|| Endpoint::DEFAULT_HOST.into())),
+        match (&self.api_url, variable("GITHUB_GRAPHQL_URL")) {
+            (Some(address), _) => Endpoint::chosen(address),
+            (None, Some(address)) => Endpoint::at(&address),
+            (None, None) => {
+                Endpoint::of_host(&variable("GH_HOST").unwrap_or_else(|| Endpoint::DEFAULT_HOST.into()))
+            }
         }
     }
 
@@ -43,7 +46,7 @@ impl Connection {
 fn token(endpoint: &Endpoint) -> Result<SecretString, Failure> {
     let [first, second] = endpoint.token_variables();
     let from_gh = || {
-        let output = Command::new("gh")
+        let output = Command::new(variable("GH_PATH").unwrap_or_else(|| "gh".into()))
             .args(["auth", "token", "--hostname", &endpoint.host])
             .stdin(Stdio::null())
             .output()

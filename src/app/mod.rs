@@ -2,6 +2,7 @@
 //!
 //! Nothing here prints, and nothing outlives a call, so a front end may make many calls at once.
 
+pub mod board;
 mod connection;
 mod delivery;
 mod departed;
@@ -11,6 +12,7 @@ pub mod environment;
 pub mod gate;
 pub mod ledger;
 mod member;
+mod remotes;
 pub mod setup;
 mod source;
 mod stop;

@@ -9,11 +9,11 @@ use super::environment;
 use super::targets::Targets;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Cost, Failure, Name, Needs, Problem, ProblemKind, Progress, PullRequest, Repository, Scope, Snapshot,
-    SourceFile, Target,
+    Failure, Fingerprint, Name, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository,
+    Scope, Snapshot, SourceFile, Target,
 };
 use crate::policy::Policy;
-use crate::store::files;
+use crate::store::{Cache, files};
 use crate::{rounds, rules, store};
 
 const DEMO: &str = include_str!("../../fixtures/demo.json");
@@ -58,10 +58,20 @@ pub(super) struct Wanted<'a> {
     pub select: Select,
     pub needs: &'a dyn Fn(&Repository) -> PullNeeds,
     pub all_or_nothing: bool,
-    /// Facts to reuse.
-    pub earlier: Option<&'a Snapshot>,
+    pub reuse: Reuse<'a>,
     /// Whether to learn the token's login.
     pub viewer: bool,
+}
+
+/// Where facts that still hold may come from.
+#[derive(Clone, Copy)]
+pub(super) enum Reuse<'a> {
+    Nothing,
+    Snapshot(&'a Snapshot),
+    /// The user's cache, which is then brought up to date. With `refresh` it is only written.
+    Cache {
+        refresh: bool,
+    },
 }
 
 pub(super) struct Loaded {
@@ -69,17 +79,20 @@ pub(super) struct Loaded {
     pub viewer: Option<Name>,
     /// For reading more within the same limits. `None` if nothing was read from GitHub.
     pub client: Option<Client>,
+    pub notes: Vec<String>,
 }
 
 impl Loaded {
-    pub fn cost(&self) -> Cost {
-        self.client.as_ref().map(Client::cost).unwrap_or_default()
+    /// Adds what reading cost, and what there is to say about it.
+    pub fn account_in(&self, report: &mut Report) {
+        report.cost = self.client.as_ref().map(Client::cost).unwrap_or_default();
+        report.notes.extend(self.notes.iter().cloned());
     }
 }
 
 impl<'a> Wanted<'a> {
     pub fn open(needs: &'a dyn Fn(&Repository) -> PullNeeds) -> Self {
-        Self { select: Select::Open, needs, all_or_nothing: false, earlier: None, viewer: false }
+        Self { select: Select::Open, needs, all_or_nothing: false, reuse: Reuse::Nothing, viewer: false }
     }
 }
 
@@ -112,9 +125,9 @@ impl Source {
     /// Never fails: what could not be read is among the snapshot's problems.
     pub(super) async fn load(&self, wanted: Wanted<'_>) -> Loaded {
         if !self.is_live() {
-            return Loaded { snapshot: self.replayed(), viewer: None, client: None };
+            return Loaded { snapshot: self.replayed(), viewer: None, client: None, notes: Vec::new() };
         }
-        let mut loaded = Loaded { snapshot: nothing(), viewer: None, client: None };
+        let mut loaded = Loaded { snapshot: nothing(), viewer: None, client: None, notes: Vec::new() };
         if let Err(failure) = self.fetch(wanted, &mut loaded).await {
             loaded.snapshot.problems.push(failure.into());
         }
@@ -149,12 +162,32 @@ impl Source {
         }
         let client = self.connection.client(GATE_RESERVE)?;
         let plan = Plan { organizations, ..self.plan(targets, &wanted) };
+        let version = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
+        let cache = Cache::open(&Fingerprint::of([
+            client.fingerprint().to_bytes(),
+            snapshot.scope.fingerprint().to_bytes(),
+            version,
+        ]));
+        let cached = match (wanted.reuse, &cache) {
+            (Reuse::Cache { refresh: false }, Ok(cache)) => cache.read(),
+            _ => None,
+        };
+        let earlier =
+            if let Reuse::Snapshot(earlier) = wanted.reuse { Some(earlier) } else { cached.as_ref() };
         (self.connection.observer)(Progress::ReadStarted);
-        let fetched = github::fetch(&client, &plan, wanted.earlier).await;
+        let fetched = github::fetch(&client, &plan, earlier).await;
         (self.connection.observer)(Progress::ReadEnded);
         snapshot.swept_at = fetched.at;
         snapshot.repositories = fetched.repositories;
         snapshot.problems.extend(fetched.problems);
+        if matches!(wanted.reuse, Reuse::Cache { .. }) && !snapshot.repositories.is_empty() {
+            cached.into_iter().for_each(|cached| snapshot.carry_over(cached));
+            if let Err(failure) = cache.and_then(|cache| cache.write(snapshot)) {
+                loaded
+                    .notes
+                    .push(format!("nothing was cached, so the next read will cost as much: {failure}"));
+            }
+        }
         loaded.viewer = fetched.viewer;
         loaded.client = Some(client);
         Ok(())

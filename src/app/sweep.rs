@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::departed;
 use super::member::Member;
-use super::source::{Loaded, Source, Wanted, by_policy};
+use super::source::{Loaded, Reuse, Source, Wanted, by_policy};
 use crate::github::Select;
 use crate::model::{Failure, Name, Problem, ProblemKind, Report};
 use crate::store::RoundFiles;
@@ -21,6 +21,8 @@ pub struct Request {
     pub save: Option<PathBuf>,
     /// Reuse no facts from `since`.
     pub refresh: bool,
+    /// Whether the user's cache stands in for `since`.
+    pub cached: bool,
 }
 
 pub struct Outcome {
@@ -31,7 +33,7 @@ pub struct Outcome {
 
 pub async fn run(source: &Source, request: &Request) -> Outcome {
     let (mut report, loaded) = judge(source, request).await;
-    report.cost = loaded.cost();
+    loaded.account_in(&mut report);
     let member = request.member.as_ref().map(|member| member.resolve(&loaded, &mut report));
     if let Some(member) = &member {
         report.pull_requests.retain(|pull| pull.turn.next.contains(member));
@@ -46,7 +48,11 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     let needs = by_policy(rules::to_judge);
     let wanted = Wanted {
         select: request.merged.map_or(Select::Open, |count| Select::LastMerged(count as usize)),
-        earlier: earlier.as_ref().filter(|_| !request.refresh),
+        reuse: match &earlier {
+            Some(earlier) if !request.refresh => Reuse::Snapshot(earlier),
+            _ if request.cached => Reuse::Cache { refresh: request.refresh },
+            _ => Reuse::Nothing,
+        },
         viewer: request.member == Some(Member::Me),
         ..Wanted::open(&needs)
     };

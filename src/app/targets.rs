@@ -1,11 +1,11 @@
 //! From what was typed, the event and the checkout, to the repositories and pull requests to read.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde::Deserialize;
 
 use super::environment::variable;
+use super::remotes;
 use crate::github::Endpoint;
 use crate::model::{Address, Failure, Name, Number, ProblemKind, RepoName, Target};
 use crate::store::files;
@@ -94,24 +94,8 @@ fn current_repository(endpoint: Option<&Endpoint>) -> Result<RepoName, Failure> 
             });
         }
     }
-    let remotes = remotes().into_iter().filter_map(|url| repository(Address::from_url(&url)?));
+    let remotes = remotes::addresses().into_iter().filter_map(repository);
     remotes.reduce(Result::or).unwrap_or_else(|| Err(failure("no repository was named, and this folder has no GitHub remote; give one as OWNER/REPO, or try --demo")))
-}
-
-/// The checkout's remotes, in the order that gh prefers them.
-fn remotes() -> Vec<String> {
-    let output = Command::new("git")
-        .args(["remote", "-v"])
-        .stdin(Stdio::null())
-        .output()
-        .map(|output| output.stdout)
-        .unwrap_or_default();
-    let text = String::from_utf8_lossy(&output);
-    let mut remotes: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('\t')).collect();
-    remotes.sort_by_key(|(name, _)| {
-        ["upstream", "github", "origin"].iter().position(|preferred| preferred == name).unwrap_or(usize::MAX)
-    });
-    remotes.iter().filter_map(|(_, rest)| rest.split(' ').next().map(str::to_owned)).collect()
 }
 
 /// The event's pull request, or `None` for an event on a plain issue.

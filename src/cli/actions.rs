@@ -3,10 +3,20 @@
 use std::fs::{self, File};
 use std::io::Write;
 
-use crate::app::environment::variable;
+use super::console::Console;
+use crate::app::environment::{in_actions, variable};
 use crate::model::{Failure, ProblemKind};
 use crate::render::{View, actions};
 use crate::store::files;
+
+/// In Actions, adds to the job summary. No later step reads that, so losing it is only a warning.
+pub fn offer_summary(view: &impl View, console: &Console) {
+    if in_actions()
+        && let Err(failure) = add_summary(view)
+    {
+        console.warn(&failure);
+    }
+}
 
 pub fn add_summary(view: &impl View) -> Result<(), Failure> {
     const NAME: &str = "GITHUB_STEP_SUMMARY";

@@ -72,6 +72,10 @@ fn login(text: &str) -> Result<Name, &'static str> {
         .ok_or("expected the login of an organization or user")
 }
 
+pub fn label(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|label| !label.is_empty()).ok_or("expected the name of a label")
+}
+
 pub fn duration(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_hours(365 * 24);
     let parsed = humantime::parse_duration(text).ok().filter(|duration| *duration <= LONGEST);

@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::app::environment::variable;
+use crate::app::environment::{under_gh, variable};
 use crate::model::{Failure, Problem, ProblemKind};
 use crate::render::{self, Format, Screen, View};
 use crate::text::inert;
@@ -88,7 +88,11 @@ impl Console {
     }
 
     pub fn say(&self, label: &str, style: Style, message: &impl Display) {
-        self.raw(&format!("{style}{label}:{style:#} {}", inert::line(&message.to_string())));
+        let mut message = inert::line(&message.to_string());
+        if under_gh() {
+            message = message.replace("`pr-sweep ", "`gh pr-sweep ");
+        }
+        self.raw(&format!("{style}{label}:{style:#} {message}"));
     }
 
     /// Writes to stderr as it is, so `line` must hold nobody else's text.

@@ -11,6 +11,8 @@ pub struct Endpoint {
     pub host: String,
     /// Given as an address, and not worked out from a host.
     pub outright: bool,
+    /// Typed for this run, so that it may be a proxy for any host. Actions sets a variable for every run.
+    is_chosen: bool,
 }
 
 impl Endpoint {
@@ -27,13 +29,18 @@ impl Endpoint {
         let url = Url::parse(address.trim()).map_err(|error| refuse(&format!("is not a URL ({error})")))?;
         let authority = url.authority();
         let hosted = authority.strip_prefix("api.").filter(|host| is_hosted(host));
-        let endpoint = Self { host: hosted.unwrap_or(authority).to_owned(), url, outright: true };
+        let endpoint =
+            Self { host: hosted.unwrap_or(authority).to_owned(), url, outright: true, is_chosen: false };
         match endpoint.url.scheme() {
             _ if endpoint.url.authority().contains('@') => Err(refuse("holds a user name or password")),
             "https" => Ok(endpoint),
             "http" if endpoint.is_loopback() => Ok(endpoint),
             _ => Err(refuse("must start with https://, since plain http is for loopback only")),
         }
+    }
+
+    pub fn chosen(address: &str) -> Result<Self, Failure> {
+        Ok(Self { is_chosen: true, ..Self::at(address)? })
     }
 
     pub fn of_host(host: &str) -> Result<Self, Failure> {
@@ -67,12 +74,14 @@ impl Endpoint {
     /// A target never chooses the endpoint, or a pasted address could send the token anywhere.
     pub fn admits(&self, host: &str) -> Result<(), Failure> {
         let ours = self.host.split(':').next().unwrap_or_default();
-        if self.outright || ["", "www.", "ssh."].iter().any(|prefix| host.strip_prefix(prefix) == Some(ours))
+        if self.is_chosen
+            || self.is_loopback()
+            || ["", "www.", "ssh."].iter().any(|prefix| host.strip_prefix(prefix) == Some(ours))
         {
             return Ok(());
         }
         let message = format!(
-            "the target is on {host}, but requests go to {ours}; set GH_HOST={host} if that is your GitHub, or name it as OWNER/REPO"
+            "the target is on {host}, but requests go to {ours}; if that is your GitHub, set GH_HOST={host} or pass --api-url"
         );
         Err(Failure::new(ProblemKind::Target, message))
     }
@@ -113,5 +122,9 @@ mod tests {
         let github = Endpoint::of_host("github.com").unwrap();
         assert!(github.admits("www.github.com").is_ok());
         assert!(github.admits("github.com.example").is_err());
+        let in_actions = "https://api.github.com/graphql";
+        assert!(Endpoint::at(in_actions).unwrap().admits("github.com").is_ok());
+        assert!(Endpoint::at(in_actions).unwrap().admits("git.example").is_err());
+        assert!(Endpoint::chosen(in_actions).unwrap().admits("git.example").is_ok());
     }
 }

@@ -131,6 +131,8 @@ pub struct Report {
     pub changes: Vec<Change>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
+    /// Why a verdict or an `Ack:` on some pull request does not count.
+    pub pull_notes: Vec<String>,
     pub cost: Cost,
     pub coverage: Coverage,
     /// Whether an earlier round came before this one.
@@ -147,6 +149,10 @@ impl Report {
     pub fn add_problem(&mut self, problem: impl Into<Problem>) {
         self.complete = false;
         self.problems.push(problem.into());
+    }
+
+    pub fn all_notes(&self) -> Vec<String> {
+        [&self.notes[..], &self.pull_notes[..]].concat()
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

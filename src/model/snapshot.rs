@@ -1,12 +1,12 @@
 //! Everything one sweep read. These types are the stored format: see docs/formats.md.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Failure, Link, Location, Name, NodeId, Number, Oid, Problem, PullRequest, RepoName, Severity, Target,
-    Time, is_default,
+    Failure, Fingerprint, Link, Location, Name, NodeId, Number, Oid, Problem, PullRequest, RepoName,
+    Severity, Target, Time, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,6 +79,16 @@ pub struct Scope {
     /// An audit of this many merged pull requests in each repository.
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged: Option<u32>,
+}
+
+impl Scope {
+    /// The same for the same targets, in whatever order and case they were given.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let targets = self.targets.iter().map(|target| target.to_string().to_lowercase());
+        let names: BTreeSet<String> =
+            targets.chain(self.organizations.iter().map(|login| login.key().to_owned())).collect();
+        Fingerprint::of(names)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -22,7 +22,11 @@ pub fn table(page: &Page, rows: impl IntoIterator<Item = String>) -> String {
 pub fn rows(page: &Page) -> impl Iterator<Item = String> {
     // A bar ends a cell even inside a code span, and renderers differ on how it is escaped.
     let cell = |cell: &Cell| cell.iter().map(paragraph).collect::<Vec<_>>().join("<br>").replace('|', "¦");
-    page.rows.iter().map(move |row| format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | ")))
+    // An empty row only spaces a terminal's table.
+    page.rows
+        .iter()
+        .filter(|row| !row.iter().all(Vec::is_empty))
+        .map(move |row| format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | ")))
 }
 
 pub fn footer(page: &Page) -> String {

@@ -2,6 +2,7 @@
 
 pub mod actions;
 mod format;
+pub mod html;
 pub mod json;
 mod lines;
 mod markdown;

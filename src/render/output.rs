@@ -1,9 +1,10 @@
-//! A sweep as JSON. The comments on these types are the text of its schema.
+//! A sweep and a board as JSON. The comments on these types are the text of its schema.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::words;
+use crate::board::{Board, Group, GroupId};
 use crate::model::{
     Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem,
     PullReport, RepoName, Report, Side, Time, Verdict, Waiting,
@@ -25,7 +26,7 @@ pub struct ReportOutput<'a> {
     /// What has happened since the round before.
     changes: &'a [Change],
     problems: &'a [Problem],
-    notes: &'a [String],
+    notes: Vec<String>,
     cost: Cost,
 }
 
@@ -39,6 +40,49 @@ impl<'a> From<&'a Report> for ReportOutput<'a> {
             pull_requests: report.pull_requests.iter().map(PullOutput::from).collect(),
             resolved: &report.resolved,
             changes: &report.changes,
+            problems: &report.problems,
+            notes: report.all_notes(),
+            cost: report.cost,
+        }
+    }
+}
+
+/// The output of `pr-sweep board --format json`. Fields may be added.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Board")]
+pub struct BoardOutput<'a> {
+    version: u32,
+    /// False if anything could not be read.
+    complete: bool,
+    swept_at: Time,
+    repositories: &'a [RepoName],
+    groups: Vec<GroupOutput<'a>>,
+    problems: &'a [Problem],
+    notes: &'a [String],
+    cost: Cost,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Group")]
+struct GroupOutput<'a> {
+    id: GroupId,
+    /// Longest wait first.
+    pull_requests: Vec<PullOutput<'a>>,
+}
+
+impl<'a> From<&'a Board> for BoardOutput<'a> {
+    fn from(board: &'a Board) -> Self {
+        let group = |group: &'a Group| GroupOutput {
+            id: group.id,
+            pull_requests: group.entries.iter().map(|entry| PullOutput::from(&entry.pull)).collect(),
+        };
+        let report = &board.report;
+        Self {
+            version: OUTPUT_VERSION,
+            complete: report.complete,
+            swept_at: report.swept_at,
+            repositories: &report.repositories,
+            groups: board.groups.iter().map(group).collect(),
             problems: &report.problems,
             notes: &report.notes,
             cost: report.cost,

@@ -1,8 +1,11 @@
-//! The words for whose move it is.
+//! The words for whose move it is, which several views share.
+
+use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 
-use crate::model::{CheckState, Move, Name, PullReport, Side, Task, Time};
+use crate::board::{Board, Group, GroupId};
+use crate::model::{CheckState, Finding, Move, Name, PullReport, RuleId, Side, Task, Time};
 use crate::text::phrase;
 
 /// What someone must do, or what it waits for if it is nobody's move.
@@ -63,4 +66,36 @@ pub fn failing_checks(pull: &PullReport) -> Option<String> {
     let more =
         if failing.len() > MOST { format!(" and {} more", failing.len() - MOST) } else { String::new() };
     (pull.checks.state == CheckState::Failing).then(|| names + &more)
+}
+
+pub fn group_title(id: GroupId) -> &'static str {
+    match id {
+        GroupId::Merge => "Ready to merge",
+        GroupId::Maintainers => "Waiting on maintainers",
+        GroupId::Reviewers => "Waiting on reviewers",
+        GroupId::Owners => "Waiting on owners",
+        GroupId::Machines => "Nobody's move",
+        GroupId::Apps => "From apps",
+        GroupId::Drafts => "Drafts",
+        GroupId::Dormant => "Dormant",
+    }
+}
+
+/// `dependabot 3, renovate 1`.
+pub fn counts_by_author(group: &Group) -> String {
+    let mut counts = BTreeMap::<&Name, usize>::new();
+    for author in group.entries.iter().filter_map(|entry| entry.author.as_ref()) {
+        *counts.entry(author).or_default() += 1;
+    }
+    counts.iter().map(|(author, count)| format!("{author} {count}")).collect::<Vec<_>>().join(", ")
+}
+
+/// The findings that a row of the board does not already tell by whose move it is and for how long.
+pub fn notable_findings(pull: &PullReport) -> impl Iterator<Item = &Finding> {
+    pull.findings.iter().filter(|finding| !matches!(finding.rule, RuleId::Unassigned | RuleId::Overdue))
+}
+
+pub fn dormancy(board: &Board) -> String {
+    let active = TimeDelta::from_std(board.options.active).unwrap_or(TimeDelta::MAX);
+    format!("no commit and no word from a person for {}", phrase::span(active))
 }

@@ -40,14 +40,14 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
         engine.repository(repository, &mut visit);
     }
     let Engine { mut report, notes, checks_are_hidden, .. } = engine;
-    let about_pulls = std::mem::take(&mut report.notes);
+    let about_targets = std::mem::take(&mut report.notes);
     report.notes.extend(notes.into_iter().map(|(note, repos)| match repos[..] {
         _ if repos.len() == snapshot.repositories.len() => note,
         [one] => format!("{one}: {note}"),
         _ => format!("{} and {} more: {note}", repos[0], repos.len() - 1),
     }));
     report.notes.extend(checks_are_hidden.then(|| checks::NOTE.into()));
-    report.notes.extend(about_pulls);
+    report.notes.extend(about_targets);
     report.problems.sort();
     report.problems.dedup();
     report.complete = report.problems.is_empty();
@@ -77,6 +77,7 @@ fn blank(snapshot: &Snapshot) -> Report {
             .collect(),
         problems: snapshot.problems.clone(),
         notes: Vec::new(),
+        pull_notes: Vec::new(),
         cost: Cost::default(),
         coverage: Coverage::default(),
         continued: false,
@@ -161,7 +162,7 @@ impl<'a> Engine<'a> {
         hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
 
         let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
-        report.notes.extend(context.notes().map(|note| format!("{label}: {note}")));
+        report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
         let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
         let turn = whose_move::decide(context, &fired);
         if applies(RuleId::Overdue) {

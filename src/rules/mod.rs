@@ -28,6 +28,7 @@ mod unassigned;
 mod unknown_name;
 mod unprompted_request;
 
+pub use comments::ParsedComment;
 pub use context::Context;
 pub use engine::{RULES, explain, judge, judge_with};
 pub use member::look_up as look_up_member;

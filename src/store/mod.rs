@@ -1,10 +1,12 @@
 //! Stored files: reading and writing them safely, and the version of each format.
 
+mod cache;
 mod deliveries;
 pub mod files;
 mod rounds;
 mod snapshot;
 
+pub use cache::Cache;
 pub use deliveries::DeliveryFile;
 pub use rounds::RoundFiles;
 pub use snapshot::{parse as parse_snapshot, read as read_snapshot};

@@ -19,7 +19,7 @@ pub fn span(delta: TimeDelta) -> String {
         (0, 0, 0) => return format!("{seconds}s"),
         (0, 0, _) => ((minutes, "m"), (seconds % 60, "s")),
         (0, _, _) => ((hours, "h"), (minutes, "m")),
-        (100.., _, _) => return format!("{days}d"),
+        (10.., _, _) => return format!("{days}d"),
         _ => ((days, "d"), (hours, "h")),
     };
     if small == 0 {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::app::{self, DeliveryCommand};
+use crate::cli::actions;
 use crate::cli::args::{Output, SourceArgs, TargetArgs, duration};
 use crate::cli::console::{Console, Exit};
 use crate::dispatch::Mode;
@@ -57,5 +58,6 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
     console.notes(&dispatch.notes);
     console.problems(dispatch.problems());
     console.show(&dispatch, args.output.format)?;
+    actions::offer_summary(&dispatch, console);
     Ok(if dispatch.problems().is_empty() { Exit::Success } else { Exit::Error })
 }

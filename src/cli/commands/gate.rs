@@ -1,10 +1,8 @@
 //! `gate`: its arguments, and telling the decision to people and to Actions.
 
-use clap::builder::NonEmptyStringValueParser;
-
 use crate::app::gate::Request;
-use crate::app::{self, Source, Stop, environment};
-use crate::cli::args::{LiveArgs, Output, Replay, TargetArgs};
+use crate::app::{self, Source, Stop};
+use crate::cli::args::{LiveArgs, Output, Replay, TargetArgs, label};
 use crate::cli::console::{Console, Exit};
 use crate::cli::{actions, signals};
 use crate::gate::{Acting, Action, Decision, Options, Reason};
@@ -32,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     targets: TargetArgs,
     /// Only pull requests with this label may merge. With it, a target may be a repository
-    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_parser = label)]
     label: Option<String>,
     #[command(flatten)]
     output: Output,
@@ -97,7 +95,7 @@ impl Args {
             period: self.quiet_period.map(|period| period.0),
             head: self.expect_head.clone(),
             require_verdict: self.require_verdict,
-            label: self.label.as_ref().map(|label| label.trim().to_owned()),
+            label: self.label.clone(),
             acting: self.apply.then_some(acting),
             ..Options::default()
         }
@@ -162,12 +160,7 @@ impl Gate<'_> {
 
     fn show(&self, view: &impl View) -> Result<(), Failure> {
         self.console.show(view, self.format)?;
-        // No later step reads the summary, so losing it is no reason to disarm.
-        if environment::in_actions()
-            && let Err(failure) = actions::add_summary(view)
-        {
-            self.console.warn(&failure);
-        }
+        actions::offer_summary(view, self.console);
         Ok(())
     }
 }

@@ -5,10 +5,11 @@ use clap_complete::Shell;
 
 use crate::cli::args::Output;
 use crate::cli::console::{Console, Exit};
+use crate::gate::{Decision, Pass};
 use crate::model::{Failure, ProblemKind};
 use crate::policy::PolicyFile;
 use crate::render::json;
-use crate::render::output::ReportOutput;
+use crate::render::output::{BoardOutput, ReportOutput};
 use crate::render::views::Explanation;
 
 const EXPLAIN_EXAMPLES: &str = "\
@@ -55,6 +56,12 @@ enum Subject {
     Policy,
     /// The output of `sweep --format json`
     Report,
+    /// The output of `board --format json`
+    Board,
+    /// The output of `gate --format json` for one pull request
+    Decision,
+    /// The same for repositories
+    Pass,
 }
 
 pub fn explain(args: &Explain, console: &Console) -> Result<Exit, Failure> {
@@ -113,11 +120,13 @@ pub fn man(command: clap::Command, console: &Console) -> Result<Exit, Failure> {
 
 pub fn schema(args: &Schema, console: &Console) -> Result<Exit, Failure> {
     let settings = schemars::generate::SchemaSettings::draft2020_12();
+    let outputs = settings.clone().for_serialize().into_generator();
     let schema = match args.of {
         Subject::Policy => settings.into_generator().into_root_schema_for::<PolicyFile>(),
-        Subject::Report => {
-            settings.for_serialize().into_generator().into_root_schema_for::<ReportOutput<'_>>()
-        }
+        Subject::Report => outputs.into_root_schema_for::<ReportOutput<'_>>(),
+        Subject::Board => outputs.into_root_schema_for::<BoardOutput<'_>>(),
+        Subject::Decision => outputs.into_root_schema_for::<Decision>(),
+        Subject::Pass => outputs.into_root_schema_for::<Pass>(),
     };
     console.print(&json::render(&schema)).map(|()| Exit::Success)
 }

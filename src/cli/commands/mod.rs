@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod board;
 mod diff;
 mod dispatch;
 mod gate;
@@ -28,6 +29,7 @@ pub struct Cli {
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     Sweep(sweep::Args),
+    Board(board::Args),
     Diff(diff::Args),
     Gate(gate::Args),
     Dispatch(dispatch::Args),
@@ -44,6 +46,7 @@ impl Command {
     pub async fn run(self, console: &Console) -> Result<Exit, Failure> {
         match self {
             Self::Sweep(args) => Ok(sweep::run(&args, console).await),
+            Self::Board(args) => board::run(&args, console).await,
             Self::Diff(args) => diff::run(&args, console),
             Self::Gate(args) => gate::run(&args, console).await,
             Self::Dispatch(args) => dispatch::run(&args, console).await,

@@ -73,6 +73,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         since: args.rounds.since.clone(),
         save: args.rounds.save.clone(),
         refresh: args.rounds.refresh,
+        cached: false,
     };
     let app::sweep::Outcome { mut report, member } =
         app::sweep::run(&args.source.source(args.targets.targets(), console), &request).await;
@@ -80,7 +81,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         actions::add_summary(&args.view(&report, member.as_ref()))
             .unwrap_or_else(|failure| report.add_problem(failure));
     }
-    console.notes(&report.notes);
+    console.notes(&report.all_notes());
     console.problems(&report.problems);
     if let Err(failure) = console.show(&args.view(&report, member.as_ref()), args.output.format) {
         console.problem(&failure);

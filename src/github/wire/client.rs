@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::reply::{self, Allowance, Fault, Notice, Reply};
 use super::throttle::{Permit, Throttle};
 use crate::github::Endpoint;
-use crate::model::{Cost, Failure, Observer, ProblemKind, Progress, Time};
+use crate::model::{Cost, Failure, Fingerprint, Observer, ProblemKind, Progress, Time};
 
 operations!("graphql/budget.graphql": Budget);
 
@@ -100,6 +100,11 @@ impl Client {
             interruptions: Cell::default(),
             last_write: Cell::default(),
         })
+    }
+
+    /// Tells apart what two tokens or endpoints can see, without giving the token away.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of([self.endpoint.url.as_str(), self.token.expose_secret()])
     }
 
     pub fn cost(&self) -> Cost {

@@ -1,5 +1,6 @@
 //! One view for each kind of result.
 
+mod board;
 mod diff;
 mod dispatch;
 mod explanation;
@@ -10,6 +11,7 @@ mod parts;
 mod roster;
 mod sweep;
 
+pub use board::BoardView;
 pub use explanation::Explanation;
 pub use gate_comment::comment as gate_comment;
 pub use levels::Levels;

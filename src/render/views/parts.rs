@@ -25,3 +25,15 @@ pub fn titled(name: Run, mark: Option<Run>, title: &str) -> Vec<Paragraph> {
         vec![Paragraph::new(Flow::Clip, [name].into_iter().chain(title))]
     }
 }
+
+/// A line of a footer, or `None` if there are no items.
+pub fn listing(title: &str, tone: Tone, mut items: Vec<String>) -> Option<Paragraph> {
+    const MOST: usize = 10;
+    if items.len() > MOST {
+        let more = items.split_off(MOST).len();
+        items.push(format!("and {more} more"));
+    }
+    (!items.is_empty()).then(|| {
+        Paragraph::new(Flow::Wrap, [Run::ours(title, tone), Run::theirs(items.join(", "), Tone::Plain)])
+    })
+}

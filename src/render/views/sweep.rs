@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::parts::{bullet, label, titled};
+use super::parts::{bullet, label, listing, titled};
 use crate::model::{ChangeKind, Finding, Name, PullReport, Report, RuleId, Severity};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
@@ -18,8 +18,6 @@ const COLUMNS: &[Column] = &[
     Column { title: "Whose move", share: Some(22) },
     Column { title: "Waiting", share: Some(10) },
 ];
-/// How many names or resolved findings the footer lists.
-const FOOTER_ITEMS: usize = 10;
 /// How many review findings a row lists.
 const REVIEW_ITEMS: usize = 3;
 
@@ -236,14 +234,4 @@ fn obstacles(pull: &PullReport) -> Vec<Paragraph> {
     }
     found.extend(pull.parent.map(|parent| Run::ours(format!("↳ stacked on {parent}"), Tone::Faint).into()));
     found
-}
-
-fn listing(title: &str, tone: Tone, mut items: Vec<String>) -> Option<Paragraph> {
-    if items.len() > FOOTER_ITEMS {
-        let more = items.split_off(FOOTER_ITEMS).len();
-        items.push(format!("and {more} more"));
-    }
-    (!items.is_empty()).then(|| {
-        Paragraph::new(Flow::Wrap, [Run::ours(title, tone), Run::theirs(items.join(", "), Tone::Plain)])
-    })
 }

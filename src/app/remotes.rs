@@ -1,0 +1,37 @@
+//! The repositories that the checkout's git remotes point at.
+
+use std::process::{Command, Stdio};
+
+use crate::model::Address;
+
+/// In the order that gh prefers them.
+pub fn addresses() -> Vec<Address> {
+    let listing = output_of("git", &["remote", "-v"]);
+    let fetched = listing.lines().filter(|line| !line.ends_with("(push)"));
+    let mut remotes: Vec<(&str, &str)> = fetched.filter_map(|line| line.split_once('\t')).collect();
+    let rank = |name: &str| ["upstream", "github", "origin"].iter().position(|preferred| *preferred == name);
+    remotes.sort_by_key(|(name, _)| rank(name).unwrap_or(usize::MAX));
+    remotes.iter().filter_map(|(_, rest)| address(rest.split(' ').next()?)).collect()
+}
+
+fn address(url: &str) -> Option<Address> {
+    let is_ssh = url.split_once("://").is_none_or(|(scheme, _)| scheme.contains("ssh"));
+    match Address::from_url(url)? {
+        Address::At { host: Some(alias), target } if is_ssh => {
+            Some(Address::At { host: Some(real_host(alias)), target })
+        }
+        address => Some(address),
+    }
+}
+
+/// `ssh -G` prints the settings for a host, and connects to nothing.
+fn real_host(alias: String) -> String {
+    let settings = output_of("ssh", &["-G", "--", &alias]);
+    settings.lines().find_map(|line| line.strip_prefix("hostname ")).map_or(alias, str::to_lowercase)
+}
+
+/// Empty if the program is missing or fails: then there are no remotes, or no aliases.
+fn output_of(program: &str, arguments: &[&str]) -> String {
+    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
+    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+}

@@ -1,0 +1,177 @@
+//! Every open pull request in one group, by who must act.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use strum::IntoEnumIterator;
+
+use crate::model::{
+    EventKind, Failure, Name, Number, ProblemKind, PullReport, RepoName, Report, Side, Snapshot, Time,
+    Waiting,
+};
+use crate::policy::any_label;
+use crate::rules::{self, Context};
+
+/// In the order in which they are shown. More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::EnumIter)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupId {
+    Merge,
+    Maintainers,
+    Reviewers,
+    Owners,
+    Machines,
+    Apps,
+    Drafts,
+    Dormant,
+}
+
+impl GroupId {
+    /// Whether it is only counted until someone asks for it.
+    pub fn is_folded(self) -> bool {
+        matches!(self, Self::Apps | Self::Drafts | Self::Dormant)
+    }
+}
+
+pub struct Board {
+    /// Every group, empty ones too.
+    pub groups: Vec<Group>,
+    /// Without its pull requests, which are in the groups.
+    pub report: Report,
+    pub member: Option<Name>,
+    pub options: Options,
+}
+
+pub struct Group {
+    pub id: GroupId,
+    /// Longest wait first.
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub pull: PullReport,
+    pub author: Option<Name>,
+}
+
+#[derive(Clone)]
+pub struct Options {
+    /// With nothing from a person for this long, a pull request is dormant.
+    pub active: Duration,
+    pub label: Option<String>,
+}
+
+impl Options {
+    pub const DEFAULT_ACTIVE: Duration = Duration::from_hours(30 * 24);
+}
+
+/// What the board needs of a pull request that its report does not hold.
+#[derive(Default)]
+struct Traits {
+    is_dormant: bool,
+    is_apps: bool,
+}
+
+/// A snapshot that has been judged, and not yet narrowed to a member or grouped.
+pub struct Judged {
+    pub report: Report,
+    traits: HashMap<(RepoName, Number), Traits>,
+}
+
+pub fn judge(snapshot: &Snapshot, options: &Options) -> Judged {
+    let mut traits = HashMap::new();
+    let report = rules::judge_with(snapshot, |context, judged| {
+        let idle = last_touched(context).and_then(|at| (context.now - at).to_std().ok());
+        let found = Traits {
+            is_dormant: judged.complete && idle > Some(options.active),
+            is_apps: !context.routes_by_body() && context.people.is_apps(),
+        };
+        traits.insert((judged.repo.clone(), judged.number), found);
+    });
+    Judged { report, traits }
+}
+
+/// Bots do not count, or a reminder of staleness would keep everything awake.
+fn last_touched(context: &Context<'_>) -> Option<Time> {
+    let conversation = context.conversation?;
+    let spoken =
+        context.comments.iter().filter(|said| said.is_by_person_or_member()).map(|said| said.comment.at);
+    let ready = conversation.last_event(|kind| *kind == EventKind::MarkedReady).map(|event| event.at);
+    let pushed = [context.pull.created_at, conversation.anchors.head().at, conversation.last_pushed_at()];
+    spoken.chain(ready).chain(pushed).max()
+}
+
+impl Judged {
+    pub fn arrange(self, snapshot: &Snapshot, member: Option<Name>, options: Options) -> Board {
+        let Self { mut report, mut traits } = self;
+        let mut facts = HashMap::new();
+        for repository in &snapshot.repositories {
+            facts.extend(
+                repository.pull_requests.iter().map(|pull| ((repository.name.clone(), pull.number), pull)),
+            );
+        }
+        let mut groups: BTreeMap<GroupId, Vec<Entry>> = GroupId::iter().map(|id| (id, Vec::new())).collect();
+        for pull in std::mem::take(&mut report.pull_requests) {
+            let key = (pull.repo.clone(), pull.number);
+            let Some(read) = facts.get(&key) else { continue };
+            match (&options.label, &read.details.labels) {
+                (Some(label), Some(labels)) if !any_label(labels, std::slice::from_ref(label)) => continue,
+                (Some(_), None) if pull.complete => {
+                    let message =
+                        "the snapshot holds no labels for it, so --label cannot choose; read it live";
+                    report.add_problem(
+                        Failure::new(ProblemKind::Snapshot, message).in_pull(&pull.repo, pull.number),
+                    );
+                }
+                _ => {}
+            }
+            if member.as_ref().is_none_or(|member| is_for(&pull, member)) {
+                let id = group_of(&pull, &traits.remove(&key).unwrap_or_default());
+                groups.entry(id).or_default().push(Entry { pull, author: read.author_login().cloned() });
+            }
+        }
+        for entries in groups.values_mut() {
+            entries.sort_by_key(|entry| entry.pull.turn.since);
+        }
+        Board {
+            groups: groups.into_iter().map(|(id, entries)| Group { id, entries }).collect(),
+            report,
+            member,
+            options,
+        }
+    }
+}
+
+/// A move that falls to unnamed maintainers may well be theirs.
+fn is_for(pull: &PullReport, member: &Name) -> bool {
+    pull.turn.next.contains(member) || (pull.turn.side == Side::Maintainer && pull.turn.next.is_empty())
+}
+
+fn group_of(pull: &PullReport, traits: &Traits) -> GroupId {
+    match pull.turn.side {
+        _ if pull.draft => GroupId::Drafts,
+        _ if pull.turn.task.waiting() == Waiting::Merge => GroupId::Merge,
+        _ if traits.is_dormant => GroupId::Dormant,
+        _ if traits.is_apps => GroupId::Apps,
+        Side::Maintainer => GroupId::Maintainers,
+        Side::Reviewer => GroupId::Reviewers,
+        Side::Owner => GroupId::Owners,
+        Side::None => GroupId::Machines,
+    }
+}
+
+impl Board {
+    /// These can merge over a finding at any moment, so no fold may hide them.
+    pub fn at_risk(&self) -> impl Iterator<Item = &PullReport> {
+        self.groups
+            .iter()
+            .flat_map(|group| &group.entries)
+            .map(|entry| &entry.pull)
+            .filter(|pull| pull.at_risk())
+    }
+
+    pub fn len(&self) -> usize {
+        self.groups.iter().map(|group| group.entries.len()).sum()
+    }
+}

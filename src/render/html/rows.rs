@@ -1,0 +1,103 @@
+//! One pull request on the page.
+
+use maud::{Markup, html};
+
+use super::chart::Members;
+use crate::board::Entry;
+use crate::model::{Finding, PullReport, Report};
+use crate::render::words;
+use crate::text::inert;
+use crate::text::phrase::count;
+
+pub struct Rows<'a> {
+    pub report: &'a Report,
+    pub members: &'a Members,
+    /// For each row. The rest are counted.
+    pub most_findings: usize,
+}
+
+impl Rows<'_> {
+    pub fn list(&self, entries: &[Entry]) -> Markup {
+        html! { ol { @for entry in entries { (self.row(entry)) } } }
+    }
+
+    fn row(&self, Entry { pull, author }: &Entry) -> Markup {
+        html! {
+            li.row data-who=(self.members.indexes(&pull.turn)) {
+                div {
+                    a href=(pull.url) dir="auto" { (title(&pull.title)) }
+                    " "
+                    p.faint {
+                        @if self.report.qualified { (pull.repo) }
+                        (pull.number)
+                        @if let Some(author) = pull.owners.first().or(author.as_ref()) { " by " bdi { (inert::excerpt(author.as_str(), 60)) } }
+                        (marks(pull))
+                    }
+                    (self.findings(pull))
+                }
+                " "
+                p.move {
+                    @match words::who(&pull.turn) {
+                        Some(who) if pull.turn.next.is_empty() => i { (who) },
+                        Some(who) => b dir="auto" { (inert::excerpt(&who, 80)) },
+                        None => {},
+                    }
+                    " " (words::why(pull.turn.task))
+                }
+                " "
+                p.wait { (words::wait(&pull.turn, self.report.swept_at)) }
+            }
+        }
+    }
+
+    fn findings(&self, pull: &PullReport) -> Markup {
+        let findings: Vec<&Finding> = words::notable_findings(pull).collect();
+        html! {
+            @if !findings.is_empty() {
+                details {
+                    summary { (count(findings.len(), "finding")) }
+                    ul {
+                        @for finding in findings.iter().take(self.most_findings) {
+                            li dir="auto" {
+                                @match finding.urls.first() {
+                                    Some(url) => a href=(url) { (finding.message) },
+                                    None => (finding.message),
+                                }
+                            }
+                        }
+                        @if findings.len() > self.most_findings {
+                            li { (findings.len() - self.most_findings) " left out to keep this page small" }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn marks(pull: &PullReport) -> Markup {
+    html! {
+        @if !pull.complete { " " em.bad { "? not read whole" } }
+        @if pull.at_risk() { " " em.bad { "! armed over an open finding" } }
+        @if let Some(names) = words::failing_checks(pull) {
+            " " em.bad { "✗ checks fail" @if !names.is_empty() { ": " bdi { (inert::excerpt(&names, 50)) } } }
+        }
+        @if pull.conflict == Some(true) { " " em.warn { "≠ conflict" } }
+        @if let Some(parent) = pull.parent { " " em { "↳ on " (parent) } }
+    }
+}
+
+/// As on GitHub, backticks are a title's only markup.
+fn title(text: &str) -> Markup {
+    let text = inert::excerpt(text, 200);
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    html! {
+        @if is_paired {
+            @for (index, part) in text.split('`').enumerate() {
+                @if index % 2 == 1 { code { (part) } } @else { (part) }
+            }
+        } @else {
+            (text)
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The board in about a screen: a line for each of a group's longest waits, and a count of the rest.
+
+use serde::Serialize;
+
+use super::parts::{label, listing};
+use crate::board::{Board, Group, GroupId};
+use crate::model::{CheckState, PullReport};
+use crate::render::output::BoardOutput;
+use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use crate::render::{View, words};
+use crate::text::phrase::count;
+
+const COLUMNS: &[Column] = &[
+    Column { title: "Pull request", share: None },
+    Column { title: "", share: Some(10) },
+    Column { title: "Whose move", share: Some(17) },
+    Column { title: "For", share: Some(14) },
+    Column { title: "Waited", share: Some(10) },
+];
+
+const LEGEND: [(char, &str); 4] =
+    [('✗', "checks fail"), ('≠', "conflict"), ('!', "findings"), ('?', "not read whole")];
+
+pub struct BoardView<'a> {
+    pub board: &'a Board,
+    /// How many of each group to show. `None` unfolds everything.
+    pub limit: Option<usize>,
+}
+
+impl View for BoardView<'_> {
+    fn page(&self) -> Page {
+        let report = &self.board.report;
+        let mut page = Page { columns: COLUMNS, problems: report.problems.clone(), ..Page::default() };
+        let mut folded = Vec::new();
+        let mut marks_shown = String::new();
+        for group in self.board.groups.iter().filter(|group| !group.entries.is_empty()) {
+            page.lines.extend(group.entries.iter().map(|entry| self.line(group, &entry.pull)));
+            if group.id.is_folded() && self.limit.is_some() {
+                folded.push(self.summary(group));
+                continue;
+            }
+            if !page.rows.is_empty() {
+                page.rows.push(across(None));
+            }
+            let heading = format!("{} ({})", words::group_title(group.id), group.entries.len());
+            page.rows.push(across(Some(Run::ours(heading, Tone::Strong))));
+            let shown = group.entries.len().min(self.limit.unwrap_or(usize::MAX));
+            for entry in &group.entries[..shown] {
+                marks_shown += &marks(&entry.pull).text();
+                page.rows.push(self.row(&entry.pull));
+            }
+            if shown < group.entries.len() {
+                page.rows.push(across(Some(Run::ours(
+                    format!("and {} more", group.entries.len() - shown),
+                    Tone::Faint,
+                ))));
+            }
+        }
+        let legend: Vec<String> = LEGEND
+            .iter()
+            .filter(|(mark, _)| marks_shown.contains(*mark))
+            .map(|(mark, meaning)| format!("{mark} {meaning}"))
+            .collect();
+        if !legend.is_empty() {
+            page.footer.push(Run::ours(legend.join(", "), Tone::Faint).into());
+        }
+        page.footer.extend(self.at_risk());
+        page.footer.extend(folded);
+        if report.complete || !report.repositories.is_empty() {
+            page.footer.push(self.total());
+        }
+        page
+    }
+
+    fn data(&self) -> impl Serialize {
+        BoardOutput::from(self.board)
+    }
+}
+
+impl BoardView<'_> {
+    fn row(&self, pull: &PullReport) -> Vec<Cell> {
+        let report = &self.board.report;
+        let name =
+            Run::ours(label(&pull.repo, pull.number, report.qualified), Tone::Label).to(Some(&pull.url));
+        let who = match words::who(&pull.turn) {
+            Some(who) if pull.turn.next.is_empty() => Run::ours(who, Tone::Faint),
+            who => Run::theirs(who.unwrap_or_default(), Tone::Plain),
+        };
+        let cells = [
+            Paragraph::new(Flow::Clip, [name, Run::theirs(&pull.title, Tone::Plain)]),
+            marks(pull),
+            Paragraph::new(Flow::Clip, [who]),
+            Paragraph::new(Flow::Clip, [Run::ours(pull.turn.task.waiting().to_string(), Tone::Plain)]),
+            Paragraph::new(Flow::Clip, [Run::ours(words::wait(&pull.turn, report.swept_at), Tone::Faint)]),
+        ];
+        cells.into_iter().map(|cell| vec![cell]).collect()
+    }
+
+    fn line(&self, group: &Group, pull: &PullReport) -> String {
+        let report = &self.board.report;
+        let who = words::who(&pull.turn).map(|who| format!("{who} to ")).unwrap_or_default();
+        let (name, wait) =
+            (label(&pull.repo, pull.number, report.qualified), words::wait(&pull.turn, report.swept_at));
+        format!(
+            "{}: {name} {who}{} ({wait}): {}",
+            words::group_title(group.id),
+            words::why(pull.turn.task),
+            pull.title
+        )
+    }
+
+    fn at_risk(&self) -> Option<Paragraph> {
+        let names =
+            self.board.at_risk().map(|pull| label(&pull.repo, pull.number, self.board.report.qualified));
+        listing("! Armed to merge over an open finding:", Tone::Danger, names.collect())
+    }
+
+    fn summary(&self, group: &Group) -> Paragraph {
+        let heading =
+            Run::ours(format!("{} ({})", words::group_title(group.id), group.entries.len()), Tone::Strong);
+        let detail = match group.id {
+            GroupId::Apps => Run::theirs(words::counts_by_author(group), Tone::Plain),
+            GroupId::Dormant => Run::ours(words::dormancy(self.board), Tone::Plain),
+            _ => Run::ours("", Tone::Plain),
+        };
+        Paragraph::new(Flow::Wrap, [heading, detail])
+    }
+
+    fn total(&self) -> Paragraph {
+        let board = self.board;
+        let is_folded = |group: &Group| {
+            self.limit.is_some_and(|limit| group.entries.len() > if group.id.is_folded() { 0 } else { limit })
+        };
+        let hint = if board.groups.iter().any(is_folded) { " --all lists every one." } else { "" };
+        let narrowed =
+            if board.member.is_some() || board.options.label.is_some() { "Of those asked for: " } else { "" };
+        let (pulls, place) =
+            (count(board.len(), "open pull request"), count(board.report.repositories.len(), "repository"));
+        Run::ours(format!("{narrowed}{pulls} in {place}.{hint}"), Tone::Plain).into()
+    }
+}
+
+/// A row with nothing but its first cell.
+fn across(run: Option<Run>) -> Vec<Cell> {
+    let mut row = vec![Cell::new(); COLUMNS.len()];
+    row[0].extend(run.map(|run| Paragraph::new(Flow::Clip, [run])));
+    row
+}
+
+fn marks(pull: &PullReport) -> Paragraph {
+    let [checks, conflict, findings, unread] = LEGEND.map(|(mark, _)| mark);
+    let finding_count = words::notable_findings(pull).count();
+    let marks = [
+        (pull.checks.state == CheckState::Failing, checks.to_string(), Tone::Danger),
+        (pull.conflict == Some(true), conflict.to_string(), Tone::Warning),
+        (
+            finding_count > 0,
+            format!("{findings}{finding_count}"),
+            if pull.at_risk() { Tone::Danger } else { Tone::Warning },
+        ),
+        (!pull.complete, unread.to_string(), Tone::Danger),
+    ];
+    Paragraph::new(
+        Flow::Clip,
+        marks.into_iter().filter(|(applies, ..)| *applies).map(|(_, mark, tone)| Run::ours(mark, tone)),
+    )
+}

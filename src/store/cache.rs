@@ -1,0 +1,73 @@
+//! What `--since` would keep, for the commands that are given no file.
+//!
+//! Files are replaced whole and never locked, so any number of processes can share them.
+
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use etcetera::BaseStrategy;
+
+use super::{files, snapshot};
+use crate::model::{Failure, Fingerprint, ProblemKind, Snapshot};
+
+/// Facts are not reused after a day, so an older file is dead weight.
+const LONGEST_KEPT: Duration = Duration::from_hours(24);
+const MOST_BYTES: u64 = 256 << 20;
+const MOST_FILES: usize = 200;
+
+pub struct Cache {
+    folder: PathBuf,
+    path: PathBuf,
+}
+
+impl Cache {
+    /// `key` stands for the endpoint, the token and the targets.
+    pub fn open(key: &Fingerprint) -> Result<Self, Failure> {
+        let folders = etcetera::choose_base_strategy();
+        let folders =
+            folders.map_err(|error| Failure::new(ProblemKind::Snapshot, format!("{error}; set HOME")))?;
+        let folder = folders.cache_dir().join("pr-sweep");
+        Ok(Self { path: folder.join(format!("{key}.json")), folder })
+    }
+
+    /// One that is missing or damaged is simply rebuilt.
+    pub fn read(&self) -> Option<Snapshot> {
+        snapshot::read(&self.path).ok()
+    }
+
+    pub fn write(&self, facts: &Snapshot) -> Result<(), Failure> {
+        let unwritable = |error: io::Error| snapshot::unusable(&self.folder, &files::unwritable(&error));
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.folder).map_err(unwritable)?;
+        snapshot::write(&self.path, facts)?;
+        trim(&self.folder).map_err(unwritable)
+    }
+}
+
+/// Keeps the newest files that fit. Another process may be removing the same ones, so one that has gone is no error.
+fn trim(folder: &Path) -> io::Result<()> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let Some(metadata) = entry.metadata().ok().filter(fs::Metadata::is_file) {
+            found.push((metadata.modified()?, metadata.len(), entry.path()));
+        }
+    }
+    found.sort();
+    let mut bytes = 0;
+    for (index, (modified, size, path)) in found.into_iter().rev().enumerate() {
+        bytes += size;
+        let is_old = SystemTime::now().duration_since(modified).is_ok_and(|age| age > LONGEST_KEPT);
+        if (is_old || bytes > MOST_BYTES || index >= MOST_FILES)
+            && let Err(error) = fs::remove_file(path)
+            && error.kind() != io::ErrorKind::NotFound
+        {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
