@@ -21,3 +21,5 @@ jobs:
         with:
           persist-credentials: false
       - run: bash .ci/run
+        env:
+          CHROMIUM: /usr/bin/google-chrome

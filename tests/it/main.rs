@@ -3,6 +3,7 @@
 mod support;
 
 mod audience;
+mod board;
 mod converge;
 mod demo;
 mod docs;
@@ -10,6 +11,7 @@ mod faults;
 mod findings;
 mod formats;
 mod gate;
+mod hosts;
 mod input;
 mod layers;
 mod moves;

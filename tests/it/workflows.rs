@@ -1,12 +1,16 @@
 //! The action's steps, run with the inputs that the example workflows give them.
 #![cfg(unix)]
 
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 use std::process::Command;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::support::*;
 
+const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 const ACTION: &str = ".github/actions/pr-sweep";
 
 fn with_binary(repo: Repo) -> GitHub {
@@ -26,17 +30,17 @@ fn bash(github: &GitHub, script: &str) -> Command {
     bash
 }
 
-/// Runs the last step for an event on this pull request, or with `None` for the schedule.
+/// Runs the action's main step for an event on this pull request, or with `None` for the schedule.
 fn run_action(github: &GitHub, number: Option<u32>, inputs: &Value) -> Run {
     let action = yaml(&format!("{ACTION}/action.yml"));
-    let last = items(&action["runs"]["steps"]).last().unwrap();
+    let step = items(&action["runs"]["steps"]).iter().find(|step| step["id"] == "run").unwrap();
     github.write(
         "event.json",
         json!({ "pull_request": number.map(|number| json!({ "number": number })) }).to_string(),
     );
-    let mut bash = bash(github, text(&last["run"]));
+    let mut bash = bash(github, text(&step["run"]));
     for (variable, expression) in
-        last["env"].as_object().unwrap().iter().filter(|(name, _)| *name != "GH_TOKEN")
+        step["env"].as_object().unwrap().iter().filter(|(name, _)| *name != "GH_TOKEN")
     {
         let input = text(expression).trim_start_matches("${{ inputs.").trim_end_matches(" }}");
         let value = inputs.get(input).unwrap_or(&action["inputs"][input]["default"]);
@@ -125,5 +129,70 @@ fn the_gates_workflow_takes_a_pull_request_through_its_life() {
         let verbs: Vec<&str> =
             writes.iter().map(|name| name.split(char::is_uppercase).next().unwrap()).collect();
         assert_eq!((run.code, verbs.join(" ").as_str()), (0, expected), "{name}: {run}");
+    }
+}
+
+#[test]
+fn the_action_writes_the_boards_page_and_remembers_deliveries() {
+    let github = with_binary(app([pull(1)]));
+    assert_eq!(run_action(&github, None, &inputs("docs/examples/board.yml", "board")).code, 0);
+    assert!(github.read("board.html").starts_with("<!DOCTYPE html>"));
+    let dispatch = json!({ "command": "dispatch", "args": "--exec true", "remember": "cron" });
+    assert!(run_action(&github, None, &dispatch).stdout.contains("delivered"));
+    assert!(run_action(&github, None, &dispatch).stdout.contains("sent before"));
+}
+
+/// Serves these files of this version's release, and returns the address that stands for all releases.
+fn serve_release(files: Vec<(String, String)>) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: String = lines.take_while(|line| !line.is_empty()).collect();
+            let found = files.iter().find(|(name, _)| head.starts_with(&format!("GET /{TAG}/{name} ")));
+            found.map_or(Response::new(404, ""), |(_, body)| Response::new(200, body)).write(&mut stream);
+        }
+    });
+    address
+}
+
+#[test]
+fn the_action_installs_only_a_release_of_its_own_source_with_the_right_checksum() {
+    let step =
+        |github: &GitHub, name: &str| bash(github, &format!("bash \"$GITHUB_ACTION_PATH/step.sh\" {name}"));
+    let source = Run::from(step(&GitHub::serve([]), "fingerprint").output().unwrap()).stdout;
+    assert_eq!(source.trim().len(), 64);
+    let (asset, binary) = (format!("pr-sweep-{TAG}-linux-arm64"), "#!/bin/sh\necho released\n");
+    let sum: String = Sha256::digest(binary).iter().map(|byte| format!("{byte:02x}")).collect();
+    let release = |source: &str, body: &str| {
+        let sums = format!("{}  {asset}.sig\n{sum}  {asset}\n", "0".repeat(64));
+        vec![
+            ("source.txt".into(), source.into()),
+            ("checksums.txt".into(), sums),
+            (asset.clone(), body.into()),
+        ]
+    };
+    let rows = [
+        ("a release", release(&source, binary), "ARM64", 0, true),
+        ("none", Vec::new(), "ARM64", 0, false),
+        ("of other source", release("0123", binary), "ARM64", 0, false),
+        ("not for this machine", release(&source, binary), "X86", 0, false),
+        ("altered", release(&source, "#!/bin/sh\necho altered\n"), "ARM64", 1, false),
+    ];
+    for (name, files, arch, code, is_installed) in rows {
+        let github = GitHub::serve([]);
+        let variables = [
+            ("RELEASES", &*serve_release(files)),
+            ("RUNNER_OS", "Linux"),
+            ("RUNNER_ARCH", arch),
+            ("GITHUB_OUTPUT", "output"),
+        ];
+        let run = Run::from(step(&github, "download").envs(variables).output().unwrap());
+        let says_so = github.read("output").contains("installed=true");
+        let printed =
+            Command::new(github.path("pr-sweep/bin/pr-sweep")).output().ok().map(|output| output.stdout);
+        let expected = is_installed.then(|| b"released\n".to_vec());
+        assert_eq!((run.code, says_so, printed), (code, is_installed, expected), "{name}: {run}");
     }
 }

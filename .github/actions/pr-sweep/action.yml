@@ -1,9 +1,9 @@
 name: pr-sweep
-description: Sweep pull requests into the job summary, or run the auto-merge gate.
+description: Sweep pull requests, make their board, dispatch invitations, or run the auto-merge gate.
 
 inputs:
   command:
-    description: sweep or gate.
+    description: sweep, board, dispatch or gate.
     default: sweep
   args:
     description: Targets and flags, split at white space and never given to a shell.
@@ -12,7 +12,10 @@ inputs:
     description: The default reaches only this repository, so --org needs another.
     default: ${{ github.token }}
   remember:
-    description: A name under which a sweep keeps its snapshot between runs, so that its summary says what is new.
+    description: A name under which a sweep keeps its snapshot between runs, or dispatch its deliveries.
+    default: ""
+  output-file:
+    description: A file to take the output in place of the log, such as the board's page.
     default: ""
   fail-on-decline:
     description: Whether a gate that declines fails the step. An error always does.
@@ -32,35 +35,40 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Fingerprint the source
-      id: source
+    - name: Download the release
+      id: release
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/step.sh" fingerprint
+      env:
+        RELEASES: ${{ github.server_url }}/${{ github.action_repository || github.repository }}/releases/download
+      run: bash "$GITHUB_ACTION_PATH/step.sh" download
 
-    - name: Restore the binary
+    - name: Restore an earlier build
       id: binary
-      uses: actions/cache/restore@v5
+      if: steps.release.outputs.installed != 'true'
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/pr-sweep/bin
-        key: pr-sweep-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.fingerprint }}
+        key: pr-sweep-${{ runner.os }}-${{ runner.arch }}-${{ steps.release.outputs.fingerprint }}
 
     - name: Build
-      if: steps.binary.outputs.cache-hit != 'true'
+      id: build
+      if: steps.release.outputs.installed != 'true' && steps.binary.outputs.cache-hit != 'true'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/step.sh" build
 
-    # Saved now and not after the job, which a later push may cancel while the gate waits.
-    - name: Save the binary
-      if: steps.binary.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+    # Saved now and not after the job, which may be cancelled.
+    - name: Save the build
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/pr-sweep/bin
         key: ${{ steps.binary.outputs.cache-primary-key }}
 
     # A cache entry never changes, so each run saves a new one and restores the latest.
-    - name: Keep the snapshot
+    - name: Restore what is remembered
+      id: memory
       if: inputs.remember != ''
-      uses: actions/cache@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/pr-sweep/rounds
         key: pr-sweep-rounds/${{ inputs.remember }}/${{ github.run_id }}-${{ github.run_attempt }}
@@ -74,5 +82,14 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_REMEMBER: ${{ inputs.remember }}
+        INPUT_OUTPUT_FILE: ${{ inputs.output-file }}
         INPUT_FAIL_ON_DECLINE: ${{ inputs.fail-on-decline }}
       run: bash "$GITHUB_ACTION_PATH/step.sh" run
+
+    # After a failure too, or one failed delivery would have all the others sent again.
+    - name: Remember
+      if: ${{ !cancelled() && steps.memory.outcome == 'success' }}
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ runner.temp }}/pr-sweep/rounds
+        key: ${{ steps.memory.outputs.cache-primary-key }}

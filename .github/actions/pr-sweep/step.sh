@@ -5,28 +5,89 @@ set -euo pipefail
 source="$GITHUB_ACTION_PATH/../../.."
 home="$RUNNER_TEMP/pr-sweep"
 
-case "$1" in
-fingerprint)
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
+}
+
+# Commits after a release still carry its version, so only this tells whether its binary is of this source.
+fingerprint() {
   cd "$source"
-  hash=$(find Cargo.toml Cargo.lock src graphql fixtures/demo.json -type f | LC_ALL=C sort | xargs cksum | git hash-object --stdin)
-  echo "fingerprint=$hash" >>"$GITHUB_OUTPUT"
-  ;;
-build)
+  find Cargo.toml Cargo.lock src graphql fixtures/demo.json -type f | LC_ALL=C sort | git hash-object --no-filters --stdin-paths | sha256
+}
+
+platform() {
+  case "$RUNNER_OS-$RUNNER_ARCH" in
+  Linux-X64) echo linux-amd64 ;;
+  Linux-ARM64) echo linux-arm64 ;;
+  macOS-X64) echo darwin-amd64 ;;
+  macOS-ARM64) echo darwin-arm64 ;;
+  Windows-X64) echo windows-amd64.exe ;;
+  *) echo "$RUNNER_OS-$RUNNER_ARCH" ;;
+  esac
+}
+
+fetch() {
+  curl --fail --silent --show-error --location --retry 2 --connect-timeout 10 --max-time 120 "$@"
+}
+
+download() {
+  local ours tag asset sums wanted binary="$home/bin/pr-sweep"
+  ours=$(fingerprint)
+  echo "fingerprint=$ours" >>"$GITHUB_OUTPUT"
+  tag="v$(sed -n 's/^version = "\(.*\)"$/\1/p' "$source/Cargo.toml")"
+  asset="pr-sweep-$tag-$(platform)"
+  if [[ $asset == *.exe ]]; then binary+=.exe; fi
+
+  if [[ $(fetch "$RELEASES/$tag/source.txt") != "$ours" ]]; then
+    echo "No release is of this source, so it will be built. Use the commit of a release to save the minutes."
+    return
+  fi
+  sums=$(fetch "$RELEASES/$tag/checksums.txt")
+  wanted=$(awk -v asset="$asset" '$2 == asset { print $1 }' <<<"$sums")
+  if [[ -z $wanted ]]; then
+    echo "The release has no $asset, so it will be built."
+    return
+  fi
+  mkdir -p "$home/bin"
+  fetch --output "$home/download" "$RELEASES/$tag/$asset"
+  if [[ $(sha256 <"$home/download") != "$wanted" ]]; then
+    echo "::error::$asset does not match its checksum, so it was not installed. Run the job again."
+    exit 1
+  fi
+  chmod +x "$home/download"
+  mv "$home/download" "$binary"
+  echo "installed=true" >>"$GITHUB_OUTPUT"
+}
+
+build() {
   # From its own folder, so that no cargo settings in the caller's checkout apply.
   cd "$source"
-  cargo install --locked --path . --root "$home" --target-dir "$home/target"
-  ;;
-run)
+  cargo install --locked --force --path . --root "$home" --target-dir "$home/target"
+}
+
+run() {
+  local words status=0
   read -r -d '' -a words <<<"$INPUT_COMMAND $INPUT_ARGS" || true
   if [[ -n $INPUT_REMEMBER ]]; then
     mkdir -p "$home/rounds"
-    words+=(--since "$home/rounds/last.json" --save "$home/rounds/last.json")
+    case "$INPUT_COMMAND" in
+    dispatch) words+=(--state "$home/rounds/deliveries.json") ;;
+    *) words+=(--since "$home/rounds/last.json" --save "$home/rounds/last.json") ;;
+    esac
   fi
-  status=0
+  if [[ -n ${INPUT_OUTPUT_FILE:-} ]]; then
+    exec >"$INPUT_OUTPUT_FILE"
+  fi
   "$home/bin/pr-sweep" "${words[@]}" || status=$?
   if [[ $status == 1 && $INPUT_COMMAND == gate && $INPUT_FAIL_ON_DECLINE == false ]]; then
     status=0
   fi
   exit "$status"
-  ;;
+}
+
+case "$1" in
+fingerprint) fingerprint ;;
+download) download ;;
+build) build ;;
+run) run ;;
 esac
