@@ -8,6 +8,7 @@ use std::time::Duration;
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::AsyncWriteExt;
 
+use super::stop::Stop;
 use crate::dispatch::Invitation;
 use crate::model::{Failure, ProblemKind};
 use crate::render::json;
@@ -28,7 +29,12 @@ impl FromStr for DeliveryCommand {
 }
 
 impl DeliveryCommand {
-    pub async fn deliver(&self, invitation: &Invitation, limit: Duration) -> Result<(), Failure> {
+    pub async fn deliver(
+        &self,
+        invitation: &Invitation,
+        limit: Duration,
+        stop: &Stop,
+    ) -> Result<(), Failure> {
         let failed = |cause: String| {
             Failure::new(
                 ProblemKind::Delivery,
@@ -44,19 +50,20 @@ impl DeliveryCommand {
                 let _ = stdin.write_all(json::render(invitation).as_bytes()).await;
             }
         };
-        match tokio::time::timeout(limit, async { tokio::join!(feed, child.inner_mut().wait()).1 }).await {
-            Ok(Ok(status)) if status.success() => Ok(()),
-            Ok(Ok(status)) => Err(failed(format!("failed ({status}); see its output above"))),
-            Ok(Err(error)) => Err(failed(format!("was lost ({error})"))),
-            Err(_) => {
-                // It can fail only if the command has just ended.
-                let _ = child.start_kill();
-                Err(failed(format!(
-                    "was stopped after {}; have it hand the work off, or raise --exec-timeout",
-                    humantime::format_duration(limit)
-                )))
-            }
-        }
+        let work = tokio::time::timeout(limit, async { tokio::join!(feed, child.inner_mut().wait()).1 });
+        let why_stopped = match stop.allow_during(work).await {
+            Ok(Ok(Ok(status))) if status.success() => return Ok(()),
+            Ok(Ok(Ok(status))) => return Err(failed(format!("failed ({status}); see its output above"))),
+            Ok(Ok(Err(error))) => format!("was lost ({error})"),
+            Ok(Err(_)) => format!(
+                "was stopped after {}; have it hand the work off, or raise --exec-timeout",
+                humantime::format_duration(limit)
+            ),
+            Err(interrupted) => format!("was {interrupted}"),
+        };
+        // It can fail only if the command has just ended.
+        let _ = child.start_kill();
+        Err(failed(why_stopped))
     }
 
     /// In a group of its own, so that stopping it stops what it started, which would hold our stderr open.

@@ -6,51 +6,67 @@ use std::time::Duration;
 use chrono::{SubsecRound, Utc};
 
 use super::delivery::DeliveryCommand;
-use super::source::{Source, Wanted, by_policy};
-use crate::dispatch::{self, Delivery, Dispatch, Mode, Options};
-use crate::model::Failure;
-use crate::rules;
+use super::source::{Source, Wanted, by_policy, now};
+use super::stop::Stop;
+use crate::dispatch::{self, Delivered, Delivery, Dispatch, Mode, Options};
+use crate::model::{Failure, Snapshot};
 use crate::store::DeliveryFile;
+use crate::{orders, rules};
 
 pub struct Request {
     pub mode: Option<Mode>,
+    pub moves: bool,
     pub command: Option<DeliveryCommand>,
     pub command_timeout: Duration,
     pub state: Option<PathBuf>,
     pub reoffer_after: Duration,
+    pub stop: Stop,
 }
 
 pub async fn run(source: &Source, request: &Request) -> Dispatch {
-    // Locked before the read, so that a run which had to wait does not act on old facts.
-    let (mut state, unusable) =
-        match DeliveryFile::open(request.state.as_deref(), &source.connection.observer).await {
-            Ok(state) => (state, None),
-            Err(failure) => (DeliveryFile::default(), Some(failure)),
-        };
-    let snapshot = source.load(Wanted::open(&by_policy(rules::to_judge))).await.snapshot;
-    state.history.prune(&snapshot);
+    let read = request.stop.allow_during(read(source, request)).await;
+    let (state, snapshot) = read.unwrap_or_else(|failure| (Err(failure), Snapshot::empty(now())));
+    let (mut state, unusable) = match state {
+        Ok(state) => (state, None),
+        Err(failure) => (DeliveryFile::default(), Some(failure)),
+    };
+    state.history.update(&snapshot);
     let options = Options {
         mode: request.mode,
+        moves: request.moves,
         history: &state.history,
         reoffer_after: request.reoffer_after,
         now: Utc::now(),
     };
     let mut dispatch = dispatch::plan(&snapshot, &options);
-
-    let delivered = match (unusable, &request.command) {
-        (Some(failure), _) => Err(failure),
-        (None, Some(command)) => deliver(&mut dispatch, command, request.command_timeout, &mut state).await,
-        (None, None) => Ok(()),
-    };
-    delivered.unwrap_or_else(|failure| dispatch.add_problem(failure));
+    if let Some(failure) = unusable {
+        dispatch.add_problem(failure);
+    } else if let Some(command) = &request.command {
+        let delivered = deliver(&mut dispatch, command, request, &mut state).await;
+        let saved = state.save();
+        delivered.and(saved).unwrap_or_else(|failure| dispatch.add_problem(failure));
+    }
     dispatch
+}
+
+async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile<'a>, Failure>, Snapshot) {
+    // Locked before the read, so that a run which had to wait does not act on old facts.
+    let state = DeliveryFile::open(request.state.as_deref(), &source.connection.observer).await;
+    let moves = request.moves;
+    let needs =
+        by_policy(
+            move |policy, pull| {
+                if moves { orders::needs(policy, pull, None) } else { rules::to_judge(policy, pull) }
+            },
+        );
+    (state, source.load(Wanted::open(&needs)).await.snapshot)
 }
 
 /// A failed delivery does not stop the others. A state that cannot be saved does, or they would repeat.
 async fn deliver(
     dispatch: &mut Dispatch,
     command: &DeliveryCommand,
-    limit: Duration,
+    request: &Request,
     state: &mut DeliveryFile<'_>,
 ) -> Result<(), Failure> {
     state.save()?;
@@ -59,11 +75,11 @@ async fn deliver(
         if invitation.delivery != Delivery::Pending {
             continue;
         }
-        match command.deliver(invitation, limit).await {
+        request.stop.check()?;
+        match command.deliver(invitation, request.command_timeout, &request.stop).await {
             Ok(()) => {
                 invitation.delivery = Delivery::Delivered;
-                state.history.record(invitation, Utc::now().trunc_subsecs(3));
-                state.save()?;
+                state.record(Delivered::new(invitation, Utc::now().trunc_subsecs(3)))?;
             }
             Err(failure) => {
                 invitation.delivery = Delivery::Failed;

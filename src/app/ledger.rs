@@ -42,7 +42,7 @@ pub async fn build(source: &Source, days: u32, output: Option<&Path>) -> Result<
         problems
     })?;
     if let Some(path) = output {
-        files::write_json(path, &ledger)
+        files::write_json(path, &ledger, SourceFile::MAX_BYTES)
             .map_err(|cause| vec![failure(format!("{}: {cause}", path.display())).into()])?;
     }
     Ok(Built { ledger, pulls: merged.pulls().count() })

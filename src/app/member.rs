@@ -18,18 +18,31 @@ impl From<&str> for Member {
 }
 
 impl Member {
+    pub fn named(text: &str) -> Result<Self, &'static str> {
+        if Name::new(text).is_blank() { Err("expected a member's name") } else { Ok(text.into()) }
+    }
+
+    pub(super) fn name<'a>(&'a self, viewer: Option<&'a Name>) -> Option<&'a Name> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::Me => viewer,
+        }
+    }
+
+    /// Stands for a login that could not be told. No move is theirs.
+    pub(super) fn nobody() -> Name {
+        Name::new("")
+    }
+
     /// Their name as it is spelled there. If it cannot be told or is unknown, `report` says so.
     pub(super) fn resolve(&self, loaded: &Loaded, report: &mut Report) -> Name {
-        let name = match (self, &loaded.viewer) {
-            (Self::Named(name), _) | (Self::Me, Some(name)) => name,
-            (Self::Me, None) => {
-                if report.complete {
-                    let message = "@me is the token's login, which a snapshot does not hold; give the name";
-                    report.add_problem(Failure::new(ProblemKind::Target, message));
-                }
-                return Name::new("");
-            }
-        };
-        rules::look_up_member(name, &loaded.snapshot, report)
+        if let Some(name) = self.name(loaded.viewer.as_ref()) {
+            return rules::look_up_member(name, &loaded.snapshot, report);
+        }
+        if report.complete {
+            let message = "@me is the token's login, which a snapshot does not hold; give the name";
+            report.add_problem(Failure::new(ProblemKind::Target, message));
+        }
+        Self::nobody()
     }
 }

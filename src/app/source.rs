@@ -10,7 +10,7 @@ use super::targets::Targets;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
     Failure, Fingerprint, Name, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository,
-    Scope, Snapshot, SourceFile, Target,
+    Scope, Snapshot, SourceFile, Target, Time,
 };
 use crate::policy::Policy;
 use crate::store::{Cache, files};
@@ -241,5 +241,9 @@ impl Source {
 }
 
 fn nothing() -> Snapshot {
-    Snapshot::empty(Utc::now().trunc_subsecs(0))
+    Snapshot::empty(now())
+}
+
+pub(super) fn now() -> Time {
+    Utc::now().trunc_subsecs(0)
 }

@@ -9,7 +9,7 @@ use clap::error::ErrorKind;
 use super::console::Console;
 use super::progress;
 use crate::app::{Connection, LocalFile, Origin, Source, Targets};
-use crate::model::{Address, Name, RepoName};
+use crate::model::{Address, Name};
 use crate::render::Format;
 use crate::text::phrase;
 
@@ -26,7 +26,7 @@ pub struct TargetArgs {
     #[arg(value_name = "TARGET", value_parser = AddressParser)]
     addresses: Vec<Address>,
     /// Every unarchived repository of an organization or user
-    #[arg(long = "org", value_name = "LOGIN", value_parser = login)]
+    #[arg(long = "org", value_name = "LOGIN", value_parser = Name::owner)]
     organizations: Vec<Name>,
     /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
     #[arg(long)]
@@ -64,12 +64,6 @@ impl TypedValueParser for AddressParser {
         let parse = move |text: &str| text.parse::<Address>().map_err(|cause| hint.clone().unwrap_or(cause));
         parse.parse_ref(command, argument, value)
     }
-}
-
-fn login(text: &str) -> Result<Name, &'static str> {
-    Some(Name::new(text))
-        .filter(|login| RepoName::is_part(login.as_str()))
-        .ok_or("expected the login of an organization or user")
 }
 
 pub fn label(text: &str) -> Result<String, &'static str> {

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Link, Name, Number, Oid, Problem, RepoName};
+use crate::model::{Link, Name, NodeId, Number, Oid, Problem, RepoName};
+use crate::orders::Order;
 use crate::policy::{Level, TaskType};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -15,12 +17,15 @@ pub enum Mode {
     Conspiracy,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Addressed,
     Claim,
     Join,
+    /// With `--moves`: it is their move, for something other than a verdict that they were named for.
+    Move,
 }
 
 impl fmt::Display for Kind {
@@ -29,7 +34,7 @@ impl fmt::Display for Kind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Delivery {
     Pending,
@@ -39,7 +44,7 @@ pub enum Delivery {
     Earlier,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Invitation {
     pub repo: RepoName,
     pub number: Number,
@@ -49,13 +54,19 @@ pub struct Invitation {
     pub kind: Kind,
     pub level: Level,
     pub task_type: TaskType,
+    /// What is asked. It holds no text from GitHub.
     pub prompt: String,
     pub why: String,
     pub delivery: Delivery,
+    /// There with `--moves`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<Box<Order>>,
+    #[serde(skip)]
+    pub(super) id: NodeId,
 }
 
 /// A request to which nobody is invited.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Open {
     pub repo: RepoName,
     pub number: Number,
@@ -64,7 +75,7 @@ pub struct Open {
 }
 
 /// The output of `pr-sweep dispatch --format json`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Dispatch {
     pub(super) version: u32,
     pub(super) complete: bool,

@@ -1,5 +1,6 @@
-//! Who is invited to give a verdict, by trust. It decides, and `app` delivers.
+//! Who is invited to give a verdict, by trust, or to make their move. It decides, and `app` delivers.
 
+mod candidates;
 mod credit;
 mod history;
 mod invitation;
@@ -9,6 +10,6 @@ mod request;
 mod tests;
 
 pub use credit::earn;
-pub use history::History;
+pub use history::{Delivered, History};
 pub use invitation::{Delivery, Dispatch, Invitation, Mode};
 pub use planner::{Options, plan};

@@ -3,15 +3,19 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::history::History;
+use super::candidates::{Candidate, Pools};
+use super::history::{Delivered, History};
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
-use super::request::{Audience, Candidate, Request, verdicts_due};
+use super::request::{Audience, Request, verdicts_due};
 use crate::model::{Name, OUTPUT_VERSION, Snapshot, Time};
+use crate::orders::Order;
 use crate::rules;
 
 pub struct Options<'a> {
     /// Overrides each body's `Mode:` line.
     pub mode: Option<Mode>,
+    /// Whether to invite everyone whose move it is, and to send work orders.
+    pub moves: bool,
     pub history: &'a History,
     pub reoffer_after: Duration,
     pub now: Time,
@@ -20,13 +24,18 @@ pub struct Options<'a> {
 pub fn plan(snapshot: &Snapshot, options: &Options<'_>) -> Dispatch {
     let mut planner = Planner { options, loads: HashMap::new() };
     let (mut requests, mut untrusting) = (Vec::new(), false);
+    let mut pools = Pools::default();
     let report = rules::judge_with(snapshot, |context, judged| {
-        let due = verdicts_due(context, judged);
+        let due = verdicts_due(context, judged, options.moves);
         due.iter().for_each(|member| planner.add_load(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
-        if judged.complete && !judged.draft && context.pull.merged_at.is_none() {
-            untrusting |= context.trust.is_none();
-            requests.push(Request::new(context, judged, &due, options.mode));
+        if judged.complete && context.pull.merged_at.is_none() {
+            untrusting |= context.trust.is_none() && !judged.draft;
+            let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
+            if options.moves {
+                request.add_orders(context, judged);
+            }
+            requests.push(request);
         }
     });
     requests.sort_by(|a, b| (a.created_at, &a.repo, a.number).cmp(&(b.created_at, &b.repo, b.number)));
@@ -36,15 +45,26 @@ pub fn plan(snapshot: &Snapshot, options: &Options<'_>) -> Dispatch {
 
     let (mut invitations, mut open) = (Vec::new(), Vec::new());
     for request in &requests {
-        match planner.invite(request) {
-            Ok(more) => invitations.extend(more),
-            Err(reason) => open.push(Open {
+        let mut invited = planner.invite(request).unwrap_or_else(|reason| {
+            open.push(Open {
                 repo: request.repo.clone(),
                 number: request.number,
                 url: request.url.clone(),
                 reason,
-            }),
+            });
+            Vec::new()
+        });
+        for (mover, order) in &request.movers {
+            if invited.iter().all(|other| other.member != mover.name) {
+                invited.push(planner.invitation(
+                    request,
+                    mover,
+                    Kind::Move,
+                    format!("waiting for {}", order.waiting),
+                ));
+            }
         }
+        invitations.extend(invited);
     }
     invitations.sort_by(|a, b| (&a.repo, a.number, &a.member).cmp(&(&b.repo, b.number, &b.member)));
     open.sort_by(|a, b| (&a.repo, a.number).cmp(&(&b.repo, b.number)));
@@ -77,81 +97,78 @@ impl Planner<'_> {
         self.loads.get(&candidate.name).copied().unwrap_or(0)
     }
 
-    fn was_invited(&self, request: &Request, candidate: &Candidate) -> bool {
-        self.options
-            .history
-            .deliveries(&request.repo, request.number, &request.head)
-            .any(|delivery| delivery.member == candidate.name)
+    fn deliveries(&self, request: &Request) -> Vec<&Delivered> {
+        self.options.history.deliveries(&request.repo, request.number, &request.head)
+    }
+
+    fn has_lapsed(&self, delivery: &Delivered) -> bool {
+        (self.options.now - delivery.at).to_std().unwrap_or_default() >= self.options.reoffer_after
     }
 
     /// The candidate to whom an earlier run offered the claim, while that offer has not lapsed.
     fn standing_claim<'r>(&self, request: &'r Request) -> Option<&'r Candidate> {
-        let Audience::Open { mode: Mode::Solo, candidates, .. } = &request.audience else { return None };
-        let claims = self
-            .options
-            .history
-            .deliveries(&request.repo, request.number, &request.head)
-            .filter(|delivery| delivery.kind == Kind::Claim);
-        let last = claims.max_by_key(|delivery| delivery.at)?;
-        let age = (self.options.now - last.at).to_std().unwrap_or_default();
-        candidates.iter().find(|candidate| candidate.name == last.member && age < self.options.reoffer_after)
+        let Audience::Open { mode: Mode::Solo, pool } = &request.audience else { return None };
+        let claims = self.deliveries(request).into_iter().filter(|delivery| delivery.kind == Kind::Claim);
+        let last = claims.max_by_key(|delivery| delivery.at).filter(|last| !self.has_lapsed(last))?;
+        pool.candidates().find(|candidate| candidate.name == last.member)
     }
 
-    /// The invitations, or why there are none.
+    /// The invitations to give a verdict, or why there are none.
     fn invite(&mut self, request: &Request) -> Result<Vec<Invitation>, String> {
-        let (mode, candidates, passed_over) = match &request.audience {
+        let (mode, pool) = match &request.audience {
             Audience::Nobody(reason) => return Err(reason.clone()),
             Audience::Addressed(reviewers) => {
-                return Ok(reviewers
-                    .iter()
-                    .map(|reviewer| {
-                        self.invitation(request, reviewer, Kind::Addressed, "named as reviewer".into())
-                    })
-                    .collect());
+                let invite = |reviewer| {
+                    self.invitation(request, reviewer, Kind::Addressed, "named as reviewer".into())
+                };
+                return Ok(reviewers.iter().map(invite).collect());
             }
-            Audience::Open { mode, candidates, passed_over } => (*mode, candidates, passed_over),
+            Audience::Open { mode, pool } => (*mode, pool),
         };
         if let Some(holder) = self.standing_claim(request) {
-            return Ok(vec![self.invitation(
-                request,
-                holder,
-                Kind::Claim,
-                "offered earlier, and still open to them".into(),
-            )]);
+            let why = "offered earlier, and still open to them".into();
+            return Ok(vec![self.invitation(request, holder, Kind::Claim, why)]);
         }
-        let mut passed_over = passed_over.clone();
-        let mut free: Vec<&Candidate> = Vec::new();
-        for candidate in candidates {
-            match mode {
-                Mode::Solo if self.was_invited(request, candidate) => {
-                    passed_over.add("already asked", &candidate.name)
-                }
-                _ if self.load(candidate) >= request.capacity => {
-                    passed_over.add("at capacity", &candidate.name)
-                }
-                _ => free.push(candidate),
+
+        let deliveries = self.deliveries(request);
+        let busy = |candidate: &Candidate| {
+            let was_asked =
+                |delivery: &&Delivered| delivery.kind != Kind::Move && delivery.member == candidate.name;
+            if mode == Mode::Solo && deliveries.iter().any(was_asked) {
+                Some("already asked")
+            } else {
+                (self.load(candidate) >= request.capacity).then_some("at capacity")
             }
-        }
+        };
+        let free: Vec<&Candidate> = pool.candidates().filter(|candidate| busy(candidate).is_none()).collect();
         let best = free.iter().min_by_key(|candidate| {
             (self.load(candidate), std::cmp::Reverse(candidate.level), &candidate.name)
         });
-        let best = *best.ok_or_else(|| passed_over.reason())?;
+        let best = *best.ok_or_else(|| pool.why_nobody(busy))?;
         if mode == Mode::Conspiracy {
-            return Ok(free
-                .iter()
-                .map(|candidate| {
-                    self.invitation(
-                        request,
-                        candidate,
-                        Kind::Join,
-                        "every candidate joins a conspiracy".into(),
-                    )
-                })
-                .collect());
+            let invite = |candidate| {
+                self.invitation(request, candidate, Kind::Join, "every candidate joins a conspiracy".into())
+            };
+            return Ok(free.into_iter().map(invite).collect());
         }
         let invitation = self.invitation(request, best, Kind::Claim, self.why(best, &free));
         self.add_load(&best.name);
         Ok(vec![invitation])
+    }
+
+    /// Whether an earlier run delivered it, and nothing calls for sending it again.
+    fn was_sent(&self, request: &Request, member: &Name, kind: Kind) -> bool {
+        let theirs = self.deliveries(request).into_iter().filter(|delivery| delivery.member == *member);
+        let same_sort = theirs.filter(|delivery| (delivery.kind == Kind::Move) == (kind == Kind::Move));
+        let Some(last) = same_sort.max_by_key(|delivery| delivery.at) else { return false };
+        // Accepting a claim changes the order, but they are at work on it already.
+        let is_new = last.kind == kind
+            && matches!(kind, Kind::Addressed | Kind::Move)
+            && last
+                .order
+                .zip(request.order_of(member))
+                .is_some_and(|(sent, order)| sent != order.fingerprint);
+        !self.options.moves || !(is_new || self.has_lapsed(last))
     }
 
     fn why(&self, best: &Candidate, free: &[&Candidate]) -> String {
@@ -168,18 +185,28 @@ impl Planner<'_> {
     }
 
     fn invitation(&self, request: &Request, to: &Candidate, kind: Kind, why: String) -> Invitation {
+        let prompt = request.prompt(&to.name, kind);
+        let own = request.order_of(&to.name).filter(|_| matches!(kind, Kind::Addressed | Kind::Move));
+        // Where the move is someone else's, so is what its order asks.
+        let borrowed = || request.order.clone().map(|order| Order { ask: prompt.clone(), ..order });
         Invitation {
             repo: request.repo.clone(),
             number: request.number,
+            id: request.id.clone(),
             url: request.url.clone(),
             head: request.head.clone(),
             member: to.name.clone(),
             kind,
             level: to.level,
             task_type: request.task_type.clone(),
-            prompt: request.prompt(&to.name, kind),
+            order: own.cloned().or_else(borrowed).map(Box::new),
+            prompt,
             why,
-            delivery: if self.was_invited(request, to) { Delivery::Earlier } else { Delivery::Pending },
+            delivery: if self.was_sent(request, &to.name, kind) {
+                Delivery::Earlier
+            } else {
+                Delivery::Pending
+            },
         }
     }
 }

@@ -13,7 +13,10 @@ use crate::testing::samples::{self, ago, seeded};
 const TEAM: [&str; 5] = ["Ada", "Bo", "Cy", "Di", "Ed"];
 
 fn planned(snapshot: &Snapshot, history: &History) -> Dispatch {
-    plan(snapshot, &Options { mode: None, history, reoffer_after: Duration::from_hours(1), now: ago(0) })
+    plan(
+        snapshot,
+        &Options { mode: None, moves: false, history, reoffer_after: Duration::from_hours(1), now: ago(0) },
+    )
 }
 
 /// Ada owns them all. Bo and Cy are regulars, Di is trusted and Ed a stranger.
@@ -65,7 +68,7 @@ fn an_offer_stands_and_counts_as_load_until_it_lapses() {
     let offer = &planned(&team(5, &["Reviewer: Ed", "Invite: Bo, Cy"]), &History::default()).invitations[1];
     let after = |minutes| {
         let mut history = History::default();
-        history.record(offer, ago(minutes));
+        history.record(Delivered::new(offer, ago(minutes)));
         let dispatch = planned(&team(5, &["Invite: Bo, Cy", "Invite: Bo, Cy"]), &history);
         dispatch.invitations.iter().map(|sent| (sent.member.to_string(), sent.delivery)).collect::<Vec<_>>()
     };
@@ -79,14 +82,14 @@ fn only_pull_requests_known_to_have_closed_are_forgotten() {
     for (invitation, minutes) in
         planned(&team(5, &["", "", ""]), &History::default()).invitations.iter().zip([5, 5, 0])
     {
-        history.record(invitation, ago(minutes));
+        history.record(Delivered::new(invitation, ago(minutes)));
     }
     let kept = |listed| {
         let (mut snapshot, mut history) = (team(5, &[""]), history.clone());
         snapshot.repositories[0].listed = listed;
-        history.prune(&snapshot);
+        history.update(&snapshot);
         [1, 2, 3].map(|number| {
-            history.deliveries(&snapshot.repositories[0].name, Number(number), &samples::oid('a')).count()
+            history.deliveries(&snapshot.repositories[0].name, Number(number), &samples::oid('a')).len()
         })
     };
     assert_eq!((kept(true), kept(false)), ([1, 0, 1], [1, 1, 1]));

@@ -15,5 +15,5 @@ mod write;
 
 pub use endpoint::Endpoint;
 pub use read::{Fetched, Plan, PullNeeds, Select, fetch};
-pub use wire::{Client, Limits};
+pub use wire::{Client, Limits, PointsLeft};
 pub use write::{Attempt, Writer};

@@ -28,6 +28,13 @@ impl Name {
         Self { shown: shown.to_owned(), key }
     }
 
+    /// The login of something that can own repositories.
+    pub fn owner(text: &str) -> Result<Self, &'static str> {
+        Some(Self::new(text))
+            .filter(|login| RepoName::is_part(login.as_str()))
+            .ok_or("expected the login of an organization or user")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.shown
     }

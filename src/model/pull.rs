@@ -74,15 +74,6 @@ pub struct ReviewAuthor {
     pub outsider: bool,
 }
 
-/// How to merge.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum MergeMethod {
-    Squash,
-    Merge,
-    Rebase,
-}
-
 impl Details {
     pub fn unread(read_at: Time) -> Self {
         let failures = Vec::new();

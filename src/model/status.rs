@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, MergeMethod, Name, Number, Time, is_default};
+use super::{Link, Name, Number, Time, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -140,4 +140,13 @@ pub enum Emoji {
 pub struct ActionsRun {
     pub id: Option<String>,
     pub job: Option<String>,
+}
+
+/// How to merge.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum MergeMethod {
+    Squash,
+    Merge,
+    Rebase,
 }

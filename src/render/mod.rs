@@ -6,6 +6,7 @@ pub mod html;
 pub mod json;
 mod lines;
 mod markdown;
+pub mod orders;
 pub mod output;
 mod page;
 mod table;

@@ -43,11 +43,15 @@ pub fn why(task: Task) -> &'static str {
 
 /// `None` if it is nobody's move.
 pub fn who(turn: &Move) -> Option<String> {
-    match turn.side {
-        _ if !turn.next.is_empty() => Some(Name::join(&turn.next)),
+    if turn.next.is_empty() { side(turn.side).map(str::to_owned) } else { Some(Name::join(&turn.next)) }
+}
+
+/// Who must act where no member is named.
+pub fn side(side: Side) -> Option<&'static str> {
+    match side {
         Side::None => None,
-        Side::Reviewer => Some("a reviewer".into()),
-        Side::Owner | Side::Maintainer => Some("a maintainer".into()),
+        Side::Reviewer => Some("a reviewer"),
+        Side::Owner | Side::Maintainer => Some("a maintainer"),
     }
 }
 

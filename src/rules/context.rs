@@ -146,6 +146,12 @@ impl<'a> Context<'a> {
         objectors
     }
 
+    /// The failing verdicts on earlier work that their speakers have not replaced, oldest first.
+    pub fn earlier_failures(&self) -> impl Iterator<Item = &ParsedComment<'a>> {
+        let failures = self.given.in_force.iter().filter(|given| !given.pass && given.work == Work::Earlier);
+        failures.map(|given| &self.comments[given.index])
+    }
+
     /// With the rule turned off, a failing verdict still leaves work to do.
     pub fn findings_to_act_on(&self) -> impl Iterator<Item = &ReviewFinding<'a>> {
         let is_off = self.policy.disabled.contains(&RuleId::UnaddressedFinding);

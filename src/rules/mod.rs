@@ -33,7 +33,7 @@ pub use context::Context;
 pub use engine::{RULES, explain, judge, judge_with};
 pub use member::look_up as look_up_member;
 pub use needs::{to_judge, to_judge_review};
-pub use review_findings::Status;
+pub use review_findings::{ReviewFinding, Status};
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;
 pub use whose_move::decide as whose_move;

@@ -1,9 +1,14 @@
 //! The file in which `dispatch --state` remembers its deliveries.
+//!
+//! During a run each delivery is one more line of `FILE.journal`, so that a crash repeats none.
+//! The end of the run, or the next one, moves them into the file.
 
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use super::files::{self, Lock, Versioned};
-use crate::dispatch::History;
+use crate::dispatch::{Delivered, History};
 use crate::model::{Failure, Observer, ProblemKind};
 use crate::text::saved;
 
@@ -29,18 +34,54 @@ impl<'a> DeliveryFile<'a> {
         Ok(Self { history, file: Some((path, lock)) })
     }
 
+    pub fn record(&mut self, delivered: Delivered) -> Result<(), Failure> {
+        self.history.record(delivered.clone());
+        let Some((path, _)) = &self.file else { return Ok(()) };
+        let journal = journal_of(path);
+        let append = || {
+            let line = serde_json::to_string(&delivered)? + "\n";
+            File::options().create(true).append(true).open(&journal)?.write_all(line.as_bytes())
+        };
+        append().map_err(|error| unusable(&journal, &files::unwritable(&error)))
+    }
+
     pub fn save(&self) -> Result<(), Failure> {
         let Some((path, _)) = &self.file else { return Ok(()) };
-        files::write_json(path, &Versioned { version: VERSION, value: &self.history })
-            .map_err(|cause| unusable(path, &cause))
+        files::write_json(path, &Versioned { version: VERSION, value: &self.history }, MAX_BYTES)
+            .map_err(|cause| unusable(path, &cause))?;
+        let journal = journal_of(path);
+        match fs::remove_file(&journal) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(unusable(&journal, &files::unwritable(&error)))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
+fn journal_of(path: &Path) -> PathBuf {
+    files::resolved(path).with_added_extension("journal")
+}
+
 fn read(path: &Path) -> Result<History, String> {
+    // The file is saved before any delivery, so a journal without it was left by someone starting afresh.
     if files::is_missing(path) {
         return Ok(History::default());
     }
-    saved::versioned(&files::read(path, MAX_BYTES)?, VERSION)
+    let mut history: History = saved::versioned(&files::read(path, MAX_BYTES)?, VERSION)?;
+    let journal = journal_of(path);
+    if !files::is_missing(&journal) {
+        let damaged = |cause: String| format!("its journal, {}, is unusable: {cause}", journal.display());
+        // A crash can leave the last line unfinished.
+        for line in files::read(&journal, MAX_BYTES)
+            .map_err(damaged)?
+            .split_inclusive('\n')
+            .filter(|line| line.ends_with('\n'))
+        {
+            history.record(serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?);
+        }
+    }
+    Ok(history)
 }
 
 fn unusable(path: &Path, cause: &str) -> Failure {

@@ -60,7 +60,8 @@ pub struct Versioned<'a, T> {
 
 /// Replaces the file in one step, so that a reader or a crash sees all of the old one or all of the new.
 /// Only its owner may read it, since it can hold private conversations.
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), String> {
+/// `limit` is the one that it will be read within, since a file that cannot be read must not replace one that can.
+pub fn write_json(path: &Path, value: &impl Serialize, limit: u64) -> Result<(), String> {
     let path = resolved(path);
     let write = || -> io::Result<()> {
         if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
@@ -71,10 +72,17 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), String> {
         let mut writer = BufWriter::new(draft.as_file_mut());
         serde_json::to_writer_pretty(&mut writer, value)?;
         writer.write_all(b"\n")?;
-        writer.into_inner()?.sync_all()?;
+        let file = writer.into_inner()?;
+        if file.metadata()?.len() > limit {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        file.sync_all()?;
         draft.persist(&path).map(drop).map_err(|error| error.error)
     };
-    write().map_err(|error| unwritable(&error))
+    write().map_err(|error| match error.kind() {
+ErrorKind::FileTooLarge => format!("would be over the limit of {} MiB, so it was left as it is; keep one file for each of fewer targets", limit >> 20),
+_ => unwritable(&error),
+})
 }
 
 /// Held until it is dropped or the process ends.
@@ -113,7 +121,11 @@ pub async fn lock(path: &Path, observer: &Observer) -> Result<Lock, String> {
 
 /// Through any symbolic link, so that a write replaces the file and not the link.
 pub fn resolved(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    const MOST_LINKS: usize = 40;
+    // A link to a file that does not exist yet has no canonical form, so it is followed here.
+    let follow = |link: &PathBuf| Some(link.with_file_name("").join(fs::read_link(link).ok()?));
+    let end = || std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last();
+    fs::canonicalize(path).ok().or_else(end).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn unwritable(error: &io::Error) -> String {

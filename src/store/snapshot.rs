@@ -25,7 +25,7 @@ pub fn read(path: &Path) -> Result<Snapshot, Failure> {
 }
 
 pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), Failure> {
-    files::write_json(path, &Versioned { version: VERSION, value: snapshot })
+    files::write_json(path, &Versioned { version: VERSION, value: snapshot }, MAX_BYTES)
         .map_err(|cause| unusable(path, &cause))
 }
 

@@ -8,7 +8,7 @@ use crate::text::header::Header;
 use crate::text::markdown::Document;
 use crate::text::{inert, mentions, review, saved, statements, verdict};
 use crate::trust::Ledger;
-use crate::{dispatch, rounds, store};
+use crate::{dispatch, orders, rounds, store};
 
 const DEMO: &str = include_str!("../../fixtures/demo.json");
 
@@ -44,6 +44,7 @@ pub fn bot_markers(text: &str) {
             review::first_comment(&document, Some(profile)),
             review::reply(&document, profile),
         ];
+        review::readable(text, Some(profile), &found[0].gist);
         let _ = (review::state(&document, profile), review::is_only_a_promise(&document));
         assert!(found.iter().all(|found| !found.gist.contains(inert::is_active)));
     }
@@ -79,11 +80,15 @@ pub fn snapshot(text: &str) {
         &snapshot,
         &dispatch::Options {
             mode: None,
+            moves: true,
             history: &history,
             reoffer_after: Default::default(),
             now: snapshot.swept_at,
         },
     );
+    let (report, all) = orders::judge(&snapshot, None);
+    let markdown = render::orders::render(&orders::Orders::new(&report, all));
+    assert!(!markdown.replace(['\t', '\n'], " ").contains(inert::is_active) && !markdown.contains("##["));
     let report = rounds::replay(&mut snapshot);
     let view = SweepView { report: &report, all: true, member: None };
     for format in [Format::Table, Format::Lines, Format::Markdown, Format::Json] {

@@ -16,6 +16,23 @@ pub fn line(text: &str) -> String {
     guard_start(&spaced.replace("##[", "## ["))
 }
 
+/// Several lines that do nothing when printed. They may be code, so their spacing is kept.
+pub fn block(text: &str) -> String {
+    let lines = text.lines().map(|line| {
+        let line = line.replace(|c| c != '\t' && is_active(c), "\u{fffd}").replace("##[", "## [");
+        if is_workflow_command(&line) { guard_start(&line) } else { line }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// As against a path in C++ or Rust, such as `::std::mem`. The runner's other commands all have a hyphen.
+fn is_workflow_command(line: &str) -> bool {
+    const COMMANDS: [&str; 7] = ["debug", "echo", "endgroup", "error", "group", "notice", "warning"];
+    let Some(rest) = line.trim_start().strip_prefix("::") else { return false };
+    let name = rest.split([':', ' ']).next().unwrap_or_default().to_lowercase();
+    name.contains('-') || name.is_empty() || COMMANDS.contains(&name.as_str())
+}
+
 /// Keeps a line that starts with `::` from being a workflow command, at the same width.
 pub fn guard_start(line: &str) -> String {
     if line.trim_start().starts_with("::") { line.replacen("::", "∶:", 1) } else { line.to_owned() }

@@ -49,6 +49,10 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
     let command = Regex::new(r"(?m)^ *(?:pr-sweep|cargo run --) ([a-z-].*?)(?: {2,}.*| [|>].*)?$").unwrap();
     let help = [
         "",
+        "board",
+        "inbox",
+        "show",
+        "mcp",
         "diff",
         "gate",
         "dispatch",
@@ -74,7 +78,8 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
         .collect();
     assert!(lines.len() > 30);
     for line in lines {
-        let run = github.run(&line);
+        // Without a token, one that would wait stops at once.
+let run = github.run_with(&line, &[("GH_TOKEN", "wrong")]);
         assert!(!run.stderr.contains("try '--help'"), "{line}: {run}");
     }
     github.take_writes();
@@ -116,7 +121,7 @@ fn the_policy_in_the_docs_is_valid() {
 
 #[test]
 fn the_schemas_are_those_of_the_types() {
-    for name in ["policy", "report"] {
+    for name in ["policy", "report", "board", "orders", "dispatch", "decision", "pass"] {
         assert_generated(
             &format!("docs/schemas/{name}.schema.json"),
             &GitHub::serve([]).run(&format!("schema {name}")).stdout,

@@ -123,10 +123,20 @@ proptest! {
         let github = GitHub::serve([app((1..=PULLS).map(pull))]);
         happen(&github, &before);
         github.run(ROUND);
+        github.run("inbox Reviewer2 acme/app");
+        let cache = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap().path();
+        let cached = std::fs::read(&cache).unwrap();
         happen(&github, &between);
         let mut repeat = github.json(ROUND);
         prop_assert_eq!(&repeat["problems"], &json!([]));
         prop_assert_eq!(without_counts(&repeat), without_counts(&github.json("acme/app")));
+
+        for member in ["Dev3", "Reviewer2"] {
+            let orders = |flag| github.json(&format!("inbox {member} acme/app {flag}"))["orders"].take();
+            prop_assert_eq!(orders(""), orders("--refresh"));
+            // The next member's cache is from before the changes again.
+            std::fs::write(&cache, &cached).unwrap();
+        }
 
         repeat["cost"] = json!({ "requests": 0, "points": 0 });
         prop_assert_eq!(github.json("--from last.json --save copy.json"), repeat.clone());

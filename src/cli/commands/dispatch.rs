@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::app::{self, DeliveryCommand};
-use crate::cli::actions;
+use crate::app::{self, DeliveryCommand, Stop};
 use crate::cli::args::{Output, SourceArgs, TargetArgs, duration};
 use crate::cli::console::{Console, Exit};
+use crate::cli::{actions, signals};
 use crate::dispatch::Mode;
 use crate::model::Failure;
 
@@ -15,10 +15,12 @@ Examples:
   pr-sweep dispatch --demo      See who would be invited, with no token
   pr-sweep dispatch acme/app --exec ./wake-agent --state dispatch.json
                                 Invite each member once for each head
+  pr-sweep dispatch --org acme --moves --exec ./wake-agent --state dispatch.json
+                                Wake whoever has the move, with their order
 
 It never writes to GitHub. Exits 0, or 2 if anything was not read or delivered.";
 
-/// Invite members to review, by the trust they have earned
+/// Invite members to review, by the trust they have earned, or to make their move
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -29,6 +31,9 @@ pub struct Args {
     /// How every open request is offered [default: its Mode: line, else solo]
     #[arg(long, value_enum)]
     mode: Option<Mode>,
+    /// Invite every member whose move it is, owners too, and send each invitation with its work order
+    #[arg(long)]
+    moves: bool,
     /// Run this for each invitation, with no shell and the invitation as JSON on stdin
     #[arg(long, value_name = "COMMAND", help_heading = "Delivery")]
     exec: Option<DeliveryCommand>,
@@ -38,7 +43,7 @@ pub struct Args {
     /// Remember deliveries here, so that a member is invited once for each head
     #[arg(long, value_name = "FILE", help_heading = "Delivery")]
     state: Option<PathBuf>,
-    /// Pass a claim that nobody took to the next candidate after this long
+    /// After this long, pass a claim that nobody took to the next candidate, and with --moves remind whoever has not moved
     #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration, help_heading = "Delivery")]
     reoffer_after: Duration,
     #[command(flatten)]
@@ -49,6 +54,8 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
     let source = args.source.source(args.targets.targets(), console);
     let request = app::dispatch::Request {
         mode: args.mode,
+        moves: args.moves,
+        stop: if args.exec.is_some() { signals::stop_on_signal()? } else { Stop::default() },
         command: args.exec.clone(),
         command_timeout: args.exec_timeout.unwrap_or(source.connection.timeout),
         state: args.state.clone(),

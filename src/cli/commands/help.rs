@@ -5,8 +5,10 @@ use clap_complete::Shell;
 
 use crate::cli::args::Output;
 use crate::cli::console::{Console, Exit};
+use crate::dispatch::Dispatch;
 use crate::gate::{Decision, Pass};
 use crate::model::{Failure, ProblemKind};
+use crate::orders::Orders;
 use crate::policy::PolicyFile;
 use crate::render::json;
 use crate::render::output::{BoardOutput, ReportOutput};
@@ -58,6 +60,10 @@ enum Subject {
     Report,
     /// The output of `board --format json`
     Board,
+    /// The output of `inbox` and `show` with `--format json`
+    Orders,
+    /// The output of `dispatch --format json`. One of its invitations is what `--exec` gets
+    Dispatch,
     /// The output of `gate --format json` for one pull request
     Decision,
     /// The same for repositories
@@ -125,6 +131,8 @@ pub fn schema(args: &Schema, console: &Console) -> Result<Exit, Failure> {
         Subject::Policy => settings.into_generator().into_root_schema_for::<PolicyFile>(),
         Subject::Report => outputs.into_root_schema_for::<ReportOutput<'_>>(),
         Subject::Board => outputs.into_root_schema_for::<BoardOutput<'_>>(),
+        Subject::Orders => outputs.into_root_schema_for::<Orders>(),
+        Subject::Dispatch => outputs.into_root_schema_for::<Dispatch>(),
         Subject::Decision => outputs.into_root_schema_for::<Decision>(),
         Subject::Pass => outputs.into_root_schema_for::<Pass>(),
     };

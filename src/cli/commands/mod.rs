@@ -6,6 +6,8 @@ mod dispatch;
 mod gate;
 mod help;
 mod ledger;
+mod mcp;
+mod orders;
 mod setup;
 mod sweep;
 
@@ -30,10 +32,13 @@ pub struct Cli {
 pub enum Command {
     Sweep(sweep::Args),
     Board(board::Args),
+    Inbox(orders::Inbox),
+    Show(orders::Show),
     Diff(diff::Args),
     Gate(gate::Args),
     Dispatch(dispatch::Args),
     Ledger(ledger::Args),
+    Mcp(mcp::Args),
     Init(setup::Init),
     Check(setup::Check),
     Explain(help::Explain),
@@ -47,6 +52,9 @@ impl Command {
         match self {
             Self::Sweep(args) => Ok(sweep::run(&args, console).await),
             Self::Board(args) => board::run(&args, console).await,
+            Self::Inbox(args) => orders::inbox(&args, console).await,
+            Self::Show(args) => orders::show(&args, console).await,
+            Self::Mcp(args) => mcp::run(&args, console).await,
             Self::Diff(args) => diff::run(&args, console),
             Self::Gate(args) => gate::run(&args, console).await,
             Self::Dispatch(args) => dispatch::run(&args, console).await,

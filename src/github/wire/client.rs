@@ -31,6 +31,13 @@ pub struct Limits {
     pub reserve: u32,
 }
 
+/// What is left of the token's hourly points.
+#[derive(Clone, Copy, Debug)]
+pub struct PointsLeft {
+    pub remaining: u32,
+    pub until_reset: Duration,
+}
+
 pub struct Request {
     pub body: Value,
     pub summary: String,
@@ -109,6 +116,13 @@ impl Client {
 
     pub fn cost(&self) -> Cost {
         self.cost.get()
+    }
+
+    /// `None` until GitHub has said.
+    pub fn points_left(&self) -> Option<PointsLeft> {
+        let allowance = self.throttle.borrow().allowance()?;
+        let until_reset = (allowance.resets_at - self.now()).to_std().ok()?;
+        Some(PointsLeft { remaining: allowance.remaining, until_reset })
     }
 
     /// When GitHub last answered, by its own clock, which dates everything that is read.

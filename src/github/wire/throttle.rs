@@ -83,6 +83,10 @@ impl Throttle {
         Some(WINDOW - (now - *oldest))
     }
 
+    pub fn allowance(&self) -> Option<Allowance> {
+        self.allowance
+    }
+
     pub fn pause_left(&self, now: Instant) -> Duration {
         self.paused_until.map_or(Duration::ZERO, |until| until.saturating_duration_since(now))
     }

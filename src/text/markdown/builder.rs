@@ -152,8 +152,8 @@ impl Builder {
     }
 
     fn html(&mut self, raw: &str, start: usize) {
-        for (offset, token) in html::tokens(raw) {
-            let offset = start + offset;
+        for (place, token) in html::tokens(raw) {
+            let offset = start + place.start;
             match token {
                 Token::Text(text) => self.lines(&text, offset),
                 Token::Comment(text) if self.quote() != Quote::Quotation => {

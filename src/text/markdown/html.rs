@@ -1,5 +1,7 @@
 //! Cuts raw HTML into text, comments and tags.
 
+use std::ops::Range;
+
 use html5gum::{DefaultEmitter, Error, Tokenizer};
 
 pub enum Token {
@@ -13,8 +15,8 @@ pub enum Token {
     Close(String),
 }
 
-/// Each token with its offset in `html`.
-pub fn tokens(html: &str) -> Vec<(usize, Token)> {
+/// Each token with its place in `html`.
+pub fn tokens(html: &str) -> Vec<(Range<usize>, Token)> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut tokens = Vec::new();
     let mut end = 0;
@@ -29,13 +31,13 @@ pub fn tokens(html: &str) -> Vec<(usize, Token)> {
             html5gum::Token::Comment(comment) => (comment.span, Token::Comment(text(&comment))),
             // A tag or comment that is never closed must not hide what follows it.
             html5gum::Token::Error(error) if matches!(*error, Error::EofInTag | Error::EofInComment) => {
-                tokens.push((end, Token::Text(html.get(end..).unwrap_or_default().to_owned())));
+                tokens.push((end..html.len(), Token::Text(html.get(end..).unwrap_or_default().to_owned())));
                 break;
             }
             _ => continue,
         };
         end = span.end;
-        tokens.push((span.start, token));
+        tokens.push((span.start..span.end, token));
     }
     tokens
 }

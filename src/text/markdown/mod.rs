@@ -5,5 +5,7 @@
 mod builder;
 mod document;
 mod html;
+mod plain;
 
 pub use document::{Document, Line};
+pub use plain::Plain;

@@ -51,6 +51,8 @@ pub struct Profile {
     pub(super) notices: Vec<LazyPattern>,
     /// Lines that a work order leaves out.
     pub(super) footers: Vec<LazyPattern>,
+    /// Beginnings of the titles of folds that a work order leaves out.
+    pub(super) logs: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -100,6 +102,7 @@ impl Default for Profile {
             skipped: Vec::new(),
             notices: Vec::new(),
             footers: Vec::new(),
+            logs: Vec::new(),
         }
     }
 }

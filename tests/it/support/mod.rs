@@ -3,6 +3,7 @@
 pub mod changes;
 mod graph;
 mod http;
+pub mod mcp;
 mod pull;
 mod pull_graph;
 mod request;

@@ -1,0 +1,116 @@
+//! `inbox`: one member's work orders, perhaps after waiting for some.
+
+use std::time::{Duration, Instant};
+
+use super::connection::GATE_RESERVE;
+use super::member::Member;
+use super::source::{Reuse, Source, Wanted, by_policy};
+use crate::github::PointsLeft;
+use crate::model::{Cost, ProblemKind, Progress};
+use crate::orders::{self, Budget, Cursor, Orders};
+use crate::text::phrase;
+
+/// With fewer points than this left, polling slows down.
+const LOW_POINTS: u32 = 1000;
+/// Then one poller takes at most this part of what is left, since a team's agents share a token.
+const SHARERS: u32 = 8;
+
+pub struct Request {
+    pub member: Member,
+    pub budget: Budget,
+    pub after: Cursor,
+    /// Reuse nothing from the cache in the first poll.
+    pub refresh: bool,
+    /// How long to poll for an order.
+    pub wait: Duration,
+    pub interval: Duration,
+}
+
+pub async fn run(source: &Source, request: &Request) -> Orders {
+    let deadline = Instant::now() + request.wait;
+    let warn = |warning: &str| (source.connection.observer)(Progress::Warning(warning));
+    let (mut inbox, mut points) = poll(source, request, &request.after, request.refresh).await;
+    let mut spent = inbox.cost;
+    let mut was_complete = true;
+    let can_change = source.is_live() && !is_misconfigured(&inbox);
+
+    // One that was read only in part would send its member to work on half the facts.
+    while can_change && !inbox.orders.iter().any(|order| order.complete) {
+        let left = deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() {
+            break;
+        }
+        if let Some(problem) = inbox.problems.first().filter(|_| was_complete) {
+            warn(&format!("still waiting, though a poll failed: {problem}"));
+        }
+        was_complete = inbox.complete;
+        let pause = interval(request.interval, points, inbox.cost);
+        if pause > request.interval {
+            let span = phrase::span(chrono::TimeDelta::seconds(pause.as_secs() as i64));
+            warn(&format!("the token's points are running low, so the next poll is in {span}"));
+        }
+        tokio::time::sleep(pause.min(left)).await;
+        if pause > request.interval && pause > left {
+            break;
+        }
+        let after = inbox.cursor.unwrap_or_default();
+        (inbox, points) = poll(source, request, &after, false).await;
+        spent =
+            Cost { requests: spent.requests + inbox.cost.requests, points: spent.points + inbox.cost.points };
+    }
+    request.budget.fit(Orders { cost: spent, ..inbox })
+}
+
+async fn poll(
+    source: &Source,
+    request: &Request,
+    after: &Cursor,
+    refresh: bool,
+) -> (Orders, Option<PointsLeft>) {
+    let named = request.member.name(None).cloned();
+    let needs = by_policy(move |policy, pull| orders::needs(policy, pull, named.as_ref()));
+    let wanted = Wanted {
+        reuse: Reuse::Cache { refresh },
+        viewer: request.member == Member::Me,
+        ..Wanted::open(&needs)
+    };
+    let loaded = source.load(wanted).await;
+
+    let name = request.member.name(loaded.viewer.as_ref()).cloned().unwrap_or_else(Member::nobody);
+    let (mut report, orders) = orders::judge(&loaded.snapshot, Some(&name));
+    loaded.account_in(&mut report);
+    let member = request.member.resolve(&loaded, &mut report);
+    let points = loaded.client.as_ref().and_then(|client| client.points_left());
+    (Orders::inbox(&loaded.snapshot, &report, orders, member, after), points)
+}
+
+/// Waiting mends no wrong name, address or token.
+fn is_misconfigured(inbox: &Orders) -> bool {
+    use ProblemKind::{Auth, Endpoint, NotFound, Target};
+    let of_the_run = inbox.problems.iter().filter(|problem| problem.number.is_none());
+    of_the_run
+        .map(|problem| problem.failure.kind)
+        .any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
+}
+
+/// Spreads this poller's share of the points over the time until they are renewed.
+fn interval(asked: Duration, points: Option<PointsLeft>, poll: Cost) -> Duration {
+    let Some(points) = points.filter(|points| points.remaining < LOW_POINTS) else { return asked };
+    let share = u64::from(points.remaining.saturating_sub(GATE_RESERVE) / SHARERS);
+    let polls = (share / poll.points.max(1)).max(1) as u32;
+    asked.max(points.until_reset / polls)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn polling_slows_as_the_points_run_low() {
+        let minutes = |remaining| {
+            let points = PointsLeft { remaining, until_reset: Duration::from_mins(40) };
+            interval(Duration::from_mins(1), Some(points), Cost { requests: 5, points: 5 }).as_secs() / 60
+        };
+        assert_eq!([5000, 1000, 900, 500, 180, 100, 0].map(minutes), [1, 1, 2, 4, 20, 40, 40]);
+    }
+}

@@ -1,0 +1,139 @@
+//! `inbox` and `show`.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use crate::app::{self, Member, Targets};
+use crate::cli::args::{SourceArgs, TargetArgs, duration};
+use crate::cli::console::{Console, Exit};
+use crate::model::{Address, Failure};
+use crate::orders::{Budget, Cursor, DEFAULT_BUDGET, Orders};
+use crate::render::{self, json};
+
+const INBOX_EXAMPLES: &str = "\
+Examples:
+  pr-sweep inbox Ada --demo                  Try it, with no token
+  pr-sweep inbox Dev3 acme/app               All that Dev3 must do there
+  pr-sweep inbox Dev3 --org acme --wait 1h --format json
+                                             Return when there is work
+
+Exits 0, 1 if --wait ends with no order, or 2 if anything could not be read.";
+
+const SHOW_EXAMPLES: &str = "\
+Examples:
+  pr-sweep show acme/app#7    All that is open on it, and what to do
+
+Exits 0, or 2 if anything could not be read.";
+
+/// Give a member's work orders: every pull request whose move is theirs
+#[derive(Debug, clap::Args)]
+#[command(after_help = INBOX_EXAMPLES)]
+pub struct Inbox {
+    /// A name on the roster or a login; @me is the token's login
+    #[arg(value_name = "NAME", value_parser = Member::named)]
+    member: Member,
+    #[command(flatten)]
+    targets: TargetArgs,
+    #[command(flatten)]
+    output: Output,
+    /// Leave out the orders that came with or before this cursor, until they change
+    #[arg(long, value_name = "CURSOR")]
+    after: Option<Cursor>,
+    /// Poll for up to this long, until there is an order
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    wait: Option<Duration>,
+    /// The time between polls, which grows when the token's points run low
+    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = interval)]
+    interval: Duration,
+    /// Reuse nothing from the cache
+    #[arg(long)]
+    refresh: bool,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+/// Give one pull request's work order, whoever's move it is
+#[derive(Debug, clap::Args)]
+#[command(after_help = SHOW_EXAMPLES)]
+pub struct Show {
+    /// OWNER/REPO#N, its URL, or N in the current repository
+    #[arg(value_name = "TARGET", required_unless_present = "event")]
+    address: Option<Address>,
+    /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
+    #[arg(long, conflicts_with = "address")]
+    event: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Debug, clap::Args)]
+struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "markdown")]
+    format: Format,
+    /// The most to print. Long texts are cut, and then orders are left out and counted
+    #[arg(long, value_name = "BYTES", default_value = DEFAULT_BUDGET.to_string())]
+    budget: NonZeroUsize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For a model or a person
+    Markdown,
+    /// For programs
+    Json,
+}
+
+fn interval(text: &str) -> Result<Duration, String> {
+    Some(duration(text)?)
+        .filter(|interval| !interval.is_zero())
+        .ok_or_else(|| "expected more than 0, such as 60s".into())
+}
+
+pub async fn inbox(args: &Inbox, console: &Console) -> Result<Exit, Failure> {
+    let request = app::inbox::Request {
+        member: args.member.clone(),
+        budget: args.output.budget(),
+        after: args.after.clone().unwrap_or_default(),
+        refresh: args.refresh,
+        wait: args.wait.unwrap_or_default(),
+        interval: args.interval,
+    };
+    let orders = app::inbox::run(&args.source.source(args.targets.targets(), console), &request).await;
+    match args.output.print(&orders, console)? {
+        Exit::Success if args.wait.is_some() && orders.orders.is_empty() => Ok(Exit::Negative),
+        exit => Ok(exit),
+    }
+}
+
+pub async fn show(args: &Show, console: &Console) -> Result<Exit, Failure> {
+    let targets = Targets {
+        addresses: args.address.iter().cloned().collect(),
+        event: args.event,
+        ..Targets::default()
+    };
+    let orders = app::show::run(&args.source.source(targets, console), &args.output.budget()).await;
+    args.output.print(&orders, console)
+}
+
+impl Output {
+    fn budget(&self) -> Budget {
+        match self.format {
+            Format::Markdown => {
+                Budget { bytes: self.budget.get(), measure: |orders| render::orders::render(orders).len() }
+            }
+            Format::Json => Budget { bytes: self.budget.get(), measure: |orders| json::render(orders).len() },
+        }
+    }
+
+    fn print(&self, orders: &Orders, console: &Console) -> Result<Exit, Failure> {
+        console.problems(&orders.problems);
+        match self.format {
+            Format::Markdown => console.print(&render::orders::render(orders)),
+            Format::Json => console.print(&json::render(orders)),
+        }?;
+        Ok(if orders.complete { Exit::Success } else { Exit::Error })
+    }
+}

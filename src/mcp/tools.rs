@@ -1,0 +1,153 @@
+//! Each tool: when to use it, its schemas, and the use case behind it.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::arguments::{self, Repositories};
+use crate::app::{self, Member, Source};
+use crate::board;
+use crate::gate::{self, Decision, Reason};
+use crate::orders::{Budget, DEFAULT_BUDGET, Orders};
+use crate::render::json;
+use crate::render::output::{BoardOutput, ReportOutput};
+
+#[derive(Clone, Copy, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tool {
+    Inbox,
+    Show,
+    Gate,
+    Sweep,
+    Board,
+}
+
+impl Tool {
+    pub fn describe(self) -> model::Tool {
+        match self {
+            Self::Inbox => self.with::<arguments::Inbox, Orders>(
+                "Use this first, to learn what you must do. It gives a work order for each pull request whose move is \
+                 the member's, longest wait first: `ask` says what to do and how to record it, and the rest is the \
+                 evidence, with review findings whole, failing checks and conflicts. If `omitted` is above 0, call it \
+                 again with `after` set to `cursor`.",
+            ),
+            Self::Show => self.with::<arguments::Show, Orders>(
+                "Use this when you have one pull request in hand, such as after a push or a reply. It reads it afresh, \
+                 and gives its work order whoever's move it is: what is still open, and who must act.",
+            ),
+            Self::Gate => self.with::<arguments::Gate, Decision>(
+                "Use this just before you merge a pull request or enable auto-merge. Go ahead only if `clear` is true; \
+                 otherwise `reason` says what stands in the way. It only decides, and merges nothing.",
+            ),
+            Self::Sweep => self.with::<Repositories, ReportOutput<'_>>(
+                "Use this to drive a team's round. It lists every open pull request with whose move it is and its \
+                 findings in one line each: nobody assigned, a wrong name, or a review finding that nobody answered. \
+                 It is long for a busy repository; for one member's work, use inbox.",
+            ),
+            Self::Board => self.with::<Repositories, BoardOutput<'_>>(
+                "Use this for a maintainer's overview. It puts every open pull request in one group by who must act: \
+                 ready to merge, maintainers, reviewers, owners, nobody, apps, drafts and dormant.",
+            ),
+        }
+    }
+
+    fn with<Input: JsonSchema, Output: JsonSchema>(self, description: &'static str) -> model::Tool {
+        let settings = SchemaSettings::draft2020_12();
+        let input = schema::<Input>(settings.clone());
+        model::Tool::new(<&str>::from(self), description, input)
+            .with_raw_output_schema(schema::<Output>(settings.for_serialize()))
+            .annotate(
+                ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(true),
+            )
+    }
+
+    /// Wrong arguments are the tool's error and not the protocol's, so that a model sees why.
+    pub async fn call(self, defaults: Source, arguments: JsonObject) -> CallToolResult {
+        let result = match self {
+            Self::Inbox => inbox(defaults, arguments).await,
+            Self::Show => show(defaults, arguments).await,
+            Self::Gate => gate(defaults, arguments).await,
+            Self::Sweep => sweep(defaults, arguments).await,
+            Self::Board => board(defaults, arguments).await,
+        };
+        result.unwrap_or_else(|cause| CallToolResult::error(vec![ContentBlock::text(cause)]))
+    }
+}
+
+fn schema<T: JsonSchema>(settings: SchemaSettings) -> Arc<JsonObject> {
+    // Clients warn of Rust's widths of integer, which are no standard formats.
+    let settings = settings.with_transform(schemars::transform::RestrictFormats::default());
+    Arc::new(settings.into_generator().into_root_schema_for::<T>().ensure_object().clone())
+}
+
+type Answer = Result<CallToolResult, String>;
+
+async fn inbox(defaults: Source, arguments: JsonObject) -> Answer {
+    let arguments::Inbox { member, targets, org, budget: bytes, after } = parse(arguments)?;
+    let request = app::inbox::Request {
+        member: Member::named(&member)?,
+        budget: budget(bytes),
+        after: after.unwrap_or_default().parse()?,
+        refresh: false,
+        wait: Duration::ZERO,
+        interval: Duration::ZERO,
+    };
+    let orders = app::inbox::run(&source(defaults, Repositories { targets, org })?, &request).await;
+    answer(&orders, orders.complete)
+}
+
+async fn show(defaults: Source, arguments: JsonObject) -> Answer {
+    let arguments::Show { target, budget: bytes } = parse(arguments)?;
+    let orders = app::show::run(&source(defaults, Repositories::one(target))?, &budget(bytes)).await;
+    answer(&orders, orders.complete)
+}
+
+async fn gate(defaults: Source, arguments: JsonObject) -> Answer {
+    let arguments::Gate { target, expect_head } = parse(arguments)?;
+    let options =
+        gate::Options { head: expect_head.map(|head| head.parse()).transpose()?, ..Default::default() };
+    let request = app::gate::Request { options, ..Default::default() };
+    let decision = app::gate::one(&source(defaults, Repositories::one(target))?, &request).await;
+    answer(&decision, decision.reason() != Reason::Error)
+}
+
+async fn sweep(defaults: Source, arguments: JsonObject) -> Answer {
+    let request = app::sweep::Request { cached: true, ..Default::default() };
+    let report = app::sweep::run(&source(defaults, parse(arguments)?)?, &request).await.report;
+    answer(&ReportOutput::from(&report), report.complete)
+}
+
+async fn board(defaults: Source, arguments: JsonObject) -> Answer {
+    let options = board::Options { active: board::Options::DEFAULT_ACTIVE, label: None };
+    let request = app::board::Request { member: None, options, refresh: false };
+    let board = app::board::run(&source(defaults, parse(arguments)?)?, &request).await;
+    answer(&BoardOutput::from(&board), board.report.complete)
+}
+
+fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, String> {
+    serde_path_to_error::deserialize(serde_json::Value::Object(arguments))
+        .map_err(|error| format!("wrong arguments ({error}); see the tool's input schema"))
+}
+
+fn source(defaults: Source, asked: Repositories) -> Result<Source, String> {
+    Ok(Source { targets: asked.or(&defaults.targets)?, ..defaults })
+}
+
+fn budget(bytes: Option<NonZeroUsize>) -> Budget {
+    Budget {
+        bytes: bytes.map_or(DEFAULT_BUDGET, NonZeroUsize::get),
+        measure: |orders| json::render(orders).len(),
+    }
+}
+
+/// An incomplete read is an error that still carries what was read.
+fn answer(result: &impl Serialize, is_complete: bool) -> Answer {
+    let value = serde_json::to_value(result).map_err(|error| error.to_string())?;
+    Ok(if is_complete { CallToolResult::structured(value) } else { CallToolResult::structured_error(value) })
+}

@@ -1,0 +1,163 @@
+//! What an order asks. An agent will obey it, so no word of it comes from GitHub.
+
+use crate::model::{CheckState, Name, PullReport, RuleId, Task};
+use crate::rules::{Context, Status};
+use crate::text::phrase::count;
+
+/// With no `member`, it speaks to whoever has the move.
+pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) -> String {
+    let only = judged.turn.next.first().filter(|_| judged.turn.next.len() == 1);
+    let asker = Asker { context, judged, member: member.or(only) };
+    let task = judged.turn.task;
+    let mut sentences = vec![asker.task(task)];
+    if !judged.complete && task != Task::Unreadable {
+        sentences.insert(0, "Some of it could not be read, so more may be open.".into());
+    }
+    let also = asker.owners_work().into_iter().filter(|other| *other != task);
+    sentences.extend(also.map(|other| format!("Also: {}", asker.task(other))));
+    if judged.has(RuleId::Misaddressed) {
+        sentences.push("A comment calls a member whom the body does not name: call the named reviewer, or change the `Reviewer:` line.".into());
+    }
+    if let Some(signature) = asker.signature().filter(|_| asker.is_answered_in_words(task)) {
+        sentences.push(format!("Begin each comment with the line {signature}."));
+    }
+    sentences.join(" ")
+}
+
+struct Asker<'r, 'a> {
+    context: &'r Context<'a>,
+    judged: &'r PullReport,
+    member: Option<&'r Name>,
+}
+
+impl Asker<'_, '_> {
+    fn task(&self, task: Task) -> String {
+        let place = format!("{}{}", self.judged.repo, self.judged.number);
+        let text = match task {
+            Task::NameOwner => {
+                "Put the lines `Owner: NAME` and `Reviewer: NAME`, with names from the roster, at the top of the body, before any blank line."
+            }
+            Task::NameReviewer => {
+                "Put the line `Reviewer: NAME`, with a name from the roster, at the top of the body, before any blank line."
+            }
+            Task::CorrectName => {
+                "The body's `Owner:` or `Reviewer:` line has a name that is not on the roster. Correct it."
+            }
+            Task::NameAnotherReviewer => {
+                "Its only reviewers are its owners. Put another member on the body's `Reviewer:` line."
+            }
+            Task::BreakLoop => {
+                "Its reviewers have failed one commit after another. Read the disagreement, and comment with a decision."
+            }
+            Task::AnswerCall => "The last word calls for a decision. Answer it in a comment.",
+            Task::FinishDraft => "Finish the draft, and mark it ready for review.",
+            Task::ResolveConflict => {
+                "Merge or rebase its base into its branch, resolve the conflict, and push."
+            }
+            Task::FixChecks => {
+                "Make the failing checks pass: push a fix, or run them again if the failure is not this change's."
+            }
+            Task::AnswerFindings | Task::FollowUp => return self.answer_findings(),
+            Task::Unreadable | Task::NoPolicy => {
+                "Do nothing yet: it could not be read whole. Look again later."
+            }
+            Task::AnswerQuestion => "Answer the last word in a comment.",
+            Task::Acknowledge => {
+                "An owner disputes the review findings. For each that is wrong, resolve its thread or comment `Ack: URL` with its address, from a login other than the author's. For each that stands, say so in a reply."
+            }
+            Task::WeighAnswer => {
+                return format!(
+                    "An owner has answered the review findings. For each that stands, say why in a reply. If none does, {}.",
+                    self.verdict("PASS", "approve it")
+                );
+            }
+            Task::Review => {
+                return format!(
+                    "Review commit {}. If it is good, {}. If not, {}, and list what is wrong.",
+                    self.judged.head.short(),
+                    self.verdict("PASS", "approve it"),
+                    self.verdict("FAIL", "request changes")
+                );
+            }
+            Task::Triage => "It has no reviewer. Find one, or review it.",
+            Task::LiftHold => "It is ready but for a hold label. Take the label off if it may merge.",
+            Task::ChaseBot => {
+                "An awaited review bot has not reviewed it. Ask the bot again, or comment `Ack: @LOGIN` to do without it."
+            }
+            Task::WaitForParent => "Do nothing: it waits for the pull request that it is stacked on.",
+            Task::WaitForChecks => "Do nothing: its checks are running.",
+            Task::WaitForBot => "Do nothing: it waits for a review bot.",
+            Task::WaitForQuiet => "Do nothing: its quiet period has not passed.",
+            Task::Merging => "Do nothing: it will merge by itself.",
+            Task::Merged => "Do nothing: it has merged.",
+            Task::Merge => {
+                return format!(
+                    "Run `pr-sweep gate {place} --expect-head {}`, and merge that commit only if the gate is clear.",
+                    self.judged.head
+                );
+            }
+        };
+        text.to_owned()
+    }
+
+    fn open_findings(&self) -> usize {
+        self.context.findings_to_act_on().filter(|finding| finding.status == Status::Open).count()
+    }
+
+    fn answer_findings(&self) -> String {
+        let mut text = format!("Fix the {} and push.", count(self.open_findings(), "open review finding"));
+        let open = || self.context.findings_to_act_on().filter(|finding| finding.status == Status::Open);
+        if open().any(|finding| !finding.kind.is_verdict()) {
+            text += " If one is wrong, reply to it with the reason, which passes the move on. Do not resolve it yourself.";
+        }
+        if open().any(|finding| finding.kind.is_verdict()) {
+            text += " Only a real change or its reviewer lifts a failing verdict: a rebase or an empty commit does not.";
+        }
+        if self.context.policy.require_resolution && open().any(|finding| finding.thread.is_some()) {
+            text += " After a fix, say so in its thread, which someone else must resolve.";
+        }
+        text
+    }
+
+    /// All that the owners have to do, of which the move names only the first.
+    fn owners_work(&self) -> Vec<Task> {
+        let is_owner = self.member.is_none_or(|member| self.judged.owners.contains(member));
+        let work = [
+            (self.judged.conflict == Some(true), Task::ResolveConflict),
+            (self.judged.checks.state == CheckState::Failing, Task::FixChecks),
+            (self.open_findings() > 0, Task::AnswerFindings),
+        ];
+        let is_theirs =
+            is_owner || self.context.people.steering_an_app().iter().any(|name| Some(*name) == self.member);
+        work.into_iter().filter(|(is_open, _)| *is_open && is_theirs).map(|(_, task)| task).collect()
+    }
+
+    fn is_answered_in_words(&self, task: Task) -> bool {
+        let is_talk =
+            matches!(task, Task::BreakLoop | Task::AnswerCall | Task::AnswerQuestion | Task::WeighAnswer);
+        is_talk || self.owners_work().contains(&Task::AnswerFindings)
+    }
+
+    /// Only a writer signs, and the name is the policy's.
+    fn signature(&self) -> Option<String> {
+        let writers = &self.context.policy.writers;
+        match self.member {
+            Some(member) => writers.get(member).map(|writer| format!("`Written-by: {writer}`")),
+            None => self
+                .judged
+                .turn
+                .next
+                .iter()
+                .any(|name| writers.contains(name))
+                .then(|| "`Written-by: YOUR NAME`".into()),
+        }
+    }
+
+    fn verdict(&self, word: &str, on_github: &str) -> String {
+        let line = format!("`Verdict: {word} at {}`", self.judged.head.short());
+        match self.signature() {
+            Some(signature) => format!("comment with the lines {signature} and {line}"),
+            None => format!("{on_github} or comment {line}"),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The MCP server, over its real stdio.
+
+use serde_json::{Value, json};
+
+use crate::support::mcp::Client;
+use crate::support::*;
+
+fn team() -> GitHub {
+    GitHub::serve([app([pull(1).thread(by(BOT, "P1: it leaks")).armed(), pull(2)])])
+}
+
+#[test]
+fn every_tool_is_read_only_and_gives_its_commands_json() {
+    let github = team();
+    let mut client = Client::start(&github, "acme/app");
+    let listed = client.ask("tools/list", json!({}));
+    let calls = [
+        ("inbox", json!({ "member": "dev3" }), "inbox dev3 acme/app"),
+        ("show", json!({ "target": "2" }), "show acme/app#2"),
+        ("gate", json!({ "target": "acme/app#1" }), "gate acme/app#1"),
+        ("sweep", json!({ "targets": [] }), "sweep acme/app"),
+        ("board", json!({ "org": "acme" }), "board --org acme"),
+    ];
+    assert_eq!(items(&listed["tools"]).len(), calls.len());
+    let without_cost = |mut result: Value| {
+        result["cost"].take();
+        result
+    };
+    for (tool, (name, arguments, line)) in items(&listed["tools"]).iter().zip(calls) {
+        assert_eq!((text(&tool["name"]), &tool["annotations"]["readOnlyHint"]), (name, &json!(true)));
+        let result = client.call(name, arguments);
+        let content = &result["structuredContent"];
+        assert!(items(&tool["outputSchema"]["required"]).iter().all(|key| content.get(text(key)).is_some()));
+        assert_eq!(
+            (&result["isError"], without_cost(content.clone())),
+            (&json!(false), without_cost(github.json(line)))
+        );
+    }
+}
+
+#[test]
+fn a_failed_read_or_a_wrong_argument_is_an_error_and_the_server_goes_on() {
+    let github = team();
+    let mut client = Client::start(&github, "acme/app --retry-for 0s");
+    let partly = client.call("inbox", json!({ "member": "Dev3", "targets": ["acme/app", "acme/gone"] }));
+    assert_eq!(
+        (&partly["isError"], &partly["structuredContent"]["orders"][0]["number"]),
+        (&json!(true), &json!(1))
+    );
+
+    for (arguments, cause) in [
+        (json!({}), "missing field `member`"),
+        (json!({ "member": "Dev3", "target": "acme/app" }), "unknown field `target`"),
+        (json!({ "member": "Dev3", "after": "soon" }), "no cursor"),
+        (json!({ "member": "Dev3", "budget": -1 }), "budget"),
+        (json!({ "member": "Dev3", "targets": ["a b"] }), "expected OWNER/REPO"),
+    ] {
+        let result = client.call("inbox", arguments);
+        assert!(result["isError"] == true && text(&result["content"][0]["text"]).contains(cause), "{result}");
+    }
+
+    github.on_call(|_, _| Some(Trouble::status(503)));
+    assert_eq!(client.call("gate", json!({ "target": "1" }))["isError"], true);
+    github.on_call(|_, _| None);
+    assert_eq!(client.call("gate", json!({ "target": "2" }))["structuredContent"]["clear"], true);
+}
+
+#[test]
+fn calls_made_at_once_each_get_their_own_answer() {
+    let github = GitHub::serve([app((1..=12).map(pull))]);
+    let mut client = Client::start(&github, "acme/app");
+    for number in 1..=12 {
+        client.send("tools/call", json!({ "name": "show", "arguments": { "target": number.to_string() } }));
+    }
+    for _ in 1..=12 {
+        let reply = client.receive();
+        // The first id went on the greeting.
+        assert_eq!(
+            reply["result"]["structuredContent"]["orders"][0]["number"],
+            reply["id"].as_u64().unwrap() - 1
+        );
+    }
+}
