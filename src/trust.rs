@@ -23,6 +23,14 @@ pub struct Record {
     pub reverted: u32,
 }
 
+/// How levels are earned, in the numbers that are in force.
+pub fn legend() -> String {
+    let [(_, regular), (_, trusted)] = THRESHOLDS;
+    format!(
+        "Score: merged − {REVERT_COST} × reverted, plus 1/{BLEND} of that for other work. Regular from {regular}, trusted from {trusted}."
+    )
+}
+
 impl Record {
     fn score(self) -> i64 {
         i64::from(self.merged) - REVERT_COST * i64::from(self.reverted)

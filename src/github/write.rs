@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use graphql_client::GraphQLQuery;
 
 use super::paging::left_out;
-use super::wire::{Batcher, Client, Fault, Load, PERMISSIONS, Reply, Request};
+use super::wire::{Batcher, Blame, Client, Fault, Load, PERMISSIONS, Reply, Request};
 use crate::model::{Failure, MergeMethod, NodeId, Number, ProblemKind, PullRequest, RepoName};
 
 operations!("graphql/mutations.graphql": Arm, Merge, Disarm, Dequeue, AddComment, EditComment);
@@ -188,8 +188,8 @@ impl<'a> Writer<'a> {
         let mut tries = 1;
         loop {
             match self.send::<Q>(variables()).await {
-                Err(Fault::Passing(_)) if landed().await? => return Ok(()),
-                Err(Fault::Passing(_)) if tries < TRIES => tries += 1,
+                Err(Fault::Passing(..)) if landed().await? => return Ok(()),
+                Err(Fault::Passing(..)) if tries < TRIES => tries += 1,
                 result => return result.map_err(|fault| fault.failure()),
             }
         }
@@ -204,7 +204,7 @@ impl<'a> Writer<'a> {
         let refusal = match self.check(self.client.exchange_at_once(&self.request::<Q>(variables)).await) {
             Ok(()) => return Attempt::Done,
             Err(Fault::Limited { .. }) => return Attempt::Limited,
-            Err(Fault::Passing(cause)) => return Attempt::Unanswered(failed(what, &cause, "")),
+            Err(Fault::Passing(cause, _)) => return Attempt::Unanswered(failed(what, &cause, "")),
             Err(fault) => fault.failure(),
         };
         // GitHub tells its refusals apart only by their words.
@@ -242,7 +242,7 @@ impl<'a> Writer<'a> {
         if reply.data.values().any(|payload| payload.get() != "null") {
             Ok(())
         } else {
-            Err(Fault::Passing(left_out()))
+            Err(Fault::Passing(left_out(), Blame::Unclear))
         }
     }
 

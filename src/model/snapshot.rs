@@ -102,6 +102,9 @@ pub struct Repository {
     /// Pull requests that were asked for by number and are not open.
     #[serde(default, skip_serializing_if = "is_default")]
     pub closed: Vec<Number>,
+    /// The cursors at which later pages of the list began, so that the next read can ask for all at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub page_starts: Vec<String>,
     pub pull_requests: Vec<PullRequest>,
 }
 

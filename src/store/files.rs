@@ -131,3 +131,20 @@ pub fn resolved(path: &Path) -> PathBuf {
 pub fn unwritable(error: &io::Error) -> String {
     format!("cannot be written ({error}); check that its folder exists, is writable and has room")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_could_not_be_read_back_replaces_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("last.json");
+        write_json(&path, &"short", 8).unwrap();
+        assert!(write_json(&path, &"longer", 8).unwrap_err().contains("over the limit"));
+        assert_eq!(
+            (read(&path, 8).unwrap().as_str(), fs::read_dir(&folder).unwrap().count()),
+            ("\"short\"\n", 1)
+        );
+    }
+}

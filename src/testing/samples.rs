@@ -80,6 +80,7 @@ pub fn snapshot(policy: &str, pull_requests: Vec<PullRequest>) -> Snapshot {
         ledger: file(Content::Missing),
         listed: true,
         closed: Vec::new(),
+        page_starts: Vec::new(),
         pull_requests,
     };
     Snapshot { repositories: vec![repository], ..Snapshot::empty(ago(0)) }

@@ -9,7 +9,7 @@ mod support;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use support::workload::{deep_quotes, hostile, short_lines, workload};
 use support::*;
 
@@ -19,7 +19,7 @@ const MEASURE: &str = "--measure";
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     if arguments.get(1).is_some_and(|first| first == MEASURE) {
-        return measure(&arguments[2]);
+        return measure(&arguments[2..]);
     }
     let mut offline = Vec::new();
     println!("| Pull requests | Plan | Requests | Points | MB received |\n|---|---|---|---|---|");
@@ -48,7 +48,9 @@ fn main() {
         sweep(&github);
         offline.push(judge(&github, label));
     }
+    offline.extend([(3000, 6), (10_000, 6), (3000, 1000)].map(|(pulls, members)| dispatch(pulls, members)));
     println!("\n| Offline | Snapshot MB | Seconds | Peak MB |\n|---|---|---|---|\n{}", offline.concat());
+    serve();
 }
 
 fn sweep(github: &GitHub) {
@@ -87,24 +89,70 @@ fn naive(github: &GitHub) {
     }
 }
 
-/// A fresh process measures, since a child's peak memory starts from its parent's.
 fn judge(github: &GitHub, label: &str) -> String {
-    let snapshot = github.path("last.json");
-    let output = Command::new(std::env::current_exe().unwrap()).arg(MEASURE).arg(&snapshot).output().unwrap();
+    time(github, label, &["sweep"])
+}
+
+/// A repeat `dispatch --state` over open requests, with every earlier delivery in its state.
+fn dispatch(count: u32, members: usize) -> String {
+    let writers: Vec<String> = (0..members).map(|number| format!("Dev{number}")).collect();
+    let pins: Value = writers.iter().map(|name| (name.clone(), json!({ "*": "trusted" }))).collect();
+    let policy = json!({ "writers": writers, "sweep": { "trust": pins, "capacity": count } });
+    let github =
+        GitHub::serve([app((1..=count).map(|number| pull(number).body("Owner: Dev3"))).file(POLICY, policy)]);
+    sweep(&github);
+    assert_eq!(github.run("dispatch --from last.json --state state.json --exec true").code, 0);
+    let label = format!("`dispatch --state`, {count} pull requests, {members} members");
+    time(&github, &label, &["dispatch", "--state", "state.json", "--exec", "true"])
+}
+
+/// The MCP server's memory, which must not grow with the calls that it has served.
+fn serve() {
+    let github = GitHub::serve([workload(20, 1)]);
+    let mut client = mcp::Client::start(&github, "acme/app");
+    println!("| MCP calls | Resident MB |\n|---|---|");
+    let one = json!({ "target": "3" });
+    let calls = [
+        ("inbox", json!({ "member": "Dev3" })),
+        ("show", one.clone()),
+        ("gate", one),
+        ("sweep", json!({})),
+        ("board", json!({})),
+    ];
+    for (count, (tool, arguments)) in (1..=1000).zip(calls.iter().cycle()) {
+        github.world(|world| world.points_left = 5000);
+        assert_eq!(client.call(tool, arguments.clone())["isError"], false);
+        if [100, 500, 1000].contains(&count) {
+            println!(
+                "| {count} | {} |",
+                resident_megabytes(client.server.id()).unwrap_or("measured on Linux only".into())
+            );
+        }
+    }
+}
+
+fn resident_megabytes(process: u32) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes: f64 = status.split("VmRSS:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    Some(format!("{:.1}", kilobytes / 1024.0))
+}
+
+/// A fresh process measures, since a child's peak memory starts from its parent's.
+fn time(github: &GitHub, label: &str, command: &[&str]) -> String {
+    let mut measurer = Command::new(std::env::current_exe().unwrap());
+    let output = measurer.arg(MEASURE).args(command).current_dir(&github.folder).output().unwrap();
     assert!(output.status.success());
-    format!(
-        "| {label} | {:.1} | {} |\n",
-        snapshot.metadata().unwrap().len() as f64 / 1e6,
-        String::from_utf8_lossy(&output.stdout)
-    )
+    let megabytes = github.path("last.json").metadata().unwrap().len() as f64 / 1e6;
+    format!("| {label} | {megabytes:.1} | {} |\n", String::from_utf8_lossy(&output.stdout))
 }
 
 /// Prints the median time of five replays, and their peak memory.
-fn measure(snapshot: &str) {
+fn measure(command: &[String]) {
     let mut seconds = [(); 5].map(|()| {
         let started = Instant::now();
         let replay = Command::new(env!("CARGO_BIN_EXE_pr-sweep"))
-            .args(["--from", snapshot])
+            .args(command)
+            .args(["--from", "last.json"])
             .env_clear()
             .stdout(Stdio::null())
             .status();

@@ -23,7 +23,7 @@ fn pages() -> Vec<(String, String)> {
 fn shown_output_is_what_the_commands_print() {
     let github = GitHub::serve([]);
     let shown = Regex::new(
-        r"(?s)(```console\n\$ pr-sweep ([^\n]*)\n).*?(```)|(<!-- pr-sweep ([^\n]*) -->\n).*?(<!-- end -->)",
+        r"(?s)(`{5}console\n\$ pr-sweep ([^\n]*)\n).*?(`{5})|(```console\n\$ pr-sweep ([^\n]*)\n).*?(```)|(<!-- pr-sweep ([^\n]*) -->\n).*?(<!-- end -->)",
     )
     .unwrap();
     let mut checked = 0;
@@ -79,7 +79,7 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
     assert!(lines.len() > 30);
     for line in lines {
         // Without a token, one that would wait stops at once.
-let run = github.run_with(&line, &[("GH_TOKEN", "wrong")]);
+        let run = github.run_with(&line, &[("GH_TOKEN", "wrong")]);
         assert!(!run.stderr.contains("try '--help'"), "{line}: {run}");
     }
     github.take_writes();
@@ -117,6 +117,17 @@ fn the_policy_in_the_docs_is_valid() {
     github.write("policy.json", page.split("```json\n").nth(1).unwrap().split("```").next().unwrap());
     let run = github.run("check policy.json");
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn the_defaults_in_the_docs_are_those_of_an_empty_policy() {
+    let (github, page) = (GitHub::serve([]), std::fs::read_to_string(project_file("docs/policy.md")).unwrap());
+    github.write("policy.json", "{}");
+    let understood = github.json("check policy.json")["policy"].take();
+    let roster = ["writers", "reviewers", "maintainers", "selfReview", "routing"];
+    for (key, value) in understood.as_object().unwrap().iter().filter(|(key, _)| !roster.contains(&key.as_str())) {
+        assert!(page.contains(&format!("| `{key}` | `{value}` |")), "{key} is {value}");
+    }
 }
 
 #[test]

@@ -65,6 +65,8 @@ fn passing() -> Vec<Trouble> {
     vec![
         Trouble::status(502),
         Trouble::status(504),
+        Trouble::status(499),
+        Trouble::status(503),
         Trouble::status(200),
         timed_out(),
         Trouble::Hangup,
@@ -294,4 +296,41 @@ proptest! {
         let decision = run.json();
         prop_assert!([(1, reason), (2, "error")].contains(&(run.code, text(&decision["reason"]))), "{}", run);
     }
+}
+
+#[test]
+fn a_stray_rejection_of_a_token_that_has_worked_is_tried_again_and_a_lasting_one_is_not() {
+    let (github, expected) = honest();
+    github.take_calls();
+    github.on_call(|call, _| (call.number == 2).then(|| Trouble::status(401)));
+    assert_eq!(github.json("acme/app")["pull_requests"], expected);
+
+    github.take_calls();
+    github.on_call(|call, _| (call.number > 1).then(|| Trouble::status(401)));
+    assert_eq!(github.json("acme/app")["problems"][0]["kind"], "auth");
+    assert!(github.take_calls().len() <= 10);
+}
+
+#[test]
+fn an_outage_that_comes_and_goes_does_not_shrink_the_batches() {
+    for trouble in [Trouble::status(503), Trouble::status(502), Trouble::Hangup] {
+        let github = GitHub::serve([app((1..=100).map(pull))]);
+        let calm = github.json("acme/app")["cost"]["requests"].as_u64().unwrap();
+        github.on_call(move |call, _| (call.number % 2 == 0).then(|| trouble.clone()));
+        let report = github.json("acme/app");
+        assert!(
+            report["complete"] == true && report["cost"]["requests"].as_u64().unwrap() <= 3 * calm,
+            "{}",
+            report["cost"]
+        );
+    }
+}
+
+#[test]
+fn many_targets_do_not_dip_into_the_reserve() {
+    let names: Vec<String> = (0..80).map(|number| format!("acme/app-{number}")).collect();
+    let github = GitHub::serve(names.iter().map(|name| repo(name, [])));
+    github.world(|world| world.points_left = 102);
+    assert_eq!(github.json(&names.join(" "))["complete"], false);
+    assert_eq!(github.world(|world| world.points_left), 100);
 }

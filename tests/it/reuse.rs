@@ -93,7 +93,51 @@ fn a_repeat_sweep_of_a_busy_repository_takes_the_index_and_one_request() {
     let cold = github.json(ROUND);
     let repeat = github.json(ROUND);
     assert_eq!(without_counts(&repeat), without_counts(&cold));
-    assert_eq!(repeat["cost"], json!({ "requests": 3, "points": 3 }));
+    assert_eq!(repeat["cost"], json!({ "requests": 4, "points": 4 }));
+}
+
+#[test]
+fn pages_are_read_side_by_side_and_a_stale_start_loses_nothing() {
+    type Happening = fn(&mut World);
+    let cases: [(&str, Happening); 4] = [
+        ("nothing", |_| {}),
+        ("many close", |world| {
+            world.repos[0].pulls.iter_mut().skip(30).take(150).for_each(|pull| pull.state = "CLOSED")
+        }),
+        ("many reopen", |world| world.repos[0].pulls.iter_mut().for_each(|pull| pull.state = "OPEN")),
+        ("all but one close", |world| world.repos[0].pulls.truncate(1)),
+    ];
+    let is_closed = |number: u32| (150..200).contains(&number);
+    let pulls = (1..=300)
+        .map(|number| Pull { state: if is_closed(number) { "CLOSED" } else { "OPEN" }, ..pull(number) });
+    let github = GitHub::serve([app(pulls)]);
+    github.run(ROUND);
+    let before = github.world(|world| world.repos.clone());
+    for (label, happen) in cases {
+        let open: Vec<u64> = github.world(|world| {
+            world.repos = before.clone();
+            happen(world);
+            world.repos[0]
+                .pulls
+                .iter()
+                .filter(|pull| pull.state == "OPEN")
+                .map(|pull| pull.number.into())
+                .collect()
+        });
+        github.take_calls();
+        let report = github.json("acme/app --since last.json");
+        assert_eq!((&report["complete"], numbers(&report)), (&json!(true), open), "{label}");
+        if label == "nothing" {
+            // Only an earlier read could know this cursor, since the page before it now ends elsewhere.
+            let known = &serde_json::from_str::<Value>(&github.read("last.json")).unwrap()["repositories"][0]
+                ["page_starts"][0];
+            assert!(github.take_calls().iter().any(|call| call.asks_with(
+                "pullRequests",
+                "after",
+                text(known)
+            )));
+        }
+    }
 }
 
 fn without_counts(report: &Value) -> Value {

@@ -182,6 +182,7 @@ fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Fai
         ledger: source_file(SourceFile::LEDGER, settings.ledger, &errors.under("ledger")),
         listed: false,
         closed: Vec::new(),
+        page_starts: Vec::new(),
         pull_requests: Vec::new(),
     })
 }

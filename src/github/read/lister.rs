@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use chrono::TimeDelta;
@@ -10,6 +10,7 @@ use futures_channel::mpsc::UnboundedSender;
 use futures_util::future::{OptionFuture, join, join_all, join3};
 
 use super::index::{self, FULL_PAGE, List, Listing, SHORT_PAGE};
+use super::pages::{self, Seen};
 use super::plan::{Plan, PullNeeds, Select};
 use crate::github::paging::Cursors;
 use crate::github::wire::Batcher;
@@ -45,6 +46,8 @@ struct Known {
 pub struct Lister<'a> {
     batcher: &'a Batcher<'a>,
     plan: &'a Plan<'a>,
+    /// Where an earlier read's pages began.
+    page_starts: HashMap<&'a RepoName, &'a [String]>,
     found: UnboundedSender<Found>,
     started: OnceCell<Time>,
     known: RefCell<BTreeMap<RepoName, Known>>,
@@ -52,10 +55,16 @@ pub struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(batcher: &'a Batcher<'a>, plan: &'a Plan<'a>, found: UnboundedSender<Found>) -> Self {
+    pub fn new(
+        batcher: &'a Batcher<'a>,
+        plan: &'a Plan<'a>,
+        page_starts: HashMap<&'a RepoName, &'a [String]>,
+        found: UnboundedSender<Found>,
+    ) -> Self {
         Self {
             batcher,
             plan,
+            page_starts,
             found,
             started: OnceCell::new(),
             known: RefCell::default(),
@@ -126,7 +135,9 @@ impl<'a> Lister<'a> {
             }
             self.admit(repository);
         } else {
-            let first = if self.plan.targets.len() <= FEW_TARGETS { FULL_PAGE } else { SHORT_PAGE };
+            // Where the other pages can then go all at once, the first should not keep them waiting.
+            let is_short = self.plan.targets.len() > FEW_TARGETS || !self.guesses(&target.repo).is_empty();
+            let first = if is_short { SHORT_PAGE } else { FULL_PAGE };
             self.repository(
                 index::repository_page(self.batcher, &target.repo, self.list(), first, None).await?,
             )
@@ -164,6 +175,10 @@ impl<'a> Lister<'a> {
         join(join_all(this_page), later_pages).await.1
     }
 
+    fn guesses(&self, repo: &RepoName) -> &[String] {
+        self.page_starts.get(repo).copied().filter(|_| self.list() == List::Open).unwrap_or_default()
+    }
+
     /// Reads a repository's list on from its first page.
     async fn repository(&self, first: Listing) {
         let settings = Repository { pull_requests: Vec::new(), ..first.repository.clone() };
@@ -171,39 +186,44 @@ impl<'a> Lister<'a> {
         let page = async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
         self.admit(settings.clone());
 
-        let (mut merged, mut whole) = (Vec::new(), true);
-        let mut take = |Listing { repository, next, failure }| {
-            if let Some(failure) = failure {
-                whole = false;
-                self.report(
-                    Failure::new(failure.kind, format!("a pull request could not be listed: {failure}"))
-                        .in_repo(name),
-                );
+        let merged = RefCell::new(Vec::new());
+        let take = |Listing { repository, mut next, failure }| {
+            let ids = repository.pull_requests.iter().map(|pull| pull.id.clone()).collect();
+            if list == List::Merged {
+                merged.borrow_mut().extend(repository.pull_requests);
+                self.batcher.client.tell(Progress::Scanned(merged.borrow().len()));
+                next.more &= !self.has_enough(&merged.borrow());
+            } else {
+                self.admit(Repository { name: name.clone(), ..repository });
             }
-            match list {
-                List::Open | List::Labelled(_) => self.admit(Repository { name: name.clone(), ..repository }),
-                List::Merged => {
-                    merged.extend(repository.pull_requests);
-                    self.batcher.client.tell(Progress::Scanned(merged.len()));
-                }
-            }
-            (!self.has_enough(&merged)).then_some(next)
+            Seen { ids, next, failure }
         };
-        let walk = async {
-            let (mut cursors, mut next, mut paged) = (Cursors::default(), take(first), false);
-            while let Some(cursor) = next.map_or(Ok(None), |next| cursors.follow(next))? {
-                (next, paged) = (take(page(Some(cursor)).await?), true);
+        let was_short = first.repository.pull_requests.len() <= SHORT_PAGE;
+        let mut walk =
+            pages::read_on(take(first), self.guesses(name), async |after| page(Some(after)).await.map(take))
+                .await;
+        // Whatever was touched during a scan by last update has moved to its front.
+        if list == List::Merged && !walk.starts.is_empty() && walk.failure.is_none() {
+            match page(None).await {
+                Ok(front) => walk.gaps.extend(take(front).failure),
+                Err(failure) => walk.failure = Some(failure),
             }
-            // Whatever was touched during a scan by last update has moved to its front.
-            if paged && list == List::Merged {
-                take(page(None).await?);
-            }
-            Ok::<(), Failure>(())
-        };
-        let failure = walk.await.err();
-        let listed = whole && failure.is_none() && list == List::Open;
-        failure.into_iter().for_each(|failure| self.report(failure.in_repo(name)));
-        self.admit(Repository { listed, pull_requests: self.most_recent(merged), ..settings });
+        }
+
+        let listed = walk.gaps.is_empty() && walk.failure.is_none() && list == List::Open;
+        let gaps = walk
+            .gaps
+            .iter()
+            .map(|gap| Failure::new(gap.kind, format!("a pull request could not be listed: {gap}")));
+        gaps.chain(walk.failure).for_each(|failure| self.report(failure.in_repo(name)));
+        // The next read's own short page will say where the second begins.
+        let page_starts = walk.starts.into_iter().skip(usize::from(was_short)).filter(|_| listed).collect();
+        self.admit(Repository {
+            listed,
+            page_starts,
+            pull_requests: self.most_recent(merged.take()),
+            ..settings
+        });
     }
 
     /// Nothing further down a list by last update can have merged after the last item's update.
@@ -236,6 +256,7 @@ impl<'a> Lister<'a> {
         let (pulls, closed) =
             (std::mem::take(&mut repository.pull_requests), std::mem::take(&mut repository.closed));
         let (repo, listed, read_at) = (repository.name.clone(), repository.listed, self.started());
+        let page_starts = std::mem::take(&mut repository.page_starts);
         let mut all = self.known.borrow_mut();
         let known = all.entry(repo.clone()).or_insert_with(|| {
             repository.policy = self.plan.policy.clone().unwrap_or(repository.policy);
@@ -243,7 +264,10 @@ impl<'a> Lister<'a> {
             let needs = Rc::new((self.plan.needs)(&repository));
             Known { repository, needs, seen: HashSet::new() }
         });
-        known.repository.listed |= listed;
+        if listed {
+            known.repository.listed = true;
+            known.repository.page_starts = page_starts;
+        }
         known.repository.closed.extend(closed);
         for mut pull in pulls.into_iter().filter(|pull| known.seen.insert(pull.number)) {
             pull.details.read_at = read_at;

@@ -9,6 +9,7 @@ mod events;
 mod facts;
 mod index;
 mod lister;
+mod pages;
 mod plan;
 mod rebases;
 mod reviews;
@@ -30,6 +31,9 @@ use crate::model::{NodeId, Progress, PullRequest, Snapshot};
 /// Reads what `plan` asks for, reusing those facts of an `earlier` snapshot that still hold.
 pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>) -> Fetched {
     let batcher = &if plan.all_or_nothing { Batcher::all_or_nothing(client) } else { Batcher::new(client) };
+    let repositories = earlier.into_iter().flat_map(|snapshot| &snapshot.repositories);
+    let page_starts =
+        repositories.map(|repository| (&repository.name, &repository.page_starts[..])).collect();
     let earlier: HashMap<&NodeId, &PullRequest> =
         earlier.into_iter().flat_map(Snapshot::pulls).map(|pull| (&pull.id, pull)).collect();
     let reader =
@@ -41,7 +45,7 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
         client.tell(Progress::Read);
         (repo, pull)
     });
-    let listing = Lister::new(batcher, plan, sender).run();
+    let listing = Lister::new(batcher, plan, page_starts, sender).run();
     let (mut fetched, mut pulls) =
         batcher.run(join(listing, reads.buffer_unordered(usize::MAX).collect::<Vec<_>>())).await;
 

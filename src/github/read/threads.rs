@@ -176,6 +176,7 @@ async fn thread_page(
     let total = connection.total_count.try_into().unwrap_or(0);
     let page = page!(backward connection)?.map(|node| Listed {
         id: NodeId(node.id),
+        // One that cannot be matched counts as unresolved, which is the safe side.
         url: present(node.comments.nodes).ok().and_then(|mut first| first.pop()).map(|first| first.url),
         resolved_by: node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login)),
     });

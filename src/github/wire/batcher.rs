@@ -20,15 +20,15 @@ use graphql_client::GraphQLQuery;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use super::client::{Budget, Client, Request, budget};
+use super::client::{Budget, Client, Request, SLOW, budget};
 use super::document::{self, Query};
 use super::queue::{Lane, Load, Queue, Slot, Streak};
-use super::reply::{Errors, Fault, Reply};
+use super::reply::{Blame, Errors, Fault, Reply};
 use crate::model::{Failure, ProblemKind, Progress};
 
 const MAX_IN_FLIGHT: usize = 4;
-/// Half of GitHub's cut-off: a reply this slow shrinks the batches before one fails.
-const SLOW: Duration = Duration::from_secs(5);
+/// A request that fails for no clear reason is sent whole this many times before it is blamed.
+const TRIES_AS_IT_IS: u32 = 3;
 /// After this many refusals in a row, it is no use looking for the one query to blame.
 const MAX_REFUSALS: u32 = 6;
 const SMALLEST_SCALE: f64 = 1.0 / 128.0;
@@ -126,7 +126,11 @@ impl<'a> Batcher<'a> {
                     return Poll::Ready(output);
                 }
                 // While requests fail, one at a time is enough to find out when they stop.
-                let most = if health.streak.tries == 0 { MAX_IN_FLIGHT } else { 1 };
+                let most = if health.streak.tries == 0 && self.client.may_send_several() {
+                    MAX_IN_FLIGHT
+                } else {
+                    1
+                };
                 while flights.len() < most {
                     let Some(slots) = self.queue.borrow_mut().take(health.scale, flights.is_empty()) else {
                         break;
@@ -178,7 +182,9 @@ impl<'a> Batcher<'a> {
                     deliver(slot, reply.data.remove(&alias).map(Rc::from), &reply.errors.under(alias));
                 }
             }
-            Err(Fault::Passing(cause)) => {
+            Err(Fault::Passing(cause, blame)) => {
+                let shrinks =
+                    blame == Blame::TooHeavy || slots.iter().any(|slot| slot.failures + 1 >= TRIES_AS_IT_IS);
                 let failure = Failure::new(
                     cause.kind,
                     format!(
@@ -188,7 +194,7 @@ impl<'a> Batcher<'a> {
                 if streak == health.streak {
                     health.streak.extend();
                     // One pull request that fails by itself says nothing about batch sizes.
-                    if slots.len() > 1 || slots[0].load.lane == Lane::Index {
+                    if shrinks && (slots.len() > 1 || slots[0].load.lane == Lane::Index) {
                         health.scale = (health.scale / 2.0).max(SMALLEST_SCALE);
                     }
                 }
@@ -196,7 +202,7 @@ impl<'a> Batcher<'a> {
                     self.client.given_up.set(true);
                     health.halted.get_or_insert(failure.clone());
                 }
-                self.halve(slots, &failure);
+                self.try_again(slots, &failure, shrinks);
             }
             Err(Fault::Refused(failure)) => {
                 health.refusals += 1;
@@ -205,7 +211,7 @@ impl<'a> Batcher<'a> {
                     && slots[0].load.lane != Lane::Teams
                     && health.refusals <= self.max_refusals
                 {
-                    self.halve(slots, &failure);
+                    self.try_again(slots, &failure, true);
                 } else {
                     fail(slots, &failure);
                 }
@@ -214,10 +220,10 @@ impl<'a> Batcher<'a> {
         }
     }
 
-    fn halve(&self, slots: Vec<Slot>, failure: &Failure) {
+    fn try_again(&self, slots: Vec<Slot>, failure: &Failure, in_halves: bool) {
         let size = slots.len();
         for mut slot in slots {
-            slot.halve(size);
+            slot.note_failure(size, in_halves);
             match slot.alone.time_left(self.client.retry_for()) {
                 Some(_) => self.queue.borrow_mut().push_suspect(slot),
                 None => slot.fail(failure),

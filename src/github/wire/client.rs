@@ -10,7 +10,7 @@ use reqwest::{StatusCode, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-use super::reply::{self, Allowance, Fault, Notice, Reply};
+use super::reply::{self, Allowance, Blame, Fault, Notice, Reply};
 use super::throttle::{Permit, Throttle};
 use crate::github::Endpoint;
 use crate::model::{Cost, Failure, Fingerprint, Observer, ProblemKind, Progress, Time};
@@ -18,6 +18,10 @@ use crate::model::{Cost, Failure, Fingerprint, Observer, ProblemKind, Progress, 
 operations!("graphql/budget.graphql": Budget);
 
 const PACING: &str = "GitHub's limit of 60s of server time a minute";
+/// Half of GitHub's cut-off: a reply this slow shrinks the batches before one fails.
+pub const SLOW: Duration = Duration::from_secs(5);
+/// GitHub now and then rejects a good token. One that has worked gets this many more chances in a row.
+const STRAY_REJECTIONS: u32 = 5;
 const MAX_REPLY_BYTES: u64 = 512 << 20;
 /// A shorter token could be an ordinary word, and blanking it would change the facts.
 const SHORTEST_REAL_TOKEN: usize = 16;
@@ -61,6 +65,9 @@ pub struct Client {
     /// GitHub's latest `Date` header, and when it came.
     clock: Cell<Option<(Time, Instant)>>,
     interruptions: Cell<u64>,
+    /// How many more rejections of the token to take for strays.
+    forgiven: Cell<u32>,
+    has_answered: Cell<bool>,
     pub(in crate::github) last_write: Cell<Option<Instant>>,
 }
 
@@ -105,6 +112,8 @@ impl Client {
             given_up: Cell::default(),
             clock: Cell::default(),
             interruptions: Cell::default(),
+            forgiven: Cell::default(),
+            has_answered: Cell::default(),
             last_write: Cell::default(),
         })
     }
@@ -181,19 +190,42 @@ impl Client {
         let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
         let result =
             received.and_then(|(status, notice, body)| reply::interpret(status, notice, &body, self.now()));
+        let result = self.in_context(result, took);
         let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
         let spent = self.cost.get();
         self.cost.set(Cost { requests: spent.requests + 1, points: spent.points + u64::from(points) });
         let failure = result.as_ref().err().map(Fault::failure);
         self.tell(Progress::Request { summary: &request.summary, bytes, took, points, failure });
 
-        if matches!(result, Err(Fault::Passing(_) | Fault::Limited { .. })) {
+        if matches!(result, Err(Fault::Passing(..) | Fault::Limited { .. })) {
             self.interruptions.update(|count| count + 1);
         }
         if let Err(Fault::Limited { wait, which }) = result {
             self.pause(wait, which)?;
         }
         result.map(|reply| (reply, took))
+    }
+
+    /// What a fault means can depend on how long it took, and on what came before it.
+    fn in_context(&self, result: Result<Reply, Fault>, took: Duration) -> Result<Reply, Fault> {
+        match result {
+            Ok(reply) => {
+                self.forgiven.set(STRAY_REJECTIONS);
+                self.has_answered.set(true);
+                Ok(reply)
+            }
+            Err(Fault::Fatal(failure)) if failure.kind == ProblemKind::Auth && self.forgiven.get() > 0 => {
+                self.forgiven.update(|chances| chances - 1);
+                Err(Fault::Passing(failure, Blame::Unclear))
+            }
+            Err(Fault::Passing(failure, _)) if took > SLOW => Err(Fault::Passing(failure, Blame::TooHeavy)),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// Until the first reply says how many points are left, a second request could cut into the reserve.
+    pub(super) fn may_send_several(&self) -> bool {
+        self.has_answered.get() || self.limits.reserve == 0
     }
 
     /// Sits out a rate limit that has been announced.
@@ -300,7 +332,10 @@ impl Client {
         } else {
             format!("the connection to {host} broke ({})", cause(error))
         };
-        Fault::Passing(Failure::new(ProblemKind::Network, what))
+        Fault::Passing(
+            Failure::new(ProblemKind::Network, what),
+            if error.is_timeout() { Blame::TooHeavy } else { Blame::Unclear },
+        )
     }
 }
 

@@ -10,4 +10,4 @@ mod throttle;
 pub use batcher::{Answer, Batcher};
 pub use client::{Client, Limits, PointsLeft, Request};
 pub use queue::{Lane, Load};
-pub use reply::{Errors, Fault, PERMISSIONS, Reply};
+pub use reply::{Blame, Errors, Fault, PERMISSIONS, Reply};

@@ -87,7 +87,8 @@ pub type RawAnswer = Result<(Option<Rc<RawValue>>, Errors), Failure>;
 pub struct Slot {
     pub asked: Vec<(Query, oneshot::Sender<RawAnswer>)>,
     pub load: Load,
-    /// Failures in a request of its own.
+    pub failures: u32,
+    /// Those in a request of its own.
     pub alone: Streak,
     /// The share of its page sizes that it asks for.
     scale: f64,
@@ -106,12 +107,15 @@ impl Slot {
         queries
     }
 
-    /// After a request of `size` slots failed: half the batch, or half the pages once alone.
-    pub fn halve(&mut self, size: usize) {
-        self.max_batch = size.div_ceil(2);
+    /// A request of `size` slots failed. To halve is to take half the batch, or half the pages once alone.
+    pub fn note_failure(&mut self, size: usize, halves: bool) {
+        self.failures += 1;
         if size == 1 {
-            self.scale /= 2.0;
             self.alone.extend();
+        }
+        if halves {
+            self.max_batch = size.div_ceil(2);
+            self.scale /= if size == 1 { 2.0 } else { 1.0 };
         }
     }
 
@@ -149,6 +153,7 @@ impl Queue {
             None => lane.push_back(Slot {
                 asked: vec![(query, caller)],
                 load,
+                failures: 0,
                 alone: Streak::default(),
                 scale: 1.0,
                 max_batch: MAX_SLOTS,

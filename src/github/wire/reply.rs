@@ -16,7 +16,7 @@ use crate::text::inert;
 #[derive(Debug)]
 pub enum Fault {
     /// It may work again, or smaller. A write may have happened.
-    Passing(Failure),
+    Passing(Failure, Blame),
     /// Nothing was done, and nothing may be sent for this long.
     Limited { wait: Duration, which: &'static str },
     /// This request will never work, though others may.
@@ -25,10 +25,18 @@ pub enum Fault {
     Fatal(Failure),
 }
 
+/// Whether a smaller request would do better.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blame {
+    TooHeavy,
+    /// It may well have been nothing to do with this request.
+    Unclear,
+}
+
 impl Fault {
     pub fn failure(&self) -> Failure {
         match self {
-            Self::Passing(failure) | Self::Refused(failure) | Self::Fatal(failure) => failure.clone(),
+            Self::Passing(failure, _) | Self::Refused(failure) | Self::Fatal(failure) => failure.clone(),
             Self::Limited { which, .. } => Failure::new(ProblemKind::RateLimit, format!("hit {which}")),
         }
     }
@@ -181,7 +189,11 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
         return Err(limited(notice.retry_after, "a secondary rate limit"));
     }
 
-    let passing = |what: String| Fault::Passing(Failure::new(ProblemKind::Server, what));
+    let passing = |what: String, blame| Fault::Passing(Failure::new(ProblemKind::Server, what), blame);
+    let gave_up = errors.iter().find(|error| error.is_passing());
+    let is_too_heavy = matches!(status.as_u16(), 408 | 413 | 499 | 504)
+        || gave_up.is_some_and(|error| !error.is(&["SERVICE_UNAVAILABLE", "INTERNAL"]));
+    let blame = if is_too_heavy { Blame::TooHeavy } else { Blame::Unclear };
     let fatal = |kind, message: String| Err(Fault::Fatal(Failure::new(kind, message)));
     match status.as_u16() {
         200 => {}
@@ -199,7 +211,7 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
                 format!("not permitted ({said}); {PERMISSIONS}"),
             )));
         }
-        408 | 413 | 500.. => return Err(passing(format!("GitHub failed ({said})"))),
+        408 | 413 | 499.. => return Err(passing(format!("GitHub failed ({said})"), blame)),
         300..=399 => {
             return fatal(
                 ProblemKind::Endpoint,
@@ -215,14 +227,14 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
             );
         }
     }
-    if let Some(error) = errors.iter().find(|error| error.is_passing()) {
-        return Err(passing(format!("GitHub gave up on the query ({})", quoted(&error.message))));
+    if let Some(error) = gave_up {
+        return Err(passing(format!("GitHub gave up on the query ({})", quoted(&error.message)), blame));
     }
     let placeless = |error: &&GraphError| data.is_none() || error.path.as_ref().is_none_or(Vec::is_empty);
     if let Some(error) = errors.iter().find(placeless) {
         return Err(Fault::Refused(error.failure()));
     }
-    let data = data.ok_or_else(|| passing("the reply was cut short or held no data".into()))?;
+    let data = data.ok_or_else(|| passing("the reply was cut short or held no data".into(), blame))?;
     Ok(Reply { data, errors: Errors(errors) })
 }
 

@@ -7,7 +7,7 @@ use crate::policy::{Level, TaskType};
 use crate::render::View;
 use crate::render::page::{Column, Page, Run, Tone};
 use crate::text::phrase::count;
-use crate::trust::{Basis, Standing};
+use crate::trust::{self, Basis, Standing};
 
 const COLUMNS: &[Column] = &[
     Column { title: "Member", share: Some(20) },
@@ -69,11 +69,10 @@ impl View for Levels {
                     .collect(),
             );
         }
-        let legend = match self.levels.is_empty() {
-            true => "The roster is empty. `pr-sweep init` writes a policy to fill in.",
-            false => {
-                "Score: merged − 3 × reverted, plus a quarter of that for other work. Regular from 3, trusted from 10."
-            }
+        let legend = if self.levels.is_empty() {
+            "The roster is empty. `pr-sweep init` writes a policy to fill in.".into()
+        } else {
+            trust::legend()
         };
         page.footer.push(Run::ours(legend, Tone::Faint).into());
         page

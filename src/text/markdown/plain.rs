@@ -194,7 +194,7 @@ fn without_gaps(text: &str) -> String {
     let mut is_after_gap = false;
     for line in text.lines() {
         let content = line.trim_start_matches(['>', ' ', '\t']).trim_end();
-        let is_gap = content.chars().all(|c| matches!(c, '-' | '*' | '_') || c.is_whitespace());
+        let is_gap = content.chars().all(|c| matches!(c, '-' | '*' | '_' | '#') || c.is_whitespace());
         if fence.is_none() && is_gap {
             is_after_gap = !kept.is_empty();
             continue;

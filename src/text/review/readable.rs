@@ -7,7 +7,7 @@ use crate::text::{Pattern, compile};
 /// Folds that many bots add: their own prompt for an agent, which repeats the finding, and logs.
 static COMMON_LOGS: Pattern = Pattern::new(|| {
     compile(
-        r"^\W*(prompt (for|to fix)\b.*\b(ai|agents?)\b|agent prompt|fix (all issues|it for me)|(debug|build|run|tool) logs?\W*$|logs?\W*$|tips?\W*$)",
+        r"^\W*(prompt (for|to fix)\b.*\b(ai|agents?)\b|agent prompt|fix (all issues|it for me)|reply .fix it for me|(debug|build|run|tool) logs?\W*$|logs?\W*$|tips?\W*$)",
     )
 });
 

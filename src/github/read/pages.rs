@@ -1,0 +1,61 @@
+//! Reads a list on from its first page. Pages whose starts an earlier read knew need not wait for each other.
+
+use futures_util::future::{join, join_all};
+
+use crate::github::paging::{Cursors, Next};
+use crate::model::{Failure, NodeId};
+
+/// What is left of a page once its pull requests have been handed on.
+pub struct Seen {
+    pub ids: Vec<NodeId>,
+    pub next: Next,
+    /// Why a pull request may be missing from it.
+    pub failure: Option<Failure>,
+}
+
+#[derive(Default)]
+pub struct Walk {
+    /// The cursors that were followed.
+    pub starts: Vec<String>,
+    /// Why a pull request may be missing from the pages that were read.
+    pub gaps: Vec<Failure>,
+    /// Why the end was not reached.
+    pub failure: Option<Failure>,
+}
+
+/// A page read ahead counts only if it starts where the one before it ends, or overlaps that one.
+/// So a stale or failed guess costs a request, and never a pull request.
+pub async fn read_on(
+    first: Seen,
+    guesses: &[String],
+    fetch: impl AsyncFn(String) -> Result<Seen, Failure>,
+) -> Walk {
+    let mut walk = Walk::default();
+    let mut cursors = Cursors::default();
+    let mut ahead: Vec<(&String, Seen)> = Vec::new();
+    let mut guesses = guesses;
+    let mut page = first;
+    loop {
+        walk.gaps.extend(page.failure);
+        let cursor = match cursors.follow(page.next) {
+            Ok(Some(cursor)) => cursor,
+            end => return Walk { failure: end.err(), ..walk },
+        };
+        walk.starts.push(cursor.clone());
+
+        // One that only ends with the same pull request would lead nowhere.
+        let overlaps = |later: &Seen| later.ids.iter().rev().skip(1).any(|id| Some(id) == page.ids.last());
+        if let Some(index) = ahead.iter().rposition(|(start, later)| **start == cursor || overlaps(later)) {
+            page = ahead.remove(index).1;
+            continue;
+        }
+        let others = std::mem::take(&mut guesses).iter().filter(|guess| **guess != cursor);
+        let guessed = join_all(others.map(async |guess| Some((guess, fetch(guess.clone()).await.ok()?))));
+        let (next, guessed) = join(fetch(cursor.clone()), guessed).await;
+        ahead.extend(guessed.into_iter().flatten());
+        page = match next {
+            Ok(next) => next,
+            Err(failure) => return Walk { failure: Some(failure), ..walk },
+        };
+    }
+}
