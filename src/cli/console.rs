@@ -92,6 +92,21 @@ impl Console {
         if under_gh() {
             message = message.replace("`pr-sweep ", "`gh pr-sweep ");
         }
+        // A terminal would break it in the middle of a word. A log keeps it as one line.
+        if let Some((width, _)) = terminal_size::terminal_size_of(io::stderr()) {
+            let margin = " ".repeat(label.len() + 2);
+            let options = textwrap::Options::new(width.0.into())
+                .break_words(false)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation);
+            let lines = textwrap::wrap(&message, options.initial_indent(&margin).subsequent_indent(&margin));
+            message = lines
+                .iter()
+                .map(|line| inert::guard_start(line))
+                .collect::<Vec<_>>()
+                .join("\n")
+                .trim_start()
+                .to_owned();
+        }
         self.raw(&format!("{style}{label}:{style:#} {message}"));
     }
 

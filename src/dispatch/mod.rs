@@ -11,5 +11,5 @@ mod tests;
 
 pub use credit::earn;
 pub use history::{Delivered, History};
-pub use invitation::{Delivery, Dispatch, Invitation, Mode};
+pub use invitation::{Delivery, Dispatch, Invitation, Kind, Mode};
 pub use planner::{Options, plan};

@@ -79,7 +79,7 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
     assert!(lines.len() > 30);
     for line in lines {
         // Without a token, one that would wait stops at once.
-        let run = github.run_with(&line, &[("GH_TOKEN", "wrong")]);
+        let run = github.run_with(&line.replace("$cursor", ""), &[("GH_TOKEN", "wrong")]);
         assert!(!run.stderr.contains("try '--help'"), "{line}: {run}");
     }
     github.take_writes();
@@ -121,11 +121,14 @@ fn the_policy_in_the_docs_is_valid() {
 
 #[test]
 fn the_defaults_in_the_docs_are_those_of_an_empty_policy() {
-    let (github, page) = (GitHub::serve([]), std::fs::read_to_string(project_file("docs/policy.md")).unwrap());
+    let (github, page) =
+        (GitHub::serve([]), std::fs::read_to_string(project_file("docs/policy.md")).unwrap());
     github.write("policy.json", "{}");
     let understood = github.json("check policy.json")["policy"].take();
     let roster = ["writers", "reviewers", "maintainers", "selfReview", "routing"];
-    for (key, value) in understood.as_object().unwrap().iter().filter(|(key, _)| !roster.contains(&key.as_str())) {
+    for (key, value) in
+        understood.as_object().unwrap().iter().filter(|(key, _)| !roster.contains(&key.as_str()))
+    {
         assert!(page.contains(&format!("| `{key}` | `{value}` |")), "{key} is {value}");
     }
 }

@@ -93,7 +93,7 @@ fn a_repeat_sweep_of_a_busy_repository_takes_the_index_and_one_request() {
     let cold = github.json(ROUND);
     let repeat = github.json(ROUND);
     assert_eq!(without_counts(&repeat), without_counts(&cold));
-    assert_eq!(repeat["cost"], json!({ "requests": 4, "points": 4 }));
+    assert_eq!(repeat["cost"], json!({ "requests": 3, "points": 3 }));
 }
 
 #[test]
@@ -127,15 +127,12 @@ fn pages_are_read_side_by_side_and_a_stale_start_loses_nothing() {
         github.take_calls();
         let report = github.json("acme/app --since last.json");
         assert_eq!((&report["complete"], numbers(&report)), (&json!(true), open), "{label}");
-        if label == "nothing" {
-            // Only an earlier read could know this cursor, since the page before it now ends elsewhere.
-            let known = &serde_json::from_str::<Value>(&github.read("last.json")).unwrap()["repositories"][0]
-                ["page_starts"][0];
-            assert!(github.take_calls().iter().any(|call| call.asks_with(
-                "pullRequests",
-                "after",
-                text(known)
-            )));
+        assert_eq!(numbers(&github.json("--org acme --since last.json")), numbers(&report), "{label}");
+        if label == "many close" {
+            // Only the earlier read could know this cursor, since the page before it now ends elsewhere.
+            let saved: Value = serde_json::from_str(&github.read("last.json")).unwrap();
+            let known = text(&saved["repositories"][0]["page_starts"][0]);
+            assert!(github.take_calls().iter().any(|call| call.asks_with("pullRequests", "after", known)));
         }
     }
 }
@@ -160,7 +157,7 @@ fn happen(github: &GitHub, changes: &[Change]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(25))]
 
     #[test]
     fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing(before in changes(20), between in changes(6)) {

@@ -21,6 +21,8 @@ pub const FULL_PAGE: usize = 100;
 /// The first page where many repositories share a request. Most have fewer open pull requests.
 pub const SHORT_PAGE: usize = 20;
 const REPOSITORIES_PER_PAGE: usize = 50;
+/// Everything else waits for the first page.
+const FIRST_REPOSITORIES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum List<'a> {
@@ -130,19 +132,19 @@ pub async fn owner_page(
     after: Option<String>,
 ) -> Result<(Vec<Result<Listing, Failure>>, Next), Failure> {
     let (state, field, direction) = list.arguments();
+    let count = if after.is_none() { FIRST_REPOSITORIES } else { REPOSITORIES_PER_PAGE };
     let variables = owner_pulls::Variables {
         login: login.to_string(),
         state,
         field,
         direction,
-        repositories: REPOSITORIES_PER_PAGE as i64,
+        repositories: count as i64,
         pulls: SHORT_PAGE as i64,
         labels: list.labels(),
         after,
     };
-    let Answer { data, mut errors } = batcher
-        .ask::<OwnerPulls>(variables, load(50 * REPOSITORIES_PER_PAGE, 1 + REPOSITORIES_PER_PAGE))
-        .await?;
+    let Answer { data, mut errors } =
+        batcher.ask::<OwnerPulls>(variables, load(50 * count, 1 + count)).await?;
     let mut item_errors = errors.under("repositories").under("nodes");
     let Some(owner) = data.repository_owner else {
         errors.check().and(item_errors.check())?;

@@ -135,13 +135,17 @@ impl<'a> Lister<'a> {
             }
             self.admit(repository);
         } else {
-            // Where the other pages can then go all at once, the first should not keep them waiting.
-            let is_short = self.plan.targets.len() > FEW_TARGETS || !self.guesses(&target.repo).is_empty();
-            let first = if is_short { SHORT_PAGE } else { FULL_PAGE };
-            self.repository(
-                index::repository_page(self.batcher, &target.repo, self.list(), first, None).await?,
-            )
-            .await;
+            let page = async |size, after| {
+                index::repository_page(self.batcher, &target.repo, self.list(), size, after).await
+            };
+            let size = if self.plan.targets.len() <= FEW_TARGETS { FULL_PAGE } else { SHORT_PAGE };
+            let known = if self.plan.targets.len() == 1 { self.guesses(&target.repo) } else { &[] };
+            if !known.is_empty() {
+                self.batcher.start_at_full_speed();
+            }
+            let ahead = pages::read_ahead(known, async |after| page(FULL_PAGE, Some(after)).await);
+            let (first, ahead) = join(page(size, None), ahead).await;
+            self.repository(first?, ahead).await;
         }
         Ok(())
     }
@@ -162,7 +166,7 @@ impl<'a> Lister<'a> {
             ));
         }
         let this_page = listings.into_iter().map(async |listing| match listing {
-            Ok(listing) => self.repository(listing).await,
+            Ok(listing) => self.repository(listing, Vec::new()).await,
             Err(failure) => self.report_organization(
                 login,
                 &Failure::new(failure.kind, format!("a repository could not be read: {failure}")),
@@ -179,8 +183,8 @@ impl<'a> Lister<'a> {
         self.page_starts.get(repo).copied().filter(|_| self.list() == List::Open).unwrap_or_default()
     }
 
-    /// Reads a repository's list on from its first page.
-    async fn repository(&self, first: Listing) {
+    /// Reads a repository's list on from its first page. `ahead` holds later pages that came with it.
+    async fn repository(&self, first: Listing, ahead: Vec<(String, Listing)>) {
         let settings = Repository { pull_requests: Vec::new(), ..first.repository.clone() };
         let (name, list) = (&settings.name, self.list());
         let page = async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
@@ -199,9 +203,11 @@ impl<'a> Lister<'a> {
             Seen { ids, next, failure }
         };
         let was_short = first.repository.pull_requests.len() <= SHORT_PAGE;
+        let guesses = if ahead.is_empty() { self.guesses(name) } else { &[] };
+        let first = take(first);
+        let ahead = ahead.into_iter().map(|(start, listing)| (start, take(listing))).collect();
         let mut walk =
-            pages::read_on(take(first), self.guesses(name), async |after| page(Some(after)).await.map(take))
-                .await;
+            pages::read_on(first, ahead, guesses, async |after| page(Some(after)).await.map(take)).await;
         // Whatever was touched during a scan by last update has moved to its front.
         if list == List::Merged && !walk.starts.is_empty() && walk.failure.is_none() {
             match page(None).await {

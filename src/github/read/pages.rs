@@ -25,15 +25,15 @@ pub struct Walk {
 
 /// A page read ahead counts only if it starts where the one before it ends, or overlaps that one.
 /// So a stale or failed guess costs a request, and never a pull request.
+/// `ahead` holds those that are read already, each with its start, and `guesses` the starts of those that are not.
 pub async fn read_on(
     first: Seen,
-    guesses: &[String],
+    mut ahead: Vec<(String, Seen)>,
+    mut guesses: &[String],
     fetch: impl AsyncFn(String) -> Result<Seen, Failure>,
 ) -> Walk {
     let mut walk = Walk::default();
     let mut cursors = Cursors::default();
-    let mut ahead: Vec<(&String, Seen)> = Vec::new();
-    let mut guesses = guesses;
     let mut page = first;
     loop {
         walk.gaps.extend(page.failure);
@@ -45,17 +45,25 @@ pub async fn read_on(
 
         // One that only ends with the same pull request would lead nowhere.
         let overlaps = |later: &Seen| later.ids.iter().rev().skip(1).any(|id| Some(id) == page.ids.last());
-        if let Some(index) = ahead.iter().rposition(|(start, later)| **start == cursor || overlaps(later)) {
+        if let Some(index) = ahead.iter().rposition(|(start, later)| *start == cursor || overlaps(later)) {
             page = ahead.remove(index).1;
             continue;
         }
         let others = std::mem::take(&mut guesses).iter().filter(|guess| **guess != cursor);
-        let guessed = join_all(others.map(async |guess| Some((guess, fetch(guess.clone()).await.ok()?))));
-        let (next, guessed) = join(fetch(cursor.clone()), guessed).await;
-        ahead.extend(guessed.into_iter().flatten());
+        let (next, guessed) = join(fetch(cursor.clone()), read_ahead(others, &fetch)).await;
+        ahead.extend(guessed);
         page = match next {
             Ok(next) => next,
             Err(failure) => return Walk { failure: Some(failure), ..walk },
         };
     }
+}
+
+/// One that fails is left out, and is asked for again when its turn comes.
+pub async fn read_ahead<T>(
+    starts: impl IntoIterator<Item = &String>,
+    fetch: impl AsyncFn(String) -> Result<T, Failure>,
+) -> Vec<(String, T)> {
+    let reads = starts.into_iter().map(async |start| Some((start.clone(), fetch(start.clone()).await.ok()?)));
+    join_all(reads).await.into_iter().flatten().collect()
 }

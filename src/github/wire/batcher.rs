@@ -3,7 +3,7 @@
 //! Callers [`ask`](Batcher::ask) for one typed query each. [`Batcher::run`] lets them all go as far
 //! as they can, sends what they asked for together, and halves whatever fails.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
@@ -49,6 +49,7 @@ pub struct Batcher<'a> {
     pub client: &'a Client,
     queue: RefCell<Queue>,
     max_refusals: u32,
+    is_eager: Cell<bool>,
 }
 
 /// How the last requests went.
@@ -69,12 +70,17 @@ struct Outcome {
 
 impl<'a> Batcher<'a> {
     pub fn new(client: &'a Client) -> Self {
-        Self { client, queue: RefCell::default(), max_refusals: MAX_REFUSALS }
+        Self { client, queue: RefCell::default(), max_refusals: MAX_REFUSALS, is_eager: Cell::new(false) }
     }
 
     /// For work that is no use in part, so that there is no point in finding which query was refused.
     pub fn all_or_nothing(client: &'a Client) -> Self {
         Self { max_refusals: 0, ..Self::new(client) }
+    }
+
+    /// Sends several requests before the first reply has said how many points are left.
+    pub fn start_at_full_speed(&self) {
+        self.is_eager.set(true);
     }
 
     pub async fn ask<Q: GraphQLQuery>(
@@ -126,11 +132,12 @@ impl<'a> Batcher<'a> {
                     return Poll::Ready(output);
                 }
                 // While requests fail, one at a time is enough to find out when they stop.
-                let most = if health.streak.tries == 0 && self.client.may_send_several() {
-                    MAX_IN_FLIGHT
-                } else {
-                    1
-                };
+                let most =
+                    if health.streak.tries == 0 && (self.is_eager.get() || self.client.may_send_several()) {
+                        MAX_IN_FLIGHT
+                    } else {
+                        1
+                    };
                 while flights.len() < most {
                     let Some(slots) = self.queue.borrow_mut().take(health.scale, flights.is_empty()) else {
                         break;

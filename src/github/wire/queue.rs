@@ -172,6 +172,10 @@ impl Queue {
             let (count, millis) = fitting(slots, budget);
             count < slots.len() || millis >= budget * WORTH_SENDING
         };
+        if let Some(slots) = self.fresh.get_mut(&Lane::Detail) {
+            // Only a first look reads a timeline. Follow-ups go before those, or long conversations would trail at the end.
+            slots.make_contiguous().sort_by_key(|slot| slot.load.max_timelines.is_some());
+        }
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
         let ready = lanes.find(|(lane, slots)| idle || **lane == Lane::Index || worth_sending(slots));
         let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::parts::label;
-use crate::dispatch::{Delivery, Dispatch};
+use crate::dispatch::{Delivery, Dispatch, Kind};
 use crate::render::View;
 use crate::render::page::{Cell, Column, Page, Run, Tone};
 use crate::text::phrase::count;
@@ -20,10 +20,12 @@ impl View for Dispatch {
         let cell = |runs: Vec<Run>| -> Cell { runs.into_iter().map(Into::into).collect() };
         let (mut rows, mut lines) = (Vec::new(), Vec::new());
         for sent in &self.invitations {
-            let (name, why) = (
-                label(&sent.repo, sent.number, self.qualified),
-                format!("{} in {} work; {}", sent.level, sent.task_type, sent.why),
-            );
+            let name = label(&sent.repo, sent.number, self.qualified);
+            let why = match sent.kind {
+                // Trust has no say in whose move it is.
+                Kind::Move => sent.why.clone(),
+                _ => format!("{} in {} work; {}", sent.level, sent.task_type, sent.why),
+            };
             let outcome = match sent.delivery {
                 Delivery::Pending => None,
                 Delivery::Delivered => Some(Run::ours("delivered", Tone::Good)),
