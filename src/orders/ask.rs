@@ -2,7 +2,6 @@
 
 use crate::model::{CheckState, Name, PullReport, RuleId, Task};
 use crate::rules::{Context, Status};
-use crate::text::phrase::count;
 
 /// With no `member`, it speaks to whoever has the move.
 pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) -> String {
@@ -105,7 +104,10 @@ impl Asker<'_, '_> {
     }
 
     fn answer_findings(&self) -> String {
-        let mut text = format!("Fix the {} and push.", count(self.open_findings(), "open review finding"));
+        let mut text = match self.open_findings() {
+            1 => "Fix the open review finding and push.".to_owned(),
+            several => format!("Fix the {several} open review findings and push."),
+        };
         let open = || self.context.findings_to_act_on().filter(|finding| finding.status == Status::Open);
         if open().any(|finding| !finding.kind.is_verdict()) {
             text += " If one is wrong, reply to it with the reason, which passes the move on. Do not resolve it yourself.";

@@ -88,6 +88,11 @@ impl View for Pass {
                 vec![state.into()],
             ]);
         }
+        // Without --apply nothing is ever done.
+        if page.rows.iter().all(|row| row[2].iter().all(|done| done.runs.is_empty())) {
+            page.columns = &COLUMNS[..2];
+            page.rows.iter_mut().for_each(|row| row.truncate(2));
+        }
         let clear = self.decisions.iter().filter(|decision| decision.is_clear()).count();
         let total = format!(
             "{clear} clear of {} in {}, by the label",
