@@ -10,8 +10,8 @@ use crate::model::{Cost, ProblemKind, Progress};
 use crate::orders::{self, Budget, Cursor, Orders};
 use crate::text::phrase;
 
-/// With fewer points than this left, polling slows down.
-const LOW_POINTS: u32 = 1000;
+/// With fewer points than this left, polling slows down. It is half of what a workflow's token has.
+const LOW_POINTS: u32 = 500;
 /// Then one poller takes at most this part of what is left, since a team's agents share a token.
 const SHARERS: u32 = 8;
 
@@ -111,6 +111,6 @@ mod tests {
             let points = PointsLeft { remaining, until_reset: Duration::from_mins(40) };
             interval(Duration::from_mins(1), Some(points), Cost { requests: 5, points: 5 }).as_secs() / 60
         };
-        assert_eq!([5000, 1000, 900, 500, 180, 100, 0].map(minutes), [1, 1, 2, 4, 20, 40, 40]);
+        assert_eq!([5000, 500, 499, 300, 180, 100, 0].map(minutes), [1, 1, 4, 8, 20, 40, 40]);
     }
 }

@@ -154,6 +154,15 @@ fn a_wait_outlasts_an_outage_and_ends_when_the_move_comes() {
 }
 
 #[test]
+fn a_wait_polls_less_when_the_points_are_low() {
+    let github = GitHub::serve([app([pull(1)])]);
+    github.world(|world| world.points_left = 300);
+    let run = github.run("inbox Dev3 acme/app --wait 2s --interval 10ms");
+    assert!(run.code == 1 && run.stderr.contains("running low"), "{run}");
+    assert_eq!(github.take_calls().iter().filter(|call| call.asks("pullRequests")).count(), 1);
+}
+
+#[test]
 fn a_slip_or_a_failed_read_is_never_an_empty_inbox() {
     let github = GitHub::serve([app([pull(1).merged(5)])]);
     for (line, cause) in [

@@ -27,13 +27,15 @@ impl Plain<'_> {
         for (event, place) in Parser::new_ext(source, Options::empty()).into_offset_iter() {
             editor.event(event, place);
         }
-        let mut done = 0;
-        for line in document.lines.iter().filter(|line| !line.fenced && (self.drops_line)(line)) {
-            let rest = source.get(line.offset..).filter(|_| line.offset >= done);
-            let Some(rest) = rest else { continue };
-            let start = source[..line.offset].rfind('\n').map_or(0, |newline| newline + 1);
-            done = line.offset + rest.find('\n').unwrap_or(rest.len());
-            editor.replace(start..done, "");
+        // HTML can put many lines on one line of the source, which goes only if they all do.
+        let newlines: Vec<usize> = source.match_indices('\n').map(|(offset, _)| offset).collect();
+        let row = |line: &Line| newlines.partition_point(|newline| *newline < line.offset);
+        for lines in document.lines.chunk_by(|one, next| row(one) == row(next)) {
+            if lines.iter().all(|line| !line.fenced && (self.drops_line)(line)) {
+                let row = row(&lines[0]);
+                let start = row.checked_sub(1).map_or(0, |above| newlines[above] + 1);
+                editor.replace(start..newlines.get(row).copied().unwrap_or(source.len()), "");
+            }
         }
         without_gaps(&editor.finish())
     }

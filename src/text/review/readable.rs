@@ -66,6 +66,12 @@ mod tests {
     }
 
     #[test]
+    fn a_footer_takes_nothing_else_with_it() {
+        assert_eq!(by("cursor", "It leaks.\n\n<p>Fix in Cursor</p>"), "It leaks.");
+        assert!(by("cursor", "<p>It leaks.</p><p>Fix in Cursor</p>").contains("It leaks."));
+    }
+
+    #[test]
     fn a_person_loses_only_what_is_hidden() {
         let text = "<details><summary>Logs</summary>\n\npanic at 7\n\n</details>\n\n![it](https://example.com/a.png)<!-- x -->";
         assert_eq!(readable(text, None, ""), "Logs\n\npanic at 7\n\n![it](https://example.com/a.png)");
