@@ -225,6 +225,50 @@ fn what_can_never_work_is_said_before_the_wait() {
 }
 
 #[test]
+fn notes_say_what_else_stands_in_the_way_and_nothing_where_all_is_well() {
+    let queue = |pull| Repo { merge_queue: true, auto_merge_allowed: false, ..app([pull]) };
+    let rows = [
+        (app([pull(1)]), "--apply", ""),
+        (app([pull(1).merged(5)]), "", ""),
+        (app([pull(1).comment(leak())]), "", ""),
+        (app([pull(1).comment(leak()).merged(5)]), "", "it merged over 1 unaddressed review finding"),
+        (app([pull(1).conflicting()]), "", "it conflicts with its base"),
+        (app([pull(1).check(check("test", "FAILURE"))]), "", "a check is failing"),
+        (
+            app([pull(1).comment(by("coderabbitai[bot]", "## Review skipped"))]),
+            "",
+            "coderabbitai did not review",
+        ),
+        (app([pull(1).comment(by("rita", "Verdict: maybe"))]), "", "the verdict of rita does not count"),
+        (queue(pull(1)), "--apply", "a merge queue runs no checks"),
+        (queue(pull(1)), "--apply --no-arm", ""),
+        (Repo { auto_merge_allowed: false, ..app([pull(1).ready()]) }, "--apply --merge-if-ready", ""),
+    ];
+    for (repo, flags, start) in rows {
+        let github = GitHub::serve([repo]);
+        let notes = github.json(&format!("gate acme/app#1 {flags}"))["notes"].take();
+        let is_right = match items(&notes) {
+            [] => start.is_empty(),
+            [note] => !start.is_empty() && text(note).starts_with(start),
+            _ => false,
+        };
+        assert!(is_right, "{start:?} {flags}: {notes}");
+        github.take_writes();
+    }
+}
+
+#[test]
+fn what_it_does_not_judge_it_neither_reads_nor_comments_on() {
+    let github = GitHub::serve([app([pull(1).comment(leak()), labelled(2).armed()])]);
+    assert_eq!(github.json("gate acme/app#1 --label auto-merge --apply")["reason"], "ineligible");
+    assert!(!github.take_calls().iter().any(|call| call.asks("comments")));
+    assert_eq!(
+        github.json("gate acme/app#2 --label auto-merge --apply --quiet-period 0")["actions"],
+        json!([])
+    );
+}
+
+#[test]
 fn a_merge_queue_is_entered_once_and_a_repository_without_auto_merge_is_merged_when_ready() {
     let queue = Repo { merge_queue: true, ..app([labelled(1).ready()]) };
     let free = Repo { auto_merge_allowed: false, ..repo("acme/free", [labelled(1), labelled(2).ready()]) };
@@ -326,4 +370,12 @@ fn a_settled_pass_over_300_pull_requests_with_30_labelled_costs_at_most_50_point
     assert!(calls.iter().all(|call| call.asked("timelineItems").len() <= 1));
     let points: i64 = calls.iter().map(|call| call.points).sum();
     assert!(points <= 50, "{points}");
+}
+
+#[test]
+fn an_arm_in_the_second_that_the_label_came_off_is_removed() {
+    let armed = pull(1).armed().event("AutoMergeEnabledEvent", 30, VIEWER, "");
+    let github = GitHub::serve([app([armed.event("UnlabeledEvent", 30, "mona", "auto-merge")])]);
+    github.run(PASS);
+    assert_eq!(github.take_writes(), ["disablePullRequestAutoMerge"]);
 }

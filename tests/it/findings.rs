@@ -251,3 +251,26 @@ fn the_audit_judges_merged_pull_requests_as_they_stood() {
     let github = GitHub::serve([app(old.chain(recent)).settings(json!({ "disable": [OPEN] }))]);
     assert_snapshot!(github.run("acme/app --merged 3 --all"));
 }
+
+#[test]
+fn verbose_says_why_each_comment_is_a_review_finding_or_is_none() {
+    let talk = pull(1)
+        .comment(defect().at(90))
+        .comment(by("passerby", "P1: it is slow").at(80))
+        .comment(signed("Dev3", "P1: mind the cache").at(70))
+        .review(by("rita", "No.").state("CHANGES_REQUESTED"))
+        .thread(by("rita", "nit: spacing").at(50));
+    let log = GitHub::serve([app([talk])]).run("acme/app -v").stderr;
+    let reasons: Vec<&str> =
+        log.lines().filter_map(|line| Some(line.strip_prefix("comment: ")?.split_once(" is ")?.1)).collect();
+    assert_eq!(
+        reasons,
+        [
+            "a review finding (open): it has a severity label",
+            "no review finding: its speaker is no reviewer, and has no standing",
+            "no review finding: an owner says it at top level",
+            "a review finding (open): it fails the work",
+            "no review finding: it is marked as a nit, optional or not blocking",
+        ]
+    );
+}

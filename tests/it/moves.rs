@@ -95,6 +95,79 @@ fn with_no_roster_outsiders_and_apps_are_not_told_to_name_or_merge() {
 }
 
 #[test]
+fn a_contested_finding_stays_so_until_someone_answers_in_earnest() {
+    let leak = || by(BOT, "P1: a leak").at(90);
+    let contested = || pull(0).comment(leak()).comment(signed("Dev3", "The caller closes it.").at(80));
+    let objected = || pull(0).review(by("rita", "No.").state("CHANGES_REQUESTED")).requesting("rita");
+    let asked = |minutes| objected().event("ReviewRequestedEvent", minutes, TEAM, "rita");
+    let rows = vec![
+        ("a bot's notice", contested().comment(by(BOT, "Deployed.")), "reply reviewer Reviewer2"),
+        ("a bare approval", contested().review(by("mona", "").state("APPROVED")), "reply reviewer Reviewer2"),
+        ("a person disagrees", contested().comment(by("rita", "It does not.")), "findings owner Dev3"),
+        ("the bot says so again", contested().comment(leak().at(60)), "findings owner Dev3"),
+        ("asked again after it", asked(50), "reply reviewer rita"),
+        ("asked in the same second", asked(60), "findings owner Dev3"),
+        ("asked only before it", asked(70), "findings owner Dev3"),
+    ];
+    check_rows(app([]), rows, turn);
+}
+
+#[test]
+fn an_awaited_bot_is_waited_for_and_then_chased() {
+    let pushed = |minutes| pull(0).commit(minutes).comment(signed("Reviewer2", "Verdict: PASS").at(25));
+    let at_work = Check { app: "coderabbitai", at: ago(30), ..check("CodeRabbit", "IN_PROGRESS") };
+    let says = |text| by("coderabbitai[bot]", text).at(30);
+    let rows = vec![
+        ("silent so far", pushed(59), "running none"),
+        ("silent for an hour", pushed(60), "held maintainer mona"),
+        ("still at work", pushed(90).check(at_work), "running none"),
+        (
+            "says that it is",
+            pushed(90).comment(says("<!-- review in progress by coderabbit.ai -->")),
+            "running none",
+        ),
+        ("skipped it", pushed(40).comment(says("## Review skipped")), "held maintainer mona"),
+        ("reviewed it", pushed(90).review(says("No issues found.")), "merge owner Dev3"),
+    ];
+    check_rows(app([]).settings(json!({ "findings": { "await": ["coderabbitai"] } })), rows, turn);
+    let rows = vec![(
+        "not awaited, but at work",
+        passed().comment(says("<!-- review in progress by coderabbit.ai -->")),
+        "running none",
+    )];
+    check_rows(app([]), rows, turn);
+}
+
+#[test]
+fn the_policy_may_say_who_merges() {
+    let outsiders =
+        Pull { fork: true, ..pull(0).author("newcomer").review(by("rita", "").state("APPROVED")) };
+    check_rows(
+        app([]).settings(json!({ "merger": "maintainer" })),
+        vec![("a member's", passed(), "merge maintainer mona")],
+        turn,
+    );
+    let by_owner = app([]).settings(json!({ "merger": "owner", "routing": "github" }));
+    check_rows(by_owner, vec![("an outsider's", outsiders, "merge owner newcomer")], turn);
+}
+
+#[test]
+fn nobody_is_told_to_merge_what_was_read_only_in_part() {
+    let github = GitHub::serve([app([Pull { number: 1, ..passed() }])]);
+    github.on_call(|call, _| call.asks("labels").then(|| Trouble::status(503)));
+    assert_eq!(turn(&github.json("acme/app --retry-for 0s")["pull_requests"][0]), "unknown none");
+
+    // A snapshot made under routing by body does not say who was asked to review.
+    github.on_call(|_, _| None);
+    github.run("acme/app --save last.json");
+    github.write("plain.json", "{}");
+    assert_eq!(
+        turn(&github.json("--from last.json --policy plain.json")["pull_requests"][0]),
+        "unknown none"
+    );
+}
+
+#[test]
 fn turning_unassigned_off_does_not_make_unreviewed_work_ready() {
     let repo = app([]).settings(json!({ "disable": ["unassigned"] }));
     check_rows(repo, vec![("no reviewer", pull(0).body("Owner: Dev3"), "triage maintainer mona")], turn);

@@ -181,7 +181,8 @@ impl<'a> Batcher<'a> {
         match result {
             Ok((mut reply, took)) => {
                 self.client.given_up.set(false);
-                (health.streak, health.refusals) = (Streak::default(), 0);
+                health.streak = Streak::default();
+                health.refusals = 0;
                 health.scale =
                     (health.scale * if took > SLOW { 0.6 } else { 1.25 }).clamp(SMALLEST_SCALE, 1.0);
                 for (index, slot) in slots.into_iter().enumerate() {
