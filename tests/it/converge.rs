@@ -54,6 +54,7 @@ fn what_holds_it_with_no_label() {
             "review-running",
         ),
         ("a person's eyes", pull(0).with(|pull| pull.reactions.push(("rita", "EYES", ago(30)))), CLEAR),
+        ("a disarm matters only to a label", pull(0).event("AutoMergeDisabledEvent", 50, "mona", ""), CLEAR),
         ("red checks are for GitHub to wait for", pull(0).check(check("test", "FAILURE")), CLEAR),
     ];
     check_reasons(app([]), "", rows);
@@ -81,6 +82,7 @@ fn what_holds_a_labelled_one() {
             ),
             CLEAR,
         ),
+        ("and it is armed even so", disarmed_by("mona").armed(), CLEAR),
         ("the gate disarmed it", disarmed_by(VIEWER), CLEAR),
         (
             "the queue dropped it",
@@ -378,4 +380,26 @@ fn an_arm_in_the_second_that_the_label_came_off_is_removed() {
     let github = GitHub::serve([app([armed.event("UnlabeledEvent", 30, "mona", "auto-merge")])]);
     github.run(PASS);
     assert_eq!(github.take_writes(), ["disablePullRequestAutoMerge"]);
+}
+
+#[test]
+fn a_pass_says_once_what_is_wrong_with_a_repository() {
+    let queue = Repo { merge_queue: true, ..app([labelled(1).commit(0), labelled(2).commit(0)]) };
+    let notes = GitHub::serve([queue, repo("acme/lib", [labelled(1).commit(0)])]).json(PASS)["notes"].take();
+    assert!(matches!(items(&notes), [note] if text(note).starts_with("acme/app: a merge queue")), "{notes}");
+}
+
+#[test]
+fn githubs_word_that_it_could_merge_now_outranks_a_stale_merge_state() {
+    let github = GitHub::serve([app([pull(1)])]);
+    let refusal = Trouble::error(Some("UNPROCESSABLE"), "Pull request is in clean status");
+    github.on_call(move |call, _| call.mutation.then(|| refusal.clone()));
+    assert_eq!(github.json("gate acme/app#1 --apply")["actions"], json!(["ready"]));
+}
+
+#[test]
+fn a_gate_that_is_off_lists_no_findings() {
+    let decision = GitHub::serve([app([labelled(1).comment(leak())])])
+        .json("gate acme/app#1 --label auto-merge --quiet-period 0");
+    assert_eq!((&decision["clear"], &decision["findings"]), (&json!(true), &json!([])));
 }

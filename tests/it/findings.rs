@@ -274,3 +274,15 @@ fn verbose_says_why_each_comment_is_a_review_finding_or_is_none() {
         ]
     );
 }
+
+#[test]
+fn a_rebase_revives_nothing_that_a_commit_had_answered() {
+    let rebased_after = |minutes| revised().comment(defect().at(minutes)).rebased(30);
+    let rows = vec![
+        ("before the fix", rebased_after(300), ""),
+        ("in the fix's own second", rebased_after(120), ""),
+        ("after the fix", rebased_after(119), OPEN),
+    ];
+    // This setting has the earlier comments read too.
+    check_rows(app([]).settings(json!({ "max_review_rounds": 9 })), rows, rules);
+}

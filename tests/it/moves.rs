@@ -105,6 +105,8 @@ fn a_contested_finding_stays_so_until_someone_answers_in_earnest() {
         ("a bare approval", contested().review(by("mona", "").state("APPROVED")), "reply reviewer Reviewer2"),
         ("a person disagrees", contested().comment(by("rita", "It does not.")), "findings owner Dev3"),
         ("the bot says so again", contested().comment(leak().at(60)), "findings owner Dev3"),
+        ("a pass", contested().comment(by("mona", "Verdict: PASS")), "reply reviewer Reviewer2"),
+        ("a person's, never asked again", pull(0).thread(by("rita", "This leaks.")), "findings owner Dev3"),
         ("asked again after it", asked(50), "reply reviewer rita"),
         ("asked in the same second", asked(60), "findings owner Dev3"),
         ("asked only before it", asked(70), "findings owner Dev3"),
