@@ -169,6 +169,24 @@ fn waiting_ends_at_three_periods() {
 }
 
 #[test]
+fn a_bot_or_a_check_at_work_is_polled_until_the_same_cap() {
+    for obstacle in [Obstacle::ReviewRunning(vec!["critic".into()]), Obstacle::RunningChecks] {
+        let next = |period, waited| {
+            let options = Options { period: Some(Duration::from_secs(period)), ..Options::default() };
+            let mut decision = decided(with(&[]), &options);
+            decision.decline(obstacle.clone());
+            let wait = decision.next_wait(Duration::from_secs(waited));
+            assert_eq!(decision.reason(), Reason::from(&obstacle));
+            wait.map(|wait| wait.as_secs())
+        };
+        assert_eq!(
+            [next(600, 0), next(10, 0), next(600, 1790), next(600, 1800)],
+            [Some(30), Some(5), Some(10), None]
+        );
+    }
+}
+
+#[test]
 fn no_facts_is_an_error() {
     let target = Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) };
     let decision = decide(&Snapshot::empty(ago(0)), &target, &Options::default());

@@ -159,6 +159,35 @@ fn a_direct_merge_needs_green_checks_its_own_job_aside() {
 }
 
 #[test]
+fn with_check_runs_hidden_a_fork_merges_only_on_a_success_that_can_be_believed() {
+    let status = |state| Check { is_status: true, ..check("docs", state) };
+    let ready = || passed(fork(labelled(0).ready()));
+    let rows = [
+        ("a green whole", ready().check(check("test", "SUCCESS")), CLEAR),
+        ("a red whole", ready().check(check("test", "FAILURE")).check(status("SUCCESS")), "checks"),
+        ("an unfinished whole", ready().check(check("test", "IN_PROGRESS")), "checks"),
+        ("no check at all", ready(), "checks"),
+    ];
+    for (name, pull, reason) in rows {
+        let github = GitHub::serve([app([Pull { number: 1, ..pull }])]);
+        github.world(|world| world.forbidden.push("CheckRun"));
+        assert_eq!(github.json("gate acme/app#1 --merge-if-ready --apply")["reason"], reason, "{name}");
+        assert_eq!(github.take_writes() == [MERGE], reason == CLEAR, "{name}");
+    }
+}
+
+#[test]
+fn a_skipped_or_ignored_check_does_not_vouch_for_a_fork() {
+    let ready = || passed(fork(labelled(0).ready()));
+    let rows = vec![
+        ("skipped", ready().check(check("test", "SKIPPED")), "checks"),
+        ("ignored", ready().check(check("greeting", "SUCCESS")), "checks"),
+    ];
+    let repo = app([]).settings(json!({ "checks": { "ignore": ["greeting"] } }));
+    check_reasons(repo, "--apply --merge-if-ready", rows);
+}
+
+#[test]
 fn a_pause_or_a_failure_before_the_merge_means_another_read() {
     let limit = Response::new(403, json!({ "message": "You have exceeded a secondary rate limit" }))
         .header("retry-after", 1);

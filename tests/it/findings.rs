@@ -219,6 +219,15 @@ fn messages_say_who_how_grave_where_and_what() {
 }
 
 #[test]
+fn a_message_tells_a_threads_first_comment_from_a_reply() {
+    let rows = vec![
+        ("first", pull(0).thread(by(BOT, "This leaks.")), "comment"),
+        ("later", revised().thread(defect().at(300)).reply(by(BOT, "Still broken.")), "reply"),
+    ];
+    check_rows(app([]), rows, |pull| text(&pull["findings"][0]["message"]).split(' ').take(1).collect());
+}
+
+#[test]
 fn the_first_of_a_threads_gravest_comments_speaks_for_it() {
     let thread = |first, second| pull(0).thread(by(BOT, first)).reply(by(BOT, second).at(50));
     let rows = vec![

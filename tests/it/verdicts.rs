@@ -178,6 +178,7 @@ fn what_does_not_count_is_explained() {
         pull(3)
             .comment(signed("Reviewer2", "Verdict: unsure"))
             .comment(signed("Reviewer2", "Verdict: PASS").at(50)),
+        pull(4).comment(by(BOT, "P1: a leak")).ack(by("echo[bot]", "").at(50), "issuecomment-4001"),
     ])]);
     let notes = [
         "#1: the verdict of Reviewer2 does not count: \"PASS once CI is green\" is neither a plain PASS nor a FAIL",
@@ -191,4 +192,14 @@ fn what_does_not_count_is_explained() {
     ] {
         assert!(log.contains(line), "{log}");
     }
+}
+
+#[test]
+fn a_bots_later_pass_replaces_its_verdict_and_none_of_its_points() {
+    let then_passed = |words| pull(0).comment(by(BOT, words)).comment(by(BOT, "Verdict: PASS").at(50));
+    check_rules(vec![
+        ("a bare verdict", then_passed("Verdict: FAIL"), ""),
+        ("a verdict with a point", then_passed("P1: the handle leaks\n\nVerdict: FAIL"), OPEN),
+        ("a verdict in its own words", pull(0).comment(by(BOT, "Verdict: needs attention")), OPEN),
+    ]);
 }
