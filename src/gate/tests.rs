@@ -204,6 +204,17 @@ fn every_distinct_failure_is_named_once() {
     assert_eq!((decision.is_clear(), named), (false, vec![&read, &disarm]));
 }
 
+#[test]
+fn a_pass_skips_the_disarm_only_where_it_knows_that_there_is_no_arm() {
+    let disarms = |reason, armed| {
+        let options = Options { label: Some("auto-merge".into()), armed, ..Options::default() };
+        reconcile(&Decision::bare(None, reason), None, &[], &options).contains(&Step::Disarm)
+    };
+    assert!(!disarms(Reason::NotQuiet, false));
+    assert!(disarms(Reason::NotQuiet, true), "a read may lag behind this run's own arm");
+    assert!(disarms(Reason::Error, false), "a failed read says nothing about the arm");
+}
+
 fn anything() -> impl Strategy<Value = Said> {
     let states = [
         ReviewState::Approved,

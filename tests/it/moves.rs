@@ -106,12 +106,25 @@ fn a_contested_finding_stays_so_until_someone_answers_in_earnest() {
         ("a person disagrees", contested().comment(by("rita", "It does not.")), "findings owner Dev3"),
         ("the bot says so again", contested().comment(leak().at(60)), "findings owner Dev3"),
         ("a pass", contested().comment(by("mona", "Verdict: PASS")), "reply reviewer Reviewer2"),
+        (
+            "an answer in the finding's own second",
+            pull(0).comment(leak()).comment(signed("Dev3", "The caller closes it.").at(90)),
+            "findings owner Dev3",
+        ),
         ("a person's, never asked again", pull(0).thread(by("rita", "This leaks.")), "findings owner Dev3"),
         ("asked again after it", asked(50), "reply reviewer rita"),
         ("asked in the same second", asked(60), "findings owner Dev3"),
         ("asked only before it", asked(70), "findings owner Dev3"),
     ];
     check_rows(app([]), rows, turn);
+}
+
+#[test]
+fn an_app_that_is_the_author_can_contest_a_finding() {
+    let found = pull(0).author("coder[bot]").thread(by("rita", "This leaks.").at(90));
+    let rows =
+        vec![("its answer", found.reply(by("coder[bot]", "The caller closes it.")), "reply reviewer rita")];
+    check_rows(app([]).without_files(), rows, turn);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A fake GitHub on loopback, and a way to run the real binary against it.
 
 pub mod changes;
+pub mod gating;
 mod graph;
 mod http;
 pub mod mcp;

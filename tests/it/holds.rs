@@ -1,0 +1,171 @@
+//! What holds a merge, and what the gate says about it.
+
+use serde_json::json;
+
+use crate::support::gating::*;
+use crate::support::*;
+
+#[test]
+fn what_holds_it_with_no_label() {
+    let objected =
+        || pull(0).opened(500).review(by("mona", "Not yet.").state("CHANGES_REQUESTED").at(300)).commit(120);
+    let bugbot = |minutes| Check { app: "cursor", at: ago(minutes), ..check("Cursor Bugbot", "IN_PROGRESS") };
+    let rows = vec![
+        ("a parent", Pull { branch: "parser", ..pull(0) }, CLEAR),
+        ("its child", Pull { base: "parser", ..pull(0) }, "stacked"),
+        ("a hold label", pull(0).label("DO NOT MERGE yet").comment(leak()), "held"),
+        ("an old change request", objected().ready(), "changes-requested"),
+        ("one that GitHub enforces", objected(), CLEAR),
+        ("one that GitHub has not worked out", Pull { conflict: None, ..objected() }, "changes-requested"),
+        ("a bot at work", pull(0).check(bugbot(59)), "review-running"),
+        ("a bot that died", pull(0).check(bugbot(60)), CLEAR),
+        (
+            "eyes",
+            pull(0).with(|pull| pull.reactions.push(("chatgpt-codex-connector[bot]", "EYES", ago(30)))),
+            "review-running",
+        ),
+        ("a person's eyes", pull(0).with(|pull| pull.reactions.push(("rita", "EYES", ago(30)))), CLEAR),
+        ("a disarm matters only to a label", pull(0).event("AutoMergeDisabledEvent", 50, "mona", ""), CLEAR),
+        ("red checks are for GitHub to wait for", pull(0).check(check("test", "FAILURE")), CLEAR),
+    ];
+    check_reasons(app([]), "", rows);
+}
+
+#[test]
+fn what_holds_a_labelled_one() {
+    let added = |pull: Pull, minutes| pull.event("LabeledEvent", minutes, "mona", "Auto-Merge");
+    let disarmed_by = |login| added(labelled(0), 100).event("AutoMergeDisabledEvent", 50, login, "");
+    let rows = vec![
+        ("no label", pull(0).comment(leak()), "ineligible"),
+        ("a fork", fork(labelled(0)), "no-verdict"),
+        ("a fork that was passed", passed(fork(labelled(0))), CLEAR),
+        ("a person disarmed it", disarmed_by("mona"), "held"),
+        ("and added the label again", added(disarmed_by("mona"), 40), CLEAR),
+        ("and added another", disarmed_by("mona").event("LabeledEvent", 40, "mona", "bug"), "held"),
+        ("and a commit followed", disarmed_by("mona").commit(40), CLEAR),
+        (
+            "and armed it again",
+            disarmed_by("mona").event("AutoMergeEnabledEvent", 45, "mona", "").event(
+                "AutoMergeDisabledEvent",
+                40,
+                VIEWER,
+                "",
+            ),
+            CLEAR,
+        ),
+        ("and it is armed even so", disarmed_by("mona").armed(), CLEAR),
+        ("the gate disarmed it", disarmed_by(VIEWER), CLEAR),
+        (
+            "the queue dropped it",
+            labelled(0).event("RemovedFromMergeQueueEvent", 50, "github-merge-queue[bot]", ""),
+            "held",
+        ),
+        (
+            "an old change request",
+            labelled(0).review(by("mona", "").state("CHANGES_REQUESTED")).commit(40),
+            "changes-requested",
+        ),
+    ];
+    check_reasons(app([]), "--label auto-merge", rows);
+    let rows = vec![
+        ("no label", pull(0), "ineligible"),
+        ("on hold", labelled(0).label("do-not-merge"), "held"),
+        ("a finding", labelled(0).comment(leak().at(1)), "disabled"),
+    ];
+    check_reasons(app([]), "--label auto-merge --quiet-period 0", rows);
+}
+
+#[test]
+fn an_awaited_bot_must_review_this_work_or_be_waived() {
+    let review = || by(BOT, "No issues found.");
+    let rows = vec![
+        ("silent", pull(0), "not-reviewed"),
+        ("reviewed", pull(0).review(review()), CLEAR),
+        ("earlier work", pull(0).review(review()).commit(40), "not-reviewed"),
+        ("its check", pull(0).check(Check { app: "critic", ..check("review", "SUCCESS") }), CLEAR),
+        ("a job of that name", pull(0).check(check("critic", "SUCCESS")), "not-reviewed"),
+        ("a thumbs-up", pull(0).with(|pull| pull.reactions.push((BOT, "THUMBS_UP", ago(30)))), CLEAR),
+        (
+            "an old one",
+            pull(0).with(|pull| pull.reactions.push((BOT, "THUMBS_UP", ago(300)))),
+            "not-reviewed",
+        ),
+        ("waived", pull(0).comment(by("mona", "Ack: @critic")), CLEAR),
+        ("waived by the author", pull(0).comment(by(TEAM, "Ack: @critic")), "not-reviewed"),
+    ];
+    check_reasons(app([]).settings(json!({ "findings": { "await": ["critic"] } })), "", rows);
+}
+
+#[test]
+fn what_can_never_work_is_said_before_the_wait() {
+    let repos = [
+        (Repo { auto_merge_allowed: false, ..app([pull(1).commit(0)]) }, "does not allow auto-merge"),
+        (Repo { merge_queue: true, ..app([pull(1).commit(0)]) }, "use an app's token"),
+    ];
+    for (repo, words) in repos {
+        let run = GitHub::serve([repo]).run("gate acme/app#1 --apply --wait --quiet-period 100ms");
+        assert!(run.stderr.split("waiting").next().unwrap().contains(words), "{run}");
+    }
+}
+
+#[test]
+fn notes_say_what_else_stands_in_the_way_and_nothing_where_all_is_well() {
+    let queue = |pull| Repo { merge_queue: true, auto_merge_allowed: false, ..app([pull]) };
+    let rows = [
+        (app([pull(1)]), "--apply", ""),
+        (app([pull(1).merged(5)]), "", ""),
+        (app([pull(1).comment(leak())]), "", ""),
+        (app([pull(1).comment(leak()).merged(5)]), "", "it merged over 1 unaddressed review finding"),
+        (app([pull(1).conflicting()]), "", "it conflicts with its base"),
+        (app([pull(1).check(check("test", "FAILURE"))]), "", "a check is failing"),
+        (
+            app([pull(1).comment(by("coderabbitai[bot]", "## Review skipped"))]),
+            "",
+            "coderabbitai did not review",
+        ),
+        (app([pull(1).comment(by("rita", "Verdict: maybe"))]), "", "the verdict of rita does not count"),
+        (queue(pull(1)), "--apply", "a merge queue runs no checks"),
+        (queue(pull(1)), "--apply --no-arm", ""),
+        (Repo { auto_merge_allowed: false, ..app([pull(1).ready()]) }, "--apply --merge-if-ready", ""),
+    ];
+    for (repo, flags, start) in rows {
+        let github = GitHub::serve([repo]);
+        let notes = github.json(&format!("gate acme/app#1 {flags}"))["notes"].take();
+        let is_right = match items(&notes) {
+            [] => start.is_empty(),
+            [note] => !start.is_empty() && text(note).starts_with(start),
+            _ => false,
+        };
+        assert!(is_right, "{start:?} {flags}: {notes}");
+        github.take_writes();
+    }
+}
+
+#[test]
+fn a_gate_that_is_off_lists_no_findings() {
+    let decision = GitHub::serve([app([labelled(1).comment(leak())])])
+        .json("gate acme/app#1 --label auto-merge --quiet-period 0");
+    assert_eq!((&decision["clear"], &decision["findings"]), (&json!(true), &json!([])));
+}
+
+#[test]
+fn a_decision_names_everyone_whose_word_it_waits_for() {
+    let objected = pull(1).opened(500).review(by("mona", "").state("CHANGES_REQUESTED").at(300)).commit(120);
+    let github =
+        GitHub::serve([app([objected.ready()]).settings(json!({ "findings": { "await": ["critic"] } }))]);
+    assert_eq!(github.json("gate acme/app#1")["awaited"], json!(["mona", "critic"]));
+    assert_eq!(
+        github.json("gate acme/app#1 --require-verdict")["awaited"],
+        json!(["mona", "critic", "Reviewer2"])
+    );
+}
+
+#[test]
+fn only_a_snapshot_without_labels_warns_that_it_cannot_see_a_hold() {
+    let github = GitHub::serve([app([pull(1)]).settings(json!({ "hold_labels": [] }))]);
+    assert_eq!(github.json("gate acme/app#1")["notes"], json!([]));
+    let github = GitHub::serve([app([pull(1)])]);
+    github.run("acme/app --save round.json");
+    let notes = github.json("gate acme/app#1 --from round.json")["notes"].take();
+    assert_eq!(notes, json!(["the snapshot holds no labels for it, so a hold label cannot be seen"]));
+}

@@ -1,0 +1,32 @@
+//! What the tests of the gate share.
+
+use super::*;
+
+pub const CLEAR: &str = "quiet+clean";
+pub const MERGE: &str = "mergePullRequest";
+pub const PASS: &str = "gate --org acme --label auto-merge --apply --merge-if-ready";
+pub const MERGE_ONE: &str = "gate acme/app#1 --apply --merge-if-ready";
+
+pub fn labelled(number: u32) -> Pull {
+    pull(number).label("auto-merge")
+}
+
+pub fn leak() -> Said {
+    by(BOT, "P1: a leak")
+}
+
+pub fn fork(pull: Pull) -> Pull {
+    Pull { fork: true, ..pull }
+}
+
+pub fn passed(pull: Pull) -> Pull {
+    pull.comment(signed("Reviewer2", "Verdict: PASS"))
+}
+
+pub fn check_reasons(repo: Repo, flags: &str, rows: Vec<(&str, Pull, &str)>) {
+    let pulls = (1..).zip(&rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
+    let github = GitHub::serve([Repo { pulls, ..repo }]);
+    for (number, (name, _, reason)) in (1..).zip(rows) {
+        assert_eq!(github.json(&format!("gate acme/app#{number} {flags}"))["reason"], reason, "{name}");
+    }
+}
