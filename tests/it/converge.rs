@@ -36,7 +36,7 @@ fn a_pass_brings_every_pull_request_to_its_state_and_the_next_writes_nothing() {
     ]);
     let first = github.run(PASS);
     let writes = github.take_writes();
-    assert_eq!(writes[..3], ["disablePullRequestAutoMerge"; 3]);
+    assert_eq!(writes[..3], [DISARM; 3]);
     let comments: Vec<String> = github.world(|world| {
         let all = world.repos.iter().flat_map(|repo| &repo.pulls).flat_map(|pull| &pull.comments);
         all.filter(|said| said.author == VIEWER).map(|said| said.body.clone()).collect()
@@ -73,7 +73,7 @@ fn an_arm_in_the_second_that_the_label_came_off_is_removed() {
     let armed = pull(1).armed().event("AutoMergeEnabledEvent", 30, VIEWER, "");
     let github = GitHub::serve([app([armed.event("UnlabeledEvent", 30, "mona", "auto-merge")])]);
     github.run(PASS);
-    assert_eq!(github.take_writes(), ["disablePullRequestAutoMerge"]);
+    assert_eq!(github.take_writes(), [DISARM]);
 }
 
 #[test]

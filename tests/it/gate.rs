@@ -3,10 +3,8 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+use crate::support::gating::{ARM, CLEAR, DISARM, MERGE};
 use crate::support::*;
-
-const ARM: &str = "enablePullRequestAutoMerge";
-const DISARM: &str = "disablePullRequestAutoMerge";
 
 fn defect() -> Said {
     by(BOT, "P1: the handle leaks, ask @rita")
@@ -106,7 +104,7 @@ fn the_gate_needs_review_requests_only_for_verdicts() {
 #[test]
 fn apply_arms_with_an_allowed_method_and_refuses_a_replay() {
     let github = GitHub::serve([Repo { merge_methods: vec!["MERGE", "REBASE"], ..app([pull(1)]) }]);
-    assert_eq!(gate(&github, "--apply --no-arm"), (0, "quiet+clean".into(), json!([])));
+    assert_eq!(gate(&github, "--apply --no-arm"), (0, CLEAR.into(), json!([])));
     assert_eq!(gate(&github, "--apply").2, json!(["armed"]));
     assert_eq!(github.world(|world| world.pull(1).armed.clone()).as_deref(), Some("MERGE"));
     assert_eq!(gate(&github, "--apply --merge-method squash"), (2, "error".into(), json!(["disarmed"])));
@@ -119,8 +117,8 @@ fn a_pull_request_that_could_merge_now_is_merged_only_on_request() {
     let github = serve(pull(1).with(|pull| pull.mergeable = true));
     let held = github.run("gate acme/app#1 --apply");
     assert!(held.stdout.contains("Done: ready.") && held.stderr.contains("--merge-if-ready"), "{held}");
-    assert_eq!(gate(&github, "--apply --merge-if-ready"), (0, "quiet+clean".into(), json!(["merged"])));
-    assert_eq!(github.take_writes(), ["mergePullRequest"]);
+    assert_eq!(gate(&github, "--apply --merge-if-ready"), (0, CLEAR.into(), json!(["merged"])));
+    assert_eq!(github.take_writes(), [MERGE]);
 }
 
 #[test]
@@ -162,7 +160,7 @@ fn what_lands_while_it_arms_is_seen() {
     let changes: [(Change, &str); 3] = [
         (|pull| pull.comment(defect().at(0)), "findings"),
         (|pull| pull.commit(0), "head-moved"),
-        (|pull| pull.merged(0), "quiet+clean"),
+        (|pull| pull.merged(0), CLEAR),
     ];
     for (change, reason) in changes {
         let github = serve(pull(1));
@@ -172,16 +170,14 @@ fn what_lands_while_it_arms_is_seen() {
             None
         });
         assert_eq!(gate(&github, "--apply --merge-if-ready").1, reason);
-        assert!(reason == "quiet+clean" || !is_armed(&github));
-        assert!(!github.take_writes().contains(&"mergePullRequest".into()));
+        assert!(reason == CLEAR || !is_armed(&github));
+        assert!(!github.take_writes().contains(&MERGE.into()));
     }
 }
 
 #[test]
 fn it_disarms_before_it_waits_and_arms_only_the_head_it_first_saw() {
-    for (push, reason, writes) in
-        [(false, "quiet+clean", &[DISARM, ARM][..]), (true, "head-moved", &[DISARM])]
-    {
+    for (push, reason, writes) in [(false, CLEAR, &[DISARM, ARM][..]), (true, "head-moved", &[DISARM])] {
         let github = serve(pull(1).commit(0).armed());
         github.on_call(move |call, world| {
             if call.mutation && world.now == ago(0) {

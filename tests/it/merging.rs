@@ -40,18 +40,18 @@ fn a_direct_merge_needs_green_checks_its_own_job_aside() {
 
 #[test]
 fn with_check_runs_hidden_a_fork_merges_only_on_a_success_that_can_be_believed() {
-    let status = |state| Check { is_status: true, ..check("docs", state) };
-    let ready = || passed(fork(labelled(0).ready()));
+    let green_status = Check { is_status: true, ..check("docs", "SUCCESS") };
+    let ready = || passed(fork(labelled(1).ready()));
     let rows = [
         ("a green whole", ready().check(check("test", "SUCCESS")), CLEAR),
-        ("a red whole", ready().check(check("test", "FAILURE")).check(status("SUCCESS")), "checks"),
+        ("a red whole", ready().check(check("test", "FAILURE")).check(green_status), "checks"),
         ("an unfinished whole", ready().check(check("test", "IN_PROGRESS")), "checks"),
         ("no check at all", ready(), "checks"),
     ];
     for (name, pull, reason) in rows {
-        let github = GitHub::serve([app([Pull { number: 1, ..pull }])]);
+        let github = GitHub::serve([app([pull])]);
         github.world(|world| world.forbidden.push("CheckRun"));
-        assert_eq!(github.json("gate acme/app#1 --merge-if-ready --apply")["reason"], reason, "{name}");
+        assert_eq!(github.json(MERGE_ONE)["reason"], reason, "{name}");
         assert_eq!(github.take_writes() == [MERGE], reason == CLEAR, "{name}");
     }
 }
@@ -109,7 +109,7 @@ fn one_that_becomes_ready_as_it_is_armed_is_read_again_and_merged() {
         None
     });
     assert_eq!(github.json(MERGE_ONE)["actions"], json!(["merged"]));
-    assert_eq!(github.take_writes(), ["enablePullRequestAutoMerge", MERGE]);
+    assert_eq!(github.take_writes(), [ARM, MERGE]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_merge_queue_is_entered_once_and_a_repository_without_auto_merge_is_merged_w
     let free = Repo { auto_merge_allowed: false, ..repo("acme/free", [labelled(1), labelled(2).ready()]) };
     let github = GitHub::serve([queue, free]);
     assert_eq!([github.run(PASS).code, github.run(PASS).code], [0, 0]);
-    assert_eq!(github.take_writes(), ["enablePullRequestAutoMerge", MERGE]);
+    assert_eq!(github.take_writes(), [ARM, MERGE]);
 }
 
 #[cfg(unix)]
@@ -173,7 +173,7 @@ fn output_that_cannot_be_written_disarms() {
         github.command(PASS).stdout(std::fs::File::create("/dev/full").unwrap()).output(),
     ];
     assert_eq!(codes.map(|output| output.unwrap().status.code()), [Some(2); 3]);
-    assert_eq!(github.take_writes(), ["enablePullRequestAutoMerge", "disablePullRequestAutoMerge"].repeat(3));
+    assert_eq!(github.take_writes(), [ARM, DISARM].repeat(3));
 }
 
 #[test]

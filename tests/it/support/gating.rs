@@ -3,6 +3,8 @@
 use super::*;
 
 pub const CLEAR: &str = "quiet+clean";
+pub const ARM: &str = "enablePullRequestAutoMerge";
+pub const DISARM: &str = "disablePullRequestAutoMerge";
 pub const MERGE: &str = "mergePullRequest";
 pub const PASS: &str = "gate --org acme --label auto-merge --apply --merge-if-ready";
 pub const MERGE_ONE: &str = "gate acme/app#1 --apply --merge-if-ready";
@@ -24,8 +26,7 @@ pub fn passed(pull: Pull) -> Pull {
 }
 
 pub fn check_reasons(repo: Repo, flags: &str, rows: Vec<(&str, Pull, &str)>) {
-    let pulls = (1..).zip(&rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
-    let github = GitHub::serve([Repo { pulls, ..repo }]);
+    let github = serve_rows(repo, &rows);
     for (number, (name, _, reason)) in (1..).zip(rows) {
         assert_eq!(github.json(&format!("gate acme/app#{number} {flags}"))["reason"], reason, "{name}");
     }

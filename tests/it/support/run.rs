@@ -102,10 +102,15 @@ pub fn rules(pull: &Value) -> String {
     items(&pull["findings"]).iter().map(key).collect::<Vec<_>>().join(" ")
 }
 
+/// Serves the rows' pull requests in `repo`, numbered from 1.
+pub fn serve_rows(repo: Repo, rows: &[(&str, Pull, &str)]) -> GitHub {
+    let pulls = (1..).zip(rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
+    GitHub::serve([Repo { pulls, ..repo }])
+}
+
 /// Sweeps the rows together in `repo`, and names each for which `observe` differs from its last column.
 pub fn check_rows(repo: Repo, rows: Vec<(&str, Pull, &str)>, observe: impl Fn(&Value) -> String) {
-    let pulls = (1..).zip(&rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
-    let report = GitHub::serve([Repo { pulls, ..repo }]).json("acme/app");
+    let report = serve_rows(repo, &rows).json("acme/app");
     assert_eq!((items(&report["problems"]), numbers(&report).len()), (&[][..], rows.len()));
     let found = items(&report["pull_requests"]).iter().map(observe);
     let wrong: Vec<String> = rows
