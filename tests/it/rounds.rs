@@ -279,6 +279,31 @@ fn failed_and_narrower_rounds_lose_nothing() {
 }
 
 #[test]
+fn a_repository_that_has_left_the_organization_is_forgotten() {
+    let github = GitHub::serve([app([bare(1)]), repo("acme/lib", [bare(1)])]);
+    let round = |archived| {
+        github.world(|world| world.repos[1].archived = archived);
+        github.json("--org acme --since last.json --save last.json")
+    };
+    assert_eq!(counts(&round(false)), [1, 1]);
+    assert_eq!(counts(&round(true)), [2]);
+    let saved: Value = serde_json::from_str(&github.read("last.json")).unwrap();
+    let counted: Vec<&Value> = items(&saved["rounds"]["open"]).iter().map(|found| &found["repo"]).collect();
+    assert_eq!(counted, ["acme/app"]);
+    assert_eq!(counts(&round(false)), [3, 1]);
+}
+
+#[test]
+fn an_empty_file_is_a_first_round() {
+    let github = GitHub::serve([app([bare(1)])]);
+    github.write("last.json", "");
+    for round in [1, 2] {
+        let report = github.json(ROUND);
+        assert_eq!((&report["problems"], counts(&report)), (&json!([]), vec![&json!(round)]));
+    }
+}
+
+#[test]
 fn overlapping_rounds_each_count() {
     let github = GitHub::serve([app([bare(1)])]);
     github.set_latency(Duration::from_millis(30));

@@ -109,6 +109,19 @@ fn likely_slips_are_noted_and_other_tools_keys_are_not() {
 }
 
 #[test]
+fn the_hint_for_a_misplaced_setting_names_a_place_where_it_works() {
+    let github = GitHub::serve([]);
+    let check_policy = |policy: serde_json::Value| {
+        github.write("policy.json", policy.to_string());
+        github.run("check policy.json")
+    };
+    let misplaced = check_policy(json!({ "require_resolution": true }));
+    assert!(misplaced.stderr.contains("put it under `sweep.findings`"), "{misplaced}");
+    let moved = check_policy(json!({ "sweep": { "findings": { "require_resolution": true } } }));
+    assert!(moved.code == 0 && moved.stdout.contains("findings.require_resolution  true"), "{moved}");
+}
+
+#[test]
 fn init_writes_at_the_top_of_the_checkout_and_overwrites_nothing() {
     let github = GitHub::serve([]);
     assert!(github.run("check").stderr.contains("pr-sweep init"));
