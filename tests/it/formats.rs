@@ -1,4 +1,4 @@
-//! The frozen samples in fixtures/v1 must open whole in every release. Never edit them.
+//! The frozen samples in fixtures/v1 and fixtures/v1-extended must open whole in every release. Never edit them.
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
@@ -71,4 +71,43 @@ fn a_rule_or_problem_kind_from_a_later_release_spoils_no_snapshot() {
     let report = github.json("acme/app#1 --since later.json");
     assert_eq!((&report["complete"], &report["resolved"]), (&json!(true), &json!([])));
     assert_eq!(report["pull_requests"][0]["findings"][0]["rounds"], 3);
+}
+
+/// Version 1 with the optional fields that came with work orders.
+fn with_extended_samples() -> GitHub {
+    let github = GitHub::serve([]);
+    for name in ["cursor.txt", "snapshot.json", "state.json", "state.json.journal"] {
+        std::fs::copy(project_file(&format!("fixtures/v1-extended/{name}")), github.path(name)).unwrap();
+    }
+    github
+}
+
+#[test]
+fn an_extended_snapshot_replays_whole_and_loses_nothing_when_saved_again() {
+    let github = with_extended_samples();
+    let report = github.json("--from snapshot.json --save copy.json");
+    assert_eq!((&report["complete"], numbers(&report).len()), (&json!(true), 13));
+    let [sample, copy] =
+        ["snapshot.json", "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
+    assert_eq!(copy["repositories"], sample["repositories"]);
+    assert_eq!(copy["rounds"]["moves"], sample["rounds"]["moves"]);
+}
+
+#[test]
+fn an_extended_state_and_its_journal_are_remembered() {
+    let github = with_extended_samples();
+    let remembered = || {
+        let dispatch = github.json("dispatch --from snapshot.json --state state.json --reoffer-after 365d");
+        items(&dispatch["invitations"]).iter().filter(|sent| sent["delivery"] == "earlier").count()
+    };
+    assert_eq!(remembered(), 5);
+    github.write("state.json", r#"{"version": 1, "deliveries": []}"#);
+    assert_eq!(remembered(), 1, "the journal alone holds one addressed invitation");
+}
+
+#[test]
+fn a_first_version_cursor_is_accepted() {
+    let github = with_extended_samples();
+    let run = github.run(&format!("inbox Dev3 --from snapshot.json --after {}", github.read("cursor.txt")));
+    assert_eq!(run.code, 0, "{run}");
 }
