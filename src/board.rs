@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
+use crate::analysis::Context;
 use crate::model::{
     EventKind, Failure, Name, Number, ProblemKind, PullReport, RepoName, Report, Side, Snapshot, Time,
     Waiting,
 };
 use crate::policy::any_label;
-use crate::rules::{self, Context};
+use crate::rules;
 
 /// In the order in which they are shown. More may be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::EnumIter)]

@@ -3,6 +3,7 @@
 //! The supported interfaces are the command line, its JSON and its stored files. The library
 //! exports only [`run`]. The README and the pages in `docs/` are the manual.
 
+mod analysis;
 mod app;
 mod board;
 mod cli;

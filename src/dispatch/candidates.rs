@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::analysis::Context;
 use crate::model::{Name, RepoName};
 use crate::policy::{Level, TaskType};
-use crate::rules::Context;
 use crate::text::header::Key;
 
 pub struct Candidate {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::analysis::Context;
 use crate::model::{Name, Number, Problem, RepoName, Snapshot};
 use crate::policy::{Policy, TaskType};
-use crate::rules::Context;
 use crate::text::statements;
 use crate::trust::{Ledger, Record};
 

@@ -2,12 +2,12 @@
 
 use super::candidates::{Candidate, Pool, Pools};
 use super::invitation::{Kind, Mode};
+use crate::analysis::{Context, Status};
 use crate::model::{
     CheckState, Link, Name, NodeId, Number, Oid, PullReport, RepoName, RuleId, Time, Waiting,
 };
 use crate::orders::{self, Order};
 use crate::policy::TaskType;
-use crate::rules::{Context, Status};
 
 pub struct Request {
     pub repo: RepoName,

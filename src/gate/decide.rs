@@ -7,11 +7,12 @@ use super::decision::{Decision, Reason};
 use super::obstacle;
 use super::options::Options;
 use super::{needs, notes};
+use crate::analysis::{self, Context, review_bots};
 use crate::model::{
     Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot, Target, Time, Waiting,
 };
 use crate::policy::Policy;
-use crate::rules::{self, Context, review_bots};
+use crate::rules;
 
 /// Decides on the one pull request in `facts`, as of the time of that snapshot.
 pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision {
@@ -78,7 +79,7 @@ fn weigh(context: &Context<'_>, options: &Options, decision: &mut Decision) {
 
 /// The owners, unless they have contested every finding.
 fn who_answers(context: &Context<'_>) -> Vec<Name> {
-    let turn = rules::whose_move(context, &[]);
+    let turn = analysis::whose_move(context, &[]);
     let is_contested = context.unaddressed().next().is_some()
         && matches!(turn.task.waiting(), Waiting::Reply | Waiting::Ack);
     if is_contested { turn.next } else { context.people.owners.iter().cloned().collect() }
@@ -86,6 +87,6 @@ fn who_answers(context: &Context<'_>) -> Vec<Name> {
 
 /// A sweep's snapshot has no pushes, but each of them moves `updatedAt`.
 fn last_activity(context: &Context<'_>) -> Time {
-    let seen = rules::quiet::last_activity(context);
+    let seen = analysis::quiet::last_activity(context);
     if context.pull.has(Fact::Activity) { seen } else { seen.max(context.pull.updated_at) }
 }

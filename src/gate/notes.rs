@@ -1,9 +1,9 @@
 //! What does not change the answer, but someone who relies on it should know.
 
 use super::options::Options;
+use crate::analysis::review_bots::ReviewBots;
+use crate::analysis::{Context, checks};
 use crate::model::{CheckState, Fact, Name, PullRequest, State};
-use crate::rules::review_bots::ReviewBots;
-use crate::rules::{Context, checks};
 use crate::text::phrase::count;
 
 pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots) -> Vec<String> {

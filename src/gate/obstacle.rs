@@ -1,9 +1,9 @@
 //! What stands between a pull request and auto-merge.
 
 use super::options::Options;
+use crate::analysis::review_bots::ReviewBots;
+use crate::analysis::{Context, checks};
 use crate::model::{CheckState, EventKind, Name, Number, Outcome, Overall, Readiness};
-use crate::rules::review_bots::ReviewBots;
-use crate::rules::{Context, checks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {

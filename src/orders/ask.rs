@@ -1,7 +1,7 @@
 //! What an order asks. An agent will obey it, so no word of it comes from GitHub.
 
+use crate::analysis::{Context, Status};
 use crate::model::{CheckState, Name, PullReport, RuleId, Task};
-use crate::rules::{Context, Status};
 
 /// With no `member`, it speaks to whoever has the move.
 pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) -> String {

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use super::ask::ask;
 use super::order::{Earlier, Order, OrderFinding, Quote};
+use crate::analysis::{self, Context, ParsedComment, ReviewFinding};
 use crate::model::{
     Fact, Finding, Fingerprint, Link, Location, Name, Needs, PullReport, PullRequest, RuleId, Severity,
     Waiting,
 };
 use crate::policy::Policy;
-use crate::rules::{self, Context, ParsedComment, ReviewFinding};
+use crate::rules;
 use crate::text::review::readable;
 
 /// Everything to read for `member`'s order, or for anyone's.
@@ -17,7 +18,7 @@ pub fn needs(policy: &Policy, pull: &PullRequest, member: Option<&Name>) -> Need
     let mut needs = rules::to_judge(policy, pull);
     let context = Context::new(pull, policy, None, pull.details.read_at);
     let wants_earlier = if context.conversation.is_some() {
-        let turn = rules::whose_move(&context, &[]);
+        let turn = analysis::whose_move(&context, &[]);
         turn.task.waiting() == Waiting::Review
             && member.is_none_or(|member| turn.next.contains(member))
             && has_earlier_work(&context)

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
 use super::{
-    checks, misaddressed, needs, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding,
-    unassigned, unknown_name, unprompted_request, whose_move,
+    misaddressed, needs, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding,
+    unassigned, unknown_name, unprompted_request,
 };
+use crate::analysis::{Context, checks, whose_move};
 use crate::model::{
     CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, RuleId, Side,
     Snapshot, Task,
@@ -157,16 +157,20 @@ impl<'a> Engine<'a> {
         };
         let mut hits: Vec<(RuleId, Hit)> = Vec::new();
         for rule in RULES.iter().filter(|rule| applies(rule.id)) {
-            hits.extend((rule.check)(context).into_iter().map(|hit| (rule.id, hit)));
+            if let Check::PullRequest(check) = rule.check {
+                hits.extend(check(context).into_iter().map(|hit| (rule.id, hit)));
+            }
         }
         hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
 
         let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
         report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
         let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
-        let turn = whose_move::decide(context, &fired);
-        if applies(RuleId::Overdue) {
-            hits.extend(overdue::after(context, &turn).map(|hit| (RuleId::Overdue, hit)));
+        let turn = whose_move(context, &fired);
+        for rule in RULES.iter().filter(|rule| applies(rule.id)) {
+            if let Check::Move(check) = rule.check {
+                hits.extend(check(context, &turn).into_iter().map(|hit| (rule.id, hit)));
+            }
         }
         let gaps = pull.gaps(&needs::for_a_whole_answer(context, turn.task.waiting()));
         let complete = gaps.is_empty() && ledger_known;

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::{Link, Name, RuleId};
 use crate::text::phrase;
 
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     why: "The member who is called rightly declines, the named reviewer is never called, and the pull request stalls.",
     fix: "Call the reviewer that the body names, or put the called member on its `Reviewer:` line. A new commit clears \
           earlier calls, and so does hiding the comment.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 fn check(context: &Context<'_>) -> Vec<Hit> {

@@ -4,19 +4,10 @@
 //! proof of identity. And nothing here can see chat, or whether anyone read a mention, so no rule
 //! reports silence.
 
-pub mod checks;
-mod comments;
-mod context;
 mod engine;
 mod member;
 mod needs;
-mod people;
-pub mod quiet;
-pub mod review_bots;
-mod review_findings;
 mod rule;
-mod verdicts;
-mod whose_move;
 
 mod misaddressed;
 mod overdue;
@@ -28,12 +19,8 @@ mod unassigned;
 mod unknown_name;
 mod unprompted_request;
 
-pub use comments::ParsedComment;
-pub use context::Context;
 pub use engine::{RULES, explain, judge, judge_with};
 pub use member::look_up as look_up_member;
 pub use needs::{to_judge, to_judge_review};
-pub use review_findings::{ReviewFinding, Status};
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;
-pub use whose_move::decide as whose_move;

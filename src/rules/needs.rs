@@ -1,7 +1,7 @@
 //! Which facts judging a pull request calls for, given those that have been read so far.
 
-use super::context::Context;
-use super::{review_loop, whose_move};
+use super::review_loop;
+use crate::analysis::{Context, whose_move};
 use crate::model::{EventKind, Fact, Needs, Overall, PullRequest, State, Waiting};
 use crate::policy::Policy;
 
@@ -13,7 +13,7 @@ pub fn to_judge(policy: &Policy, pull: &PullRequest) -> Needs {
     let mut needs = without_judging(policy, pull);
     if pull.details.conversation.is_some() {
         let context = Context::new(pull, policy, None, pull.details.read_at);
-        needs.extend(once_judged(&context, whose_move::decide(&context, &[]).task.waiting()));
+        needs.extend(once_judged(&context, whose_move(&context, &[]).task.waiting()));
     }
     needs.insert(Fact::Conflict);
     needs

@@ -1,7 +1,7 @@
 //! A move that nobody has made for a long time.
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::{Move, Name, RuleId, Waiting};
 use crate::text::phrase;
 
@@ -11,15 +11,17 @@ pub const RULE: Rule = Rule {
            sets that period. It says only that nothing has appeared on GitHub, and not that anyone ignored it.",
     why: "A pull request with nothing wrong has no row, so it can wait unseen for weeks.",
     fix: "Remind whoever has the move, give it to someone else, or close it.",
-    // It needs whose move it is, which the other rules decide, so the engine calls `after`.
-    check: |_| Vec::new(),
+    check: Check::Move(check),
 };
 
-pub fn after(context: &Context<'_>, turn: &Move) -> Option<Hit> {
+fn check(context: &Context<'_>, turn: &Move) -> Vec<Hit> {
+    let Some(limit) = context.policy.overdue_after else { return Vec::new() };
     let (waited, waiting) = (context.now - turn.since, turn.task.waiting());
-    let is_overdue = waited.to_std().ok()? > context.policy.overdue_after?;
+    let is_overdue = waited.to_std().is_ok_and(|waited| waited > limit);
+    if !is_overdue || context.pull.draft || waiting == Waiting::Unknown {
+        return Vec::new();
+    }
     let who = if turn.next.is_empty() { String::new() } else { format!(" from {}", Name::join(&turn.next)) };
     let message = format!("nothing on GitHub for {}, waiting for {waiting}{who}", phrase::span(waited));
-    (is_overdue && !context.pull.draft && waiting != Waiting::Unknown)
-        .then(|| Hit { message, ..Hit::default() })
+    vec![Hit { message, ..Hit::default() }]
 }

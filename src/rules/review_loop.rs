@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::comments::ParsedComment;
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
+use crate::analysis::ParsedComment;
 use crate::model::{Name, RuleId};
 use crate::text::phrase;
 
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
            all passed the current work. It is off until the policy sets that number.",
     why: "Two agents can fail and fix for ever, and each round costs as much as the first.",
     fix: "An escalation name reads the disagreement and comments with a decision, which starts the count again.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 /// Reviewers' failures since an escalation name last spoke.

@@ -1,7 +1,7 @@
 //! What a rule is, and what it gives.
 
-use super::context::Context;
-use crate::model::{Finding, Link, Location, Name, PullRequest, RepoName, RuleId, Severity};
+use crate::analysis::Context;
+use crate::model::{Finding, Link, Location, Move, Name, PullRequest, RepoName, RuleId, Severity};
 use crate::text::inert;
 
 /// A check with its documentation, which `explain` prints and docs/rules.md is made from.
@@ -10,7 +10,15 @@ pub struct Rule {
     pub what: &'static str,
     pub why: &'static str,
     pub fix: &'static str,
-    pub(super) check: fn(&Context<'_>) -> Vec<Hit>,
+    pub(super) check: Check,
+}
+
+/// A rule's function, by what it needs to see.
+pub(super) enum Check {
+    /// One pull request.
+    PullRequest(fn(&Context<'_>) -> Vec<Hit>),
+    /// One pull request and whose move it is. The other rules help to decide that, so these run last.
+    Move(fn(&Context<'_>, &Move) -> Vec<Hit>),
 }
 
 /// What a rule reports, before it is tied to a pull request.

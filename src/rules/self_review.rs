@@ -1,7 +1,7 @@
 //! Owners who are their own only reviewers.
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::RuleId;
 
 pub const RULE: Rule = Rule {
@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     what: "Every reviewer is also an owner, and none of them is in `selfReview`. It needs routing \"body\".",
     why: "The pull request looks assigned, but no second party will read it.",
     fix: "Name another reviewer. If this member may review their own work, add them to `selfReview` in the policy.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 fn check(context: &Context<'_>) -> Vec<Hit> {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::{Link, Name, RuleId};
 use crate::policy::Level;
 
@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
            or a pin.",
     why: "Otherwise open work goes to whoever speaks first, and not to someone who has earned it.",
     fix: "If their view is wanted, name them as a reviewer. To let them speak freely, pin their level in `sweep.trust`.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 fn check(context: &Context<'_>) -> Vec<Hit> {

@@ -2,9 +2,9 @@
 //!
 //! The gate calls [`hits`] itself, so the two always agree and `disable` cannot reach the gate.
 
-use super::context::Context;
-use super::review_findings::{Kind, ReviewFinding};
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
+use crate::analysis::{Kind, ReviewFinding};
 use crate::model::{Location, Name, RuleId};
 use crate::text::inert;
 
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
     why: "Review bots post minutes after the last push, and auto-merge fires before anyone has read them.",
     fix: "Push a fix. If the finding is wrong, someone other than the author resolves its thread, or a login in \
           `reviewers` or `maintainers` comments `Ack: URL` with the finding's address.",
-    check: hits,
+    check: Check::PullRequest(hits),
 };
 
 pub fn hits(context: &Context<'_>) -> Vec<Hit> {

@@ -1,7 +1,7 @@
 //! Nobody is named.
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::RuleId;
 use crate::text::header::Key;
 
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     why: "Agents that share a login learn whose pull request it is only from its body. With no name, it is nobody's move.",
     fix: "Put `Owner: NAME` and `Reviewer: NAME` at the top of the body, before the first blank line. Under routing \
           \"github\", request a reviewer.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 fn check(context: &Context<'_>) -> Vec<Hit> {

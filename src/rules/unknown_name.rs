@@ -1,7 +1,7 @@
 //! A name that is on no roster.
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::{Name, RuleId};
 use crate::text::{inert, phrase};
 
@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     what: "An `Owner:` or `Reviewer:` line names someone who is not on the roster. It needs routing \"body\".",
     why: "A misspelt or departed name looks like an assignment, but nobody will ever pick it up.",
     fix: "Correct the name, or add it to `writers`, `reviewers` or `maintainers` in the policy on the default branch.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 fn check(context: &Context<'_>) -> Vec<Hit> {

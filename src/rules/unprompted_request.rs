@@ -1,7 +1,7 @@
 //! An open request from a member who has not earned the right to open one.
 
-use super::context::Context;
-use super::rule::{Hit, Rule};
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::Context;
 use crate::model::RuleId;
 use crate::policy::Level;
 use crate::text::header::Key;
@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
     why: "An open request takes a reviewer's time, so only a trusted member may make one unasked. `dispatch` invites \
           nobody to it.",
     fix: "Name a reviewer, add a closing keyword such as `Fixes #12`, or add `Requested-by: NAME` to the first block.",
-    check,
+    check: Check::PullRequest(check),
 };
 
 fn check(context: &Context<'_>) -> Vec<Hit> {

@@ -7,11 +7,12 @@ use regex::Regex;
 
 use crate::support::*;
 
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["model"],
     &["text"],
     &["policy"],
     &["trust"],
+    &["analysis"],
     &["rules"],
     &["board", "gate", "orders", "rounds"],
     &["dispatch"],
@@ -20,7 +21,7 @@ const LAYERS: [&[&str]; 10] = [
     &["cli", "mcp"],
 ];
 /// Layers before this one are pure.
-const FIRST_IMPURE: usize = 7;
+const FIRST_IMPURE: usize = 8;
 
 /// Each source file under `src`, without its tests.
 fn sources() -> BTreeMap<PathBuf, String> {
@@ -76,7 +77,7 @@ fn no_files_import_each_other_in_a_circle() {
     let sources = sources();
     let mut imports: BTreeMap<&Path, BTreeSet<&Path>> =
         sources.keys().map(|path| (path.as_path(), imported_by(path, &sources))).collect();
-    assert!(imports[Path::new("rules/engine.rs")].contains(Path::new("rules/context.rs")));
+    assert!(imports[Path::new("rules/engine.rs")].contains(Path::new("rules/rule.rs")));
     // Whatever is left once every file that imports nothing has been taken away is in a circle, or leads to one.
     while let Some(leaf) = imports.iter().find(|(_, used)| used.is_empty()).map(|(path, _)| *path) {
         imports.remove(leaf);

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 
 use super::finding::{Kind, ReviewFinding};
 use super::status::Answers;
+use crate::analysis::comments::{ParsedComment, Place};
+use crate::analysis::people::People;
+use crate::analysis::verdicts::Verdicts;
 use crate::model::{Conversation, Link, ReviewState};
 use crate::policy::Policy;
-use crate::rules::comments::{ParsedComment, Place};
-use crate::rules::people::People;
-use crate::rules::verdicts::Verdicts;
 use crate::text::review::Reason;
 use crate::text::verdict::Word;
 

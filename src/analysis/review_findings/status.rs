@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::finding::{Kind, ReviewFinding, Status};
+use crate::analysis::comments::ParsedComment;
+use crate::analysis::people::People;
+use crate::analysis::verdicts::{GivenVerdict, Verdicts, Work};
 use crate::model::{Conversation, EventKind, Link, Name, Time};
 use crate::policy::Policy;
-use crate::rules::comments::ParsedComment;
-use crate::rules::people::People;
-use crate::rules::verdicts::{GivenVerdict, Verdicts, Work};
 use crate::text::review::Reason;
 use crate::text::statements::CommentRef;
 use crate::text::verdict::Word;
