@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::decision::{Decision, Reason};
 use super::obstacle;
-use super::options::Options;
+use super::run::Run;
 use super::{needs, notes};
 use crate::analysis::{self, Context, review_bots};
 use crate::model::{
@@ -15,9 +15,9 @@ use crate::policy::Policy;
 use crate::rules;
 
 /// Decides on the one pull request in `facts`, as of the time of that snapshot.
-pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision {
+pub fn decide(facts: &Snapshot, target: &Target, run: &Run) -> Decision {
     let mut decision = match facts.only_pull() {
-        Some((repository, pull)) => decide_on(repository, pull, facts.swept_at, options),
+        Some((repository, pull)) => decide_on(repository, pull, facts.swept_at, run),
         None => Decision::bare(Some(target), Reason::Error),
     };
     for problem in &facts.problems {
@@ -29,7 +29,7 @@ pub fn decide(facts: &Snapshot, target: &Target, options: &Options) -> Decision 
     decision
 }
 
-pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, options: &Options) -> Decision {
+pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &Run) -> Decision {
     let target = Target { repo: repository.name.clone(), number: Some(pull.number) };
     let mut decision = Decision::bare(Some(&target), Reason::Error);
     decision.head = Some(pull.head.clone());
@@ -38,8 +38,8 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, options
     decision.was_armed = pull.armed;
     match Policy::read(&repository.policy) {
         Ok(policy) => {
-            weigh(&Context::new(pull, &policy, None, now), options, &mut decision);
-            for gap in pull.gaps(&needs::required(&policy, pull, options)) {
+            weigh(&Context::new(pull, &policy, None, now), run, &mut decision);
+            for gap in pull.gaps(&needs::required(&policy, pull, &run.options)) {
                 decision.fail(gap);
             }
         }
@@ -48,12 +48,12 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, options
     decision
 }
 
-fn weigh(context: &Context<'_>, options: &Options, decision: &mut Decision) {
+fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
     let pull = context.pull;
-    decision.period = options.period.unwrap_or(context.policy.quiet_period);
+    decision.period = run.options.period.unwrap_or(context.policy.quiet_period);
     let is_off = decision.period.is_zero();
     let bots = review_bots::read(context);
-    if !is_off && !options.lacks_label(pull) {
+    if !is_off && !run.options.lacks_label(pull) {
         let hits = rules::unaddressed_findings(context).into_iter();
         decision.findings =
             hits.map(|hit| hit.into_finding(RuleId::UnaddressedFinding, None, pull)).collect();
@@ -62,12 +62,12 @@ fn weigh(context: &Context<'_>, options: &Options, decision: &mut Decision) {
         decision.remaining_seconds = (remaining.num_milliseconds().max(0) as u64).div_ceil(1000);
         decision.notes = notes::about_the_pull_request(context, &bots);
     }
-    decision.warnings = notes::about_the_set_up(pull, options);
+    decision.warnings = notes::about_the_set_up(pull, run);
     decision.next = who_answers(context);
 
-    let mut obstacles = obstacle::all(context, &bots, decision.remaining_seconds == 0, options);
+    let mut obstacles = obstacle::all(context, &bots, decision.remaining_seconds == 0, run);
     obstacles
-        .retain(|obstacle| !is_off || (options.label.is_some() && !obstacle.is_about_the_conversation()));
+        .retain(|obstacle| !is_off || (run.options.label.is_some() && !obstacle.is_about_the_conversation()));
     let awaited: IndexSet<&Name> = obstacles.iter().flat_map(|obstacle| obstacle.awaited()).collect();
     decision.awaited = awaited.into_iter().cloned().collect();
     match obstacles.into_iter().next() {

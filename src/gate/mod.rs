@@ -7,7 +7,8 @@ mod notes;
 mod obstacle;
 mod options;
 mod pass;
-mod reconcile;
+mod plan;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -17,4 +18,5 @@ pub use needs::to_read;
 pub use obstacle::Obstacle;
 pub use options::{Acting, Options};
 pub use pass::Pass;
-pub use reconcile::{Step, Way, is_left_alone, reconcile, way_in};
+pub use plan::{MergePlan, Step, is_left_alone, merge_plan, plan};
+pub use run::Run;

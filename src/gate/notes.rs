@@ -1,6 +1,6 @@
 //! What does not change the answer, but someone who relies on it should know.
 
-use super::options::Options;
+use super::run::Run;
 use crate::analysis::review_bots::ReviewBots;
 use crate::analysis::{Context, checks};
 use crate::model::{CheckState, Fact, Name, PullRequest, State};
@@ -34,16 +34,16 @@ pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots) -> Vec<S
 }
 
 /// What is wrong with the token or the repository, and so with every pull request there.
-pub fn about_the_set_up(pull: &PullRequest, options: &Options) -> Vec<String> {
+pub fn about_the_set_up(pull: &PullRequest, run: &Run) -> Vec<String> {
     let mut notes = Vec::new();
     if checks::are_hidden(pull) {
         notes.push("the token may not read every check; grant it checks: read and statuses: read".into());
     }
-    let Some(mergeability) = pull.mergeability().filter(|_| options.may_arm()) else { return notes };
-    if mergeability.has_queue && options.viewer == Some(Name::new("github-actions")) {
+    let Some(mergeability) = pull.mergeability().filter(|_| run.options.may_arm()) else { return notes };
+    if mergeability.has_queue && run.state.viewer == Some(Name::new("github-actions")) {
         notes.push("a merge queue runs no checks for what the workflow's own token puts in it, so the entry will stall; use an app's token".into());
     }
-    if !mergeability.auto_merge_allowed && !mergeability.has_queue && !options.merges_if_ready() {
+    if !mergeability.auto_merge_allowed && !mergeability.has_queue && !run.options.merges_if_ready() {
         notes.push("the repository does not allow auto-merge, so nothing can be armed; allow it, or pass --merge-if-ready".into());
     }
     notes

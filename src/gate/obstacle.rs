@@ -1,6 +1,6 @@
 //! What stands between a pull request and auto-merge.
 
-use super::options::Options;
+use super::run::Run;
 use crate::analysis::review_bots::ReviewBots;
 use crate::analysis::{Context, checks};
 use crate::model::{CheckState, EventKind, Name, Number, Outcome, Overall, Readiness};
@@ -53,35 +53,35 @@ impl Obstacle {
 }
 
 /// Every obstacle, in the order in which they decide.
-pub fn all(context: &Context<'_>, bots: &ReviewBots, is_quiet: bool, options: &Options) -> Vec<Obstacle> {
+pub fn all(context: &Context<'_>, bots: &ReviewBots, is_quiet: bool, run: &Run) -> Vec<Obstacle> {
     let pull = context.pull;
     let hold_label = context.policy.hold_label(pull.details.labels.as_deref().unwrap_or_default());
     let obstacles = [
-        (!options.is_open(pull)).then_some(Obstacle::NotReady),
-        options.has_moved(pull).then_some(Obstacle::HeadMoved),
-        options.lacks_label(pull).then_some(Obstacle::Unlabelled),
+        (!run.is_open(pull)).then_some(Obstacle::NotReady),
+        run.has_moved(pull).then_some(Obstacle::HeadMoved),
+        run.options.lacks_label(pull).then_some(Obstacle::Unlabelled),
         hold_label.cloned().map(Obstacle::HoldLabel),
-        stopped_by_another(context, options),
+        stopped_by_another(context, run),
         context.unaddressed().next().map(|_| Obstacle::Findings),
-        changes_requested(context, options),
+        changes_requested(context, run),
         pull.parent().map(Obstacle::Stacked),
         (!bots.running.is_empty()).then(|| Obstacle::ReviewRunning(bots.running.iter().cloned().collect())),
         (!is_quiet).then_some(Obstacle::NotQuiet),
         (!bots.missing.is_empty()).then(|| Obstacle::NotReviewed(bots.missing.clone())),
-        no_verdict(context, options),
-        unsound_checks(context, options),
+        no_verdict(context, run),
+        unsound_checks(context, run),
     ];
     obstacles.into_iter().flatten().collect()
 }
 
 /// The next pass must not undo someone's "Disable auto-merge", or feed a merge queue what it has just dropped.
-fn stopped_by_another(context: &Context<'_>, options: &Options) -> Option<Obstacle> {
+fn stopped_by_another(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
     let conversation = context
         .conversation
-        .filter(|_| options.label.is_some() && !context.pull.armed && context.pull.merged_at.is_none())?;
+        .filter(|_| run.options.label.is_some() && !context.pull.armed && context.pull.merged_at.is_none())?;
     let last = conversation.events().rfind(|event| match &event.kind {
-        EventKind::Disarmed | EventKind::Dequeued => event.actor.is_none() || event.actor != options.viewer,
-        EventKind::Labelled { label } => options.is_label(label),
+        EventKind::Disarmed | EventKind::Dequeued => event.actor.is_none() || event.actor != run.state.viewer,
+        EventKind::Labelled { label } => run.options.is_label(label),
         kind => *kind == EventKind::Armed,
     })?;
     match last.kind {
@@ -93,14 +93,14 @@ fn stopped_by_another(context: &Context<'_>, options: &Options) -> Option<Obstac
 }
 
 /// Without a label it is left to branch protection, wherever that is known to be in the way.
-fn changes_requested(context: &Context<'_>, options: &Options) -> Option<Obstacle> {
+fn changes_requested(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
     let objectors = context.objectors();
-    let is_ours_to_enforce = options.label.is_some() || options.readiness(context.pull) != Readiness::Blocked;
+    let is_ours_to_enforce = run.options.label.is_some() || run.readiness(context.pull) != Readiness::Blocked;
     (is_ours_to_enforce && !objectors.is_empty()).then_some(Obstacle::ChangesRequested(objectors))
 }
 
-fn no_verdict(context: &Context<'_>, options: &Options) -> Option<Obstacle> {
-    if !options.needs_verdict(context.pull) {
+fn no_verdict(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
+    if !run.options.needs_verdict(context.pull) {
         return None;
     }
     let awaited: Vec<Name> = context.awaited().into_iter().collect();
@@ -109,10 +109,10 @@ fn no_verdict(context: &Context<'_>, options: &Options) -> Option<Obstacle> {
 }
 
 /// Auto-merge waits for checks by itself. A direct merge does not.
-fn unsound_checks(context: &Context<'_>, options: &Options) -> Option<Obstacle> {
+fn unsound_checks(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
     let pull = context.pull;
     let read =
-        &pull.status.as_ref().filter(|_| options.merges_if_ready() && options.could_merge_now(pull))?.checks;
+        &pull.status.as_ref().filter(|_| run.options.merges_if_ready() && run.could_merge_now(pull))?.checks;
     let counted = checks::counted(pull, context.policy);
     let named = |outcome| {
         let matching = counted.iter().filter(|check| check.outcome == outcome);
@@ -128,7 +128,7 @@ fn unsound_checks(context: &Context<'_>, options: &Options) -> Option<Obstacle> 
         CheckState::Failing => Some(Obstacle::FailingChecks(named(Outcome::Failed))),
         _ if !cancelled.is_empty() => Some(Obstacle::CancelledChecks(cancelled)),
         CheckState::Running => Some(Obstacle::RunningChecks),
-        _ if sees_none && (pull.is_fork() || options.readiness(pull) == Readiness::Unstable) => {
+        _ if sees_none && (pull.is_fork() || run.readiness(pull) == Readiness::Unstable) => {
             Some(Obstacle::UnreadableChecks)
         }
         _ if pull.is_fork() && !has_passed_one => Some(Obstacle::ForkWithoutChecks),

@@ -47,10 +47,14 @@ fn with(said: &[Said]) -> PullRequest {
 }
 
 fn decided(pull: PullRequest, options: &Options) -> Decision {
+    decided_in(pull, &options.into())
+}
+
+fn decided_in(pull: PullRequest, run: &Run) -> Decision {
     decide(
         &samples::snapshot(POLICY, vec![pull]),
         &Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) },
-        options,
+        run,
     )
 }
 
@@ -99,7 +103,7 @@ fn the_first_reason_that_applies_is_given() {
     let mut pull = with(&[(Form::Top, BOT, "P1: a leak", 1)]);
     let mut options = Options {
         period: Some(Duration::ZERO),
-        head: Some(oid('b')),
+        expected_head: Some(oid('b')),
         require_verdict: true,
         ..Options::default()
     };
@@ -109,7 +113,7 @@ fn the_first_reason_that_applies_is_given() {
         (Reason::Error, |pull, _| pull.details.failures.clear()),
         (Reason::Disabled, |_, options| options.period = None),
         (Reason::NotReady, |pull, _| pull.draft = false),
-        (Reason::HeadMoved, |_, options| options.head = "aaaaaaa".parse().ok()),
+        (Reason::HeadMoved, |_, options| options.expected_head = "aaaaaaa".parse().ok()),
         (Reason::Findings, |pull, _| talk(pull).comments[0].comment.body.clear()),
         (Reason::NotQuiet, |pull, _| talk(pull).comments.clear()),
         (Reason::NoVerdict, |_, options| options.require_verdict = false),
@@ -128,7 +132,9 @@ fn the_first_reason_that_applies_is_given() {
 #[test]
 fn a_merged_pull_request_is_ready_only_to_the_run_that_armed_it() {
     let reason = |state, armed| {
-        decided(PullRequest { state, ..with(&[]) }, &Options { armed, ..Options::default() }).reason()
+        let mut run = Run::default();
+        run.state.armed = armed;
+        decided_in(PullRequest { state, ..with(&[]) }, &run).reason()
     };
     assert_eq!(
         [reason(State::Merged, false), reason(State::Closed, true), reason(State::Merged, true)],
@@ -189,7 +195,7 @@ fn a_bot_or_a_check_at_work_is_polled_until_the_same_cap() {
 #[test]
 fn no_facts_is_an_error() {
     let target = Target { repo: "acme/app".parse().unwrap(), number: Some(Number(1)) };
-    let decision = decide(&Snapshot::empty(ago(0)), &target, &Options::default());
+    let decision = decide(&Snapshot::empty(ago(0)), &target, &Run::default());
     assert_eq!((decision.reason(), decision.problems().len()), (Reason::Error, 1));
 }
 
@@ -207,8 +213,9 @@ fn every_distinct_failure_is_named_once() {
 #[test]
 fn a_pass_skips_the_disarm_only_where_it_knows_that_there_is_no_arm() {
     let disarms = |reason, armed| {
-        let options = Options { label: Some("auto-merge".into()), armed, ..Options::default() };
-        reconcile(&Decision::bare(None, reason), None, &[], &options).contains(&Step::Disarm)
+        let mut run = Run::from(&Options { label: Some("auto-merge".into()), ..Options::default() });
+        run.state.armed = armed;
+        plan(&Decision::bare(None, reason), None, &[], &run).contains(&Step::Disarm)
     };
     assert!(!disarms(Reason::NotQuiet, false));
     assert!(disarms(Reason::NotQuiet, true), "a read may lag behind this run's own arm");

@@ -110,8 +110,10 @@ async fn show(defaults: Source, arguments: JsonObject) -> Answer {
 
 async fn gate(defaults: Source, arguments: JsonObject) -> Answer {
     let arguments::Gate { target, expect_head } = parse(arguments)?;
-    let options =
-        gate::Options { head: expect_head.map(|head| head.parse()).transpose()?, ..Default::default() };
+    let options = gate::Options {
+        expected_head: expect_head.map(|head| head.parse()).transpose()?,
+        ..Default::default()
+    };
     let request = app::gate::Request { options, ..Default::default() };
     let decision = app::gate::one(&source(defaults, Repositories::one(target))?, &request).await;
     answer(&decision, decision.reason() != Reason::Error)

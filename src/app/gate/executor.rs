@@ -1,7 +1,7 @@
 //! Brings one pull request in line with the decision on it. Every write of the gate's starts here.
 
 use super::reader::{Reader, Reading};
-use crate::gate::{self, Action, Decision, Options, Step, Way};
+use crate::gate::{self, Action, Decision, MergePlan, Run, Step};
 use crate::github::{Attempt, Writer};
 use crate::model::{
     Comment, Failure, MergeMethod, Number, ProblemKind, PullRequest, RepoName, State, Target,
@@ -14,7 +14,7 @@ const MOST_TRIES: usize = 5;
 pub struct Executor<'a> {
     reader: Reader<'a>,
     target: Target,
-    pub options: Options,
+    pub run: Run,
     pub reading: Reading,
     writer: Writer<'a>,
     taken: Vec<Step>,
@@ -31,13 +31,7 @@ enum Next {
 }
 
 impl<'a> Executor<'a> {
-    pub fn new(
-        reader: Reader<'a>,
-        repo: RepoName,
-        number: Number,
-        options: Options,
-        reading: Reading,
-    ) -> Self {
+    pub fn new(reader: Reader<'a>, repo: RepoName, number: Number, run: Run, reading: Reading) -> Self {
         let writer = Writer::new(reader.client, repo.clone(), number);
         if let Some(pull) = &reading.pull {
             writer.remember(&pull.id);
@@ -46,7 +40,7 @@ impl<'a> Executor<'a> {
         Self {
             reader,
             target,
-            options,
+            run,
             reading,
             writer,
             taken: Vec::new(),
@@ -62,7 +56,7 @@ impl<'a> Executor<'a> {
     }
 
     pub async fn read_again(&mut self) {
-        self.reading = self.reader.read_one(&self.target, &mut self.options).await;
+        self.reading = self.reader.read_one(&self.target, &mut self.run).await;
         self.taken.retain(|step| *step != Step::Disarm);
     }
 
@@ -81,9 +75,9 @@ impl<'a> Executor<'a> {
     }
 
     fn next_step(&mut self) -> Option<Step> {
-        self.options.acting?;
+        self.run.options.acting?;
         let Reading { decision, pull, .. } = &mut self.reading;
-        let mut steps = gate::reconcile(decision, pull.as_ref(), &self.actions, &self.options);
+        let mut steps = gate::plan(decision, pull.as_ref(), &self.actions, &self.run);
         steps.retain(|step| !self.taken.contains(step));
         // A cancelled run has learnt nothing against an arm that was there before it.
         if let Err(failure) = self.reader.request.stop.check()
@@ -99,7 +93,7 @@ impl<'a> Executor<'a> {
         self.taken.push(step);
         let result = match step {
             Step::Disarm => self.disarm().await,
-            Step::LetIn => self.let_in().await,
+            Step::ArmOrMerge => self.arm_or_merge().await,
             Step::Comment => self.keep_comment().await,
         };
         if let Err(failure) = result {
@@ -114,35 +108,35 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    async fn let_in(&mut self) -> Result<(), Failure> {
+    async fn arm_or_merge(&mut self) -> Result<(), Failure> {
         for _ in 0..MOST_TRIES {
             let pull = self.reading.pull.clone();
-            let (Some(way), Some(pull)) =
-                (gate::way_in(&self.reading.decision, pull.as_ref(), &self.options), pull)
+            let (Some(plan), Some(pull)) =
+                (gate::merge_plan(&self.reading.decision, pull.as_ref(), &self.run), pull)
             else {
                 return Ok(());
             };
-            let next = match way {
-                Way::None(cause) => {
+            let next = match plan {
+                MergePlan::Impossible(cause) => {
                     return Err(Failure::new(
                         ProblemKind::Write,
                         format!("could not arm auto-merge: {cause}"),
                     ));
                 }
-                Way::Ready => {
+                MergePlan::Ready => {
                     self.actions.push(Action::Ready);
                     Next::Finish
                 }
-                Way::Later => {
+                MergePlan::Later => {
                     self.put_off("GitHub will not merge it yet, and the repository has no auto-merge")
                 }
-                Way::Arm(_) | Way::Merge(_) if !self.is_fresh() => {
+                MergePlan::Arm(_) | MergePlan::Merge(_) if !self.is_fresh() => {
                     self.reader.request.stop.allow_during(self.writer.wait_for_turn()).await?;
                     self.read_again().await;
                     Next::TryAgain
                 }
-                Way::Arm(method) => self.arm(&pull, method).await?,
-                Way::Merge(method) => self.merge(&pull, method).await?,
+                MergePlan::Arm(method) => self.arm(&pull, method).await?,
+                MergePlan::Merge(method) => self.merge(&pull, method).await?,
             };
             if next == Next::Finish {
                 return Ok(());
@@ -159,15 +153,15 @@ impl<'a> Executor<'a> {
 
     /// Arms, and then decides again, since a finding may have landed meanwhile.
     async fn arm(&mut self, pull: &PullRequest, method: MergeMethod) -> Result<Next, Failure> {
-        self.options.head = Some(pull.head.clone());
+        self.run.state.head = Some(pull.head.clone());
         let attempt = self.writer.arm(pull, method).await;
         match attempt {
             Attempt::Limited => return Ok(Next::TryAgain),
             Attempt::Done | Attempt::Unanswered(_) => {
                 self.is_unconfirmed = true;
-                self.options.armed = true;
+                self.run.state.armed = true;
             }
-            Attempt::CouldMergeNow => self.options.refused_as_ready = true,
+            Attempt::CouldMergeNow => self.run.state.refused_as_ready = true,
             Attempt::BaseMoved(_) | Attempt::Refused(_) => {}
         }
         self.read_again().await;
@@ -186,13 +180,13 @@ impl<'a> Executor<'a> {
     }
 
     async fn merge(&mut self, pull: &PullRequest, method: MergeMethod) -> Result<Next, Failure> {
-        self.options.head = Some(pull.head.clone());
+        self.run.state.head = Some(pull.head.clone());
         match self.writer.merge(pull, method).await {
             Attempt::Limited | Attempt::CouldMergeNow => {
                 self.reading.began_after = None;
                 return Ok(Next::TryAgain);
             }
-            Attempt::BaseMoved(_) if self.options.label.is_some() => {
+            Attempt::BaseMoved(_) if self.run.options.label.is_some() => {
                 return Ok(self.put_off("its base has just moved"));
             }
             // One that got no answer has been seen to land later, so it is never sent again.
@@ -229,7 +223,7 @@ impl<'a> Executor<'a> {
             return Ok(());
         }
         let landed = async || {
-            let again = self.reader.read_one(&self.target, &mut self.options.clone()).await;
+            let again = self.reader.read_one(&self.target, &mut self.run.clone()).await;
             match again.decision.problems().first() {
                 Some(problem) => Err(problem.failure.clone()),
                 None => Ok(is_current(again.pull.as_ref().and_then(PullRequest::gate_comment))),

@@ -48,7 +48,7 @@ async fn one_live(source: &Source, request: &Request) -> Decision {
 fn one_replayed(source: &Source, options: &Options) -> Decision {
     let facts = source.replayed();
     match (&facts.scope.targets[..], facts.problems.first()) {
-        ([target @ Target { number: Some(_), .. }], _) => gate::decide(&facts, target, options),
+        ([target @ Target { number: Some(_), .. }], _) => gate::decide(&facts, target, &options.into()),
         (_, Some(problem)) => Decision::failed(None, problem.failure.clone()),
         _ => Decision::failed(None, needs_one()),
     }
@@ -77,7 +77,8 @@ fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
     let mut decisions = Vec::new();
     for repository in &facts.repositories {
         let labelled = repository.pull_requests.iter().filter(|pull| !options.lacks_label(pull));
-        decisions.extend(labelled.map(|pull| gate::decide_on(repository, pull, facts.swept_at, options)));
+        decisions
+            .extend(labelled.map(|pull| gate::decide_on(repository, pull, facts.swept_at, &options.into())));
     }
     Pass::new(label, facts.repositories.len(), decisions, facts.problems)
 }

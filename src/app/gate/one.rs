@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use super::executor::Executor;
 use super::reader::Reader;
-use crate::gate::{Decision, Reason};
+use crate::gate::{Decision, Reason, Run};
 use crate::model::{Number, Observer, Progress, RepoName, Target};
 
 pub async fn run(reader: Reader<'_>, repo: &RepoName, number: Number) -> Decision {
-    let mut options = reader.request.options.clone();
-    let reading = reader.read_one(&Target { repo: repo.clone(), number: Some(number) }, &mut options).await;
-    options.head = options.head.or_else(|| reading.decision.head.clone());
-    let mut executor = Executor::new(reader, repo.clone(), number, options, reading);
+    let mut run = Run::from(&reader.request.options);
+    let reading = reader.read_one(&Target { repo: repo.clone(), number: Some(number) }, &mut run).await;
+    run.state.head = reading.decision.head.clone();
+    let mut executor = Executor::new(reader, repo.clone(), number, run, reading);
     if reader.request.wait {
         wait(reader, &mut executor).await;
     }

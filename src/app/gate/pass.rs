@@ -7,7 +7,7 @@ use futures_util::future::join;
 use super::executor::Executor;
 use super::reader::Reader;
 use crate::app::source::{Wanted, by_policy};
-use crate::gate::{self, Options, Pass};
+use crate::gate::{self, Pass, Run};
 use crate::github::{self, Fetched, Plan, Select};
 use crate::model::{Failure, Needs, Problem, ProblemKind, Progress, Target};
 
@@ -21,8 +21,8 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
         Vec::new()
     });
     let repositories = reads.first().map_or(0, |labelled| labelled.repositories.len());
-    let viewer = reads.iter().find_map(|fetched| fetched.viewer.clone());
-    let options = Options { viewer, ..reader.request.options.clone() };
+    let mut run = Run::from(&reader.request.options);
+    run.state.viewer = reads.iter().find_map(|fetched| fetched.viewer.clone());
 
     let mut executors = Vec::new();
     for fetched in reads {
@@ -31,16 +31,16 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
             for pull in std::mem::take(&mut repository.pull_requests) {
                 let (repo, number) = (repository.name.clone(), pull.number);
                 let is_named = targets.contains(&Target { repo: repo.clone(), number: Some(number) });
-                if is_named || !gate::is_left_alone(&pull, &options) {
-                    let mut decision = gate::decide_on(&repository, &pull, fetched.at, &options);
-                    if options.viewer.is_none() {
+                if is_named || !gate::is_left_alone(&pull, &run) {
+                    let mut decision = gate::decide_on(&repository, &pull, fetched.at, &run);
+                    if run.state.viewer.is_none() {
                         decision.fail(Failure::new(
                             ProblemKind::Auth,
                             "without the token's login, its own arms cannot be told from others'; run again",
                         ));
                     }
                     let reading = reader.reading(decision, Some(pull), None);
-                    executors.push(Executor::new(reader, repo, number, options.clone(), reading));
+                    executors.push(Executor::new(reader, repo, number, run.clone(), reading));
                 }
             }
         }

@@ -4,7 +4,7 @@ use chrono::Utc;
 
 use super::request::Request;
 use crate::app::source::{Source, Wanted};
-use crate::gate::{self, Decision, Options};
+use crate::gate::{self, Decision, Run};
 use crate::github::{self, Client, Fetched, Plan, PullNeeds, Select};
 use crate::model::{Name, PullRequest, Repository, Snapshot, Target};
 use crate::policy::Policy;
@@ -45,8 +45,8 @@ impl Reader<'_> {
         fetched
     }
 
-    /// Learns the token's login into `options`.
-    pub async fn read_one(&self, target: &Target, options: &mut Options) -> Reading {
+    /// Learns the token's login into `run`.
+    pub async fn read_one(&self, target: &Target, run: &mut Run) -> Reading {
         let began_after = Some(self.client.interruptions());
         let fetched = match self
             .request
@@ -63,14 +63,14 @@ impl Reader<'_> {
                 };
             }
         };
-        options.viewer = fetched.viewer.or(options.viewer.take());
+        run.state.viewer = fetched.viewer.or(run.state.viewer.take());
         let facts = Snapshot {
             repositories: fetched.repositories,
             problems: fetched.problems,
             ..Snapshot::empty(fetched.at)
         };
         self.source.explain(&facts);
-        let decision = gate::decide(&facts, target, options);
+        let decision = gate::decide(&facts, target, run);
         self.reading(decision, facts.into_pulls().next(), began_after)
     }
 

@@ -93,11 +93,10 @@ impl Args {
             Acting { may_arm: !self.no_arm, merge_if_ready: self.merge_if_ready, method: self.merge_method };
         Options {
             period: self.quiet_period.map(|period| period.0),
-            head: self.expect_head.clone(),
+            expected_head: self.expect_head.clone(),
             require_verdict: self.require_verdict,
             label: self.label.clone(),
             acting: self.apply.then_some(acting),
-            ..Options::default()
         }
     }
 }

@@ -1,0 +1,52 @@
+//! One run of the gate on one pull request: what was asked, and what the run has learnt since.
+
+use super::options::Options;
+use crate::model::{Name, Oid, PullRequest, Readiness, State};
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub options: Options,
+    pub state: RunState,
+}
+
+/// What a run knows that a fresh read of the pull request would not tell it.
+#[derive(Clone, Debug, Default)]
+pub struct RunState {
+    /// The token's login.
+    pub viewer: Option<Name>,
+    /// The head that this run first read or acted on.
+    pub head: Option<Oid>,
+    /// Whether this run has armed the pull request, so that its having merged is no reason to decline.
+    pub armed: bool,
+    /// Whether GitHub has refused to arm the pull request because it could merge now.
+    pub refused_as_ready: bool,
+}
+
+impl From<&Options> for Run {
+    fn from(options: &Options) -> Self {
+        Self { options: options.clone(), state: RunState::default() }
+    }
+}
+
+impl Run {
+    pub(super) fn is_open(&self, pull: &PullRequest) -> bool {
+        let merged_by_this_run = self.state.armed && pull.state == State::Merged;
+        !pull.draft && (pull.state == State::Open || merged_by_this_run)
+    }
+
+    pub(super) fn has_moved(&self, pull: &PullRequest) -> bool {
+        let expected = self.options.expected_head.as_ref().or(self.state.head.as_ref());
+        expected.is_some_and(|expected| !expected.names(&pull.head))
+    }
+
+    pub(super) fn readiness(&self, pull: &PullRequest) -> Readiness {
+        match pull.mergeability().map_or(Readiness::Unknown, |found| found.readiness) {
+            Readiness::Unknown | Readiness::Blocked if self.state.refused_as_ready => Readiness::Unstable,
+            readiness => readiness,
+        }
+    }
+
+    pub(super) fn could_merge_now(&self, pull: &PullRequest) -> bool {
+        pull.state == State::Open && matches!(self.readiness(pull), Readiness::Clean | Readiness::Unstable)
+    }
+}
