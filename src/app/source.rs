@@ -100,7 +100,7 @@ impl<'a> Wanted<'a> {
 pub(super) fn by_policy(
     needs: impl Fn(&Policy, &PullRequest) -> Needs + Clone + 'static,
 ) -> impl Fn(&Repository) -> PullNeeds {
-    move |repository| match Policy::read(&repository.policy) {
+    move |repository| match Policy::of(repository) {
         Ok(policy) => {
             let needs = needs.clone();
             Box::new(move |pull| needs(&policy, pull))

@@ -15,8 +15,8 @@ pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
     let mut reverts = Vec::new();
     for repository in &merged.repositories {
         let repo = &repository.name;
-        let Ok(policy) = Policy::read(&repository.policy)
-            .map_err(|failure| problems.push(repository.policy.problem(failure, repo)))
+        let Ok(policy) =
+            Policy::of(repository).map_err(|failure| problems.push(repository.policy.problem(failure, repo)))
         else {
             continue;
         };

@@ -11,7 +11,7 @@ use crate::analysis::{self, Context, review_bots};
 use crate::model::{
     Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot, Target, Time, Waiting,
 };
-use crate::policy::Policy;
+
 use crate::rules;
 
 /// Decides on the one pull request in `facts`, as of the time of that snapshot.
@@ -36,7 +36,7 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &R
     decision.url = Some(pull.url.clone());
     decision.title = pull.title.clone();
     decision.was_armed = pull.armed;
-    match Policy::read(&repository.policy) {
+    match run.options.policy(repository) {
         Ok(policy) => {
             weigh(&Context::new(pull, &policy, None, now), run, &mut decision);
             for gap in pull.gaps(&needs::required(&policy, pull, &run.options)) {
@@ -50,7 +50,7 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &R
 
 fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
     let pull = context.pull;
-    decision.period = run.options.period.unwrap_or(context.policy.quiet_period);
+    decision.period = context.policy.quiet_period;
     let is_off = decision.period.is_zero();
     let bots = review_bots::read(context);
     if !is_off && !run.options.lacks_label(pull) {

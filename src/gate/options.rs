@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::{MergeMethod, Oid, PullRequest};
-use crate::policy::any_label;
+use crate::model::{Failure, MergeMethod, Oid, PullRequest, Repository};
+use crate::policy::{Flags, Policy, any_label};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -25,6 +25,10 @@ pub struct Acting {
 }
 
 impl Options {
+    /// The repository's policy, with the command line's settings applied.
+    pub fn policy(&self, repository: &Repository) -> Result<Policy, Failure> {
+        Ok(Policy::of(repository)?.with_flags(Flags { quiet_period: self.period }))
+    }
     pub fn may_arm(&self) -> bool {
         self.acting.is_some_and(|acting| acting.may_arm)
     }

@@ -8,7 +8,9 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use file::{Level, Merger, PolicyFile, QuietPeriod, Routing, TaskType};
 
-use crate::model::{Actor, Comment, Content, Fact, Failure, Name, Needs, ProblemKind, RuleId, SourceFile};
+use crate::model::{
+    Actor, Comment, Content, Fact, Failure, Name, Needs, ProblemKind, Repository, RuleId, SourceFile,
+};
 use crate::text::{phrase, saved};
 
 /// A validated policy, with every default filled in.
@@ -45,7 +47,23 @@ pub struct Policy {
     pub notes: Vec<String>,
 }
 
+/// The settings that a command line can override.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Flags {
+    pub quiet_period: Option<Duration>,
+}
+
 impl Policy {
+    /// The policy that judges a repository: the defaults, overridden by its own file.
+    pub fn of(repository: &Repository) -> Result<Self, Failure> {
+        Self::read(&repository.policy)
+    }
+
+    /// Applies the last layer, so that no other code has to choose between a flag and the policy.
+    pub fn with_flags(self, flags: Flags) -> Self {
+        Self { quiet_period: flags.quiet_period.unwrap_or(self.quiet_period), ..self }
+    }
+
     /// The policy in `source`, or the defaults if there is no such file.
     pub fn read(source: &SourceFile) -> Result<Self, Failure> {
         let path = &source.path;

@@ -97,7 +97,7 @@ struct Engine<'a> {
 impl<'a> Engine<'a> {
     fn repository(&mut self, repository: &'a Repository, visit: &mut impl FnMut(&Context<'_>, &PullReport)) {
         let (repo, report) = (&repository.name, &mut self.report);
-        let policy = Policy::read(&repository.policy)
+        let policy = Policy::of(repository)
             .map_err(|failure| report.problems.push(repository.policy.problem(failure, repo)))
             .ok();
         let ledger = if report.audit { Ok(None) } else { Ledger::read(&repository.ledger) };

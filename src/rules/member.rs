@@ -8,7 +8,7 @@ use crate::text::phrase;
 pub fn look_up(name: &Name, snapshot: &Snapshot, report: &mut Report) -> Name {
     // A policy that cannot be read is a problem already.
     let policies: Vec<Policy> =
-        snapshot.repositories.iter().filter_map(|repository| Policy::read(&repository.policy).ok()).collect();
+        snapshot.repositories.iter().filter_map(|repository| Policy::of(repository).ok()).collect();
     let members = policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
     let pulls = report.pull_requests.iter();
     let mut known: Vec<&Name> = members.chain(pulls.clone().flat_map(|pull| &pull.turn.next)).collect();

@@ -7,7 +7,6 @@ use crate::app::source::{Source, Wanted};
 use crate::gate::{self, Decision, Run};
 use crate::github::{self, Client, Fetched, Plan, PullNeeds, Select};
 use crate::model::{Name, PullRequest, Repository, Snapshot, Target};
-use crate::policy::Policy;
 
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
@@ -29,7 +28,7 @@ impl Reader<'_> {
         let options = &self.request.options;
         let needs = |repository: &Repository| -> PullNeeds {
             // A broken policy is reported with the decision.
-            let (policy, options) = (Policy::read(&repository.policy).ok(), options.clone());
+            let (policy, options) = (options.policy(repository).ok(), options.clone());
             Box::new(move |pull| gate::to_read(policy.as_ref(), pull, &options))
         };
         let wanted = Wanted {
