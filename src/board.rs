@@ -129,7 +129,10 @@ impl Judged {
             }
             if member.as_ref().is_none_or(|member| is_for(&pull, member)) {
                 let id = group_of(&pull, &traits.remove(&key).unwrap_or_default());
-                groups.entry(id).or_default().push(Entry { pull, author: read.author_login().cloned() });
+                groups
+                    .entry(id)
+                    .or_default()
+                    .push(Entry { pull, author: read.author_login().map(|login| login.name().clone()) });
             }
         }
         for entries in groups.values_mut() {

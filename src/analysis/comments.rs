@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use crate::model::{
-    Comment, Conversation, Name, NodeId, Oid, PullRequest, ReviewState, Thread, Time, TopLevel,
+    Comment, Conversation, Login, Member, Name, NodeId, Oid, PullRequest, ReviewState, Thread, Time, TopLevel,
 };
 use crate::policy::Policy;
 use crate::text::header::{Header, Key};
@@ -28,7 +28,7 @@ pub struct ParsedComment<'a> {
     /// Its author's profile, if that is a bot.
     pub bot: Option<&'static Profile>,
     /// The writer that its `Written-by:` line names.
-    pub signed: Option<&'a Name>,
+    pub signed: Option<&'a Member>,
     /// The members, escalation names and author that it calls.
     pub mentions: Vec<&'a Name>,
     pub verdict: Option<Stated>,
@@ -48,7 +48,7 @@ pub struct ParsedComment<'a> {
 impl<'a> ParsedComment<'a> {
     /// `None` is an unsigned comment by a deleted account.
     pub fn speaker(&self) -> Option<&'a Name> {
-        self.signed.or(self.comment.login())
+        self.signed.map(Member::name).or(self.comment.login().map(Login::name))
     }
 
     pub fn thread(&self) -> Option<&'a Thread> {
@@ -103,8 +103,7 @@ pub fn parse_all<'a>(
             comments.push(parser.parse(&top.comment, Place::TopLevel(top)));
         }
     }
-    // A merged pull request is judged as it stood when it merged.
-    comments.retain(|said| pull.merged_at.is_none_or(|merged| said.dated() <= merged));
+
     comments.sort_by_key(|said| said.comment.at);
     comments
 }
@@ -129,9 +128,10 @@ impl<'a> Parser<'a> {
             .filter(|_| self.is_by_bot(comment))
             .map(|login| Profile::of(login, &comment.body));
         let signed = Header::read(&document).names(Key::WrittenBy).find_map(|name| policy.writers.get(name));
-        let silenced =
-            comment.hidden || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login));
-        let callable = policy.roster.iter().chain(&policy.escalation).chain(self.pull.author_login());
+        let silenced = comment.hidden
+            || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login.name()));
+        let callable =
+            policy.roster.iter().chain(&policy.escalation).chain(self.pull.author_login().map(Login::name));
         let verdict = verdict::read(&document);
         let state = if let Place::Review(state) = place { Some(state) } else { None };
         let may_fail = verdict.is_some() || state == Some(ReviewState::ChangesRequested);

@@ -17,7 +17,17 @@ use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::trust::{self, Trust};
 
+/// Which moment of a pull request's life is judged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// The pull request as it stands, with everything that was read.
+    Current,
+    /// The pull request as it stood when it merged, at this time.
+    Audit(Time),
+}
+
 pub struct Context<'a> {
+    pub mode: Mode,
     pub pull: &'a PullRequest,
     pub policy: &'a Policy,
     /// `None` while there is no ledger and no pin, which turns the trust rules off.
@@ -42,10 +52,26 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(pull: &'a PullRequest, policy: &'a Policy, trust: Option<Trust<'a>>, now: Time) -> Self {
+        Self::in_mode(Mode::Current, pull, policy, trust, now)
+    }
+
+    /// A merged pull request as it stood at the merge. Any other is judged as it stands.
+    pub fn audit(pull: &'a PullRequest, policy: &'a Policy, now: Time) -> Self {
+        Self::in_mode(pull.merged_at.map_or(Mode::Current, Mode::Audit), pull, policy, None, now)
+    }
+
+    fn in_mode(
+        mode: Mode,
+        pull: &'a PullRequest,
+        policy: &'a Policy,
+        trust: Option<Trust<'a>>,
+        now: Time,
+    ) -> Self {
         let body = Document::parse(&pull.body);
         let header = Header::read(&body);
         let writer = header.names(Key::WrittenBy).find_map(|name| policy.member(name)).cloned();
         let mut context = Self {
+            mode,
             pull,
             policy,
             trust,
@@ -63,6 +89,9 @@ impl<'a> Context<'a> {
         };
         if let Some(conversation) = context.conversation {
             context.comments = comments::parse_all(conversation, pull, policy);
+            if let Mode::Audit(merged_at) = mode {
+                context.comments.retain(|said| said.dated() <= merged_at);
+            }
             context.given = verdicts::read(&context.comments, conversation, &context.people, policy);
             context.verdicts = context.given.current(policy);
             context.review_findings = review_findings::find(

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::comments::{ParsedComment, Place};
-use crate::model::{EventKind, Name, PullRequest};
+use crate::model::{EventKind, Login, Name, PullRequest};
 use crate::policy::{Policy, Routing};
 use crate::text::header::{Header, Key};
 
@@ -33,7 +33,7 @@ impl<'a> People<'a> {
             people.owners = header.names(Key::Owner).map(spelled).collect();
             people.reviewers = header.names(Key::Reviewer).map(spelled).collect();
         } else {
-            people.owners = pull.author_login().into_iter().map(spelled).collect();
+            people.owners = pull.author_login().map(Login::name).into_iter().map(spelled).collect();
             people.reviewers = people.githubs_reviewers().into_iter().map(spelled).collect();
         }
         people
@@ -42,9 +42,10 @@ impl<'a> People<'a> {
     fn githubs_reviewers(&self) -> Vec<&'a Name> {
         let details = &self.pull.details;
         let people = details.reviewed_by.iter().flatten().filter(|author| !self.policy.is_bot(&author.actor));
-        let reviewed = people.map(|author| &author.actor.login).filter(|login| self.has_standing(login));
+        let reviewed =
+            people.map(|author| author.actor.login.name()).filter(|login| self.has_standing(login));
         let all = details.requested.iter().flatten().chain(reviewed);
-        let mut reviewers: Vec<&Name> = all.filter(|name| !self.pull.is_by(Some(name))).collect();
+        let mut reviewers: Vec<&Name> = all.filter(|name| !self.is_author(name)).collect();
         // Those who steer an app review its work only while nobody else does.
         let steering = self.steering_an_app();
         if reviewers.iter().any(|name| !steering.contains(name)) {
@@ -56,7 +57,11 @@ impl<'a> People<'a> {
     /// The assignees of an app's pull request, who share its moves.
     pub fn steering_an_app(&self) -> Vec<&'a Name> {
         let is_apps = self.policy.routing == Routing::Github && self.is_apps();
-        self.pull.details.assignees.iter().filter(|name| is_apps && !self.pull.is_by(Some(name))).collect()
+        self.pull.details.assignees.iter().filter(|name| is_apps && !self.is_author(name)).collect()
+    }
+
+    fn is_author(&self, name: &Name) -> bool {
+        self.pull.author_login().is_some_and(|author| author.name() == name)
     }
 
     pub fn is_apps(&self) -> bool {
@@ -70,7 +75,7 @@ impl<'a> People<'a> {
 
     /// Whether a request for their review is pending.
     pub fn is_requested(&self, name: &Name) -> bool {
-        self.pull.details.pending.iter().any(|actor| actor.login == *name)
+        self.pull.details.pending.iter().any(|actor| actor.login.name() == name)
     }
 
     pub fn is_owner(&self, said: &ParsedComment<'_>) -> bool {
@@ -82,13 +87,13 @@ impl<'a> People<'a> {
         let login = said.comment.login();
         self.policy.routing == Routing::Body
             && self.pull.is_by(login)
-            && !login.is_some_and(|login| self.policy.roster.contains(login))
+            && !login.is_some_and(|login| self.policy.roster.contains(login.name()))
     }
 
     /// Anyone can write a name, so a signature is believed only from the author's login or the roster's.
     pub fn believes_signature(&self, said: &ParsedComment<'_>) -> bool {
         let login = said.comment.login();
-        self.pull.is_by(login) || login.is_some_and(|login| self.policy.roster.contains(login))
+        self.pull.is_by(login) || login.is_some_and(|login| self.policy.roster.contains(login.name()))
     }
 
     /// Whether its speaker is a reviewer, a member or someone with standing.
@@ -99,7 +104,7 @@ impl<'a> People<'a> {
 
     /// Names are only claims, so this goes by login. An agent must not wave its own work through.
     pub fn may_resolve(&self, login: &Name) -> bool {
-        !self.pull.is_by(Some(login)) || self.policy.self_review.contains(login)
+        !self.is_author(login) || self.policy.self_review.contains(login)
     }
 
     /// Why an `Ack:` in this comment does not count, if it does not.
@@ -114,7 +119,7 @@ impl<'a> People<'a> {
         } else if reviewers.is_empty() && maintainers.is_empty() {
             (!top.insider).then_some("its login is no owner, member or collaborator of the repository")
         } else {
-            (!reviewers.contains(login) && !maintainers.contains(login))
+            (!reviewers.contains(login.name()) && !maintainers.contains(login.name()))
                 .then_some("its login is not among the policy's reviewers or maintainers")
         }
     }
@@ -124,10 +129,14 @@ fn trusted(pull: &PullRequest) -> HashSet<&Name> {
     let details = &pull.details;
     let mut trusted: HashSet<&Name> = details.requested.iter().flatten().collect();
     let insiders = details.reviewed_by.iter().flatten().filter(|author| !author.outsider);
-    trusted.extend(insiders.map(|author| &author.actor.login));
+    trusted.extend(insiders.map(|author| author.actor.login.name()));
     if let Some(conversation) = &details.conversation {
         trusted.extend(
-            conversation.comments.iter().filter(|top| top.insider).filter_map(|top| top.comment.login()),
+            conversation
+                .comments
+                .iter()
+                .filter(|top| top.insider)
+                .filter_map(|top| top.comment.login().map(Login::name)),
         );
         for event in conversation.events() {
             if let EventKind::ReviewRequested { reviewer: Some(reviewer) } = &event.kind {

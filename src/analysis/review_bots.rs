@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::comments::{ParsedComment, Place};
 use super::context::Context;
-use crate::model::{Check, Conversation, Emoji, EventKind, Name, Outcome, Reaction, Time};
+use crate::model::{Check, Conversation, Emoji, EventKind, Login, Name, Outcome, Reaction, Time};
 use crate::text::review::{self, BotState, Profile};
 
 /// A sign of being at work that is older than this was left by a bot that died.
@@ -18,7 +18,7 @@ pub struct ReviewBots {
     /// Awaited logins that have not reviewed the current work, and were not waived.
     pub missing: Vec<Name>,
     /// Logins that said they would not review it, and have not.
-    pub skipped: IndexSet<Name>,
+    pub skipped: IndexSet<Login>,
 }
 
 pub fn read(context: &Context<'_>) -> ReviewBots {
@@ -136,7 +136,7 @@ impl<'r, 'a> Signs<'r, 'a> {
     }
 
     /// The logins that gave notice, in a comment or a check's title, of not reviewing.
-    fn skippers(&self) -> impl Iterator<Item = &'a Name> {
+    fn skippers(&self) -> impl Iterator<Item = &'a Login> {
         let notices = self.said().filter(|said| said.bot_state == Some(BotState::Skipped));
         let is_skipped = |check: &&Check| {
             let is_a_reviewers = Profile::of_check(&check.name).is_some()

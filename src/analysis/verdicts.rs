@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::comments::{ParsedComment, Place};
 use super::people::People;
-use crate::model::{Anchors, Conversation, Name, Oid, ReviewState, Time, Verdict};
+use crate::model::{Anchors, Conversation, Login, Name, Oid, ReviewState, Time, Verdict};
 use crate::policy::Policy;
 use crate::text::verdict::Word;
 
@@ -21,7 +21,7 @@ pub struct GivenVerdict<'a> {
     /// Its comment's index.
     pub index: usize,
     pub speaker: Option<&'a Name>,
-    pub login: Option<&'a Name>,
+    pub login: Option<&'a Login>,
     pub pass: bool,
     pub at: Time,
     pub work: Work,
@@ -42,7 +42,7 @@ pub struct Verdicts<'a> {
 /// Nobody can replace a verdict by signing another's name, and two deleted accounts are never one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Voice<'a> {
-    Known { speaker: &'a Name, login: &'a Name },
+    Known { speaker: &'a Name, login: &'a Login },
     Deleted(usize),
 }
 

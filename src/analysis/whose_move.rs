@@ -4,10 +4,10 @@ use chrono::TimeDelta;
 use indexmap::IndexSet;
 
 use super::comments::ParsedComment;
-use super::context::Context;
+use super::context::{Context, Mode};
 use super::review_findings::{ReviewFinding, Status};
 use super::{checks, quiet, review_bots};
-use crate::model::{CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Time};
+use crate::model::{CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Team, Time};
 use crate::policy::Merger;
 
 /// `fired` holds the rules that have reported something.
@@ -74,7 +74,7 @@ impl Steps<'_, '_> {
     }
 
     fn merged(&self) -> Option<Move> {
-        let at = self.context.pull.merged_at?;
+        let Mode::Audit(at) = self.context.mode else { return None };
         Some(if self.fired.is_empty() { nobody(Task::Merged, at) } else { self.owners(Task::FollowUp, at) })
     }
 
@@ -192,7 +192,7 @@ impl Steps<'_, '_> {
         let asked_at = |name: &Name| {
             let is_theirs = |kind: &EventKind| {
                 // An event does not name a team.
-                matches!(kind, EventKind::ReviewRequested { reviewer } if reviewer.as_ref().map_or(name.key().contains(['/', ' ']), |login| login == name))
+                matches!(kind, EventKind::ReviewRequested { reviewer } if reviewer.as_ref().map_or(Team::of(name).is_some(), |login| login.name() == name))
             };
             let request = context.conversation.and_then(|conversation| conversation.last_event(is_theirs));
             request.map_or(self.committed, |request| request.at.max(self.committed))

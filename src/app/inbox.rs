@@ -76,7 +76,7 @@ async fn poll(
     };
     let loaded = source.load(wanted).await;
 
-    let name = request.member.name(loaded.viewer.as_ref()).cloned().unwrap_or_else(Member::nobody);
+    let name = request.member.name(loaded.viewer.as_deref()).cloned().unwrap_or_else(Member::nobody);
     let (mut report, orders) = orders::judge(&loaded.snapshot, Some(&name));
     loaded.account_in(&mut report);
     let member = request.member.resolve(&loaded, &mut report);

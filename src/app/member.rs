@@ -36,7 +36,7 @@ impl Member {
 
     /// Their name as it is spelled there. If it cannot be told or is unknown, `report` says so.
     pub(super) fn resolve(&self, loaded: &Loaded, report: &mut Report) -> Name {
-        if let Some(name) = self.name(loaded.viewer.as_ref()) {
+        if let Some(name) = self.name(loaded.viewer.as_deref()) {
             return rules::look_up_member(name, &loaded.snapshot, report);
         }
         if report.complete {

@@ -9,7 +9,7 @@ use super::environment;
 use super::targets::Targets;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Failure, Fingerprint, Name, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository,
+    Failure, Fingerprint, Login, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository,
     Scope, Snapshot, SourceFile, Target, Time,
 };
 use crate::policy::Policy;
@@ -76,7 +76,7 @@ pub(super) enum Reuse<'a> {
 
 pub(super) struct Loaded {
     pub snapshot: Snapshot,
-    pub viewer: Option<Name>,
+    pub viewer: Option<Login>,
     /// For reading more within the same limits. `None` if nothing was read from GitHub.
     pub client: Option<Client>,
     pub notes: Vec<String>,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::analysis::Context;
-use crate::model::{Name, RepoName};
+use crate::model::{Login, Member, Name, RepoName};
 use crate::policy::{Level, TaskType};
 use crate::text::header::Key;
 
@@ -55,10 +55,17 @@ impl Pools {
         if members.is_empty() {
             let everyone = self.0.entry((repo.clone(), task_type.clone()));
             members = everyone
-                .or_insert_with(|| considered(&mut policy.writers.iter().chain(&policy.reviewers)))
+                .or_insert_with(|| {
+                    considered(&mut policy.writers.iter().map(Member::name).chain(&policy.reviewers))
+                })
                 .clone();
         }
-        let own = context.people.owners.iter().chain(&context.writer).chain(context.pull.author_login());
+        let own = context
+            .people
+            .owners
+            .iter()
+            .chain(&context.writer)
+            .chain(context.pull.author_login().map(Login::name));
         Pool { members, own: own.cloned().collect() }
     }
 }

@@ -38,7 +38,7 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &R
     decision.was_armed = pull.armed;
     match run.options.policy(repository) {
         Ok(policy) => {
-            weigh(&Context::new(pull, &policy, None, now), run, &mut decision);
+            weigh(&Context::audit(pull, &policy, now), run, &mut decision);
             for gap in pull.gaps(&needs::required(&policy, pull, &run.options)) {
                 decision.fail(gap);
             }

@@ -3,7 +3,7 @@
 use super::run::Run;
 use crate::analysis::review_bots::ReviewBots;
 use crate::analysis::{Context, checks};
-use crate::model::{CheckState, Fact, Name, PullRequest, State};
+use crate::model::{CheckState, Fact, Login, PullRequest, State};
 use crate::text::phrase::count;
 
 pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots) -> Vec<String> {
@@ -16,7 +16,7 @@ pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots) -> Vec<S
     if pull.state != State::Open {
         return notes;
     }
-    for bot in bots.skipped.iter().filter(|bot| !bots.missing.contains(bot)) {
+    for bot in bots.skipped.iter().filter(|bot| !bots.missing.contains(bot.name())) {
         notes.push(format!(
             "{bot} did not review this work, by its own notice; list it in findings.await to hold out for it"
         ));
@@ -40,7 +40,7 @@ pub fn about_the_set_up(pull: &PullRequest, run: &Run) -> Vec<String> {
         notes.push("the token may not read every check; grant it checks: read and statuses: read".into());
     }
     let Some(mergeability) = pull.mergeability().filter(|_| run.options.may_arm()) else { return notes };
-    if mergeability.has_queue && run.state.viewer == Some(Name::new("github-actions")) {
+    if mergeability.has_queue && run.state.viewer == Some(Login::new("github-actions")) {
         notes.push("a merge queue runs no checks for what the workflow's own token puts in it, so the entry will stall; use an app's token".into());
     }
     if !mergeability.auto_merge_allowed && !mergeability.has_queue && !run.options.merges_if_ready() {

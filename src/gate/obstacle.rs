@@ -3,7 +3,7 @@
 use super::run::Run;
 use crate::analysis::review_bots::ReviewBots;
 use crate::analysis::{Context, checks};
-use crate::model::{CheckState, EventKind, Name, Number, Outcome, Overall, Readiness};
+use crate::model::{CheckState, EventKind, Login, Name, Number, Outcome, Overall, Readiness};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
@@ -12,7 +12,7 @@ pub enum Obstacle {
     Unlabelled,
     HoldLabel(String),
     /// `None` is a deleted account.
-    DisarmedBy(Option<Name>),
+    DisarmedBy(Option<Login>),
     DroppedByQueue,
     Findings,
     ChangesRequested(Vec<Name>),

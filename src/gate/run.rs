@@ -1,7 +1,7 @@
 //! One run of the gate on one pull request: what was asked, and what the run has learnt since.
 
 use super::options::Options;
-use crate::model::{Name, Oid, PullRequest, Readiness, State};
+use crate::model::{Login, Oid, PullRequest, Readiness, State};
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -13,7 +13,7 @@ pub struct Run {
 #[derive(Clone, Debug, Default)]
 pub struct RunState {
     /// The token's login.
-    pub viewer: Option<Name>,
+    pub viewer: Option<Login>,
     /// The head that this run first read or acted on.
     pub head: Option<Oid>,
     /// Whether this run has armed the pull request, so that its having merged is no reason to decline.

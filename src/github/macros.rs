@@ -60,7 +60,7 @@ macro_rules! actor {
             type Kinds = $kinds;
             $crate::model::Actor {
                 bot: matches!(actor.on, Kinds::Bot),
-                login: $crate::model::Name::new(&actor.login),
+                login: $crate::model::Login::new(&actor.login),
             }
         })
     };

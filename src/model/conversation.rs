@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Event, EventKind, Link, Name, NodeId, Oid, Time, is_default};
+use super::{Actor, Event, EventKind, Link, Login, NodeId, Oid, Time, is_default};
 
 /// The first line of the comment that the gate keeps.
 pub const GATE_MARKER: &str = "<!-- pr-sweep:gate -->";
@@ -78,7 +78,7 @@ pub struct Comment {
 }
 
 impl Comment {
-    pub fn login(&self) -> Option<&Name> {
+    pub fn login(&self) -> Option<&Login> {
         self.author.as_ref().map(|author| &author.login)
     }
 
@@ -141,7 +141,7 @@ pub struct Thread {
     /// The last few lines of the diff there.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hunk: String,
-    pub resolved_by: Option<Name>,
+    pub resolved_by: Option<Login>,
     pub comments: Vec<Inline>,
 }
 

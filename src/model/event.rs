@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Oid, Time, is_default};
+use super::{Login, Oid, Time, is_default};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub at: Time,
     /// Read only where it matters who did it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub actor: Option<Name>,
+    pub actor: Option<Login>,
     #[serde(flatten)]
     pub kind: EventKind,
 }
@@ -26,7 +26,7 @@ pub enum EventKind {
     },
     /// `None` is a team.
     ReviewRequested {
-        reviewer: Option<Name>,
+        reviewer: Option<Login>,
     },
     Labelled {
         label: String,

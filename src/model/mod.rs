@@ -2,6 +2,7 @@
 //!
 //! What could not be read is a value here, an absent `Option` or a [`Failure`], and never a default.
 
+mod account;
 mod conversation;
 mod event;
 mod fact;
@@ -18,6 +19,7 @@ mod status;
 mod target;
 mod whose_move;
 
+pub use account::*;
 pub use conversation::*;
 pub use event::*;
 pub use fact::*;

@@ -8,8 +8,6 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
-
 /// A member's name or a login. Case, a leading `@`, surrounding spaces and `[bot]` do not matter.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "String", into = "String")]
@@ -95,14 +93,6 @@ impl From<Name> for String {
     fn from(name: Name) -> Self {
         name.shown
     }
-}
-
-/// An account: a person or an app.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Actor {
-    pub login: Name,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub bot: bool,
 }
 
 /// `OWNER/REPO`, holding only the characters that GitHub allows there.

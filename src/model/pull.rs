@@ -4,8 +4,8 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, Comment, Commit, Conversation, Failure, Link, Mergeability, Name, NodeId, Number, Oid, Parent,
-    ProblemKind, Status, Time, is_default,
+    Actor, Comment, Commit, Conversation, Failure, Link, Login, Mergeability, Name, NodeId, Number, Oid,
+    Parent, ProblemKind, Status, Time, is_default,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,7 +124,7 @@ impl PullRequest {
         self.status.as_ref()?.mergeability.as_ref()
     }
 
-    pub fn is_armed_by(&self, login: Option<&Name>) -> bool {
+    pub fn is_armed_by(&self, login: Option<&Login>) -> bool {
         let by = self.status.as_ref().and_then(|status| status.armed_by.as_ref());
         self.armed && by.is_some() && by == login
     }
@@ -138,11 +138,11 @@ impl PullRequest {
     }
 
     /// Two deleted accounts are never the same person.
-    pub fn is_by(&self, login: Option<&Name>) -> bool {
+    pub fn is_by(&self, login: Option<&Login>) -> bool {
         login.is_some() && login == self.author_login()
     }
 
-    pub fn author_login(&self) -> Option<&Name> {
+    pub fn author_login(&self) -> Option<&Login> {
         self.author.as_ref().map(|author| &author.login)
     }
 }

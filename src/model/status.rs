@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Name, Number, Time, is_default};
+use super::{Link, Login, Number, Time, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,7 +20,7 @@ pub struct Status {
     pub queued: bool,
     /// Who enabled auto-merge, or put it in the merge queue.
     #[serde(skip_serializing_if = "is_default")]
-    pub armed_by: Option<Name>,
+    pub armed_by: Option<Login>,
     #[serde(skip_serializing_if = "is_default")]
     pub armed_at: Option<Time>,
     pub parent: Parent,
@@ -93,7 +93,7 @@ pub enum Overall {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub name: String,
-    pub app: Option<Name>,
+    pub app: Option<Login>,
     pub outcome: Outcome,
     /// When it ended, or else started.
     pub at: Option<Time>,
@@ -123,7 +123,7 @@ pub enum Outcome {
 /// A reaction to the pull request itself, which is how some bots say that they are at work or content.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reaction {
-    pub login: Name,
+    pub login: Login,
     pub emoji: Emoji,
     pub at: Time,
 }

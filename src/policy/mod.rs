@@ -9,7 +9,8 @@ use indexmap::{IndexMap, IndexSet};
 pub use file::{Level, Merger, PolicyFile, QuietPeriod, Routing, TaskType};
 
 use crate::model::{
-    Actor, Comment, Content, Fact, Failure, Name, Needs, ProblemKind, Repository, RuleId, SourceFile,
+    Actor, Comment, Content, Fact, Failure, Login, Member, Name, Needs, ProblemKind, Repository, RuleId,
+    SourceFile,
 };
 use crate::text::{phrase, saved};
 
@@ -17,7 +18,7 @@ use crate::text::{phrase, saved};
 #[derive(Clone, Debug)]
 pub struct Policy {
     /// Agents' names.
-    pub writers: IndexSet<Name>,
+    pub writers: IndexSet<Member>,
     pub reviewers: IndexSet<Name>,
     pub maintainers: IndexSet<Name>,
     pub self_review: IndexSet<Name>,
@@ -99,11 +100,11 @@ impl Policy {
     }
 
     pub fn is_bot(&self, actor: &Actor) -> bool {
-        actor.bot || self.bots.contains(&actor.login) || self.awaited_bots.contains(&actor.login)
+        actor.bot || self.bots.contains(actor.login.name()) || self.awaited_bots.contains(actor.login.name())
     }
 
     pub fn is_chatter(&self, comment: &Comment) -> bool {
-        let is_by = |marker: &str| marker.starts_with('@') && comment.login() == Some(&Name::new(marker));
+        let is_by = |marker: &str| marker.starts_with('@') && comment.login() == Some(&Login::new(marker));
         self.chatter
             .iter()
             .any(|marker| is_by(marker) || (!marker.starts_with('@') && comment.body.contains(marker)))
@@ -202,7 +203,7 @@ impl From<PolicyFile> for Policy {
                 .map(|(kind, labels)| (kind, words(labels)))
                 .collect(),
             capacity: sweep.capacity.unwrap_or(5) as usize,
-            writers,
+            writers: writers.iter().map(|name| Member::new(name.as_str())).collect(),
             reviewers,
             maintainers,
             roster,

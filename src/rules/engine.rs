@@ -125,6 +125,9 @@ impl<'a> Engine<'a> {
             let settled = match &policy {
                 _ if self.snapshot.scope.skip_drafts && pull.draft => false,
                 Some(policy) if is_ignored(pull, policy) => true,
+                Some(policy) if self.report.audit => {
+                    self.pull(repo, &Context::audit(pull, policy, self.snapshot.swept_at), true, visit)
+                }
                 Some(policy) => self.pull(
                     repo,
                     &Context::new(pull, policy, trust, self.snapshot.swept_at),
@@ -194,7 +197,7 @@ impl<'a> Engine<'a> {
 }
 
 fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
-    pull.author_login().is_some_and(|author| policy.ignored_authors.contains(author))
+    pull.author_login().is_some_and(|author| policy.ignored_authors.contains(author.name()))
         || any_label(pull.details.labels.as_deref().unwrap_or_default(), &policy.ignored_labels)
 }
 

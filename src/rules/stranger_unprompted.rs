@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::rule::{Check, Hit, Rule};
 use crate::analysis::Context;
-use crate::model::{Link, Name, RuleId};
+use crate::model::{Link, Member, Name, RuleId};
 use crate::policy::Level;
 
 pub const RULE: Rule = Rule {
@@ -24,7 +24,8 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
         context.people.owners.iter().chain(&context.people.reviewers).chain(&context.writer).collect();
     let mut unprompted = BTreeMap::<&Name, Vec<Link>>::new();
     for said in context.since_head() {
-        if let Some(writer) = said.speaker().and_then(|speaker| context.policy.writers.get(speaker))
+        if let Some(writer) =
+            said.speaker().and_then(|speaker| context.policy.writers.get(speaker)).map(Member::name)
             && !said.is_wrapper()
             && !addressed.contains(writer)
             && trust.level(writer, &task) == Level::Stranger

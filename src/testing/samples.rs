@@ -19,7 +19,7 @@ pub fn oid(digit: char) -> Oid {
 }
 
 pub fn actor(login: &str) -> Option<Actor> {
-    Some(Actor { login: Name::new(login), bot: login.ends_with("[bot]") })
+    Some(Actor { login: Login::new(login), bot: login.ends_with("[bot]") })
 }
 
 pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {

@@ -6,7 +6,7 @@ use super::finding::{Kind, ReviewFinding, Status};
 use crate::analysis::comments::ParsedComment;
 use crate::analysis::people::People;
 use crate::analysis::verdicts::{GivenVerdict, Verdicts, Work};
-use crate::model::{Conversation, EventKind, Link, Name, Time};
+use crate::model::{Conversation, EventKind, Link, Login, Time};
 use crate::policy::Policy;
 use crate::text::review::Reason;
 use crate::text::statements::CommentRef;
@@ -24,12 +24,12 @@ pub struct Answers<'r, 'a> {
     /// When each comment was last named by an `Ack:` that counts.
     acks: HashMap<&'r CommentRef, Time>,
     /// Passes on this work by people and members who are no owners, by login.
-    passes: HashMap<&'a Name, Vec<&'r GivenVerdict<'a>>>,
+    passes: HashMap<&'a Login, Vec<&'r GivenVerdict<'a>>>,
     /// When an owner spoke, oldest first.
     owners_spoke: HashMap<Venue<'a>, Vec<Time>>,
     last_spoken: HashMap<Venue<'a>, &'r ParsedComment<'a>>,
     /// When a bot last withdrew its point in a thread.
-    withdrawals: HashMap<(Venue<'a>, &'a Name), Time>,
+    withdrawals: HashMap<(Venue<'a>, &'a Login), Time>,
 }
 
 fn venue<'a>(said: &ParsedComment<'a>) -> Venue<'a> {
@@ -197,7 +197,7 @@ impl<'r, 'a> Answers<'r, 'a> {
                 .unwrap_or("the finding was edited or raised again after it");
             format!(
                 "the Ack: of {} does not count: {objection}",
-                said.comment.login().map_or("a deleted account", Name::as_str)
+                said.comment.login().map_or("a deleted account", |login| login.as_str())
             )
         };
         with_acks

@@ -2,12 +2,9 @@
 
 use crate::github::paging::left_out;
 use crate::github::wire::{Batcher, Lane, Load};
-use crate::model::{Actor, Details, Failure, Name, NodeId, ProblemKind};
+use crate::model::{Actor, Details, Failure, Login, Name, NodeId, ProblemKind, Team};
 
 operations!("graphql/assignments.graphql": Labels, Requests, TeamNames);
-
-/// Stands in for a team whose name the token may not read. It is still a reviewer.
-const UNNAMED_TEAM: &str = "a team";
 
 pub async fn labels(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<String>, Failure> {
     let data = batcher
@@ -25,7 +22,7 @@ pub struct Assignments {
 
 impl Assignments {
     pub fn store_in(self, details: &mut Details) {
-        let people = self.pending.iter().filter(|actor| !actor.bot).map(|actor| &actor.login);
+        let people = self.pending.iter().filter(|actor| !actor.bot).map(|actor| actor.login.name());
         details.requested = Some(people.chain(&self.assignees).cloned().collect());
         details.pending = self.pending;
         details.assignees = self.assignees;
@@ -38,7 +35,7 @@ pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Assignmen
         batcher.ask::<Requests>(requests::Variables { id: pull.0.clone() }, Load::detail(35, 2)).await?;
     answer.errors.allow_forbidden("requestedReviewer");
     let node = node!(answer.whole()?.node, requests::RequestsNode::PullRequest)?;
-    let person = |login: &str| Actor { login: Name::new(login), bot: false };
+    let person = |login: &str| Actor { login: Login::new(login), bot: false };
     let mut pending = Vec::new();
     let mut readable_team = false;
     for request in page!(node.review_requests.ok_or_else(left_out)?)?.only()? {
@@ -47,7 +44,7 @@ pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Assignmen
             Some(Reviewer::Mannequin(user)) => pending.push(person(&user.login)),
             Some(Reviewer::Bot(bot)) => pending.push(Actor { bot: true, ..person(&bot.login) }),
             Some(Reviewer::Team) => readable_team = true,
-            Some(Reviewer::Unknown) | None => pending.push(person(UNNAMED_TEAM)),
+            Some(Reviewer::Unknown) | None => pending.push(person(Team::HIDDEN)),
         }
     }
     if readable_team {
@@ -55,7 +52,7 @@ pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Assignmen
             Ok(teams) if !teams.is_empty() => pending.extend(teams.iter().map(|team| person(team.as_str()))),
             // A classic token without read:org loses only the name. Any other failure would empty that team's queue.
             Err(failure) if failure.kind != ProblemKind::Forbidden => return Err(failure),
-            _ => pending.push(person(UNNAMED_TEAM)),
+            _ => pending.push(person(Team::HIDDEN)),
         }
     }
     let assignees = page!(node.assignees)?.only()?.iter().map(|user| Name::new(&user.login)).collect();

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::github::paging::{Cursors, Next, left_out};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{ActionsRun, Check, Checks, Failure, Link, Name, NodeId, Outcome, Overall};
+use crate::model::{ActionsRun, Check, Checks, Failure, Link, Login, NodeId, Outcome, Overall};
 
 operations!("graphql/status.graphql": CheckList);
 
@@ -99,7 +99,7 @@ fn convert(node: Node) -> Option<Listed> {
             };
             let check = Check {
                 name: run.name,
-                app: run.check_suite.app.map(|app| Name::new(&app.slug)),
+                app: run.check_suite.app.map(|app| Login::new(&app.slug)),
                 outcome,
                 at: run.completed_at.or(run.started_at),
                 required: run.is_required,
@@ -112,7 +112,7 @@ fn convert(node: Node) -> Option<Listed> {
         Node::StatusContext(status) => {
             let check = Check {
                 name: status.context,
-                app: status.creator.map(|creator| Name::new(&creator.login)),
+                app: status.creator.map(|creator| Login::new(&creator.login)),
                 outcome: match status.state {
                     StatusState::Success => Outcome::Passed,
                     StatusState::Failure => Outcome::Failed,

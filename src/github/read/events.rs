@@ -2,7 +2,7 @@
 
 use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Event, EventKind, Failure, Name, NodeId, Oid, RepoName, Time};
+use crate::model::{Event, EventKind, Failure, Login, NodeId, Oid, RepoName, Time};
 
 operations!("graphql/events.graphql": Events, CheckSuites);
 
@@ -62,8 +62,8 @@ fn event(item: Item) -> Option<Event> {
         }
         Item::ReviewRequestedEvent(event) => {
             let reviewer = match event.requested_reviewer {
-                Some(Reviewer::User(user)) => Some(Name::new(&user.login)),
-                Some(Reviewer::Bot(bot)) => Some(Name::new(&bot.login)),
+                Some(Reviewer::User(user)) => Some(Login::new(&user.login)),
+                Some(Reviewer::Bot(bot)) => Some(Login::new(&bot.login)),
                 _ => None,
             };
             (event.created_at, EventKind::ReviewRequested { reviewer })
@@ -75,11 +75,11 @@ fn event(item: Item) -> Option<Event> {
         Item::AutoRebaseEnabledEvent(event) => (event.created_at, EventKind::Armed),
         Item::AddedToMergeQueueEvent(event) => (event.created_at, EventKind::Armed),
         Item::AutoMergeDisabledEvent(event) => {
-            actor = event.actor.map(|actor| Name::new(&actor.login));
+            actor = event.actor.map(|actor| Login::new(&actor.login));
             (event.created_at, EventKind::Disarmed)
         }
         Item::RemovedFromMergeQueueEvent(event) => {
-            actor = event.actor.map(|actor| Name::new(&actor.login));
+            actor = event.actor.map(|actor| Login::new(&actor.login));
             (event.created_at, EventKind::Dequeued)
         }
         _ => return None,

@@ -6,8 +6,8 @@ use super::status;
 use crate::github::paging::{Next, bad_reply, left_out};
 use crate::github::wire::{Answer, Batcher, Errors, Lane, Load};
 use crate::model::{
-    Checks, Content, Details, Failure, Name, NodeId, Number, Overall, Parent, ProblemKind, PullRequest,
-    RepoName, Repository, SourceFile, State, Status, Time,
+    Checks, Content, Details, Failure, Login, Name, NodeId, Number, Overall, Parent, ProblemKind,
+    PullRequest, RepoName, Repository, SourceFile, State, Status, Time,
 };
 
 operations!("graphql/index.graphql": RepositoryPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
@@ -120,8 +120,8 @@ pub async fn settings(batcher: &Batcher<'_>, repo: &RepoName) -> Result<Reposito
 }
 
 /// The token's own login.
-pub async fn viewer(batcher: &Batcher<'_>) -> Result<Name, Failure> {
-    Ok(batcher.ask::<Viewer>(viewer::Variables, load(1, 0)).await?.whole()?.viewer.login.into())
+pub async fn viewer(batcher: &Batcher<'_>) -> Result<Login, Failure> {
+    Ok(Login::new(&batcher.ask::<Viewer>(viewer::Variables, load(1, 0)).await?.whole()?.viewer.login))
 }
 
 /// One page of an organization's or user's repositories.
@@ -221,7 +221,9 @@ fn pull_request(
         insider: entry.author_association.is_insider(),
         conflict: entry.mergeable.conflict(),
         queued,
-        armed_by: enabled_by.or(entry.merge_queue_entry.map(|queued| queued.enqueuer.login)).map(Name::from),
+        armed_by: enabled_by
+            .or(entry.merge_queue_entry.map(|queued| queued.enqueuer.login))
+            .map(|login| Login::new(&login)),
         checks: Checks {
             overall: entry.status_check_rollup.map_or(without_checks, |rollup| rollup.state.into()),
             ..Checks::default()

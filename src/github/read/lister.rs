@@ -15,8 +15,8 @@ use super::plan::{Plan, PullNeeds, Select};
 use crate::github::paging::Cursors;
 use crate::github::wire::Batcher;
 use crate::model::{
-    Failure, Name, Number, Problem, ProblemKind, Progress, PullRequest, RepoName, Repository, State, Target,
-    Time,
+    Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, RepoName, Repository, State,
+    Target, Time,
 };
 
 /// Up to this many repositories each get a full first page.
@@ -28,7 +28,7 @@ pub struct Fetched {
     pub repositories: Vec<Repository>,
     pub problems: Vec<Problem>,
     /// The token's login, if the plan asks for it and it could be read.
-    pub viewer: Option<Name>,
+    pub viewer: Option<Login>,
 }
 
 pub struct Found {

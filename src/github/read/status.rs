@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{
-    self, Emoji, Failure, MergeMethod, Name, NodeId, Number, Parent, ProblemKind, Reaction, Readiness,
+    self, Emoji, Failure, Login, MergeMethod, NodeId, Number, Parent, ProblemKind, Reaction, Readiness,
     RepoName,
 };
 
@@ -86,7 +86,7 @@ pub async fn reactions(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<React
     for (emoji, page) in [(Emoji::Eyes, node.eyes), (Emoji::ThumbsUp, node.thumbs)] {
         for reaction in page.nodes.into_iter().flatten().flatten() {
             found.extend(reaction.user.map(|user| Reaction {
-                login: Name::new(&user.login),
+                login: Login::new(&user.login),
                 emoji,
                 at: reaction.created_at,
             }));

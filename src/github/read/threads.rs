@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Comment, Failure, Inline, Link, Name, NodeId, Review, ReviewState, Thread};
+use crate::model::{Comment, Failure, Inline, Link, Login, NodeId, Review, ReviewState, Thread};
 
 operations!("graphql/threads.graphql": InlineComments, Threads, ThreadStates);
 
@@ -19,7 +19,7 @@ struct Listed {
     id: NodeId,
     /// Its first comment's address. A thread can be empty.
     url: Option<Link>,
-    resolved_by: Option<Name>,
+    resolved_by: Option<Login>,
 }
 
 pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> Result<Vec<Thread>, Failure> {
@@ -116,7 +116,7 @@ pub async fn refresh(batcher: &Batcher<'_>, known: &mut [Thread]) -> Result<(), 
             let node =
                 node!(nodes.next().flatten(), thread_states::ThreadStatesNodes::PullRequestReviewThread)?;
             thread.resolved_by =
-                node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login));
+                node.resolved_by.filter(|_| node.is_resolved).map(|user| Login::new(&user.login));
         }
         Ok(())
     };
@@ -178,7 +178,7 @@ async fn thread_page(
         id: NodeId(node.id),
         // One that cannot be matched counts as unresolved, which is the safe side.
         url: present(node.comments.nodes).ok().and_then(|mut first| first.pop()).map(|first| first.url),
-        resolved_by: node.resolved_by.filter(|_| node.is_resolved).map(|user| Name::new(&user.login)),
+        resolved_by: node.resolved_by.filter(|_| node.is_resolved).map(|user| Login::new(&user.login)),
     });
     Ok((page, total))
 }

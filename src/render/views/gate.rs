@@ -156,7 +156,7 @@ pub(super) fn cause(obstacle: &Obstacle, decision: &Decision) -> Vec<Run> {
         Obstacle::HoldLabel(label) => ("it has the label".into(), label.clone()),
         Obstacle::DisarmedBy(login) => (
             "auto-merge was turned off by".into(),
-            login.as_ref().map_or("a deleted account", Name::as_str).into(),
+            login.as_ref().map_or("a deleted account", |login| login.as_str()).into(),
         ),
         Obstacle::DroppedByQueue => ("it was taken out of the merge queue.".into(), String::new()),
         Obstacle::Findings => {
