@@ -5,6 +5,7 @@
 pub mod checks;
 mod comments;
 mod context;
+mod holds;
 mod people;
 pub mod quiet;
 pub mod review_bots;
@@ -14,5 +15,6 @@ mod whose_move;
 
 pub use comments::ParsedComment;
 pub use context::Context;
+pub use holds::Holds;
 pub use review_findings::{Kind, ReviewFinding, Status};
 pub use whose_move::decide as whose_move;

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::comments::ParsedComment;
 use super::context::{Context, Mode};
+use super::holds::Holds;
 use super::review_findings::{ReviewFinding, Status};
 use super::{checks, quiet, review_bots};
 use crate::model::{CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Team, Time};
@@ -209,10 +210,11 @@ impl Steps<'_, '_> {
 
     fn held_or_running(&self) -> Option<Move> {
         let (context, pull, policy) = (self.context, self.context.pull, self.context.policy);
-        if policy.hold_label(pull.details.labels.as_deref().unwrap_or_default()).is_some() {
+        let Holds { hold_label, parent, bots } = Holds::of(context);
+        if hold_label.is_some() {
             return Some(self.maintainers(Task::LiftHold, self.committed));
         }
-        let bots = review_bots::read(context);
+
         let pushed = context.conversation?.last_pushed_at().max(pull.created_at);
         let is_overdue = context.now - pushed >= review_bots::PATIENCE && bots.running.is_empty();
         if bots.missing.iter().any(|bot| is_overdue || bots.has_skipped(bot)) {
@@ -221,7 +223,7 @@ impl Steps<'_, '_> {
         let active = quiet::last_activity(context);
         let is_quiet = TimeDelta::from_std(policy.quiet_period)
             .is_ok_and(|period| period.is_zero() || context.now - active >= period);
-        if pull.parent().is_some() {
+        if parent.is_some() {
             Some(nobody(Task::WaitForParent, self.passed_at()))
         } else if context.checks.state == CheckState::Running {
             Some(nobody(Task::WaitForChecks, self.committed))

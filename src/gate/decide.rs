@@ -7,7 +7,7 @@ use super::decision::{Decision, Reason};
 use super::obstacle;
 use super::run::Run;
 use super::{needs, notes};
-use crate::analysis::{self, Context, review_bots};
+use crate::analysis::{self, Context, Holds};
 use crate::model::{
     Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot, Target, Time, Waiting,
 };
@@ -52,7 +52,7 @@ fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
     let pull = context.pull;
     decision.period = context.policy.quiet_period;
     let is_off = decision.period.is_zero();
-    let bots = review_bots::read(context);
+    let holds = Holds::of(context);
     if !is_off && !run.options.lacks_label(pull) {
         let hits = rules::unaddressed_findings(context).into_iter();
         decision.findings =
@@ -60,12 +60,12 @@ fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
         let remaining =
             TimeDelta::from_std(decision.period).unwrap_or_default() - (context.now - last_activity(context));
         decision.remaining_seconds = (remaining.num_milliseconds().max(0) as u64).div_ceil(1000);
-        decision.notes = notes::about_the_pull_request(context, &bots);
+        decision.notes = notes::about_the_pull_request(context, &holds.bots);
     }
     decision.warnings = notes::about_the_set_up(pull, run);
     decision.next = who_answers(context);
 
-    let mut obstacles = obstacle::all(context, &bots, decision.remaining_seconds == 0, run);
+    let mut obstacles = obstacle::all(context, &holds, decision.remaining_seconds == 0, run);
     obstacles
         .retain(|obstacle| !is_off || (run.options.label.is_some() && !obstacle.is_about_the_conversation()));
     let awaited: IndexSet<&Name> = obstacles.iter().flat_map(|obstacle| obstacle.awaited()).collect();

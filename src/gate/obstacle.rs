@@ -1,8 +1,8 @@
 //! What stands between a pull request and auto-merge.
 
 use super::run::Run;
-use crate::analysis::review_bots::ReviewBots;
-use crate::analysis::{Context, checks};
+
+use crate::analysis::{Context, Holds, checks};
 use crate::model::{CheckState, EventKind, Login, Name, Number, Outcome, Overall, Readiness};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,9 +53,9 @@ impl Obstacle {
 }
 
 /// Every obstacle, in the order in which they decide.
-pub fn all(context: &Context<'_>, bots: &ReviewBots, is_quiet: bool, run: &Run) -> Vec<Obstacle> {
+pub fn all(context: &Context<'_>, holds: &Holds<'_>, is_quiet: bool, run: &Run) -> Vec<Obstacle> {
     let pull = context.pull;
-    let hold_label = context.policy.hold_label(pull.details.labels.as_deref().unwrap_or_default());
+    let Holds { hold_label, parent, bots } = holds;
     let obstacles = [
         (!run.is_open(pull)).then_some(Obstacle::NotReady),
         run.has_moved(pull).then_some(Obstacle::HeadMoved),
@@ -64,7 +64,7 @@ pub fn all(context: &Context<'_>, bots: &ReviewBots, is_quiet: bool, run: &Run) 
         stopped_by_another(context, run),
         context.unaddressed().next().map(|_| Obstacle::Findings),
         changes_requested(context, run),
-        pull.parent().map(Obstacle::Stacked),
+        parent.map(Obstacle::Stacked),
         (!bots.running.is_empty()).then(|| Obstacle::ReviewRunning(bots.running.iter().cloned().collect())),
         (!is_quiet).then_some(Obstacle::NotQuiet),
         (!bots.missing.is_empty()).then(|| Obstacle::NotReviewed(bots.missing.clone())),

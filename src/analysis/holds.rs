@@ -1,0 +1,23 @@
+//! What keeps a reviewed pull request from merging. Whose move, work orders and the gate all read this.
+
+use super::context::Context;
+use super::review_bots::{self, ReviewBots};
+use crate::model::Number;
+
+pub struct Holds<'a> {
+    pub hold_label: Option<&'a String>,
+    /// The open pull request that this one is stacked on.
+    pub parent: Option<Number>,
+    pub bots: ReviewBots,
+}
+
+impl<'a> Holds<'a> {
+    pub fn of(context: &Context<'a>) -> Self {
+        let labels = context.pull.details.labels.as_deref().unwrap_or_default();
+        Self {
+            hold_label: context.policy.hold_label(labels),
+            parent: context.pull.parent(),
+            bots: review_bots::read(context),
+        }
+    }
+}
