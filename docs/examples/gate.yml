@@ -33,6 +33,7 @@ jobs:
     concurrency:
       group: gate-${{ github.event.pull_request.number || github.event.issue.number || 'all' }}
     permissions:
+      actions: read # to tell two workflows' jobs of one name apart
       checks: read # to date the push, and to see checks and review bots at work
       statuses: read # the same for commit statuses
       contents: write # to arm, disarm and merge

@@ -3,16 +3,12 @@
 use crate::model::{Check, CheckState, CheckSummary, FailingCheck, Outcome, Overall, PullRequest};
 use crate::policy::Policy;
 
-pub const NOTE: &str = "the token may not read every check, so whose move it is may miss a failure; \
-                        grant it checks: read and statuses: read";
-
 /// Those that are neither ignored nor pr-sweep's own. If any of them is required, only the required ones.
 pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {
     let list = pull.status.iter().flat_map(|status| status.checks.list.iter().flatten());
-    let is_ignored = |check: &Check| {
-        policy.ignored_checks.iter().any(|name| name.to_lowercase() == check.name.to_lowercase())
-    };
-    let mut counted: Vec<&Check> = list.filter(|check| !check.own && !is_ignored(check)).collect();
+
+    let mut counted: Vec<&Check> =
+        list.filter(|check| !check.own && !policy.ignores_check(&check.name)).collect();
     if counted.iter().any(|check| check.required) {
         counted.retain(|check| check.required);
     }
@@ -47,6 +43,13 @@ pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
         Overall::Pending | Overall::Failure | Overall::Unknown => CheckState::Unknown,
     };
     CheckSummary { state, failing }
+}
+
+/// Jobs that failed or are running, and may have been taken for replaced by another workflow's.
+pub fn shadowed<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a String> {
+    let counted = counted(pull, policy);
+    let names = pull.status.iter().flat_map(|status| &status.checks.shadowed);
+    names.filter(|name| counted.iter().any(|check| check.name == **name)).collect()
 }
 
 pub fn are_hidden(pull: &PullRequest) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! Each is parsed, read and dropped in turn, so that memory does not grow with the number of lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::{
     Comment, Conversation, Login, Member, Name, NodeId, Oid, PullRequest, ReviewState, Thread, Time, TopLevel,
@@ -12,7 +12,7 @@ use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::text::mentions;
 use crate::text::review::{self, Assessment, BotState, Profile, Reason};
-use crate::text::statements::{self, CommentRef};
+use crate::text::statements::{self, Command, CommentRef};
 use crate::text::verdict::{self, Stated};
 
 #[derive(Clone, Copy)]
@@ -42,6 +42,9 @@ pub struct ParsedComment<'a> {
     /// The line that best says what a failing verdict is about.
     pub summary: String,
     pub is_only_a_promise: bool,
+    /// Whether it is only praise, thanks or an order for a bot.
+    pub asks_nothing: bool,
+    pub is_only_lgtm: bool,
     pub bot_state: Option<BotState>,
 }
 
@@ -86,7 +89,11 @@ pub fn parse_all<'a>(
     pull: &'a PullRequest,
     policy: &'a Policy,
 ) -> Vec<ParsedComment<'a>> {
-    let mut parser = Parser { pull, policy, carried: HashMap::new() };
+    let top_level = conversation.comments.iter().map(|top| &top.comment);
+    let all = top_level.chain(conversation.reviews.iter().map(|review| &review.comment));
+    let bots =
+        all.flat_map(|comment| &comment.author).filter(|author| author.bot).map(|bot| bot.login.name());
+    let mut parser = Parser { pull, policy, bots: bots.collect(), carried: HashMap::new() };
     let mut comments = Vec::new();
     for thread in &conversation.threads {
         for inline in &thread.comments {
@@ -111,6 +118,8 @@ pub fn parse_all<'a>(
 struct Parser<'a> {
     pull: &'a PullRequest,
     policy: &'a Policy,
+    /// The bots that have spoken here.
+    bots: HashSet<&'a Name>,
     /// The bodies of each review's inline comments.
     carried: HashMap<&'a NodeId, Vec<&'a str>>,
 }
@@ -157,12 +166,29 @@ impl<'a> Parser<'a> {
             ),
             summary: if may_fail { review::summary(&document) } else { String::new() },
             is_only_a_promise: review::is_only_a_promise(&document),
+            asks_nothing: !is_inline && (review::is_only_praise(&document) || self.is_for_a_bot(&document)),
+            is_only_lgtm: !is_inline && review::is_only_lgtm(&document),
             bot_state: bot.filter(|_| !is_inline).map(|profile| review::state(&document, profile)),
             comment,
             place,
             bot,
             signed,
             verdict,
+        }
+    }
+
+    fn is_for_a_bot(&self, document: &Document) -> bool {
+        match statements::command(document) {
+            None => false,
+            Some(Command::Slash) => true,
+            Some(Command::To(name)) if self.policy.roster.contains(&name) => false,
+            Some(Command::To(name)) => {
+                Profile::of_name(&name).is_some()
+                    || name.as_str().ends_with("[bot]")
+                    || self.policy.bots.contains(&name)
+                    || self.policy.awaited_bots.contains(&name)
+                    || self.bots.contains(&name)
+            }
         }
     }
 

@@ -175,6 +175,28 @@ impl<'a> Context<'a> {
         objectors
     }
 
+    /// Its reviewers, and people with standing, who failed earlier work and have not replaced that.
+    pub fn earlier_critics(&self) -> Vec<Name> {
+        let counts = |said: &&ParsedComment<'a>| {
+            let is_reviewer = said.speaker().is_some_and(|speaker| self.people.reviewers.contains(speaker));
+            let has_standing = said.comment.login().is_some_and(|login| self.people.has_standing(login));
+            is_reviewer
+                || (self.people.is_persons(said) && has_standing && !self.people.is_shared_login(said))
+        };
+        let speakers = self.earlier_failures().filter(counts).filter_map(|said| said.speaker());
+        speakers.map(|name| self.policy.spelled(name)).collect()
+    }
+
+    /// When the head arrived, as well as can be told.
+    pub fn pushed_at(&self) -> Time {
+        let suites = self.pull.status.as_ref().and_then(|status| status.suites.as_ref()?.known());
+        let commits = self.conversation.map(|talk| talk.last_pushed_at().max(talk.anchors.head().at));
+        commits
+            .into_iter()
+            .chain(suites.and_then(|suites| suites.pushed_at))
+            .fold(self.pull.created_at, Time::max)
+    }
+
     /// The failing verdicts on earlier work that their speakers have not replaced, oldest first.
     pub fn earlier_failures(&self) -> impl Iterator<Item = &ParsedComment<'a>> {
         let failures = self.given.in_force.iter().filter(|given| !given.pass && given.work == Work::Earlier);

@@ -2,6 +2,7 @@
 //!
 //! The rules, the gate and work orders all read this analysis, so they cannot disagree.
 
+pub mod blockers;
 pub mod checks;
 mod comments;
 mod context;
@@ -14,7 +15,7 @@ mod verdicts;
 mod whose_move;
 
 pub use comments::ParsedComment;
-pub use context::Context;
+pub use context::{Context, Mode};
 pub use holds::Holds;
 pub use review_findings::{Kind, ReviewFinding, Status};
 pub use whose_move::decide as whose_move;

@@ -5,9 +5,12 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::comments::{ParsedComment, Place};
-use crate::model::{EventKind, Login, Name, PullRequest};
+use crate::model::{EventKind, Login, Name, PullRequest, Readable};
 use crate::policy::{Policy, Routing};
 use crate::text::header::{Header, Key};
+
+const NO_COLLABORATOR: &str =
+    "its login is not known to be an owner, member or collaborator of the repository";
 
 pub struct People<'a> {
     pull: &'a PullRequest,
@@ -78,6 +81,15 @@ impl<'a> People<'a> {
         self.pull.details.pending.iter().any(|actor| actor.login.name() == name)
     }
 
+    /// Whether a person wrote it: no bot, and no agent with a signature that is believed.
+    pub fn is_persons(&self, said: &ParsedComment<'_>) -> bool {
+        said.bot.is_none() && !(said.signed.is_some() && self.believes_signature(said))
+    }
+
+    pub fn is_person_with_standing(&self, login: &Login) -> bool {
+        self.has_standing(login) && !self.policy.is_agents_login(login)
+    }
+
     pub fn is_owner(&self, said: &ParsedComment<'_>) -> bool {
         said.speaker().is_some_and(|speaker| self.owners.contains(speaker))
     }
@@ -107,6 +119,16 @@ impl<'a> People<'a> {
         !self.is_author(login) || self.policy.self_review.contains(login)
     }
 
+    /// GitHub shows a private member as an outsider, except in their reviews or when it is asked.
+    pub fn is_collaborator(&self, login: &Login) -> bool {
+        collaborators(self.pull).any(|known| known == login)
+    }
+
+    /// Whether an `Ack:` in this comment would count if its author were known to be a collaborator.
+    pub fn ack_needs_permission(&self, said: &ParsedComment<'_>) -> bool {
+        said.bot.is_none() && self.objection_to_ack(said) == Some(NO_COLLABORATOR)
+    }
+
     /// Why an `Ack:` in this comment does not count, if it does not.
     pub fn objection_to_ack(&self, said: &ParsedComment<'_>) -> Option<&'static str> {
         let Place::TopLevel(top) = said.place else { return Some("it must be a top-level comment") };
@@ -117,7 +139,7 @@ impl<'a> People<'a> {
         } else if said.comment.altered {
             Some("someone else edited the comment last")
         } else if reviewers.is_empty() && maintainers.is_empty() {
-            (!top.insider).then_some("its login is no owner, member or collaborator of the repository")
+            (!top.insider && !self.is_collaborator(login)).then_some(NO_COLLABORATOR)
         } else {
             (!reviewers.contains(login.name()) && !maintainers.contains(login.name()))
                 .then_some("its login is not among the policy's reviewers or maintainers")
@@ -125,11 +147,17 @@ impl<'a> People<'a> {
     }
 }
 
+fn collaborators(pull: &PullRequest) -> impl Iterator<Item = &Login> {
+    let reviewers = pull.details.reviewed_by.iter().flatten().filter(|author| !author.outsider);
+    let asked = pull.status.iter().flat_map(|status| &status.collaborators);
+    let confirmed = asked.filter(|(_, answer)| **answer == Readable::Known(true));
+    reviewers.map(|author| &author.actor.login).chain(confirmed.map(|(login, _)| login))
+}
+
 fn trusted(pull: &PullRequest) -> HashSet<&Name> {
     let details = &pull.details;
     let mut trusted: HashSet<&Name> = details.requested.iter().flatten().collect();
-    let insiders = details.reviewed_by.iter().flatten().filter(|author| !author.outsider);
-    trusted.extend(insiders.map(|author| author.actor.login.name()));
+    trusted.extend(collaborators(pull).map(Login::name));
     if let Some(conversation) = &details.conversation {
         trusted.extend(
             conversation

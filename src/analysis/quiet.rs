@@ -7,8 +7,9 @@ use crate::model::{EventKind, Time};
 pub fn last_activity(context: &Context<'_>) -> Time {
     let pull = context.pull;
     let Some(conversation) = context.conversation else { return pull.updated_at };
-    let reopened =
-        conversation.last_event(|kind| matches!(kind, EventKind::MarkedReady | EventKind::Reopened));
+    let reopened = conversation.last_event(|kind| {
+        matches!(kind, EventKind::MarkedReady | EventKind::Reopened | EventKind::BaseChanged)
+    });
     let comments = context.comments.iter().filter(|said| {
         !context.policy.is_chatter(said.comment) && (said.bot.is_some() || said.thread().is_some())
     });

@@ -38,9 +38,17 @@ impl ReviewBots {
     }
 }
 
-/// One bot can have several logins.
-fn is_same_bot(one: &Name, other: &Name) -> bool {
-    let profiles = Profile::of_login(one).zip(Profile::of_login(other));
+/// Whether `login` is an account of the bot that goes by `name`. One bot can have several logins.
+fn is_same_bot(login: &Login, name: &Name) -> bool {
+    match (Profile::of_login(login), Profile::of_name(name)) {
+        (Some(own), Some(meant)) if own.reviews => own.name == meant.name,
+
+        _ => login.name() == name,
+    }
+}
+
+fn mean_one_bot(one: &Name, other: &Name) -> bool {
+    let profiles = Profile::of_name(one).zip(Profile::of_name(other));
     one == other || profiles.is_some_and(|(one, other)| one.reviews && one.name == other.name)
 }
 
@@ -54,10 +62,18 @@ impl<'r, 'a> Signs<'r, 'a> {
         self.context.pull.status.iter().flat_map(|status| status.checks.list.iter().flatten())
     }
 
-    fn reactions(&self, emoji: Emoji) -> impl Iterator<Item = &'a Reaction> + use<'a> {
+    fn reactions(&self, emoji: Emoji) -> impl Iterator<Item = &'a Reaction> {
         let pushed = self.conversation.last_pushed_at();
         let all = self.context.pull.status.iter().flat_map(|status| status.reactions.iter().flatten());
-        all.filter(move |reaction| reaction.emoji == emoji && reaction.at >= pushed)
+        all.filter(move |reaction| {
+            reaction.emoji == emoji && reaction.at >= pushed && !self.is_namesake(&reaction.login)
+        })
+    }
+
+    /// Whether it is an ordinary account with a known app's name. In a reaction, an app's login ends in `[bot]`.
+    fn is_namesake(&self, login: &Login) -> bool {
+        let is_app = login.as_str().ends_with("[bot]") || self.context.policy.bots.contains(login.name());
+        !is_app && Profile::of_name(login).is_some()
     }
 
     /// What bots have said since the last authored commit.
@@ -82,9 +98,9 @@ impl<'r, 'a> Signs<'r, 'a> {
         for check in self.checks().filter(|check| check.outcome == Outcome::Running) {
             // A queued check has no time of its own.
             let is_fresh = is_recent(check.at.unwrap_or(self.conversation.last_pushed_at()));
-            running.extend(
-                Profile::of_check(&check.name).filter(|_| is_fresh).map(|profile| profile.name.clone()),
-            );
+            if is_fresh {
+                running.extend(Profile::of_check(&check.name).map(|profile| profile.name.clone()));
+            }
         }
         for said in self.said().filter(|said| said.bot_state == Some(BotState::Working)) {
             let is_live = said.comment.login().is_some_and(|login| is_last_sign(login, said.dated()));
@@ -111,7 +127,9 @@ impl<'r, 'a> Signs<'r, 'a> {
     }
 
     fn gave_thumbs_up(&self, bot: &Name) -> bool {
-        self.reactions(Emoji::ThumbsUp).any(|reaction| is_same_bot(&reaction.login, bot))
+        // A known bot that does not react cannot have meant a reaction as its review.
+        let is_its_way = Profile::of_name(bot).is_none_or(|profile| profile.reacts);
+        is_its_way && self.reactions(Emoji::ThumbsUp).any(|reaction| is_same_bot(&reaction.login, bot))
     }
 
     fn has_reviewed(&self, bot: &Name) -> bool {
@@ -150,7 +168,7 @@ impl<'r, 'a> Signs<'r, 'a> {
 
     fn is_waived(&self, bot: &Name) -> bool {
         self.context.comments.iter().any(|said| {
-            said.waives.iter().any(|waived| is_same_bot(waived, bot))
+            said.waives.iter().any(|waived| mean_one_bot(waived, bot))
                 && said.comment.at > self.conversation.authored_at()
                 && self.context.people.objection_to_ack(said).is_none()
         })

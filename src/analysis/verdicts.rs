@@ -12,11 +12,12 @@ use crate::text::verdict::Word;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Work {
     Earlier,
-    /// Today's, before a force push that changed nothing.
+    /// The same changes as now, before a rebase or a change of base.
     Rebased,
     Current,
 }
 
+#[derive(Clone)]
 pub struct GivenVerdict<'a> {
     /// Its comment's index.
     pub index: usize,
@@ -35,6 +36,8 @@ pub struct Verdicts<'a> {
     pub in_force: Vec<GivenVerdict<'a>>,
     /// Every failure, replaced ones too, as an index of the comments.
     pub failures: Vec<usize>,
+    /// Every pass, replaced ones too, oldest first.
+    pub passes: Vec<GivenVerdict<'a>>,
     /// Why a verdict that its speaker meant does not count.
     pub notes: Vec<String>,
 }
@@ -56,7 +59,8 @@ pub fn read<'a>(
     in_order.sort_by_key(|(_, said)| said.dated());
     let mut latest = IndexMap::<Voice<'a>, GivenVerdict<'a>>::new();
     let mut doubts = IndexMap::<Voice<'a>, (&ParsedComment<'a>, String)>::new();
-    let mut failures = Vec::new();
+    let (mut failures, mut passes) = (Vec::new(), Vec::new());
+    let base_changed_at = conversation.base_changed_at();
     for (index, said) in in_order {
         let (speaker, login) = (said.speaker(), said.comment.login());
         let voice = speaker
@@ -76,9 +80,20 @@ pub fn read<'a>(
             has_standing,
         };
 
+        if dismissed {
+            if replaces {
+                latest.swap_remove(&voice);
+            }
+            doubts.swap_remove(&voice);
+            continue;
+        }
+        // Nobody can tell which agent behind a login had second thoughts, so none of its passes stands.
+        if *word != Word::Pass && said.signed.is_none() && login.is_some() {
+            latest.retain(|other, earlier| *other == voice || !earlier.pass || earlier.login != login);
+        }
+
         let mut doubt = None;
         match word {
-            _ if dismissed => drop(replaces.then(|| latest.swap_remove(&voice))),
             Word::Other(text) => {
                 if latest.get(&voice).is_some_and(|earlier| earlier.pass) {
                     latest.swap_remove(&voice);
@@ -99,12 +114,17 @@ pub fn read<'a>(
             Word::Pass if said.comment.altered => doubt = Some("someone else edited the comment last".into()),
             Word::Pass => {
                 let objection = objection_to_pass(said, people);
-                if replaces {
-                    latest.insert(voice, given(true, objection.is_none()));
+                let mut pass = given(true, objection.is_none());
+                let mut staleness = (work != Work::Current).then_some("it is on an earlier commit");
+                if work == Work::Current && base_changed_at >= Some(pass.at) {
+                    pass.work = Work::Rebased;
+                    staleness = Some("the base was changed after it");
                 }
-                doubt = objection
-                    .or((work != Work::Current).then_some("it is on an earlier commit"))
-                    .map(str::to_owned);
+                passes.push(pass.clone());
+                if replaces {
+                    latest.insert(voice, pass);
+                }
+                doubt = objection.or(staleness).map(str::to_owned);
             }
         }
         match doubt.filter(|_| said.is_by_person_or_member() && said.dated() > conversation.authored_at()) {
@@ -120,7 +140,7 @@ pub fn read<'a>(
             said.speaker().map_or("a deleted account", Name::as_str)
         )
     };
-    Verdicts { in_force, failures, notes: doubts.into_values().map(note).collect() }
+    Verdicts { in_force, failures, passes, notes: doubts.into_values().map(note).collect() }
 }
 
 fn word<'s>(said: &'s ParsedComment<'_>) -> Option<&'s Word> {

@@ -3,12 +3,13 @@
 use chrono::TimeDelta;
 use indexmap::IndexSet;
 
+use super::blockers::{self, Blockers, Caller, Who};
 use super::comments::ParsedComment;
 use super::context::{Context, Mode};
 use super::holds::Holds;
 use super::review_findings::{ReviewFinding, Status};
 use super::{checks, quiet, review_bots};
-use crate::model::{CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Team, Time};
+use crate::model::{BlockerKind, CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Team, Time};
 use crate::policy::Merger;
 
 /// `fired` holds the rules that have reported something.
@@ -21,12 +22,13 @@ pub fn decide(context: &Context<'_>, fired: &[RuleId]) -> Move {
         .or_else(|| steps.names())
         .or_else(|| steps.escalation())
         .or_else(|| steps.owners_work())
+        .or_else(|| steps.labelled())
         .or_else(|| steps.unreadable())
         .or_else(|| steps.question())
         .or_else(|| steps.contested())
         .or_else(|| steps.review())
-        .or_else(|| steps.held_or_running())
-        .unwrap_or_else(|| steps.merge());
+        .or_else(|| steps.triage())
+        .unwrap_or_else(|| steps.once_reviewed());
     // Nobody waits on a pull request before it is opened, or while it is a draft.
     let ready = context
         .conversation
@@ -44,11 +46,11 @@ struct Steps<'r, 'a> {
 
 fn falls_to<'n>(side: Side, next: impl IntoIterator<Item = &'n Name>, task: Task, since: Time) -> Move {
     let next: IndexSet<&Name> = next.into_iter().collect();
-    Move { task, side, next: next.into_iter().cloned().collect(), since }
+    Move { task, side, next: next.into_iter().cloned().collect(), since, blockers: Vec::new() }
 }
 
 fn nobody(task: Task, since: Time) -> Move {
-    Move { task, side: Side::None, next: Vec::new(), since }
+    Move { task, side: Side::None, next: Vec::new(), since, blockers: Vec::new() }
 }
 
 impl Steps<'_, '_> {
@@ -109,7 +111,8 @@ impl Steps<'_, '_> {
         let is_called = |name: &&Name| {
             last.mentions.contains(name) && last.speaker() != Some(name) && !context.is_named(name)
         };
-        let called: Vec<&Name> = escalation.iter().filter(is_called).collect();
+        let called: Vec<&Name> =
+            escalation.iter().chain(&context.policy.maintainers).filter(is_called).collect();
         (!called.is_empty()).then(|| falls_to(Side::Maintainer, called, Task::AnswerCall, last.comment.at))
     }
 
@@ -136,6 +139,12 @@ impl Steps<'_, '_> {
             .map(|finding| finding.at)
             .min()?;
         Some(self.owners(Task::AnswerFindings, since))
+    }
+
+    fn labelled(&self) -> Option<Move> {
+        let labels = self.context.pull.details.labels.as_deref()?;
+        self.context.policy.owner_label(labels)?;
+        Some(self.owners(Task::AnswerLabel, self.committed))
     }
 
     fn unreadable(&self) -> Option<Move> {
@@ -198,37 +207,73 @@ impl Steps<'_, '_> {
             let request = context.conversation.and_then(|conversation| conversation.last_event(is_theirs));
             request.map_or(self.committed, |request| request.at.max(self.committed))
         };
-        match awaited.iter().map(asked_at).min() {
-            Some(since) => Some(falls_to(Side::Reviewer, &awaited, Task::Review, since)),
-            None => context
-                .people
-                .reviewers
-                .is_empty()
-                .then(|| self.maintainers(Task::Triage, context.pull.created_at)),
-        }
+        let since = awaited.iter().map(asked_at).min()?;
+        Some(falls_to(Side::Reviewer, &awaited, Task::Review, since))
     }
 
-    fn held_or_running(&self) -> Option<Move> {
-        let (context, pull, policy) = (self.context, self.context.pull, self.context.policy);
-        let Holds { hold_label, parent, bots } = Holds::of(context);
-        if hold_label.is_some() {
+    fn triage(&self) -> Option<Move> {
+        let context = self.context;
+        let wants_a_reviewer = !context.pull.armed && !context.policy.disabled.contains(&RuleId::Unassigned);
+        (wants_a_reviewer && context.people.reviewers.is_empty())
+            .then(|| self.maintainers(Task::Triage, context.pull.created_at))
+    }
+
+    /// The rows for a pull request whose review is over.
+    fn once_reviewed(&self) -> Move {
+        let context = self.context;
+        let holds = Holds::of(context);
+        if let Some(held) = self.held(&holds) {
+            return held;
+        }
+        if holds.parent.is_some() {
+            return nobody(Task::WaitForParent, self.passed_at());
+        }
+        // The gate declines while anyone with standing has failed earlier work, so "merge it" would not be true.
+        let critics = context.earlier_critics();
+        if !critics.is_empty() {
+            return falls_to(Side::Reviewer, &critics, Task::Review, self.committed);
+        }
+        let blockers = blockers::find(context, Caller::Sweep);
+        self.blocked(&blockers).or_else(|| self.running(&holds, &blockers)).unwrap_or_else(|| self.merge())
+    }
+
+    fn held(&self, holds: &Holds<'_>) -> Option<Move> {
+        if holds.hold_label.is_some() {
             return Some(self.maintainers(Task::LiftHold, self.committed));
         }
-
-        let pushed = context.conversation?.last_pushed_at().max(pull.created_at);
+        let (context, bots) = (self.context, &holds.bots);
+        let pushed = context.conversation?.last_pushed_at().max(context.pull.created_at);
         let is_overdue = context.now - pushed >= review_bots::PATIENCE && bots.running.is_empty();
-        if bots.missing.iter().any(|bot| is_overdue || bots.has_skipped(bot)) {
-            return Some(self.maintainers(Task::ChaseBot, self.committed));
-        }
+        let needs_chasing = bots.missing.iter().any(|bot| is_overdue || bots.has_skipped(bot));
+        needs_chasing.then(|| self.maintainers(Task::ChaseBot, self.committed))
+    }
+
+    fn blocked(&self, blockers: &Blockers) -> Option<Move> {
+        let first = blockers.found.first()?;
+        let (kind, since) = (first.blocker.kind, first.since.unwrap_or(self.passed_at()));
+        let turn = match &first.who {
+            Who::Owners => self.owners(Task::Unblock(kind), since),
+            Who::Maintainers => self.maintainers(Task::Unblock(kind), since),
+            Who::Reviewers(names) if kind == BlockerKind::Remark => {
+                falls_to(Side::Reviewer, names, Task::WeighRemark, since)
+            }
+            Who::Reviewers(names) => falls_to(Side::Reviewer, names, Task::Unblock(kind), since),
+            Who::Nobody => nobody(Task::WaitForDependency, since),
+        };
+        Some(Move { blockers: blockers.list(), ..turn })
+    }
+
+    fn running(&self, holds: &Holds<'_>, blockers: &Blockers) -> Option<Move> {
+        let (context, pull) = (self.context, self.context.pull);
         let active = quiet::last_activity(context);
-        let is_quiet = TimeDelta::from_std(policy.quiet_period)
+        let is_quiet = TimeDelta::from_std(context.policy.quiet_period)
             .is_ok_and(|period| period.is_zero() || context.now - active >= period);
-        if parent.is_some() {
-            Some(nobody(Task::WaitForParent, self.passed_at()))
-        } else if context.checks.state == CheckState::Running {
+        if context.checks.state == CheckState::Running || blockers.awaits_a_check {
             Some(nobody(Task::WaitForChecks, self.committed))
-        } else if !bots.running.is_empty() || !bots.missing.is_empty() {
+        } else if !holds.bots.running.is_empty() || !holds.bots.missing.is_empty() {
             Some(nobody(Task::WaitForBot, self.committed))
+        } else if pull.status.as_ref().is_some_and(|status| status.conflict.is_none()) {
+            Some(nobody(Task::WaitForMergeability, self.committed))
         } else if pull.armed {
             Some(nobody(Task::Merging, self.passed_at()))
         } else {

@@ -59,9 +59,13 @@ impl Console {
             by_cause.entry(&problem.failure).or_default().extend(problem.place());
         }
         for (failure, places) in by_cause {
+            // Someone must finish by hand what a stopped run or a failed write left undone, so each place is named.
+            let needs_a_hand = matches!(failure.kind, ProblemKind::Interrupted | ProblemKind::Write);
             match places.len() {
                 0 => self.problem(failure),
-                1..=MOST_PLACES => self.problem(&format_args!("{}: {failure}", places.join(", "))),
+                count if count <= MOST_PLACES || needs_a_hand => {
+                    self.problem(&format_args!("{}: {failure}", places.join(", ")))
+                }
                 count => self.problem(&format_args!(
                     "{} and {} more: {failure}",
                     places[..MOST_PLACES].join(", "),

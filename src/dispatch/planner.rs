@@ -70,7 +70,11 @@ pub fn plan(snapshot: &Snapshot, options: &Options<'_>) -> Dispatch {
     open.sort_by(|a, b| (&a.repo, a.number).cmp(&(&b.repo, b.number)));
     let how_to_start = "with no ledger and no pins everyone is a stranger, so only named reviewers are invited; run `pr-sweep ledger build \
                         --output .github/agent/trust-ledger.json` and commit it, or pin levels in sweep.trust";
-    let notes = report.all_notes().into_iter().chain(untrusting.then(|| how_to_start.into())).collect();
+    let notes = report
+        .all_notes()
+        .into_iter()
+        .chain((untrusting && !open.is_empty()).then(|| how_to_start.into()))
+        .collect();
     Dispatch {
         version: OUTPUT_VERSION,
         complete: report.complete,

@@ -7,9 +7,11 @@ use super::decision::{Decision, Reason};
 use super::obstacle;
 use super::run::Run;
 use super::{needs, notes};
+use crate::analysis::blockers::{self, Blockers, Caller};
 use crate::analysis::{self, Context, Holds};
 use crate::model::{
-    Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot, Target, Time, Waiting,
+    BlockerKind, CheckState, Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot,
+    Target, Time, Waiting,
 };
 
 use crate::rules;
@@ -53,19 +55,27 @@ fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
     decision.period = context.policy.quiet_period;
     let is_off = decision.period.is_zero();
     let holds = Holds::of(context);
-    if !is_off && !run.options.lacks_label(pull) {
+    let is_asked_for = !run.options.lacks_label(pull);
+    let caller = Caller::Gate { label: run.options.label.as_deref() };
+    let blockers = if is_asked_for { blockers::find(context, caller) } else { Blockers::default() };
+    decision.blockers = blockers.list();
+    decision.blocked_on = blockers.found.first().map(|found| found.who.clone());
+    decision.conflict = pull.conflict();
+    decision.checks = context.checks.clone();
+    decision.owners = context.people.owners.iter().cloned().collect();
+    if !is_off && is_asked_for {
         let hits = rules::unaddressed_findings(context).into_iter();
         decision.findings =
             hits.map(|hit| hit.into_finding(RuleId::UnaddressedFinding, None, pull)).collect();
         let remaining =
             TimeDelta::from_std(decision.period).unwrap_or_default() - (context.now - last_activity(context));
         decision.remaining_seconds = (remaining.num_milliseconds().max(0) as u64).div_ceil(1000);
-        decision.notes = notes::about_the_pull_request(context, &holds.bots);
+        decision.notes = notes::about_the_pull_request(context, &holds.bots, &blockers);
     }
-    decision.warnings = notes::about_the_set_up(pull, run);
+    decision.warnings = notes::about_the_set_up(context, &blockers, run);
     decision.next = who_answers(context);
 
-    let mut obstacles = obstacle::all(context, &holds, decision.remaining_seconds == 0, run);
+    let mut obstacles = obstacle::all(context, &holds, &blockers, decision.remaining_seconds == 0, run);
     obstacles
         .retain(|obstacle| !is_off || (run.options.label.is_some() && !obstacle.is_about_the_conversation()));
     let awaited: IndexSet<&Name> = obstacles.iter().flat_map(|obstacle| obstacle.awaited()).collect();
@@ -74,6 +84,10 @@ fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
         Some(obstacle) => decision.decline(obstacle),
         None if is_off => decision.set_reason(Reason::Disabled),
         None => decision.set_reason(Reason::QuietAndClean),
+    }
+    // A decline removes the arm, so an arm that has not taken effect is no longer worth a word.
+    if !decision.is_clear() && context.checks.state != CheckState::Running {
+        decision.blockers.retain(|blocker| blocker.kind != BlockerKind::Stuck);
     }
 }
 
@@ -88,5 +102,5 @@ fn who_answers(context: &Context<'_>) -> Vec<Name> {
 /// A sweep's snapshot has no pushes, but each of them moves `updatedAt`.
 fn last_activity(context: &Context<'_>) -> Time {
     let seen = analysis::quiet::last_activity(context);
-    if context.pull.has(Fact::Activity) { seen } else { seen.max(context.pull.updated_at) }
+    if context.pull.has(&Fact::Activity) { seen } else { seen.max(context.pull.updated_at) }
 }

@@ -7,7 +7,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::obstacle::Obstacle;
-use crate::model::{Failure, Finding, Link, Name, Number, OUTPUT_VERSION, Oid, Problem, RepoName, Target};
+use crate::analysis::blockers::Who;
+use crate::model::{
+    Blocker, BlockerKind, CheckState, CheckSummary, Failure, Finding, Link, Name, Number, OUTPUT_VERSION,
+    Oid, Problem, RepoName, Target,
+};
 
 /// `--wait` gives up after this many periods, or a chatty bot could hold a runner for ever.
 const MOST_PERIODS: u32 = 3;
@@ -27,6 +31,7 @@ pub enum Reason {
     Findings,
     ChangesRequested,
     Stacked,
+    Blocked,
     ReviewRunning,
     NotQuiet,
     QuietCap,
@@ -49,10 +54,18 @@ impl From<&Obstacle> for Reason {
             Obstacle::NotReady => Self::NotReady,
             Obstacle::HeadMoved => Self::HeadMoved,
             Obstacle::Unlabelled => Self::Ineligible,
-            Obstacle::HoldLabel(_) | Obstacle::DisarmedBy(_) | Obstacle::DroppedByQueue => Self::Held,
+            Obstacle::HoldLabel(_)
+            | Obstacle::OwnerLabel(_)
+            | Obstacle::DisarmedBy(_)
+            | Obstacle::DroppedByQueue => Self::Held,
             Obstacle::Findings => Self::Findings,
             Obstacle::ChangesRequested(_) => Self::ChangesRequested,
-            Obstacle::Stacked(_) => Self::Stacked,
+            Obstacle::Stacked(_) | Obstacle::InGitHubStack => Self::Stacked,
+            Obstacle::Blocked(blocker, _) => match blocker.kind {
+                BlockerKind::Base => Self::Stacked,
+                BlockerKind::Check => Self::Checks,
+                _ => Self::Blocked,
+            },
             Obstacle::ReviewRunning(_) => Self::ReviewRunning,
             Obstacle::NotQuiet => Self::NotQuiet,
             Obstacle::NeverQuiet => Self::QuietCap,
@@ -61,13 +74,14 @@ impl From<&Obstacle> for Reason {
             Obstacle::FailingChecks(_)
             | Obstacle::CancelledChecks(_)
             | Obstacle::RunningChecks
+            | Obstacle::ShadowedChecks(_)
             | Obstacle::ForkWithoutChecks
             | Obstacle::UnreadableChecks => Self::Checks,
         }
     }
 }
 
-/// What `--apply` did. `ready` is that it could merge right now, so that GitHub would not arm it.
+/// What `--apply` did, or would do. `ready` is that it could merge right now, so that GitHub would not arm it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
@@ -98,6 +112,13 @@ pub struct Decision {
     pub findings: Vec<Finding>,
     /// The reviewers and bots whose word it waits for.
     pub awaited: Vec<Name>,
+    /// What still keeps it from merging, also when the gate is clear.
+    pub blockers: Vec<Blocker>,
+    /// Null while GitHub has not worked it out.
+    pub conflict: Option<bool>,
+    pub checks: CheckSummary,
+    /// What a dry run would have done with `--apply`.
+    pub planned: Vec<Action>,
     pub actions: Vec<Action>,
     problems: Vec<Problem>,
     pub notes: Vec<String>,
@@ -109,9 +130,14 @@ pub struct Decision {
     pub period: Duration,
     #[serde(skip)]
     obstacle: Option<Obstacle>,
-    /// Who answers for the pull request now.
+    /// Who must answer the findings.
     #[serde(skip)]
     pub next: Vec<Name>,
+    #[serde(skip)]
+    pub owners: Vec<Name>,
+    /// Whose move the first blocker is.
+    #[serde(skip)]
+    pub blocked_on: Option<Who>,
     #[serde(skip)]
     pub was_armed: bool,
     /// Notes on the token and the repository, which a pass gives once for all.
@@ -133,6 +159,12 @@ impl Decision {
             findings: Vec::new(),
             awaited: Vec::new(),
             actions: Vec::new(),
+            blockers: Vec::new(),
+            conflict: None,
+            checks: CheckSummary::default(),
+            planned: Vec::new(),
+            owners: Vec::new(),
+            blocked_on: None,
             problems: Vec::new(),
             notes: Vec::new(),
             url: None,
@@ -163,6 +195,11 @@ impl Decision {
 
     pub fn is_clear(&self) -> bool {
         self.clear
+    }
+
+    /// Whether something will keep it from merging even if it is armed.
+    pub fn cannot_merge_yet(&self) -> bool {
+        self.conflict == Some(true) || self.checks.state == CheckState::Failing || !self.blockers.is_empty()
     }
 
     pub fn problems(&self) -> &[Problem] {

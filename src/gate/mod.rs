@@ -16,7 +16,7 @@ pub use decide::{decide, decide_on};
 pub use decision::{Action, Decision, Reason};
 pub use needs::to_read;
 pub use obstacle::Obstacle;
-pub use options::{Acting, Options};
+pub use options::Options;
 pub use pass::Pass;
 pub use plan::{MergePlan, Step, is_left_alone, merge_plan, plan};
 pub use run::Run;

@@ -1,7 +1,9 @@
 //! Which facts the gate reads.
 
 use super::options::Options;
-use crate::model::{Fact, Needs, Overall, PullRequest, ReviewState};
+use crate::analysis::Context;
+use crate::analysis::blockers::{self, Caller};
+use crate::model::{Fact, Needs, Overall, PullRequest};
 use crate::policy::Policy;
 use crate::rules;
 
@@ -14,22 +16,20 @@ pub fn to_read(policy: Option<&Policy>, pull: &PullRequest, options: &Options) -
             needs.insert(Fact::Activity);
         }
     }
-    let is_labelled = options.label.is_none() || (pull.has(Fact::Labels) && !options.lacks_label(pull));
+    let is_labelled = options.label.is_none() || (pull.has(&Fact::Labels) && !options.lacks_label(pull));
     let Some(policy) = policy.filter(|_| is_labelled) else { return needs };
 
     needs.extend(required(policy, pull, options));
-    needs.extend(rules::to_judge_review(policy, pull));
-    needs.extend([Fact::Activity, Fact::Parent, Fact::Reactions]);
-    if !policy.hold_labels.is_empty() {
+    needs.extend([Fact::Activity, Fact::Parent, Fact::Reactions, Fact::MergeState, Fact::MergeSettings]);
+    if !policy.hold_labels.is_empty() || policy.may_have_owner_label {
         needs.insert(Fact::Labels);
     }
     if pull.status.as_ref().is_some_and(|status| status.checks.overall != Overall::None) {
         needs.insert(Fact::CheckList);
     }
-    let mut reviews = pull.details.conversation.iter().flat_map(|conversation| &conversation.reviews);
-    if options.may_arm() || reviews.any(|review| review.state == ReviewState::ChangesRequested) {
-        needs.insert(Fact::Mergeability);
-    }
+    let context = Context::audit(pull, policy, pull.details.read_at);
+    needs.extend(rules::to_judge_findings(&context));
+    needs.extend(blockers::find(&context, Caller::Gate { label: options.label.as_deref() }).needs);
     needs
 }
 

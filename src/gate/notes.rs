@@ -1,12 +1,13 @@
 //! What does not change the answer, but someone who relies on it should know.
 
 use super::run::Run;
+use crate::analysis::Context;
+use crate::analysis::blockers::{Blockers, Hidden};
 use crate::analysis::review_bots::ReviewBots;
-use crate::analysis::{Context, checks};
-use crate::model::{CheckState, Fact, Login, PullRequest, State};
+use crate::model::{Fact, Login, State};
 use crate::text::phrase::count;
 
-pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots) -> Vec<String> {
+pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots, blockers: &Blockers) -> Vec<String> {
     let pull = context.pull;
     let mut notes: Vec<String> = context.notes().cloned().collect();
     let open_findings = context.unaddressed().count();
@@ -21,29 +22,29 @@ pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots) -> Vec<S
             "{bot} did not review this work, by its own notice; list it in findings.await to hold out for it"
         ));
     }
-    if pull.status.as_ref().is_some_and(|status| status.conflict == Some(true)) {
-        notes.push("it conflicts with its base, so it cannot merge".into());
-    }
-    if context.checks.state == CheckState::Failing {
-        notes.push("a check is failing".into());
-    }
-    if !pull.has(Fact::Labels) && !pull.has(Fact::Activity) && pull.details.failures.is_empty() {
+    let is_from_a_snapshot = !pull.has(&Fact::Activity) && pull.details.failures.is_empty();
+    if is_from_a_snapshot && !pull.has(&Fact::Labels) {
         notes.push("the snapshot holds no labels for it, so a hold label cannot be seen".into());
+    }
+    if is_from_a_snapshot && !pull.lacks(&blockers.needs).is_empty() {
+        notes.push("the snapshot does not hold all that its blockers depend on, so it may have more".into());
     }
     notes
 }
 
 /// What is wrong with the token or the repository, and so with every pull request there.
-pub fn about_the_set_up(pull: &PullRequest, run: &Run) -> Vec<String> {
-    let mut notes = Vec::new();
-    if checks::are_hidden(pull) {
-        notes.push("the token may not read every check; grant it checks: read and statuses: read".into());
+pub fn about_the_set_up(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Vec<String> {
+    let mut hidden = blockers.hidden.clone();
+    hidden.extend(Hidden::among_checks(context));
+    let mut notes: Vec<String> = hidden.iter().map(Hidden::to_string).collect();
+    let Some(settings) = context.pull.merge_settings() else { return notes };
+    if run.options.no_arm {
+        return notes;
     }
-    let Some(mergeability) = pull.mergeability().filter(|_| run.options.may_arm()) else { return notes };
-    if mergeability.has_queue && run.state.viewer == Some(Login::new("github-actions")) {
+    if settings.has_queue && run.state.viewer == Some(Login::new("github-actions")) {
         notes.push("a merge queue runs no checks for what the workflow's own token puts in it, so the entry will stall; use an app's token".into());
     }
-    if !mergeability.auto_merge_allowed && !mergeability.has_queue && !run.options.merges_if_ready() {
+    if !settings.auto_merge_allowed && !settings.has_queue && !run.options.merge_if_ready {
         notes.push("the repository does not allow auto-merge, so nothing can be armed; allow it, or pass --merge-if-ready".into());
     }
     notes

@@ -2,8 +2,11 @@
 
 use super::run::Run;
 
+use crate::analysis::blockers::{Blockers, Who};
 use crate::analysis::{Context, Holds, checks};
-use crate::model::{CheckState, EventKind, Login, Name, Number, Outcome, Overall, Readiness};
+use crate::model::{
+    Blocker, BlockerKind, CheckState, EventKind, Login, MergeState, Name, Number, Outcome, Overall,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
@@ -11,12 +14,16 @@ pub enum Obstacle {
     HeadMoved,
     Unlabelled,
     HoldLabel(String),
+    OwnerLabel(String),
     /// `None` is a deleted account.
     DisarmedBy(Option<Login>),
     DroppedByQueue,
     Findings,
     ChangesRequested(Vec<Name>),
     Stacked(Number),
+    /// It is in one of GitHub's own stacks.
+    InGitHubStack,
+    Blocked(Blocker, Who),
     ReviewRunning(Vec<String>),
     NotQuiet,
     NeverQuiet,
@@ -26,6 +33,8 @@ pub enum Obstacle {
     FailingChecks(Vec<String>),
     CancelledChecks(Vec<String>),
     RunningChecks,
+    /// Jobs that failed or are running, which a job of the same name may or may not have replaced.
+    ShadowedChecks(Vec<String>),
     ForkWithoutChecks,
     UnreadableChecks,
 }
@@ -53,50 +62,82 @@ impl Obstacle {
 }
 
 /// Every obstacle, in the order in which they decide.
-pub fn all(context: &Context<'_>, holds: &Holds<'_>, is_quiet: bool, run: &Run) -> Vec<Obstacle> {
+pub fn all(
+    context: &Context<'_>,
+    holds: &Holds<'_>,
+    blockers: &Blockers,
+    is_quiet: bool,
+    run: &Run,
+) -> Vec<Obstacle> {
     let pull = context.pull;
-    let Holds { hold_label, parent, bots } = holds;
+    let Holds { hold_label, owner_label, parent, bots } = holds;
     let obstacles = [
         (!run.is_open(pull)).then_some(Obstacle::NotReady),
         run.has_moved(pull).then_some(Obstacle::HeadMoved),
         run.options.lacks_label(pull).then_some(Obstacle::Unlabelled),
         hold_label.cloned().map(Obstacle::HoldLabel),
+        owner_label.cloned().map(Obstacle::OwnerLabel),
         stopped_by_another(context, run),
         context.unaddressed().next().map(|_| Obstacle::Findings),
         changes_requested(context, run),
         parent.map(Obstacle::Stacked),
+        run.state.refused_as_stacked.then_some(Obstacle::InGitHubStack),
+        blocked(context, blockers, run),
         (!bots.running.is_empty()).then(|| Obstacle::ReviewRunning(bots.running.iter().cloned().collect())),
         (!is_quiet).then_some(Obstacle::NotQuiet),
         (!bots.missing.is_empty()).then(|| Obstacle::NotReviewed(bots.missing.clone())),
         no_verdict(context, run),
-        unsound_checks(context, run),
+        unsound_checks(context, blockers, run),
     ];
     obstacles.into_iter().flatten().collect()
 }
 
+/// The first blocker that is the gate's to enforce.
+fn blocked(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Option<Obstacle> {
+    use BlockerKind::*;
+    let would_merge_directly = run.options.merge_if_ready && run.could_merge_now(context.pull);
+    let found = blockers.found.iter().find(|found| match found.blocker.kind {
+        Base => true,
+        Depends | Changed | Remark | Paths | Workflows => run.options.enforces_blockers(),
+        // GitHub holds an armed pull request for these. A token that may bypass the rules is not held.
+        Threads | Approvals | Behind => would_merge_directly,
+        Queue | Check | Stuck => false,
+    })?;
+    Some(Obstacle::Blocked(found.blocker.clone(), found.who.clone()))
+}
+
 /// The next pass must not undo someone's "Disable auto-merge", or feed a merge queue what it has just dropped.
 fn stopped_by_another(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
-    let conversation = context
-        .conversation
-        .filter(|_| run.options.label.is_some() && !context.pull.armed && context.pull.merged_at.is_none())?;
+    if run.options.label.is_none() || context.pull.armed || context.pull.merged_at.is_some() {
+        return None;
+    }
+    let conversation = context.conversation?;
     let last = conversation.events().rfind(|event| match &event.kind {
-        EventKind::Disarmed | EventKind::Dequeued => event.actor.is_none() || event.actor != run.state.viewer,
+        EventKind::Disarmed | EventKind::Dequeued { .. } => {
+            event.actor.is_none() || event.actor != run.state.viewer
+        }
         EventKind::Labelled { label } => run.options.is_label(label),
         kind => *kind == EventKind::Armed,
     })?;
+    if last.at <= conversation.last_pushed_at().max(conversation.anchors.head().at) {
+        return None;
+    }
     match last.kind {
-        _ if last.at <= conversation.last_pushed_at().max(conversation.anchors.head().at) => None,
         EventKind::Disarmed => Some(Obstacle::DisarmedBy(last.actor.clone())),
-        EventKind::Dequeued => Some(Obstacle::DroppedByQueue),
+        EventKind::Dequeued { .. } => Some(Obstacle::DroppedByQueue),
         _ => None,
     }
 }
 
-/// Without a label it is left to branch protection, wherever that is known to be in the way.
+/// GitHub knows nothing of a failing verdict in a comment. Without a label, a review is left to branch protection.
 fn changes_requested(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
-    let objectors = context.objectors();
-    let is_ours_to_enforce = run.options.label.is_some() || run.readiness(context.pull) != Readiness::Blocked;
-    (is_ours_to_enforce && !objectors.is_empty()).then_some(Obstacle::ChangesRequested(objectors))
+    let is_blocked = matches!(run.merge_state(context.pull), MergeState::Blocked | MergeState::Behind);
+    let mut critics = context.earlier_critics();
+    if run.options.label.is_none() && is_blocked {
+        let by_review = context.objectors();
+        critics.retain(|name| !by_review.contains(name));
+    }
+    (!critics.is_empty()).then_some(Obstacle::ChangesRequested(critics))
 }
 
 fn no_verdict(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
@@ -109,29 +150,43 @@ fn no_verdict(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
 }
 
 /// Auto-merge waits for checks by itself. A direct merge does not.
-fn unsound_checks(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
+fn unsound_checks(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Option<Obstacle> {
     let pull = context.pull;
-    let read =
-        &pull.status.as_ref().filter(|_| run.options.merges_if_ready() && run.could_merge_now(pull))?.checks;
+    let would_merge_directly = run.options.merge_if_ready && run.could_merge_now(pull);
+    if !would_merge_directly {
+        return None;
+    }
+    let read = &pull.status.as_ref()?.checks;
     let counted = checks::counted(pull, context.policy);
     let named = |outcome| {
         let matching = counted.iter().filter(|check| check.outcome == outcome);
         matching.map(|check| check.name.clone()).collect::<Vec<_>>()
     };
-    let cancelled = named(Outcome::Cancelled);
+    if context.checks.state == CheckState::Failing {
+        return Some(Obstacle::FailingChecks(named(Outcome::Failed)));
+    }
+    if !named(Outcome::Cancelled).is_empty() {
+        return Some(Obstacle::CancelledChecks(named(Outcome::Cancelled)));
+    }
+    if context.checks.state == CheckState::Running || blockers.awaits_a_check {
+        return Some(Obstacle::RunningChecks);
+    }
+    if let Some(missing) = blockers.found.iter().find(|found| found.blocker.kind == BlockerKind::Check) {
+        return Some(Obstacle::Blocked(missing.blocker.clone(), missing.who.clone()));
+    }
+
+    let is_unstable = run.merge_state(pull) == MergeState::Unstable;
+    let shadowed = checks::shadowed(pull, context.policy);
+    if is_unstable && !shadowed.is_empty() {
+        return Some(Obstacle::ShadowedChecks(shadowed.into_iter().cloned().collect()));
+    }
     let sees_none = checks::are_hidden(pull)
         && read.list.as_ref().is_none_or(Vec::is_empty)
         && read.overall != Overall::Success;
+    if sees_none && (pull.is_fork() || is_unstable) {
+        return Some(Obstacle::UnreadableChecks);
+    }
     let has_passed_one = !named(Outcome::Passed).is_empty()
         || (counted.is_empty() && read.partial && read.overall == Overall::Success);
-    match context.checks.state {
-        CheckState::Failing => Some(Obstacle::FailingChecks(named(Outcome::Failed))),
-        _ if !cancelled.is_empty() => Some(Obstacle::CancelledChecks(cancelled)),
-        CheckState::Running => Some(Obstacle::RunningChecks),
-        _ if sees_none && (pull.is_fork() || run.readiness(pull) == Readiness::Unstable) => {
-            Some(Obstacle::UnreadableChecks)
-        }
-        _ if pull.is_fork() && !has_passed_one => Some(Obstacle::ForkWithoutChecks),
-        _ => None,
-    }
+    (pull.is_fork() && !has_passed_one).then_some(Obstacle::ForkWithoutChecks)
 }

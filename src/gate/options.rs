@@ -13,13 +13,9 @@ pub struct Options {
     pub require_verdict: bool,
     /// The label by which a pull request asks to be merged.
     pub label: Option<String>,
-    /// `None` changes nothing on GitHub.
-    pub acting: Option<Acting>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Acting {
-    pub may_arm: bool,
+    /// Whether to carry the plan out. A dry run makes the same plan, and only prints it.
+    pub apply: bool,
+    pub no_arm: bool,
     pub merge_if_ready: bool,
     pub method: Option<MergeMethod>,
 }
@@ -29,12 +25,9 @@ impl Options {
     pub fn policy(&self, repository: &Repository) -> Result<Policy, Failure> {
         Ok(Policy::of(repository)?.with_flags(Flags { quiet_period: self.period }))
     }
-    pub fn may_arm(&self) -> bool {
-        self.acting.is_some_and(|acting| acting.may_arm)
-    }
-
-    pub fn merges_if_ready(&self) -> bool {
-        self.acting.is_some_and(|acting| acting.merge_if_ready)
+    /// Whether the gate is all that stands before a merge, so that it must enforce what GitHub does not.
+    pub(super) fn enforces_blockers(&self) -> bool {
+        self.label.is_some() || self.merge_if_ready || self.require_verdict
     }
 
     /// Whether it is known not to have the label that was asked for.

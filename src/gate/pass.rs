@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::decision::Decision;
-use crate::model::{OUTPUT_VERSION, Problem, RepoName};
+use crate::model::{OUTPUT_VERSION, Problem, RepoName, Repository};
+use crate::policy::any_label;
+use crate::text::phrase;
 
 /// The output of `pr-sweep gate --label L --format json` for repositories.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -27,7 +29,7 @@ pub struct Pass {
 impl Pass {
     pub fn new(
         label: &str,
-        repositories: usize,
+        repositories: &[Repository],
         mut decisions: Vec<Decision>,
         mut problems: Vec<Problem>,
     ) -> Self {
@@ -35,7 +37,8 @@ impl Pass {
         problems.extend(decisions.iter().flat_map(|decision| decision.problems().iter().cloned()));
         problems.sort();
         problems.dedup();
-        let notes = warnings(&decisions);
+        let mut notes = warnings(&decisions);
+        notes.extend(unknown_label(label, repositories));
         Self {
             version: OUTPUT_VERSION,
             complete: problems.is_empty(),
@@ -43,13 +46,26 @@ impl Pass {
             problems,
             notes,
             label: label.to_owned(),
-            repositories,
+            repositories: repositories.len(),
         }
     }
 
     pub fn is_complete(&self) -> bool {
         self.complete
     }
+}
+
+/// A misspelt label would select nothing, for ever, and look like a quiet day.
+fn unknown_label(label: &str, repositories: &[Repository]) -> Option<String> {
+    let known: Vec<&Vec<String>> =
+        repositories.iter().map(|repository| repository.labels.as_ref()).collect::<Option<_>>()?;
+    if known.is_empty() || known.iter().any(|labels| any_label(labels, &[label.to_owned()])) {
+        return None;
+    }
+    let hint = phrase::suggestion(label, known.into_iter().flatten().map(String::as_str));
+    Some(format!(
+        "the label {label} exists in none of these repositories{hint}; create it, or correct --label"
+    ))
 }
 
 /// Each once, with the repositories that it is about.

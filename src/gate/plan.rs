@@ -1,5 +1,7 @@
 //! From a decision to the writes that bring a pull request in line with it.
 
+use chrono::TimeDelta;
+
 use super::decision::{Action, Decision, Reason};
 use super::run::Run;
 use crate::model::{EventKind, MergeMethod, PullRequest, State};
@@ -16,6 +18,8 @@ pub enum Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MergePlan {
     Arm(MergeMethod),
+    /// The base has a merge queue, and the repository has no auto-merge to put it there.
+    Enqueue,
     Merge(MergeMethod),
     /// It could merge now, so it cannot be armed, and merging was not asked for.
     Ready,
@@ -23,6 +27,18 @@ pub enum MergePlan {
     Later,
     /// The cause and the remedy.
     Impossible(&'static str),
+}
+
+impl MergePlan {
+    /// What carrying it out is reported as.
+    pub fn action(self) -> Option<Action> {
+        match self {
+            Self::Arm(_) | Self::Enqueue => Some(Action::Armed),
+            Self::Merge(_) => Some(Action::Merged),
+            Self::Ready => Some(Action::Ready),
+            Self::Later | Self::Impossible(_) => None,
+        }
+    }
 }
 
 /// The steps, most urgent first. `pull` is `None` if it could not be read, and `done` is what this run has done to it.
@@ -42,23 +58,31 @@ pub fn plan(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], ru
     if merge_plan(decision, pull, run).is_some() {
         steps.push(Step::ArmOrMerge);
     }
-    let has_comment = pull.and_then(PullRequest::gate_comment).is_some();
-    let needs_comment = match decision.reason() {
-        Reason::Findings => true,
-        Reason::QuietAndClean => has_comment,
-        _ if run.options.label.is_none() => false,
-        Reason::Error | Reason::NotReady => false,
-        Reason::Disabled => has_comment,
-        Reason::NotQuiet | Reason::ReviewRunning => has_comment || done.contains(&Action::Disarmed),
-        _ => true,
-    };
-    if needs_comment {
+    if needs_comment(decision, pull, done, run) {
         steps.push(Step::Comment);
     }
     steps
 }
 
-/// One without the label is, unless the token's own login armed it before the label was taken off.
+fn needs_comment(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], run: &Run) -> bool {
+    let has_comment = pull.and_then(PullRequest::gate_comment).is_some();
+    if run.options.label.is_none() {
+        return decision.reason() == Reason::Findings
+            || (decision.reason() == Reason::QuietAndClean && has_comment);
+    }
+    match decision.reason() {
+        Reason::Error | Reason::NotReady => false,
+        Reason::QuietAndClean | Reason::Disabled => {
+            let is_meant_to_merge = !run.options.no_arm || decision.was_armed;
+            has_comment
+                || (is_meant_to_merge && decision.cannot_merge_yet() && !done.contains(&Action::Merged))
+        }
+        Reason::NotQuiet | Reason::ReviewRunning => has_comment || done.contains(&Action::Disarmed),
+        _ => true,
+    }
+}
+
+/// The gate ignores an unlabelled pull request, unless it armed that pull request itself while the label was on.
 pub fn is_left_alone(pull: &PullRequest, run: &Run) -> bool {
     if !run.options.lacks_label(pull) || run.state.armed {
         return false;
@@ -70,31 +94,43 @@ pub fn is_left_alone(pull: &PullRequest, run: &Run) -> bool {
     let removal = conversation
         .last_event(|kind| matches!(kind, EventKind::Unlabelled { label } if run.options.is_label(label)));
     let armed_at = pull.status.as_ref().and_then(|status| status.armed_at);
-    removal.is_none_or(|removal| armed_at > Some(removal.at))
+    // An arm can land a moment after the read that still saw the label.
+    removal.is_none_or(|removal| armed_at > Some(removal.at + TimeDelta::minutes(1)))
 }
 
-/// `None` if it is not to be let in, or has been.
+/// `None` if the pull request is not to be armed or merged, or already has been.
 pub fn merge_plan(decision: &Decision, pull: Option<&PullRequest>, run: &Run) -> Option<MergePlan> {
-    let acting = run.options.acting.filter(|acting| acting.may_arm && decision.is_clear())?;
+    let (pull, options) = (pull?, &run.options);
     // A disabled gate is clear without asking these.
-    let pull = pull.filter(|pull| pull.state == State::Open && run.is_open(pull) && !run.has_moved(pull))?;
-    let is_queued = pull.status.as_ref().is_some_and(|status| status.queued);
-    if is_queued || (pull.armed && run.options.label.is_some()) {
+    let is_the_expected_work = pull.state == State::Open && run.is_open(pull) && !run.has_moved(pull);
+    if options.no_arm || !decision.is_clear() || !is_the_expected_work {
         return None;
     }
-    let mergeability = pull.mergeability()?;
-    let Some(method) = acting.method.or(mergeability.method) else {
+    if pull.is_queued() || (pull.armed && options.label.is_some()) {
+        return None;
+    }
+    // A snapshot does not hold the settings, so nothing is planned from one.
+    let status = pull.status.as_ref()?;
+    let Some(settings) = status.merge_settings.as_ref()?.known() else {
         return Some(MergePlan::Impossible(
-            "the repository allows no merge method; enable one in its settings",
+            "the token may not read the repository's merge settings; grant it contents: write",
         ));
     };
-    Some(if mergeability.has_queue {
+    let forbidden = status.requirements.as_ref().map_or(&[][..], |required| &required.forbidden_methods);
+    let allowed = settings.methods.iter().copied().find(|method| !forbidden.contains(method));
+    let Some(method) = options.method.or(allowed) else {
+        return Some(MergePlan::Impossible(
+            "the repository and its base's rules allow no merge method in common; enable one",
+        ));
+    };
+    let could_merge_now = run.could_merge_now(pull);
+    Some(if could_merge_now && !settings.has_queue {
+        if options.merge_if_ready { MergePlan::Merge(method) } else { MergePlan::Ready }
+    } else if settings.auto_merge_allowed {
         MergePlan::Arm(method)
-    } else if run.could_merge_now(pull) {
-        if acting.merge_if_ready { MergePlan::Merge(method) } else { MergePlan::Ready }
-    } else if mergeability.auto_merge_allowed {
-        MergePlan::Arm(method)
-    } else if acting.merge_if_ready && run.options.label.is_some() {
+    } else if could_merge_now {
+        MergePlan::Enqueue
+    } else if options.label.is_some() && (options.merge_if_ready || settings.has_queue) {
         MergePlan::Later
     } else {
         MergePlan::Impossible(

@@ -1,7 +1,7 @@
 //! One run of the gate on one pull request: what was asked, and what the run has learnt since.
 
 use super::options::Options;
-use crate::model::{Login, Oid, PullRequest, Readiness, State};
+use crate::model::{Login, MergeState, Oid, PullRequest, State};
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -20,6 +20,8 @@ pub struct RunState {
     pub armed: bool,
     /// Whether GitHub has refused to arm the pull request because it could merge now.
     pub refused_as_ready: bool,
+    /// Whether GitHub has refused it as part of one of its own stacks.
+    pub refused_as_stacked: bool,
 }
 
 impl From<&Options> for Run {
@@ -39,14 +41,21 @@ impl Run {
         expected.is_some_and(|expected| !expected.names(&pull.head))
     }
 
-    pub(super) fn readiness(&self, pull: &PullRequest) -> Readiness {
-        match pull.mergeability().map_or(Readiness::Unknown, |found| found.readiness) {
-            Readiness::Unknown | Readiness::Blocked if self.state.refused_as_ready => Readiness::Unstable,
-            readiness => readiness,
+    pub(super) fn merge_state(&self, pull: &PullRequest) -> MergeState {
+        match pull.merge_state() {
+            read @ (MergeState::Clean | MergeState::Unstable) => read,
+            read => {
+                if self.state.refused_as_ready {
+                    MergeState::Unstable
+                } else {
+                    read
+                }
+            }
         }
     }
 
     pub(super) fn could_merge_now(&self, pull: &PullRequest) -> bool {
-        pull.state == State::Open && matches!(self.readiness(pull), Readiness::Clean | Readiness::Unstable)
+        pull.state == State::Open
+            && matches!(self.merge_state(pull), MergeState::Clean | MergeState::Unstable)
     }
 }

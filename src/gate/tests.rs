@@ -38,7 +38,8 @@ fn with(said: &[Said]) -> PullRequest {
                 path: "a.rs".into(),
                 line: None,
                 hunk: String::new(),
-                resolved_by: None,
+                start_line: None,
+                state: ThreadState::default(),
                 comments: vec![Inline { review: comment.id.clone(), comment }],
             }),
         }

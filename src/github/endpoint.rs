@@ -62,6 +62,24 @@ impl Endpoint {
         }
     }
 
+    /// An Enterprise Server can be older than the schema that the queries were checked against.
+    pub fn is_enterprise_server(&self) -> bool {
+        self.url.path().trim_end_matches('/').ends_with("/api/graphql")
+    }
+
+    /// The address of a REST resource on the same server. Each segment is escaped.
+    pub fn rest(&self, segments: &[&str]) -> Url {
+        let mut url = self.url.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().pop();
+            if self.is_enterprise_server() {
+                path.push("v3");
+            }
+            path.extend(segments);
+        }
+        url
+    }
+
     /// The variables that may hold this endpoint's token, in gh's order.
     pub fn token_variables(&self) -> [&'static str; 2] {
         if self.outright || is_hosted(&self.host) {
@@ -106,6 +124,13 @@ mod tests {
             let endpoint = Endpoint::of_host(host).unwrap();
             assert_eq!((endpoint.url.as_str(), endpoint.token_variables()[0]), (url, variable));
         }
+    }
+
+    #[test]
+    fn rest_calls_stay_on_the_endpoints_server() {
+        let address = |host| Endpoint::of_host(host).unwrap().rest(&["repos", "a/../b?c"]).to_string();
+        assert_eq!(address("github.com"), "https://api.github.com/repos/a%2F..%2Fb%3Fc");
+        assert_eq!(address("git.example"), "https://git.example/api/v3/repos/a%2F..%2Fb%3Fc");
     }
 
     #[test]

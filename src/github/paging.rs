@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Failure, ProblemKind};
+use crate::model::{Failure, ProblemKind, Readable};
 
 /// Far more than any real list needs. It bounds a server whose cursors never end.
 const MAX_PAGES: usize = 2000;
@@ -74,6 +74,14 @@ pub async fn read_on<T>(
 /// A null list or item never means an empty one.
 pub fn present<T>(nodes: Option<Vec<Option<T>>>) -> Result<Vec<T>, Failure> {
     nodes.and_then(|nodes| nodes.into_iter().collect()).ok_or_else(left_out)
+}
+
+/// Turns a refusal into a value, for a fact that a workflow written for an earlier release may not be allowed to read.
+pub fn unless_forbidden<T>(result: Result<T, Failure>) -> Result<Readable<T>, Failure> {
+    match result {
+        Err(failure) if failure.kind == ProblemKind::Forbidden => Ok(Readable::Forbidden),
+        other => other.map(Readable::Known),
+    }
 }
 
 pub fn left_out() -> Failure {

@@ -20,6 +20,16 @@ pub enum PullRequestState {
     Closed,
 }
 
+impl From<PullRequestState> for crate::model::State {
+    fn from(state: PullRequestState) -> Self {
+        match state {
+            PullRequestState::Open => Self::Open,
+            PullRequestState::Merged => Self::Merged,
+            PullRequestState::Closed => Self::Closed,
+        }
+    }
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum IssueOrderField {

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use graphql_client::GraphQLQuery;
 
 use super::paging::left_out;
-use super::wire::{Batcher, Blame, Client, Fault, Load, PERMISSIONS, Reply, Request};
+use super::wire::{Batcher, Blame, Call, Client, Fault, Load, PERMISSIONS, Reply, Request};
 use crate::model::{Failure, MergeMethod, NodeId, Number, ProblemKind, PullRequest, RepoName};
 
-operations!("graphql/mutations.graphql": Arm, Merge, Disarm, Dequeue, AddComment, EditComment);
+operations!("graphql/mutations.graphql": Arm, Enqueue, Merge, Disarm, Dequeue, AddComment, EditComment);
 operations!("graphql/gate.graphql": ArmState);
 
 const TRIES: usize = 3;
@@ -24,6 +24,8 @@ pub enum Attempt {
     Done,
     /// GitHub will not arm a pull request that could merge right now.
     CouldMergeNow,
+    /// It is in one of GitHub's own stacks, which this API cannot arm or merge.
+    InStack,
     BaseMoved(Failure),
     /// A rate limit stopped it, so nothing was done.
     Limited,
@@ -71,6 +73,11 @@ impl<'a> Writer<'a> {
     pub async fn arm(&self, pull: &PullRequest, method: MergeMethod) -> Attempt {
         let variables = arm::Variables { id: pull.id.0.clone(), head: pull.head.clone(), method };
         self.send_once::<Arm>("arm auto-merge", variables).await
+    }
+
+    pub async fn enqueue(&self, pull: &PullRequest) -> Attempt {
+        let variables = enqueue::Variables { id: pull.id.0.clone(), head: pull.head.clone() };
+        self.send_once::<Enqueue>("add it to the merge queue", variables).await
     }
 
     pub async fn merge(&self, pull: &PullRequest, method: MergeMethod) -> Attempt {
@@ -211,6 +218,8 @@ impl<'a> Writer<'a> {
         let says = |words: &str| refusal.message.to_lowercase().contains(words);
         if says("in clean status") || says("in unstable status") {
             Attempt::CouldMergeNow
+        } else if says("part of a stack") || says("stacked pull request") {
+            Attempt::InStack
         } else if says("base branch was modified") {
             Attempt::BaseMoved(failed(what, &refusal, "; run again"))
         } else if says("not allowed") {
@@ -228,7 +237,7 @@ impl<'a> Writer<'a> {
         let body = Q::build_query(variables);
         Request {
             summary: body.operation_name.into(),
-            body: serde_json::json!(body),
+            call: Call::GraphQl(serde_json::json!(body)),
             points: 1,
             timeout: self.client.limits.timeout,
             budget: None,

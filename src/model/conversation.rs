@@ -138,11 +138,41 @@ pub struct Thread {
     pub path: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub line: Option<u32>,
+    /// The first line, if it covers several.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub start_line: Option<u32>,
     /// The last few lines of the diff there.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hunk: String,
-    pub resolved_by: Option<Login>,
+    #[serde(flatten)]
+    pub state: ThreadState,
     pub comments: Vec<Inline>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ThreadState {
+    /// `None` if it is not resolved, or the account that resolved it was deleted.
+    pub resolved_by: Option<Login>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resolved: bool,
+    /// Whether the lines that it is on have changed since.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outdated: bool,
+}
+
+impl ThreadState {
+    /// Earlier releases stored only who resolved a thread.
+    pub fn is_resolved(&self) -> bool {
+        self.resolved || self.resolved_by.is_some()
+    }
+}
+
+/// A thread on earlier work whose comments were not read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnreadThread {
+    pub id: NodeId,
+    #[serde(flatten)]
+    pub state: ThreadState,
 }
 
 /// What only the gate reads.
@@ -179,6 +209,8 @@ pub struct Conversation {
     pub reviews: Vec<Review>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub threads: Vec<Thread>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unread_threads: Vec<UnreadThread>,
 }
 
 impl Conversation {
@@ -195,6 +227,16 @@ impl Conversation {
             self.last_event(|kind| matches!(kind, EventKind::ForcePushed { .. })).map(|event| event.at);
         let pushed = self.activity.as_ref().and_then(|activity| activity.newest_pushed_at);
         forced.into_iter().chain(pushed).fold(self.anchors.newest_own().at, Time::max)
+    }
+
+    pub fn thread_states(&self) -> impl Iterator<Item = &ThreadState> {
+        let unread = self.unread_threads.iter().map(|thread| &thread.state);
+        self.threads.iter().map(|thread| &thread.state).chain(unread)
+    }
+
+    /// When someone last chose another base.
+    pub fn base_changed_at(&self) -> Option<Time> {
+        self.last_event(|kind| *kind == EventKind::BaseChanged).map(|event| event.at)
     }
 
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {

@@ -7,7 +7,7 @@ use super::{Login, Oid, Time, is_default};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub at: Time,
-    /// Read only where it matters who did it.
+    /// Read only where it matters who did it. For a label that was added, only a person is recorded.
     #[serde(default, skip_serializing_if = "is_default")]
     pub actor: Option<Login>,
     #[serde(flatten)]
@@ -19,6 +19,8 @@ pub struct Event {
 pub enum EventKind {
     MarkedReady,
     Reopened,
+    /// Someone chose another base. GitHub's own move, after a parent merges, is another event.
+    BaseChanged,
     /// A commit is `None` if it is gone.
     ForcePushed {
         before: Option<Oid>,
@@ -37,7 +39,10 @@ pub enum EventKind {
     /// Auto-merge was enabled, or it was put in the merge queue.
     Armed,
     Disarmed,
-    Dequeued,
+    Dequeued {
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: Option<String>,
+    },
     #[serde(other)]
     Other,
 }

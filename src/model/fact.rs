@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 
-use super::{Failure, Parent, ProblemKind, PullRequest, Time};
+use super::{Failure, Login, Oid, Parent, ProblemKind, PullRequest, Reference, Time};
 
 pub type Needs = BTreeSet<Fact>;
 
 /// Each prints as what a problem calls it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Fact {
     /// What was said since the last authored commit.
     #[strum(to_string = "comments")]
@@ -41,18 +41,50 @@ pub enum Fact {
     #[strum(to_string = "reactions")]
     Reactions,
     #[strum(to_string = "the merge state")]
-    Mergeability,
+    MergeState,
+    #[strum(to_string = "the repository's merge settings")]
+    MergeSettings,
+    #[strum(to_string = "the base branch's rules")]
+    Requirements,
+    #[strum(to_string = "check suites")]
+    Suites,
+    #[strum(to_string = "the review decision")]
+    ReviewDecision,
+    #[strum(to_string = "changed files")]
+    Files,
+    #[strum(to_string = "every changed path")]
+    AllFiles,
+    /// Whether a file has changed since an earlier commit.
+    #[strum(to_string = "a comparison of files")]
+    Comparison(Oid, String),
+    #[strum(to_string = "the state of a dependency")]
+    Dependency(Reference),
+    #[strum(to_string = "a commenter's permission")]
+    Permission(Login),
 }
 
 impl Fact {
     /// Whether it changes without moving `updatedAt`.
-    pub fn is_live(self) -> bool {
-        matches!(self, Self::CheckList | Self::Conflict | Self::Parent | Self::Reactions | Self::Mergeability)
+    pub fn is_live(&self) -> bool {
+        matches!(
+            self,
+            Self::CheckList
+                | Self::Conflict
+                | Self::Parent
+                | Self::Reactions
+                | Self::MergeState
+                | Self::MergeSettings
+                | Self::Requirements
+                | Self::Suites
+                | Self::ReviewDecision
+                | Self::Dependency(_)
+                | Self::Permission(_)
+        )
     }
 }
 
 impl PullRequest {
-    pub fn has(&self, fact: Fact) -> bool {
+    pub fn has(&self, fact: &Fact) -> bool {
         let details = &self.details;
         let conversation = details.conversation.as_ref();
         let status = self.status.as_ref();
@@ -65,7 +97,18 @@ impl PullRequest {
             Fact::Conflict => status.is_some_and(|status| status.conflict.is_some()),
             Fact::Parent => status.is_some_and(|status| status.parent != Parent::Unread),
             Fact::Reactions => status.is_some_and(|status| status.reactions.is_some()),
-            Fact::Mergeability => status.is_some_and(|status| status.mergeability.is_some()),
+            Fact::MergeState => status.is_some_and(|status| status.merge_state.is_some()),
+            Fact::MergeSettings => status.is_some_and(|status| status.merge_settings.is_some()),
+            Fact::Requirements => status.is_some_and(|status| status.requirements.is_some()),
+            Fact::Suites => status.is_some_and(|status| status.suites.is_some()),
+            Fact::ReviewDecision => status.is_some_and(|status| status.review_decision.is_some()),
+            Fact::Dependency(named) => {
+                status.is_some_and(|status| status.dependencies.contains_key(&named.to_string()))
+            }
+            Fact::Permission(login) => status.is_some_and(|status| status.collaborators.contains_key(login)),
+            Fact::Files => details.files.is_some(),
+            Fact::AllFiles => details.all_files.is_some(),
+            Fact::Comparison(commit, path) => details.comparison(commit, path).is_some(),
             Fact::Conversation => conversation.is_some(),
             Fact::Labels => details.labels.is_some(),
             Fact::Requests => details.requested.is_some(),
@@ -76,7 +119,7 @@ impl PullRequest {
     }
 
     pub fn lacks(&self, needs: &Needs) -> Needs {
-        needs.iter().copied().filter(|fact| !self.has(*fact)).collect()
+        needs.iter().filter(|fact| !self.has(fact)).cloned().collect()
     }
 
     /// Every reason why the facts do not support a whole answer.
@@ -104,8 +147,9 @@ impl PullRequest {
             && self.details.read_at - self.updated_at >= TimeDelta::minutes(1)
             && self.is_fresh(listed.details.read_at)
             && self.gaps(&Needs::new()).is_empty()
-            // An early release read less of a conversation.
-            && self.details.conversation.as_ref().is_some_and(|conversation| conversation.events.is_some())
+            // An earlier release read less of a conversation.
+&& self.details.is_current_edition()
+&& self.details.conversation.is_some()
     }
 
     /// Some changes never move `updatedAt`, so details are not trusted for more than a day.

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Name, Number, RepoName};
+use super::{Link, Name, Number, RepoName, Thread};
 
 /// A rule's id. More may be added.
 #[derive(
@@ -76,6 +76,15 @@ pub struct Location {
     pub path: String,
     /// Null for a comment on a whole file.
     pub line: Option<u32>,
+    /// The first line, if it covers several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_line: Option<u32>,
+}
+
+impl From<&Thread> for Location {
+    fn from(thread: &Thread) -> Self {
+        Self { path: thread.path.clone(), line: thread.line, start_line: thread.start_line }
+    }
 }
 
 /// A finding with the pull request that it is on.

@@ -3,6 +3,7 @@
 //! What could not be read is a value here, an absent `Option` or a [`Failure`], and never a default.
 
 mod account;
+mod blocker;
 mod conversation;
 mod event;
 mod fact;
@@ -13,13 +14,16 @@ mod name;
 mod problem;
 mod progress;
 mod pull;
+mod readiness;
 mod report;
 mod snapshot;
+mod state;
 mod status;
 mod target;
 mod whose_move;
 
 pub use account::*;
+pub use blocker::*;
 pub use conversation::*;
 pub use event::*;
 pub use fact::*;
@@ -30,8 +34,10 @@ pub use name::*;
 pub use problem::*;
 pub use progress::*;
 pub use pull::*;
+pub use readiness::*;
 pub use report::*;
 pub use snapshot::*;
+pub use state::*;
 pub use status::*;
 pub use target::*;
 pub use whose_move::*;

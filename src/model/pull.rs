@@ -4,17 +4,10 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, Comment, Commit, Conversation, Failure, Link, Login, Mergeability, Name, NodeId, Number, Oid,
-    Parent, ProblemKind, Status, Time, is_default,
+    Actor, Comment, Commit, Comparison, Comparisons, Conversation, Failure, Files, Link, Login,
+    MergeSettings, MergeState, Name, NodeId, Number, Oid, Parent, ProblemKind, Readable, State, Status, Time,
+    is_default,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum State {
-    Open,
-    Closed,
-    Merged,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PullRequest {
@@ -43,6 +36,9 @@ pub struct PullRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub read_at: Time,
+    /// Rises when a release starts to read new facts. What an earlier edition never held is unknown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edition: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub labels: Option<Vec<String>>,
     /// Requested people and teams, and assignees.
@@ -60,6 +56,14 @@ pub struct Details {
     /// Those that are no merges, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub commits: Option<Vec<Commit>>,
+    /// The first hundred.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub files: Option<Readable<Files>>,
+    /// Every path, the old ones of renamed files too. Read only where `files` is not whole.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all_files: Option<Readable<Files>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comparisons: Comparisons,
     /// Why something that was wanted is missing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failures: Vec<Failure>,
@@ -75,10 +79,24 @@ pub struct ReviewAuthor {
 }
 
 impl Details {
+    const EDITION: u32 = 1;
+
+    pub fn is_current_edition(&self) -> bool {
+        self.edition >= Self::EDITION
+    }
+
+    /// How the file at the head compares with the file in `commit`, if that was read.
+    pub fn comparison(&self, commit: &Oid, path: &str) -> Option<Comparison> {
+        self.comparisons.get(commit)?.get(path).copied()
+    }
     pub fn unread(read_at: Time) -> Self {
         let failures = Vec::new();
         Self {
             read_at,
+            edition: Self::EDITION,
+            files: None,
+            all_files: None,
+            comparisons: Comparisons::new(),
             labels: None,
             requested: None,
             pending: Vec::new(),
@@ -120,8 +138,21 @@ impl PullRequest {
         if let Parent::Is(number) = self.status.as_ref()?.parent { Some(number) } else { None }
     }
 
-    pub fn mergeability(&self) -> Option<&Mergeability> {
-        self.status.as_ref()?.mergeability.as_ref()
+    pub fn merge_settings(&self) -> Option<&MergeSettings> {
+        self.status.as_ref()?.merge_settings.as_ref()?.known()
+    }
+
+    pub fn merge_state(&self) -> MergeState {
+        let read = self.status.as_ref().and_then(|status| status.merge_state.as_ref()?.known());
+        read.copied().unwrap_or(MergeState::Unknown)
+    }
+
+    pub fn is_queued(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| status.queued)
+    }
+
+    pub fn conflict(&self) -> Option<bool> {
+        self.status.as_ref()?.conflict
     }
 
     pub fn is_armed_by(&self, login: Option<&Login>) -> bool {

@@ -97,6 +97,9 @@ pub struct Repository {
     pub id: NodeId,
     pub policy: SourceFile,
     pub ledger: SourceFile,
+    /// The labels that exist there. `None` if they are too many for one page, or were not read.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub labels: Option<Vec<String>>,
     /// Whether the whole list was read, so that a pull request missing from it has closed.
     pub listed: bool,
     /// Pull requests that were asked for by number and are not open.

@@ -1,8 +1,13 @@
 //! The facts that change without moving a pull request's `updatedAt`, and so are never reused.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Login, Number, Time, is_default};
+use super::{
+    Dependency, FormerParent, Link, Login, MergeSettings, MergeState, Number, Readable, Requirements,
+    ReviewDecision, Suites, Time, is_default,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,28 +32,25 @@ pub struct Status {
     pub checks: Checks,
     #[serde(skip_serializing_if = "is_default")]
     pub reactions: Option<Vec<Reaction>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub former_parents: Vec<FormerParent>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub requirements: Option<Requirements>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub suites: Option<Readable<Suites>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub review_decision: Option<Readable<ReviewDecision>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub merge_state: Option<Readable<MergeState>>,
+    /// By `OWNER/REPO#N`, or by `#N` for one in the same repository.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dependencies: BTreeMap<String, Dependency>,
+    /// Whether each login that was asked about has the triage role or a higher one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub collaborators: BTreeMap<Login, Readable<bool>>,
     /// Only the gate reads it, and the gate stores nothing.
     #[serde(skip)]
-    pub mergeability: Option<Mergeability>,
-}
-
-/// Whether GitHub would let it merge, and by what means.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mergeability {
-    pub readiness: Readiness,
-    pub auto_merge_allowed: bool,
-    pub has_queue: bool,
-    /// The first that the repository allows, squash before the others.
-    pub method: Option<MergeMethod>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Readiness {
-    Clean,
-    /// It could merge, though a check that is not required is red or running.
-    Unstable,
-    Blocked,
-    Unknown,
+    pub merge_settings: Option<Readable<MergeSettings>>,
 }
 
 /// The open pull request whose branch is this one's base.
@@ -74,6 +76,9 @@ pub struct Checks {
     /// Whether pr-sweep ran in Actions, where a check that it may not see could be its own job.
     #[serde(skip_serializing_if = "is_default")]
     pub seen_from_actions: bool,
+    /// Jobs that failed or are running, but were taken for replaced because the token cannot tell workflows apart.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shadowed: Vec<String>,
 }
 
 /// GitHub's own state for all of the head's checks. It includes superseded and cancelled runs.
@@ -89,7 +94,7 @@ pub enum Overall {
     Unknown,
 }
 
-/// A check run or a commit status: the newest of its name and app.
+/// A check run or a commit status: the newest of its name, app and workflow.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub name: String,
@@ -106,6 +111,18 @@ pub struct Check {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<Link>,
+}
+
+impl Check {
+    pub fn is_actions_job(&self) -> bool {
+        self.app.as_ref().is_some_and(|app| app.key() == "github-actions")
+    }
+
+    /// The id of the Actions run that the check's address leads to.
+    pub fn actions_run(&self) -> Option<&str> {
+        let (_, rest) = self.url.as_ref()?.as_str().split_once("/actions/runs/")?;
+        rest.split('/').next()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,13 +157,4 @@ pub enum Emoji {
 pub struct ActionsRun {
     pub id: Option<String>,
     pub job: Option<String>,
-}
-
-/// How to merge.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum MergeMethod {
-    Squash,
-    Merge,
-    Rebase,
 }

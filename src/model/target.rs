@@ -23,6 +23,23 @@ impl fmt::Display for Target {
     }
 }
 
+/// An issue or pull request that some text names.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Reference {
+    /// `None` is the repository that the text is in.
+    pub repo: Option<RepoName>,
+    pub number: Number,
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(repo) = &self.repo {
+            repo.fmt(f)?;
+        }
+        self.number.fmt(f)
+    }
+}
+
 /// A target as it was typed, before the current repository and the endpoint are known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Address {

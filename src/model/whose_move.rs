@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Name, Time};
+use super::{Blocker, BlockerKind, Name, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Move {
@@ -12,6 +12,8 @@ pub struct Move {
     /// Empty where no member has the move.
     pub next: Vec<Name>,
     pub since: Time,
+    /// Listed only if the pull request is otherwise ready to merge.
+    pub blockers: Vec<Blocker>,
 }
 
 /// Who must act.
@@ -35,6 +37,7 @@ pub enum Waiting {
     Conflict,
     Checks,
     Findings,
+    Labelled,
     Unknown,
     Ack,
     Reply,
@@ -42,6 +45,7 @@ pub enum Waiting {
     Triage,
     Held,
     Parent,
+    Blocked,
     Running,
     Merging,
     Merge,
@@ -61,6 +65,7 @@ pub enum Task {
     ResolveConflict,
     FixChecks,
     AnswerFindings,
+    AnswerLabel,
     Unreadable,
     NoPolicy,
     AnswerQuestion,
@@ -71,6 +76,10 @@ pub enum Task {
     LiftHold,
     ChaseBot,
     WaitForParent,
+    Unblock(BlockerKind),
+    WaitForDependency,
+    WeighRemark,
+    WaitForMergeability,
     WaitForChecks,
     WaitForBot,
     WaitForQuiet,
@@ -78,6 +87,13 @@ pub enum Task {
     Merge,
     Merged,
     FollowUp,
+}
+
+impl Waiting {
+    /// Whether blockers are looked for, which is only once nothing else is open.
+    pub fn is_otherwise_ready(self) -> bool {
+        matches!(self, Self::Blocked | Self::Running | Self::Merging | Self::Merge)
+    }
 }
 
 impl Task {
@@ -98,7 +114,11 @@ impl Task {
             Self::Triage => Waiting::Triage,
             Self::LiftHold | Self::ChaseBot => Waiting::Held,
             Self::WaitForParent => Waiting::Parent,
-            Self::WaitForChecks | Self::WaitForBot | Self::WaitForQuiet => Waiting::Running,
+            Self::AnswerLabel => Waiting::Labelled,
+            Self::Unblock(_) | Self::WaitForDependency | Self::WeighRemark => Waiting::Blocked,
+            Self::WaitForMergeability | Self::WaitForChecks | Self::WaitForBot | Self::WaitForQuiet => {
+                Waiting::Running
+            }
             Self::Merging => Waiting::Merging,
             Self::Merge => Waiting::Merge,
             Self::Merged => Waiting::Merged,

@@ -1,7 +1,7 @@
 //! What an order asks. An agent will obey it, so no word of it comes from GitHub.
 
 use crate::analysis::{Context, Status};
-use crate::model::{CheckState, Name, PullReport, RuleId, Task};
+use crate::model::{BlockerKind, CheckState, Name, PullReport, RuleId, Task};
 
 /// With no `member`, it speaks to whoever has the move.
 pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) -> String {
@@ -83,6 +83,21 @@ impl Asker<'_, '_> {
             Task::ChaseBot => {
                 "An awaited review bot has not reviewed it. Ask the bot again, or comment `Ack: @LOGIN` to do without it."
             }
+            Task::AnswerLabel => {
+                "A label says that it waits for its author. Do what the reviewers asked, and then take that label off."
+            }
+            Task::Unblock(BlockerKind::Changed) => {
+                return format!(
+                    "A merge commit has changed its files since it was passed. {}",
+                    self.task(Task::Review)
+                );
+            }
+            Task::Unblock(_) => return self.unblock(),
+            Task::WeighRemark => {
+                "An owner has answered your remark. If it may merge, approve it or comment `LGTM`. If not, say what is missing."
+            }
+            Task::WaitForDependency => "Do nothing: it waits for a pull request that it depends on.",
+            Task::WaitForMergeability => "Do nothing: GitHub is working out whether it conflicts.",
             Task::WaitForParent => "Do nothing: it waits for the pull request that it is stacked on.",
             Task::WaitForChecks => "Do nothing: its checks are running.",
             Task::WaitForBot => "Do nothing: it waits for a review bot.",
@@ -97,6 +112,16 @@ impl Asker<'_, '_> {
             }
         };
         text.to_owned()
+    }
+
+    /// A blocker's cause can hold text from GitHub, so only its kind and its remedy are said here.
+    fn unblock(&self) -> String {
+        let mut remedies: Vec<String> = Vec::new();
+        for blocker in &self.judged.turn.blockers {
+            remedies.push(format!("For `{}`: {}", blocker.kind, blocker.remedy));
+        }
+        remedies.dedup();
+        format!("It cannot merge until its blockers are cleared. {}", remedies.join(" "))
     }
 
     fn open_findings(&self) -> usize {
@@ -135,8 +160,14 @@ impl Asker<'_, '_> {
     }
 
     fn is_answered_in_words(&self, task: Task) -> bool {
-        let is_talk =
-            matches!(task, Task::BreakLoop | Task::AnswerCall | Task::AnswerQuestion | Task::WeighAnswer);
+        let is_talk = matches!(
+            task,
+            Task::BreakLoop
+                | Task::AnswerCall
+                | Task::AnswerQuestion
+                | Task::WeighAnswer
+                | Task::Unblock(BlockerKind::Remark)
+        );
         is_talk || self.owners_work().contains(&Task::AnswerFindings)
     }
 

@@ -58,7 +58,7 @@ pub fn build(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) 
     let lacks_earlier = waiting == Waiting::Review
         && earlier.is_none()
         && has_earlier_work(context)
-        && !context.pull.has(Fact::EarlierComments);
+        && !context.pull.has(&Fact::EarlierComments);
     if lacks_earlier {
         notes.push("comments on earlier commits were not read, so an earlier verdict may be missing".into());
     }
@@ -82,6 +82,7 @@ pub fn build(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) 
         parent: judged.parent,
         conflict: judged.conflict,
         checks: judged.checks.clone(),
+        blockers: judged.turn.blockers.clone(),
         findings,
         last_word: last_word.map(|said| quote(context, said)),
         earlier: earlier
@@ -104,6 +105,7 @@ fn fingerprint(context: &Context<'_>, judged: &PullReport) -> Fingerprint {
         parts.push(format!("{} {}", finding.rule, finding.subject.as_deref().unwrap_or_default()));
     }
     parts.extend(context.findings_to_act_on().map(|finding| finding.comment.id.0.clone()));
+    parts.extend(judged.turn.blockers.iter().map(|blocker| blocker.cause.clone()));
     Fingerprint::of(parts)
 }
 
@@ -145,7 +147,7 @@ fn review_findings(context: &Context<'_>) -> Vec<OrderFinding> {
             by: finding.author.map(|author| context.policy.spelled(author)),
             severity: finding.severity,
             contested: finding.contested_at().is_some(),
-            location: finding.thread.map(|thread| Location { path: thread.path.clone(), line: thread.line }),
+            location: finding.thread.map(Location::from),
             hunk: finding.thread.map(|thread| thread.hunk.clone()).filter(|hunk| !hunk.is_empty()),
             thread: finding.thread.and_then(|thread| thread.id.clone()).map(|id| id.0),
             text: readable(&finding.comment.body, bot, &finding.gist),

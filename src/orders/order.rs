@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::model::{
-    CheckSummary, Fingerprint, Link, Location, Name, Number, Oid, RepoName, RuleId, Severity, Side, Time,
-    Waiting,
+    Blocker, CheckSummary, Fingerprint, Link, Location, Name, Number, Oid, RepoName, RuleId, Severity, Side,
+    Time, Waiting,
 };
 
 /// All that is open on one pull request. Only `ask` is an instruction: other text is from GitHub.
@@ -37,6 +37,8 @@ pub struct Order {
     /// Null while GitHub has not worked it out.
     pub conflict: Option<bool>,
     pub checks: CheckSummary,
+    /// What keeps it from merging, once nothing else is open.
+    pub blockers: Vec<Blocker>,
     /// Those of every rule. Review findings come last, the gravest first.
     pub findings: Vec<OrderFinding>,
     /// The comment to answer, when it waits for a reply or an escalation.

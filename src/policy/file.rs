@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
+use super::paths::ReviewPaths;
 use crate::model::{Name, RuleId};
 
 pub type Names = Option<Vec<Option<Listed>>>;
@@ -44,6 +45,11 @@ pub struct Settings {
     pub quiet_period: Option<QuietPeriod>,
     /// A label that begins with one of these holds a merge. Default: `["do-not-merge"]`.
     pub hold_labels: Option<Vec<String>>,
+    /// A label that contains one of these gives the move to the owners. Default: `["awaiting-author", "waiting-on-author", "waiting-for-author"]`.
+    pub owner_labels: Option<Vec<String>>,
+    /// Globs of the files that a person must pass, such as "db/migrations/**". The policy file is always one.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub review_paths: Option<ReviewPaths>,
     pub findings: Option<Findings>,
     pub checks: Option<CheckSettings>,
     /// Who merges. Default: the owners, or under routing "github" an author who can.

@@ -1,6 +1,7 @@
 //! The policy file: the roster, and the settings under `sweep`.
 
 mod file;
+mod paths;
 
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use crate::model::{
     Actor, Comment, Content, Fact, Failure, Login, Member, Name, Needs, ProblemKind, Repository, RuleId,
     SourceFile,
 };
+use crate::text::review::Profile;
 use crate::text::{phrase, saved};
 
 /// A validated policy, with every default filled in.
@@ -32,6 +34,10 @@ pub struct Policy {
     pub ignored_commenters: IndexSet<Name>,
     pub quiet_period: Duration,
     pub hold_labels: Vec<String>,
+    pub owner_labels: Vec<String>,
+    /// False if the repository is known to have no label that `owner_labels` matches.
+    pub may_have_owner_label: bool,
+    pub review_paths: paths::ReviewPaths,
     pub ignored_checks: Vec<String>,
     pub merger: Option<Merger>,
     pub overdue_after: Option<Duration>,
@@ -57,7 +63,11 @@ pub struct Flags {
 impl Policy {
     /// The policy that judges a repository: the defaults, overridden by its own file.
     pub fn of(repository: &Repository) -> Result<Self, Failure> {
-        Self::read(&repository.policy)
+        let mut policy = Self::read(&repository.policy)?;
+        if let Some(labels) = &repository.labels {
+            policy.may_have_owner_label = policy.owner_label(labels).is_some();
+        }
+        Ok(policy)
     }
 
     /// Applies the last layer, so that no other code has to choose between a flag and the policy.
@@ -100,7 +110,20 @@ impl Policy {
     }
 
     pub fn is_bot(&self, actor: &Actor) -> bool {
-        actor.bot || self.bots.contains(actor.login.name()) || self.awaited_bots.contains(actor.login.name())
+        let name = actor.login.name();
+        // An awaited name that is a known app's means that app, and not a person of the same name.
+        let is_awaited_account = self.awaited_bots.contains(name) && Profile::of_name(name).is_none();
+        actor.bot || self.bots.contains(name) || is_awaited_account
+    }
+
+    /// An agent may have a login of its own, which is then among the writers and in no list of people.
+    pub fn is_agents_login(&self, login: &Login) -> bool {
+        let name = login.name();
+        self.writers.contains(name) && !self.reviewers.contains(name) && !self.maintainers.contains(name)
+    }
+
+    pub fn ignores_check(&self, name: &str) -> bool {
+        self.ignored_checks.iter().any(|ignored| ignored.to_lowercase() == name.to_lowercase())
     }
 
     pub fn is_chatter(&self, comment: &Comment) -> bool {
@@ -112,13 +135,21 @@ impl Policy {
 
     /// The first of `labels` that begins with a hold label, whatever the case, spaces and punctuation.
     pub fn hold_label<'a>(&self, labels: &'a [String]) -> Option<&'a String> {
-        let letters = |label: &str| label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let holds = |label: &str, hold: &str| match letters(hold) {
             // One that is all symbols would otherwise match every label.
             start if start.is_empty() => label.starts_with(hold),
             start => letters(label).starts_with(&start),
         };
         labels.iter().find(|label| self.hold_labels.iter().any(|hold| holds(label, hold)))
+    }
+
+    /// The first of `labels` that contains an owner label, whatever the case, spaces and punctuation.
+    pub fn owner_label<'a>(&self, labels: &'a [String]) -> Option<&'a String> {
+        let contains = |label: &str, part: &str| match letters(part) {
+            key if key.is_empty() => label.contains(part),
+            key => letters(label).contains(&key),
+        };
+        labels.iter().find(|label| self.owner_labels.iter().any(|part| contains(label, part)))
     }
 
     /// The facts that no pull request can be judged without.
@@ -154,6 +185,9 @@ impl From<PolicyFile> for Policy {
             pins.entry(name).or_default().extend(levels);
         }
         let away = names(sweep.away);
+        let usual_owner_labels =
+            ["awaiting-author", "waiting-on-author", "waiting-for-author"].map(String::from);
+        let owner_labels = words(sweep.owner_labels.or_else(|| Some(usual_owner_labels.into())));
         let mut notes = Vec::new();
         if sweep.routing.is_none() && writers.is_empty() {
             notes.push("lists no writers, so owners and reviewers come from GitHub's own assignments".into());
@@ -188,6 +222,9 @@ impl From<PolicyFile> for Policy {
             ignored_commenters: names(ignore.commenters),
             quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
             hold_labels: words(sweep.hold_labels.or_else(|| Some(vec!["do-not-merge".into()]))),
+            may_have_owner_label: !owner_labels.is_empty(),
+            owner_labels,
+            review_paths: sweep.review_paths.unwrap_or_default(),
             ignored_checks: words(sweep.checks.unwrap_or_default().ignore),
             merger: sweep.merger,
             overdue_after: sweep.overdue_after.map(|period| period.0),
@@ -220,6 +257,10 @@ pub fn any_label(labels: &[String], wanted: &[String]) -> bool {
     labels.iter().map(key).any(|label| wanted.iter().any(|wanted| key(wanted) == label))
 }
 
+fn letters(label: &str) -> String {
+    label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 fn names(list: file::Names) -> IndexSet<Name> {
     list.into_iter().flatten().flatten().map(|entry| entry.0).filter(|name| !name.is_blank()).collect()
 }
@@ -233,8 +274,8 @@ fn words(list: Option<Vec<String>>) -> Vec<String> {
 fn near_miss(key: &str) -> Option<String> {
     const OURS: [&str; 5] = ["writers", "reviewers", "maintainers", "selfReview", "sweep"];
     let home = match key {
-        "routing" | "escalation" | "quiet_period" | "hold_labels" | "merger" | "overdue_after"
-        | "max_review_rounds" | "trust" | "task_types" => Some("sweep"),
+        "routing" | "escalation" | "quiet_period" | "hold_labels" | "owner_labels" | "review_paths"
+        | "merger" | "overdue_after" | "max_review_rounds" | "trust" | "task_types" => Some("sweep"),
         "require_resolution" | "await" | "chatter" => Some("sweep.findings"),
         _ => None,
     };

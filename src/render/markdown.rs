@@ -66,13 +66,16 @@ pub fn paragraph(paragraph: &Paragraph) -> String {
 }
 
 fn run(run: &Run) -> String {
-    let text = match run.tone {
-        _ if run.foreign => code(&run.text),
-        Tone::Strong | Tone::Danger => format!("**{}**", run.text),
-        _ => run.text.clone(),
+    let (words, stop) = run.text.split_at(run.text.len() - usize::from(run.ends_sentence));
+    let text = if run.foreign {
+        code(words)
+    } else if matches!(run.tone, Tone::Strong | Tone::Danger) {
+        format!("**{words}**")
+    } else {
+        words.to_owned()
     };
     match &run.link {
-        Some(link) => format!("[{text}]({link})"),
-        None => text,
+        Some(link) => format!("[{text}]({link}){stop}"),
+        None => text + stop,
     }
 }

@@ -113,6 +113,10 @@ fn facts(order: &Order, now: Time) -> Vec<String> {
         facts.push("It conflicts with its base".into());
     }
     facts.extend(order.parent.map(|parent| format!("It is stacked on {}{parent}", order.repo)));
+    for blocker in &order.blockers {
+        let url = blocker.url.as_ref().map(|url| format!(" {url}")).unwrap_or_default();
+        facts.push(format!("Blocker ({}): {}{url}", blocker.kind, code(&blocker.cause)));
+    }
     for check in &order.checks.failing {
         let url = check.url.as_ref().map(|url| format!(" {url}")).unwrap_or_default();
         facts.push(format!("Failing check: {}{url}", code(&check.name)));

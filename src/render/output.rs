@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::words;
 use crate::board::{Board, Group, GroupId};
 use crate::model::{
-    Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem,
+    Blocker, Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem,
     PullReport, RepoName, Report, Side, Time, Verdict, Waiting,
 };
 
@@ -110,10 +110,12 @@ pub struct PullOutput<'a> {
     /// Empty where no member has the move: see `waiting` and `side`.
     next: &'a [Name],
     /// Prose, which may change between releases.
-    why: &'static str,
+    why: String,
     since: Time,
     waiting: Waiting,
     side: Side,
+    /// What keeps it from merging. They are looked for only once nothing else is open.
+    blockers: &'a [Blocker],
     /// This and `base` are null in a snapshot of an early release.
     branch: Option<&'a str>,
     base: Option<&'a str>,
@@ -140,7 +142,8 @@ impl<'a> From<&'a PullReport> for PullOutput<'a> {
             reviewers: &pull.reviewers,
             verdicts: &pull.verdicts,
             next: &pull.turn.next,
-            why: words::why(pull.turn.task),
+            why: words::why_in_full(&pull.turn),
+            blockers: &pull.turn.blockers,
             since: pull.turn.since,
             waiting: pull.turn.task.waiting(),
             side: pull.turn.side,

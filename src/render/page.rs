@@ -24,15 +24,21 @@ pub struct Run {
     pub link: Option<Link>,
     /// Whether someone else wrote any of it, so that it must not be read as markup.
     pub foreign: bool,
+    /// Whether its last character is a full stop of ours, and no part of their text.
+    pub ends_sentence: bool,
 }
 
 impl Run {
     pub fn ours(text: impl AsRef<str>, tone: Tone) -> Self {
-        Self { text: inert::line(text.as_ref()), tone, link: None, foreign: false }
+        Self { text: inert::line(text.as_ref()), tone, link: None, foreign: false, ends_sentence: false }
     }
 
     pub fn theirs(text: impl AsRef<str>, tone: Tone) -> Self {
         Self { foreign: true, ..Self::ours(text, tone) }
+    }
+
+    pub fn with_full_stop(self) -> Self {
+        if self.text.is_empty() { self } else { Self { text: self.text + ".", ends_sentence: true, ..self } }
     }
 
     pub fn to(self, link: Option<&Link>) -> Self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::TimeDelta;
 
 use crate::board::{Board, Group, GroupId};
-use crate::model::{CheckState, Finding, Move, Name, PullReport, RuleId, Side, Task, Time};
+use crate::model::{BlockerKind, CheckState, Finding, Move, Name, PullReport, RuleId, Side, Task, Time};
 use crate::text::phrase;
 
 /// What someone must do, or what it waits for if it is nobody's move.
@@ -31,6 +31,11 @@ pub fn why(task: Task) -> &'static str {
         Task::LiftHold => "lift the hold",
         Task::ChaseBot => "chase a review bot",
         Task::WaitForParent => "its parent is open",
+        Task::AnswerLabel => "act on the label",
+        Task::Unblock(kind) => unblock(kind),
+        Task::WaitForDependency => "a dependency",
+        Task::WeighRemark => "close the remark",
+        Task::WaitForMergeability => "GitHub's merge test",
         Task::WaitForChecks => "checks running",
         Task::WaitForBot => "a bot's review",
         Task::WaitForQuiet => "the quiet period",
@@ -38,6 +43,31 @@ pub fn why(task: Task) -> &'static str {
         Task::Merge => "merge it",
         Task::Merged => "merged",
         Task::FollowUp => "follow up",
+    }
+}
+
+fn unblock(kind: BlockerKind) -> &'static str {
+    match kind {
+        BlockerKind::Base => "change the base",
+        BlockerKind::Depends => "fix a dependency",
+        BlockerKind::Changed => "review the merge",
+        BlockerKind::Remark => "answer a remark",
+        BlockerKind::Paths => "review its files",
+        BlockerKind::Workflows => "approve workflows",
+        BlockerKind::Queue => "queue it again",
+        BlockerKind::Check => "run a check",
+        BlockerKind::Threads => "resolve threads",
+        BlockerKind::Approvals => "approve it",
+        BlockerKind::Behind => "update the branch",
+        BlockerKind::Stuck => "see why it is stuck",
+    }
+}
+
+/// [`why`], with the first blocker and what will clear it.
+pub fn why_in_full(turn: &Move) -> String {
+    match turn.blockers.first() {
+        Some(blocker) => format!("{}: {}", why(turn.task), blocker.message),
+        None => why(turn.task).to_owned(),
     }
 }
 

@@ -1,32 +1,16 @@
 //! Runs every rule over a snapshot. What to leave out is decided here, once, and in no rule.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::rule::{Check, Hit, Rule};
-use super::{
-    misaddressed, needs, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding,
-    unassigned, unknown_name, unprompted_request,
-};
-use crate::analysis::{Context, checks, whose_move};
+use super::{all, needs};
+use crate::analysis::Context;
+use crate::analysis::blockers::{self, Caller, Hidden};
 use crate::model::{
-    CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, RuleId, Side,
+    CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, Side,
     Snapshot, Task,
 };
 use crate::policy::{Policy, any_label};
 use crate::trust::{Ledger, Trust};
-
-/// Every rule, in the order in which findings are listed.
-pub const RULES: &[Rule] = &[
-    unassigned::RULE,
-    unknown_name::RULE,
-    self_review::RULE,
-    misaddressed::RULE,
-    unaddressed_finding::RULE,
-    stranger_unprompted::RULE,
-    unprompted_request::RULE,
-    review_loop::RULE,
-    overdue::RULE,
-];
 
 pub fn judge(snapshot: &Snapshot) -> Report {
     judge_with(snapshot, |_, _| {})
@@ -35,18 +19,18 @@ pub fn judge(snapshot: &Snapshot) -> Report {
 /// [`judge`], showing `visit` each pull request while its text is still parsed.
 pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
     let mut engine =
-        Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new(), checks_are_hidden: false };
+        Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new(), hidden: BTreeSet::new() };
     for repository in &snapshot.repositories {
         engine.repository(repository, &mut visit);
     }
-    let Engine { mut report, notes, checks_are_hidden, .. } = engine;
+    let Engine { mut report, notes, hidden, .. } = engine;
     let about_targets = std::mem::take(&mut report.notes);
     report.notes.extend(notes.into_iter().map(|(note, repos)| match repos[..] {
         _ if repos.len() == snapshot.repositories.len() => note,
         [one] => format!("{one}: {note}"),
         _ => format!("{} and {} more: {note}", repos[0], repos.len() - 1),
     }));
-    report.notes.extend(checks_are_hidden.then(|| checks::NOTE.into()));
+    report.notes.extend(hidden.iter().map(Hidden::to_string));
     report.notes.extend(about_targets);
     report.problems.sort();
     report.problems.dedup();
@@ -91,7 +75,7 @@ struct Engine<'a> {
     report: Report,
     /// Each note with the repositories it is about, so that a fleet gets it once.
     notes: BTreeMap<String, Vec<&'a RepoName>>,
-    checks_are_hidden: bool,
+    hidden: BTreeSet<Hidden>,
 }
 
 impl<'a> Engine<'a> {
@@ -154,31 +138,18 @@ impl<'a> Engine<'a> {
         visit: &mut impl FnMut(&Context<'_>, &PullReport),
     ) -> bool {
         let (pull, report) = (context.pull, &mut self.report);
-        let is_audit = report.audit;
-        let applies = |id| {
-            if is_audit { id == RuleId::UnaddressedFinding } else { !context.policy.disabled.contains(&id) }
-        };
-        let mut hits: Vec<(RuleId, Hit)> = Vec::new();
-        for rule in RULES.iter().filter(|rule| applies(rule.id)) {
-            if let Check::PullRequest(check) = rule.check {
-                hits.extend(check(context).into_iter().map(|hit| (rule.id, hit)));
-            }
-        }
-        hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
-
+        let (hits, turn) = all::run(context);
         let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
         report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
-        let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
-        let turn = whose_move(context, &fired);
-        for rule in RULES.iter().filter(|rule| applies(rule.id)) {
-            if let Check::Move(check) = rule.check {
-                hits.extend(check(context, &turn).into_iter().map(|hit| (rule.id, hit)));
-            }
-        }
         let gaps = pull.gaps(&needs::for_a_whole_answer(context, turn.task.waiting()));
         let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
-        self.checks_are_hidden |= !report.audit && checks::are_hidden(pull);
+        if !report.audit {
+            self.hidden.extend(Hidden::among_checks(context));
+        }
+        if turn.task.waiting().is_otherwise_ready() {
+            self.hidden.extend(blockers::find(context, Caller::Sweep).hidden);
+        }
         let prefix = report.qualified.then_some(repo);
         let judged = PullReport {
             complete,
@@ -216,7 +187,13 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
         owners: Vec::new(),
         reviewers: Vec::new(),
         verdicts: Vec::new(),
-        turn: Move { next: Vec::new(), task: Task::NoPolicy, side: Side::None, since: pull.created_at },
+        turn: Move {
+            next: Vec::new(),
+            task: Task::NoPolicy,
+            side: Side::None,
+            since: pull.created_at,
+            blockers: Vec::new(),
+        },
         branch: status.map(|status| status.branch.clone()),
         base: status.map(|status| status.base.clone()),
         parent: pull.parent(),

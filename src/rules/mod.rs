@@ -4,6 +4,7 @@
 //! proof of identity. And nothing here can see chat, or whether anyone read a mention, so no rule
 //! reports silence.
 
+mod all;
 mod engine;
 mod member;
 mod needs;
@@ -19,8 +20,9 @@ mod unassigned;
 mod unknown_name;
 mod unprompted_request;
 
-pub use engine::{RULES, explain, judge, judge_with};
+pub use all::RULES;
+pub use engine::{explain, judge, judge_with};
 pub use member::look_up as look_up_member;
-pub use needs::{to_judge, to_judge_review};
+pub use needs::{to_judge, to_judge_findings};
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;

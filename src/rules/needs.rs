@@ -1,52 +1,70 @@
 //! Which facts judging a pull request calls for, given those that have been read so far.
 
-use super::review_loop;
-use crate::analysis::{Context, whose_move};
+use super::{all, review_loop};
+use crate::analysis::Context;
+use crate::analysis::blockers::{self, Caller};
 use crate::model::{EventKind, Fact, Needs, Overall, PullRequest, State, Waiting};
 use crate::policy::Policy;
 
 /// Everything to read for a sweep.
 pub fn to_judge(policy: &Policy, pull: &PullRequest) -> Needs {
     if pull.state != State::Open {
-        return &policy.needs() | &to_judge_review(policy, pull);
+        return &policy.needs() | &to_judge_findings(&Context::audit(pull, policy, pull.details.read_at));
     }
-    let mut needs = without_judging(policy, pull);
-    if pull.details.conversation.is_some() {
-        let context = Context::new(pull, policy, None, pull.details.read_at);
-        needs.extend(once_judged(&context, whose_move(&context, &[]).task.waiting()));
+    let context = Context::new(pull, policy, None, pull.details.read_at);
+    let mut needs = before_judging(&context);
+    if context.conversation.is_some() {
+        let waiting = all::run(&context).1.task.waiting();
+        // Until these are read, a red pull request could pass for a ready one and have its blockers read for nothing.
+        let is_judged = pull.lacks(&needs).is_empty();
+        needs.extend(once_judged(&context, waiting));
+        if is_judged {
+            needs.extend(for_blockers(&context, waiting));
+        }
     }
+    needs.extend(for_owner_labels(&context));
     needs.insert(Fact::Conflict);
     needs
 }
 
-/// What an answer is not whole without. What an early release never read is unknown, which is no problem.
+/// What an answer is not whole without. What an earlier release never read is unknown, which is no problem.
 pub fn for_a_whole_answer(context: &Context<'_>, waiting: Waiting) -> Needs {
-    if context.pull.status.is_none() || context.pull.state != State::Open {
+    let pull = context.pull;
+    if pull.status.is_none() || pull.state != State::Open {
         return context.policy.needs();
     }
-    &without_judging(context.policy, context.pull) | &once_judged(context, waiting)
+    let mut needs = &before_judging(context) | &once_judged(context, waiting);
+    if pull.details.is_current_edition() {
+        needs.extend(for_blockers(context, waiting));
+        needs.extend(for_owner_labels(context));
+    } else {
+        needs.retain(|fact| !matches!(fact, Fact::Permission(_)));
+    }
+    needs
 }
 
-fn without_judging(policy: &Policy, pull: &PullRequest) -> Needs {
-    let mut needs = &policy.needs() | &to_judge_review(policy, pull);
+fn before_judging(context: &Context<'_>) -> Needs {
+    let mut needs = &context.policy.needs() | &to_judge_findings(context);
     needs.insert(Fact::Parent);
     // A success can be trusted, but a failure may be a run that was since replaced.
-    if pull
-        .status
-        .as_ref()
-        .is_some_and(|status| matches!(status.checks.overall, Overall::Pending | Overall::Failure))
-    {
+    let overall = context.pull.status.as_ref().map(|status| status.checks.overall);
+    if matches!(overall, Some(Overall::Pending | Overall::Failure)) {
         needs.insert(Fact::CheckList);
     }
     needs
 }
 
+fn for_owner_labels(context: &Context<'_>) -> Option<Fact> {
+    (context.policy.may_have_owner_label && !context.pull.draft).then_some(Fact::Labels)
+}
+
+fn for_blockers(context: &Context<'_>, waiting: Waiting) -> Needs {
+    if waiting.is_otherwise_ready() { blockers::find(context, Caller::Sweep).needs } else { Needs::new() }
+}
+
 fn once_judged(context: &Context<'_>, waiting: Waiting) -> Needs {
     let mut needs = Needs::new();
-    if matches!(
-        waiting,
-        Waiting::Held | Waiting::Parent | Waiting::Running | Waiting::Merging | Waiting::Merge
-    ) {
+    if waiting.is_otherwise_ready() || matches!(waiting, Waiting::Held | Waiting::Parent) {
         if !context.policy.hold_labels.is_empty() {
             needs.insert(Fact::Labels);
         }
@@ -60,15 +78,27 @@ fn once_judged(context: &Context<'_>, waiting: Waiting) -> Needs {
     needs
 }
 
-/// Whether someone was asked to review decides their standing, whether they are awaited, and whether a bot is at work.
-pub fn to_judge_review(policy: &Policy, pull: &PullRequest) -> Needs {
-    let Some(conversation) = &pull.details.conversation else { return Needs::new() };
-    let top_level = conversation.comments.iter().map(|top| &top.comment);
-    let mut authors = top_level
-        .chain(conversation.reviews.iter().map(|review| &review.comment))
-        .flat_map(|comment| &comment.author);
+/// What decides whose word counts, and so which review findings stand.
+pub fn to_judge_findings(context: &Context<'_>) -> Needs {
+    let (pull, policy) = (context.pull, context.policy);
+    let Some(conversation) = context.conversation else { return Needs::new() };
+    let mut needs = Needs::new();
+
+    // Being asked to review gives a person standing, and says that a bot is at work.
+    let mut authors = context.comments.iter().flat_map(|said| &said.comment.author);
     let person_spoke = authors.any(|author| !policy.is_bot(author) && !pull.is_by(Some(&author.login)));
     let was_requested =
         conversation.last_event(|kind| matches!(kind, EventKind::ReviewRequested { .. })).is_some();
-    (person_spoke || was_requested).then_some(Fact::Requests).into_iter().collect()
+    if person_spoke || was_requested {
+        needs.insert(Fact::Requests);
+    }
+
+    let has_findings = context.unaddressed().next().is_some();
+    for said in &context.comments {
+        let could_matter = (has_findings && !said.acknowledges.is_empty()) || !said.waives.is_empty();
+        if could_matter && context.people.ack_needs_permission(said) {
+            needs.extend(said.comment.login().cloned().map(Fact::Permission));
+        }
+    }
+    needs
 }

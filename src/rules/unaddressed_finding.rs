@@ -23,7 +23,7 @@ pub fn hits(context: &Context<'_>) -> Vec<Hit> {
     let hit = |finding: &ReviewFinding<'_>| Hit {
         severity: finding.severity,
         by: finding.author.cloned(),
-        location: finding.thread.map(|thread| Location { path: thread.path.clone(), line: thread.line }),
+        location: finding.thread.map(Location::from),
         urls: finding.urls.iter().copied().cloned().collect(),
         ..Hit::about(finding.url, message(finding))
     };

@@ -1,6 +1,6 @@
 //! Feeds any text to each parser written here, for the property tests and the fuzzer. None may panic.
 
-use crate::model::{Address, Content, Name, Snapshot};
+use crate::model::{Address, Content, Login, Name, Snapshot};
 use crate::policy::Policy;
 use crate::render::views::SweepView;
 use crate::render::{self, Format, Screen};
@@ -36,7 +36,9 @@ pub fn mention(text: &str) {
 /// Review bots' markers, in each dialect that has rules of its own.
 pub fn bot_markers(text: &str) {
     let document = Document::parse(text);
-    for login in ["any", "claude", "coderabbitai", "copilot", "qodo", "sourcery-ai"].map(Name::new) {
+    for login in
+        ["any", "claude", "coderabbitai", "copilot", "qodo-code-review", "sourcery-ai"].map(Login::new)
+    {
         let profile = review::Profile::of(&login, text);
         let found = [
             review::by_bot(&document, profile, Some(&[text])),

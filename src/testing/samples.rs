@@ -51,6 +51,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         comments: Vec::new(),
         reviews: Vec::new(),
         threads: Vec::new(),
+        unread_threads: Vec::new(),
     };
     PullRequest {
         number: Number(number),
@@ -78,6 +79,7 @@ pub fn snapshot(policy: &str, pull_requests: Vec<PullRequest>) -> Snapshot {
         id: NodeId("app".into()),
         policy: file(Content::Text(policy.into())),
         ledger: file(Content::Missing),
+        labels: None,
         listed: true,
         closed: Vec::new(),
         page_starts: Vec::new(),

@@ -5,6 +5,7 @@ pub mod inert;
 pub mod markdown;
 pub mod mentions;
 pub mod phrase;
+pub mod references;
 pub mod review;
 pub mod saved;
 pub mod statements;

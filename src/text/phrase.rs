@@ -11,6 +11,14 @@ pub fn count(number: usize, noun: &str) -> String {
     }
 }
 
+/// `a`, `a and b`, `a, b and c`.
+pub fn listing(items: &[String]) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// A span of time in its two largest units, such as `3d 4h`.
 pub fn span(delta: TimeDelta) -> String {
     let seconds = delta.num_seconds().max(0);

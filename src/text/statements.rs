@@ -43,6 +43,31 @@ pub fn waived(document: &Document) -> Vec<Name> {
     found
 }
 
+/// A comment that is only an order for a bot.
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    /// Such as `/retest`.
+    Slash,
+    /// Such as `@dependabot rebase`. It is one only if that name is a bot's.
+    To(Name),
+}
+
+/// One line of `/word` or a handle, and then at most three words. An order to stop a merge is meant for people too.
+pub fn command(document: &Document) -> Option<Command> {
+    static COMMAND: Pattern = Pattern::new(|| {
+        compile(r"^(?:/[a-z][a-z0-9_-]*|@([a-z0-9_-]+(?:\[bot\])?)[,:]?)(?:\s+[!-~]+){0,3}$")
+    });
+    static STOP: Pattern =
+        Pattern::new(|| compile(r"^/((hold|wait|block|stop|do-?not-?merge|dnm)\b|(lgtm|approve) cancel)"));
+    let [line] = &document.lines[..] else { return None };
+    let text = line.text().trim().to_lowercase();
+    let found = COMMAND.captures(&text)?;
+    if STOP.is_match(&text) && text != "/hold cancel" {
+        return None;
+    }
+    Some(found.get(1).map_or(Command::Slash, |handle| Command::To(Name::new(handle.as_str()))))
+}
+
 /// Whether the prose has one of GitHub's closing keywords, such as `Fixes #12`.
 pub fn closes_an_issue(document: &Document) -> bool {
     static KEYWORD: Pattern = Pattern::new(|| {

@@ -41,6 +41,14 @@ static CONDITION: Pattern = Pattern::new(|| {
         r"|если|при условии|如果|前提|条件|조건",
     ))
 });
+/// What turns the word into its opposite, as in "approval withheld" or "PASS: no".
+static DENIAL: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"^[\W_]*((is|was|has been|remains) )?(withheld|denied|declined|refused|revoked|withdrawn|rescinded|retracted|rejected|deferred|postponed|suspended|on hold",
+        r"|not (yet|given|granted|possible|recommended|warranted|achieved|reached)|cannot be|can.t be|impossible)\b",
+        r"|^\s*((is|was) )?(needed|required|blocked|failed|missing|outstanding)\b|^[\W_]*(no|not|never|false)[\W_]*$",
+    ))
+});
 /// Hexadecimal digits that could also be a word or a number count only where a commit is expected.
 static COMMIT: Pattern = Pattern::new(|| {
     compile(
@@ -102,7 +110,11 @@ fn word(line: &str) -> Word {
     let rest = after_word(&lower);
     if FAIL.is_match(&lower) && !EITHER.is_match(rest) {
         Word::Fail
-    } else if PASS.is_match(&lower) && !EITHER.is_match(rest) && !CONDITION.is_match(rest) {
+    } else if PASS.is_match(&lower)
+        && !EITHER.is_match(rest)
+        && !CONDITION.is_match(rest)
+        && !DENIAL.is_match(rest)
+    {
         Word::Pass
     } else {
         Word::Other(inert::excerpt(line, 40))

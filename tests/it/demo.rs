@@ -36,6 +36,11 @@ fn team() -> Repo {
             .comment(signed("Reviewer", "Verdict: PASS").at(HOUR))
             .thread(by(BOT, "**[P1] The old file is deleted before the new one is stored**\n\nA crash in between leaves no file at all.").at(42)),
         named(922, "test: cover the retry budget", "Dev3", "rita").opened(95).label("auto-merge").review(by("rita", "").state("APPROVED").at(30)),
+        named(915, "fix: drop expired sessions", "Dev2", "Reviewer2")
+            .opened(6 * HOUR)
+            .label("auto-merge")
+            .comment(signed("Reviewer2", "Verdict: PASS").at(5 * HOUR))
+            .comment(by("mona", "Wait, does this log everyone out?").at(2 * HOUR + 20)),
         named(902, "fix: keep the order of headers", "Dev3", "Reviewer2").opened(4 * DAY + 2 * HOUR),
         named(916, "fix: escape file names", "Dev2", "Reviewer")
             .opened(8 * HOUR)

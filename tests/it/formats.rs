@@ -100,9 +100,9 @@ fn an_extended_state_and_its_journal_are_remembered() {
         let dispatch = github.json("dispatch --from snapshot.json --state state.json --reoffer-after 365d");
         items(&dispatch["invitations"]).iter().filter(|sent| sent["delivery"] == "earlier").count()
     };
-    assert_eq!(remembered(), 5);
+    assert_eq!(remembered(), 6);
     github.write("state.json", r#"{"version": 1, "deliveries": []}"#);
-    assert_eq!(remembered(), 1, "the journal alone holds one addressed invitation");
+    assert_eq!(remembered(), 2, "the journal alone holds two invitations to review");
 }
 
 #[test]

@@ -116,8 +116,6 @@ fn notes_say_what_else_stands_in_the_way_and_nothing_where_all_is_well() {
         (app([pull(1).merged(5)]), "", ""),
         (app([pull(1).comment(leak())]), "", ""),
         (app([pull(1).comment(leak()).merged(5)]), "", "it merged over 1 unaddressed review finding"),
-        (app([pull(1).conflicting()]), "", "it conflicts with its base"),
-        (app([pull(1).check(check("test", "FAILURE"))]), "", "a check is failing"),
         (
             app([pull(1).comment(by("coderabbitai[bot]", "## Review skipped"))]),
             "",
@@ -167,5 +165,55 @@ fn only_a_snapshot_without_labels_warns_that_it_cannot_see_a_hold() {
     let github = GitHub::serve([app([pull(1)])]);
     github.run("acme/app --save round.json");
     let notes = github.json("gate acme/app#1 --from round.json")["notes"].take();
-    assert_eq!(notes, json!(["the snapshot holds no labels for it, so a hold label cannot be seen"]));
+    assert_eq!(
+        notes,
+        json!([
+            "the snapshot holds no labels for it, so a hold label cannot be seen",
+            "the snapshot does not hold all that its blockers depend on, so it may have more"
+        ])
+    );
+}
+
+#[test]
+fn a_clear_decision_still_says_that_it_conflicts_or_is_red() {
+    let github = GitHub::serve([app([pull(1).conflicting().check(check("e2e", "FAILURE"))])]);
+    let decision = github.json("gate acme/app#1");
+    let found = [&decision["clear"], &decision["conflict"], &decision["checks"]["failing"][0]["name"]];
+    assert_eq!(json!(found), json!([true, true, "e2e"]));
+    let table = github.run("gate acme/app#1").stdout;
+    assert!(table.contains("it conflicts with its base") && table.contains("checks fail: e2e"), "{table}");
+}
+
+#[test]
+fn an_arm_that_lands_within_a_minute_of_the_labels_removal_is_removed() {
+    for (armed_at, writes) in [(29, vec![DISARM]), (28, Vec::new())] {
+        let pull = pull(1).armed().event("UnlabeledEvent", 30, "mona", "auto-merge");
+        let github = GitHub::serve([app([pull.event("AutoMergeEnabledEvent", armed_at, VIEWER, "")])]);
+        github.run(PASS);
+        assert_eq!(github.take_writes(), writes);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stopped_pass_names_every_pull_request_that_it_left_armed() {
+    let github = GitHub::serve([app((1..=8).map(|number| labelled(number).armed().comment(leak())))]);
+    let (sender, first_write) = std::sync::mpsc::channel();
+    github.on_call(move |call, _| {
+        if call.mutation {
+            sender.send(()).unwrap();
+        }
+        None
+    });
+    let piped = std::process::Stdio::piped;
+    let child = github.command(PASS).stdout(piped()).stderr(piped()).spawn().unwrap();
+    first_write.recv().unwrap();
+    std::process::Command::new("kill").arg(child.id().to_string()).status().unwrap();
+    let run = Run::from(child.wait_with_output().unwrap());
+    let warning = run.stderr.lines().find(|line| line.contains("before it could disarm")).unwrap();
+    for number in 1..=8 {
+        let is_armed = github.world(|world| world.pull(number).armed.is_some());
+        assert_eq!(warning.contains(&format!("#{number}")), is_armed, "{warning}");
+    }
+    github.take_writes();
 }

@@ -3,6 +3,7 @@
 mod support;
 
 mod audience;
+mod blockers;
 mod board;
 mod converge;
 mod demo;

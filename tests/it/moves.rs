@@ -169,7 +169,7 @@ fn the_policy_may_say_who_merges() {
 #[test]
 fn nobody_is_told_to_merge_what_was_read_only_in_part() {
     let github = GitHub::serve([app([Pull { number: 1, ..passed() }])]);
-    github.on_call(|call, _| call.asks("labels").then(|| Trouble::status(503)));
+    github.on_call(|call, _| call.asks("files").then(|| Trouble::status(503)));
     assert_eq!(turn(&github.json("acme/app --retry-for 0s")["pull_requests"][0]), "unknown none");
 
     // A snapshot made under routing by body does not say who was asked to review.
@@ -183,9 +183,9 @@ fn nobody_is_told_to_merge_what_was_read_only_in_part() {
 }
 
 #[test]
-fn turning_unassigned_off_does_not_make_unreviewed_work_ready() {
+fn a_team_that_turns_unassigned_off_needs_no_reviewer() {
     let repo = app([]).settings(json!({ "disable": ["unassigned"] }));
-    check_rows(repo, vec![("no reviewer", pull(0).body("Owner: Dev3"), "triage maintainer mona")], turn);
+    check_rows(repo, vec![("no reviewer", pull(0).body("Owner: Dev3"), "merge owner Dev3")], turn);
 }
 
 #[test]

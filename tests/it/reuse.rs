@@ -88,12 +88,12 @@ fn at_most_four_requests_are_in_flight_and_each_is_logged() {
 }
 
 #[test]
-fn a_repeat_sweep_of_a_busy_repository_takes_the_index_and_one_request() {
+fn a_repeat_sweep_of_a_busy_repository_takes_the_index_and_two_requests() {
     let github = GitHub::serve([workload(150, 1)]);
     let cold = github.json(ROUND);
     let repeat = github.json(ROUND);
     assert_eq!(without_counts(&repeat), without_counts(&cold));
-    assert_eq!(repeat["cost"], json!({ "requests": 3, "points": 3 }));
+    assert_eq!(repeat["cost"], json!({ "requests": 4, "points": 4 }));
 }
 
 #[test]

@@ -102,7 +102,7 @@ impl<'r, 'a> Answers<'r, 'a> {
     }
 
     fn is_acknowledged(&self, said: &ParsedComment<'a>) -> bool {
-        let resolver = said.thread().and_then(|thread| thread.resolved_by.as_ref());
+        let resolver = said.thread().and_then(|thread| thread.state.resolved_by.as_ref());
         let is_named = |url: &Link| {
             CommentRef::of(url).and_then(|named| self.acks.get(&named).copied())
                 > Some(said.comment.last_written())

@@ -51,13 +51,20 @@ impl<'a> Executor<'a> {
 
     pub fn into_decision(self) -> Decision {
         let mut decision = self.reading.decision;
-        decision.actions = self.actions;
+        if self.run.options.apply {
+            decision.actions = self.actions;
+        } else {
+            decision.planned = self.actions;
+        }
         decision
     }
 
     pub async fn read_again(&mut self) {
         self.reading = self.reader.read_one(&self.target, &mut self.run).await;
-        self.taken.retain(|step| *step != Step::Disarm);
+        // A dry run has disarmed nothing, so it would plan the same disarm again.
+        if self.run.options.apply {
+            self.taken.retain(|step| *step != Step::Disarm);
+        }
     }
 
     /// Takes the first step not yet taken, until none is left. Each can change the decision, and so the steps.
@@ -75,7 +82,6 @@ impl<'a> Executor<'a> {
     }
 
     fn next_step(&mut self) -> Option<Step> {
-        self.run.options.acting?;
         let Reading { decision, pull, .. } = &mut self.reading;
         let mut steps = gate::plan(decision, pull.as_ref(), &self.actions, &self.run);
         steps.retain(|step| !self.taken.contains(step));
@@ -83,8 +89,16 @@ impl<'a> Executor<'a> {
         if let Err(failure) = self.reader.request.stop.check()
             && !steps.is_empty()
         {
+            if self.is_unconfirmed && !self.taken.contains(&Step::Disarm) {
+                decision.fail(failure);
+                return Some(Step::Disarm);
+            }
+            if steps.contains(&Step::Disarm) && decision.was_armed {
+                let message = "the run was stopped before it could disarm auto-merge; run again, or turn it off by hand";
+                decision.fail(Failure::new(ProblemKind::Interrupted, message));
+            }
             decision.fail(failure);
-            return (self.is_unconfirmed && !self.taken.contains(&Step::Disarm)).then_some(Step::Disarm);
+            return None;
         }
         steps.first().copied()
     }
@@ -102,7 +116,12 @@ impl<'a> Executor<'a> {
     }
 
     async fn disarm(&mut self) -> Result<(), Failure> {
-        if self.writer.disarm().await? {
+        let was_armed = if self.run.options.apply {
+            self.writer.disarm().await?
+        } else {
+            self.reading.decision.was_armed
+        };
+        if was_armed {
             self.actions.push(Action::Disarmed);
         }
         Ok(())
@@ -116,6 +135,16 @@ impl<'a> Executor<'a> {
             else {
                 return Ok(());
             };
+            let writes = matches!(plan, MergePlan::Arm(_) | MergePlan::Enqueue | MergePlan::Merge(_));
+            if !self.run.options.apply {
+                self.print_only(plan);
+                return Ok(());
+            }
+            if writes && !self.is_fresh() {
+                self.reader.request.stop.allow_during(self.writer.wait_for_turn()).await?;
+                self.read_again().await;
+                continue;
+            }
             let next = match plan {
                 MergePlan::Impossible(cause) => {
                     return Err(Failure::new(
@@ -123,19 +152,18 @@ impl<'a> Executor<'a> {
                         format!("could not arm auto-merge: {cause}"),
                     ));
                 }
-                MergePlan::Ready => {
-                    self.actions.push(Action::Ready);
+                MergePlan::Ready | MergePlan::Later => {
+                    self.print_only(plan);
                     Next::Finish
                 }
-                MergePlan::Later => {
-                    self.put_off("GitHub will not merge it yet, and the repository has no auto-merge")
+                MergePlan::Arm(method) => {
+                    let attempt = self.writer.arm(&pull, method).await;
+                    self.confirm_arm(&pull, attempt).await?
                 }
-                MergePlan::Arm(_) | MergePlan::Merge(_) if !self.is_fresh() => {
-                    self.reader.request.stop.allow_during(self.writer.wait_for_turn()).await?;
-                    self.read_again().await;
-                    Next::TryAgain
+                MergePlan::Enqueue => {
+                    let attempt = self.writer.enqueue(&pull).await;
+                    self.confirm_arm(&pull, attempt).await?
                 }
-                MergePlan::Arm(method) => self.arm(&pull, method).await?,
                 MergePlan::Merge(method) => self.merge(&pull, method).await?,
             };
             if next == Next::Finish {
@@ -146,16 +174,30 @@ impl<'a> Executor<'a> {
         if self.reading.decision.is_clear() { Err(Failure::new(ProblemKind::Write, message)) } else { Ok(()) }
     }
 
+    /// Reports a plan without writing anything.
+    fn print_only(&mut self, plan: MergePlan) {
+        self.actions.extend(plan.action());
+        match plan {
+            MergePlan::Later => {
+                self.put_off("GitHub will not merge it yet, and the repository has no auto-merge")
+            }
+            MergePlan::Impossible(cause) => {
+                self.reading.decision.notes.push(format!("--apply could neither arm nor merge it: {cause}"))
+            }
+            _ => {}
+        }
+    }
+
     /// Whether a write now would follow its read with no pause or failure since that read began.
     fn is_fresh(&self) -> bool {
         self.reading.began_after == Some(self.reader.client.interruptions()) && self.writer.can_write_now()
     }
 
-    /// Arms, and then decides again, since a finding may have landed meanwhile.
-    async fn arm(&mut self, pull: &PullRequest, method: MergeMethod) -> Result<Next, Failure> {
+    /// Decides again after an arm, since a finding may have landed meanwhile.
+    async fn confirm_arm(&mut self, pull: &PullRequest, attempt: Attempt) -> Result<Next, Failure> {
         self.run.state.head = Some(pull.head.clone());
-        let attempt = self.writer.arm(pull, method).await;
         match attempt {
+            Attempt::InStack => self.run.state.refused_as_stacked = true,
             Attempt::Limited => return Ok(Next::TryAgain),
             Attempt::Done | Attempt::Unanswered(_) => {
                 self.is_unconfirmed = true;
@@ -187,7 +229,11 @@ impl<'a> Executor<'a> {
                 return Ok(Next::TryAgain);
             }
             Attempt::BaseMoved(_) if self.run.options.label.is_some() => {
-                return Ok(self.put_off("its base has just moved"));
+                self.put_off("its base has just moved")
+            }
+            Attempt::InStack => {
+                self.run.state.refused_as_stacked = true;
+                self.read_again().await;
             }
             // One that got no answer has been seen to land later, so it is never sent again.
             Attempt::Unanswered(failure) if !self.writer.has_merged().await? => {
@@ -207,9 +253,8 @@ impl<'a> Executor<'a> {
         Ok(Next::Finish)
     }
 
-    fn put_off(&mut self, why: &str) -> Next {
+    fn put_off(&mut self, why: &str) {
         self.reading.decision.notes.push(format!("{why}, so it waits for a later pass"));
-        Next::Finish
     }
 
     async fn keep_comment(&mut self) -> Result<(), Failure> {
@@ -229,7 +274,9 @@ impl<'a> Executor<'a> {
                 None => Ok(is_current(again.pull.as_ref().and_then(PullRequest::gate_comment))),
             }
         };
-        self.writer.comment(&pull.id, existing.map(|comment| &comment.id), &body, landed).await?;
+        if self.run.options.apply {
+            self.writer.comment(&pull.id, existing.map(|comment| &comment.id), &body, landed).await?;
+        }
         self.actions.push(Action::Commented);
         Ok(())
     }

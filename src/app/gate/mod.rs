@@ -36,7 +36,7 @@ async fn one_live(source: &Source, request: &Request) -> Decision {
         return Decision::failed(None, failures.into_iter().next().unwrap_or_else(needs_one));
     };
     let options = &request.options;
-    if options.period == Some(Duration::ZERO) && options.acting.is_none() && options.label.is_none() {
+    if options.period == Some(Duration::ZERO) && !options.apply && options.label.is_none() {
         return Decision::bare(Some(target), Reason::Disabled);
     }
     match source.connection.client(RESERVE) {
@@ -69,7 +69,7 @@ pub async fn pass(source: &Source, request: &Request, label: &str) -> Pass {
             Err(failure) => problems.push(failure.into()),
         }
     }
-    Pass::new(label, 0, Vec::new(), problems)
+    Pass::new(label, &[], Vec::new(), problems)
 }
 
 fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
@@ -80,14 +80,13 @@ fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
         decisions
             .extend(labelled.map(|pull| gate::decide_on(repository, pull, facts.swept_at, &options.into())));
     }
-    Pass::new(label, facts.repositories.len(), decisions, facts.problems)
+    Pass::new(label, &facts.repositories, decisions, facts.problems)
 }
 
 /// Turns a clear decision that could not be told to anyone into an error, and disarms as any error does.
 pub async fn retract(source: &Source, request: &Request, decision: &mut Decision, failure: Failure) {
-    let may_be_armed = decision.is_clear()
-        && request.options.acting.is_some()
-        && !decision.actions.contains(&Action::Merged);
+    let may_be_armed =
+        decision.is_clear() && request.options.apply && !decision.actions.contains(&Action::Merged);
     decision.fail(failure);
     let (Some(repo), Some(number), true) = (decision.repo.clone(), decision.number, may_be_armed) else {
         return;

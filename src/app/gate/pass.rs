@@ -20,12 +20,12 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
         problems.push(failure.into());
         Vec::new()
     });
-    let repositories = reads.first().map_or(0, |labelled| labelled.repositories.len());
+    let mut repositories = Vec::new();
     let mut run = Run::from(&reader.request.options);
     run.state.viewer = reads.iter().find_map(|fetched| fetched.viewer.clone());
 
     let mut executors = Vec::new();
-    for fetched in reads {
+    for (index, fetched) in reads.into_iter().enumerate() {
         problems.extend(fetched.problems);
         for mut repository in fetched.repositories {
             for pull in std::mem::take(&mut repository.pull_requests) {
@@ -43,6 +43,10 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
                     executors.push(Executor::new(reader, repo, number, run.clone(), reading));
                 }
             }
+            // The second read is of repositories that the first has listed.
+            if index == 0 {
+                repositories.push(repository);
+            }
         }
     }
     for executor in &mut executors {
@@ -51,7 +55,7 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
     for executor in &mut executors {
         executor.execute().await;
     }
-    Pass::new(label, repositories, executors.into_iter().map(Executor::into_decision).collect(), problems)
+    Pass::new(label, &repositories, executors.into_iter().map(Executor::into_decision).collect(), problems)
 }
 
 /// The labelled pull requests, and then the others that the token's login has armed.

@@ -33,7 +33,7 @@ impl Reader<'_> {
         };
         let wanted = Wanted {
             all_or_nothing: select == Select::Named && targets.len() == 1,
-            viewer: options.label.is_some() || options.may_arm(),
+            viewer: options.label.is_some() || (options.apply && !options.no_arm),
             select,
             ..Wanted::open(&needs)
         };

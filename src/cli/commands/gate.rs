@@ -5,7 +5,7 @@ use crate::app::{self, Source, Stop};
 use crate::cli::args::{LiveArgs, Output, Replay, TargetArgs, label};
 use crate::cli::console::{Console, Exit};
 use crate::cli::{actions, signals};
-use crate::gate::{Acting, Action, Decision, Options, Reason};
+use crate::gate::{Action, Decision, Options, Reason};
 use crate::model::{Failure, MergeMethod, Oid, ProblemKind};
 use crate::policy::QuietPeriod;
 use crate::render::{Format, View};
@@ -15,7 +15,7 @@ const OUTPUT: &str = "GITHUB_OUTPUT";
 const EXAMPLES: &str = "\
 Examples:
   pr-sweep gate --demo --label auto-merge    See it decide, with no token
-  pr-sweep gate acme/app#7                   Decide, and change nothing
+  pr-sweep gate acme/app#7                   Decide, and say what --apply would do
   pr-sweep gate acme/app#7 --wait --apply    Wait for quiet, then arm or disarm
   pr-sweep gate --org acme --label auto-merge --apply --merge-if-ready
                                              From cron: every labelled one
@@ -46,17 +46,17 @@ pub struct Args {
     /// Decline until every reviewer, and at least one, has passed the current work
     #[arg(long)]
     require_verdict: bool,
-    /// Act on the answer: arm if clear, otherwise disarm and say why in a comment
+    /// Act on the answer: arm if clear, otherwise disarm and say why in a comment. Without it, the same plan is only printed
     #[arg(long, conflicts_with_all = ["from", "demo"], help_heading = "Acting")]
     apply: bool,
     /// Never arm, only disarm and comment
-    #[arg(long, requires = "apply", help_heading = "Acting")]
+    #[arg(long, help_heading = "Acting")]
     no_arm: bool,
     /// Merge a clear pull request that GitHub will not arm because it could merge now
-    #[arg(long, requires = "apply", help_heading = "Acting")]
+    #[arg(long, help_heading = "Acting")]
     merge_if_ready: bool,
-    /// How to merge [default: one the repository allows, squash first]
-    #[arg(long, value_enum, value_name = "METHOD", requires = "apply", help_heading = "Acting")]
+    /// How to merge [default: one that the repository and the base's rules allow, squash first]
+    #[arg(long, value_enum, value_name = "METHOD", help_heading = "Acting")]
     merge_method: Option<MergeMethod>,
     #[command(flatten, next_help_heading = "Input")]
     replay: Replay,
@@ -89,14 +89,15 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
 
 impl Args {
     fn options(&self) -> Options {
-        let acting =
-            Acting { may_arm: !self.no_arm, merge_if_ready: self.merge_if_ready, method: self.merge_method };
         Options {
             period: self.quiet_period.map(|period| period.0),
             expected_head: self.expect_head.clone(),
             require_verdict: self.require_verdict,
             label: self.label.clone(),
-            acting: self.apply.then_some(acting),
+            apply: self.apply,
+            no_arm: self.no_arm,
+            merge_if_ready: self.merge_if_ready,
+            method: self.merge_method,
         }
     }
 }

@@ -19,13 +19,14 @@ Examples:
   pr-sweep explain                 Every rule
   pr-sweep explain misaddressed    One rule, waiting value or reason
   pr-sweep explain waiting         Whose move it is, as one table
+  pr-sweep explain blockers        What can keep a reviewed pull request from merging
   pr-sweep explain reasons         The gate's reasons";
 
-/// Say what a rule, a waiting value or a reason of the gate means
+/// Say what a rule, a waiting value, a blocker or a reason of the gate means
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXPLAIN_EXAMPLES)]
 pub struct Explain {
-    /// One of them, or all `rules`, `waiting` values or `reasons` [default: rules]
+    /// One of them, or all `rules`, `waiting` values, `blockers` or `reasons` [default: rules]
     #[arg(value_parser = PossibleValuesParser::new(Explanation::topics()), hide_possible_values = true)]
     topic: Option<String>,
     #[command(flatten)]

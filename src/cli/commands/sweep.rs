@@ -89,10 +89,10 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
     }
 
     let view = args.view(&report, member.as_ref());
-    if view.is_all_clear() && args.output.format == Format::Lines {
+    if view.has_no_findings() && args.output.format == Format::Lines {
         console.note(&view.total());
     }
-    if !view.is_all_clear() && environment::in_actions() {
+    if !view.has_no_findings() && environment::in_actions() {
         let incomplete = if report.complete {
             String::new()
         } else {
@@ -101,7 +101,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         console.raw(&render::actions::warning(&format!("{incomplete}{} See the job summary.", view.total())));
     }
     match report.complete {
-        _ if !args.strict || view.is_all_clear() => Exit::Success,
+        _ if !args.strict || view.has_no_findings() => Exit::Success,
         true => Exit::Negative,
         false => Exit::Error,
     }

@@ -61,7 +61,7 @@ pub async fn requested(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Assignmen
 
 async fn team_names(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>, Failure> {
     use team_names::TeamNamesNodeOnPullRequestReviewRequestsNodesRequestedReviewer as Reviewer;
-    let load = Load { lane: Lane::Teams, ..Load::detail(22, 1) };
+    let load = Load { lane: Lane::Refusable, ..Load::detail(22, 1) };
     let data = batcher.ask::<TeamNames>(team_names::Variables { id: pull.0.clone() }, load).await?.whole()?;
     let connection =
         node!(data.node, team_names::TeamNamesNode::PullRequest)?.review_requests.ok_or_else(left_out)?;

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use futures_util::future::try_join_all;
 use indexmap::IndexMap;
 
-use crate::github::paging::{Cursors, Next, left_out};
+use crate::github::paging::{Cursors, Next, left_out, unless_forbidden};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{ActionsRun, Check, Checks, Failure, Link, Login, NodeId, Outcome, Overall};
+use crate::model::{ActionsRun, Check, Checks, Failure, Link, Login, NodeId, Outcome, Overall, Readable};
 
-operations!("graphql/status.graphql": CheckList);
+operations!("graphql/status.graphql": CheckList, CheckWorkflow);
 
 use check_list::CheckListNodeOnPullRequestStatusCheckRollupContextsNodes as Node;
 
@@ -18,7 +19,8 @@ type URI = String;
 
 struct Listed {
     check: Check,
-    is_status: bool,
+    /// `None` for a commit status.
+    id: Option<String>,
     /// It rises with time. List order does not.
     order: i64,
 }
@@ -31,6 +33,8 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>
     loop {
         let variables = check_list::Variables { id: pull.0.clone(), first: 100, after };
         let mut answer = batcher.ask::<CheckList>(variables, Load::detail(55, 1)).await?;
+        // A private app's name is hidden, and the rest of its check is whole.
+        answer.errors.allow_forbidden("app");
         checks.partial |= answer.errors.allow_forbidden("statusCheckRollup");
         let Some(rollup) =
             node!(answer.whole()?.node, check_list::CheckListNode::PullRequest)?.status_check_rollup
@@ -49,37 +53,84 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>
         let info = rollup.contexts.page_info;
         after = cursors.follow(Next { more: info.has_next_page, cursor: info.end_cursor })?;
         if after.is_none() {
-            checks.list = Some(newest_of_each(listed, run));
-            return Ok(checks);
+            break;
         }
     }
+    let own = run.map(|run| own_jobs(&listed, run)).unwrap_or_default();
+    let mut newest = Vec::new();
+    for current in try_join_all(by_name(listed, &own).into_iter().map(|runs| current(batcher, runs))).await? {
+        newest.extend(current.checks);
+        checks.shadowed.extend(current.shadowed);
+    }
+    checks.list = Some(newest);
+    Ok(checks)
 }
 
-fn newest_of_each(mut listed: Vec<Listed>, run: Option<&ActionsRun>) -> Vec<Check> {
-    let own = run.map(|run| own_jobs(&listed, run)).unwrap_or_default();
+/// The checks of each name and app, oldest first.
+fn by_name(mut listed: Vec<Listed>, own: &HashSet<String>) -> Vec<Vec<Listed>> {
     listed.sort_by_key(|item| item.order);
-    let mut newest = IndexMap::new();
-    for Listed { mut check, is_status, .. } in listed {
-        check.own = is_job(&check) && own.contains(&check.name);
+    let mut groups = IndexMap::<_, Vec<Listed>>::new();
+    for mut item in listed {
+        item.check.own = item.check.is_actions_job() && own.contains(&item.check.name);
         // A status replaces the one before it, whoever posts it.
-        newest.insert((check.name.clone(), check.app.clone().filter(|_| !is_status), is_status), check);
+        let is_status = item.id.is_none();
+        let app = if is_status { None } else { item.check.app.clone() };
+        groups.entry((item.check.name.clone(), app, is_status)).or_default().push(item);
     }
-    newest.sort_keys();
-    newest.into_values().collect()
+    groups.sort_keys();
+    groups.into_values().collect()
+}
+
+/// The checks of one name that nothing has replaced.
+struct Current {
+    checks: Vec<Check>,
+    /// The name, if a job that failed or is running may have been dropped by mistake.
+    shadowed: Option<String>,
+}
+
+/// Two workflows can each have a job of the same name, and then neither job replaces the other.
+async fn current(batcher: &Batcher<'_>, runs: Vec<Listed>) -> Result<Current, Failure> {
+    let Some(last) = newest(runs.iter()) else { return Ok(Current { checks: Vec::new(), shadowed: None }) };
+    let is_rival = |other: &&Listed| {
+        let is_unsound =
+            matches!(other.check.outcome, Outcome::Failed | Outcome::Running | Outcome::Cancelled);
+        is_unsound && other.check.is_actions_job() && other.check.actions_run() != last.actions_run()
+    };
+    let rivals: Vec<&Listed> = runs.iter().filter(is_rival).collect();
+    if rivals.is_empty() || last.own {
+        return Ok(Current { checks: vec![last], shadowed: None });
+    }
+    let lookups = runs.iter().map(|run| workflow_of(batcher, run));
+    let Readable::Known(workflows) = unless_forbidden(try_join_all(lookups).await)? else {
+        let may_hide_one = rivals.iter().any(|rival| rival.check.outcome != Outcome::Cancelled);
+        return Ok(Current { shadowed: may_hide_one.then(|| last.name.clone()), checks: vec![last] });
+    };
+    let mut by_workflow = IndexMap::<_, Vec<&Listed>>::new();
+    for (workflow, run) in workflows.into_iter().zip(&runs) {
+        by_workflow.entry(workflow).or_default().push(run);
+    }
+    let checks = by_workflow.into_values().filter_map(|runs| newest(runs.into_iter())).collect();
+    Ok(Current { checks, shadowed: None })
+}
+
+/// A skipped run never replaces one that ran. `runs` are oldest first.
+fn newest<'a>(runs: impl Iterator<Item = &'a Listed>) -> Option<Check> {
+    runs.max_by_key(|run| run.check.outcome != Outcome::Skipped).map(|run| run.check.clone())
+}
+
+async fn workflow_of(batcher: &Batcher<'_>, job: &Listed) -> Result<Option<String>, Failure> {
+    let Some(id) = job.id.clone() else { return Ok(None) };
+    let data =
+        batcher.ask::<CheckWorkflow>(check_workflow::Variables { id }, Load::detail(5, 0)).await?.whole()?;
+    let suite = node!(data.node, check_workflow::CheckWorkflowNode::CheckRun)?.check_suite;
+    Ok(suite.workflow_run.map(|run| run.workflow.id))
 }
 
 /// A scheduled run has no check on the head, but earlier runs of its job may have left theirs.
 fn own_jobs(listed: &[Listed], run: &ActionsRun) -> HashSet<String> {
-    let marker = run.id.as_ref().map(|id| format!("/actions/runs/{id}/"));
-    let is_ours = |check: &&Check| {
-        check.url.as_ref().zip(marker.as_ref()).is_some_and(|(url, marker)| url.as_str().contains(marker))
-    };
-    let ours = listed.iter().map(|item| &item.check).filter(is_ours);
+    let checks = listed.iter().map(|item| &item.check);
+    let ours = checks.filter(|check| run.id.is_some() && check.actions_run() == run.id.as_deref());
     ours.map(|check| check.name.clone()).chain(run.job.clone()).collect()
-}
-
-fn is_job(check: &Check) -> bool {
-    check.app.as_ref().is_none_or(|app| app.key() == "github-actions")
 }
 
 fn convert(node: Node) -> Option<Listed> {
@@ -107,7 +158,7 @@ fn convert(node: Node) -> Option<Listed> {
                 title: run.title,
                 url: link(run.details_url),
             };
-            Some(Listed { check, is_status: false, order: run.database_id.unwrap_or(i64::MAX) })
+            Some(Listed { check, id: Some(run.id), order: run.database_id.unwrap_or(i64::MAX) })
         }
         Node::StatusContext(status) => {
             let check = Check {
@@ -124,7 +175,7 @@ fn convert(node: Node) -> Option<Listed> {
                 title: status.description,
                 url: link(status.target_url),
             };
-            Some(Listed { check, is_status: true, order: status.created_at.timestamp() })
+            Some(Listed { check, id: None, order: status.created_at.timestamp() })
         }
         Node::Unknown => None,
     }

@@ -26,7 +26,10 @@ pub async fn read(
     newest: CommentPage,
     horizon: Option<Time>,
 ) -> Result<Vec<TopLevel>, Failure> {
-    let reached = |all: &[(Time, TopLevel)]| all.last().is_some_and(|(updated, _)| Some(*updated) < horizon);
+    // Stopping early is safe only if GitHub really did sort the list as it was asked to.
+    let reached = |all: &[(Time, TopLevel)]| {
+        all.last().is_some_and(|(updated, _)| Some(*updated) < horizon) && all.is_sorted_by(|a, b| a.0 >= b.0)
+    };
     // An edit moves a comment to the front, past a cursor. So start again with a full page, which
     // is usually the whole list, and if it was not, look at the front once more.
     let is_short = newest.next.more && !reached(&newest.items);

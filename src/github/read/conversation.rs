@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use futures_util::future::{join4, try_join};
+use futures_util::future::{join4, try_join, try_join3};
 
 use super::comments::CommentPage;
 use super::rebases::Comparer;
@@ -11,7 +11,7 @@ use super::{anchors, comments, events, reviews, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
     Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, RepoName,
-    Review, ReviewAuthor, ReviewState, Time,
+    Review, ReviewAuthor, ReviewState, Time, TopLevel,
 };
 
 /// The facts that say how far a conversation is read.
@@ -31,6 +31,11 @@ impl Read {
             let status = pull.status_mut();
             status.checks.overall = Overall::Pending;
             status.conflict = None;
+            status.suites = None;
+            status.merge_state = None;
+            pull.details.files = None;
+            pull.details.all_files = None;
+            pull.details.comparisons.clear();
         }
         pull.head = self.head;
         pull.details.reviewed_by = Some(self.reviewed_by);
@@ -70,6 +75,7 @@ impl Reader<'_> {
                 comments: Vec::new(),
                 reviews: Vec::new(),
                 threads: Vec::new(),
+                unread_threads: Vec::new(),
             };
             Box::pin(self.read_back(start, newest, reviews)).await
         };
@@ -104,18 +110,29 @@ impl Reader<'_> {
             .filter(|review| review.state == ReviewState::ChangesRequested)
             .map(|review| review.comment.author.clone())
             .collect();
+        // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
+        let may_have_earlier_threads = !reviews.iter().all(is_recent);
+        let holds_every_comment = !newest.next.more
+            && newest.items.iter().all(|(_, top)| top.comment.last_written() >= comments_from);
+        if holds_every_comment && !reviews.iter().any(|review| !is_recent(review) && says_something(review)) {
+            conversation.earlier_comments = true;
+        }
         reviews.retain(|review| {
             is_recent(review)
                 || (review.state != ReviewState::Commented && objectors.contains(&review.comment.author))
-                || (conversation.earlier_comments
-                    && (review.state != ReviewState::Commented || !review.comment.body.is_empty()))
+                || (conversation.earlier_comments && says_something(review))
         });
 
         let recent: Vec<&Review> = reviews.iter().filter(|review| is_recent(review)).collect();
         let top_level =
             comments::read(batcher, id, newest, Some(comments_from).filter(|_| !self.needs_all_comments()));
-        (conversation.comments, conversation.threads) =
-            try_join(top_level, threads::read(batcher, id, &recent)).await?;
+        let states = async {
+            if may_have_earlier_threads { threads::states(batcher, id).await } else { Ok(Vec::new()) }
+        };
+        (conversation.threads, conversation.unread_threads, conversation.comments) =
+            try_join3(threads::read(batcher, id, &recent), states, top_level).await?;
+        let read: HashSet<&NodeId> = conversation.threads.iter().flat_map(|thread| &thread.id).collect();
+        conversation.unread_threads.retain(|thread| !read.contains(&thread.id));
         conversation.reviews = reviews;
         comparer.note_changed_paths(&mut conversation).await?;
         Ok(conversation)
@@ -128,6 +145,34 @@ impl Reader<'_> {
             newest => events::pushed_at(self.batcher, self.repo, &newest.oid).await?,
         };
         Ok(Activity { pushed_at, newest_pushed_at })
+    }
+}
+
+/// Whether a review is more than the wrapper of inline comments.
+fn says_something(review: &Review) -> bool {
+    review.state != ReviewState::Commented || !review.comment.body.is_empty()
+}
+
+/// The top-level comments and reviews of a conversation that has been read back only to its last commit.
+pub struct EarlierComments {
+    comments: Vec<TopLevel>,
+    reviews: Vec<Review>,
+}
+
+impl EarlierComments {
+    pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Self, Failure> {
+        let (newest, all) = try_join(comments::newest(batcher, id, true), reviews::all(batcher, id)).await?;
+        Ok(Self { comments: comments::read(batcher, id, newest, None).await?, reviews: all.reviews })
+    }
+
+    pub fn store_in(self, conversation: &mut Conversation) {
+        let known: HashSet<NodeId> =
+            conversation.reviews.iter().map(|review| review.comment.id.clone()).collect();
+        let unknown = self.reviews.into_iter().filter(|review| !known.contains(&review.comment.id));
+        conversation.reviews.extend(unknown.filter(says_something));
+        conversation.reviews.sort_by_key(|review| review.comment.at);
+        conversation.comments = self.comments;
+        conversation.earlier_comments = true;
     }
 }
 

@@ -1,23 +1,42 @@
 //! Fills in one listed pull request, from an earlier read where that is safe.
 
-use futures_util::future::{OptionFuture, join, join_all};
+use futures_util::future::{join, join_all, try_join};
 
 use super::plan::PullNeeds;
-use super::status::Parents;
-use super::{anchors, assignments, checks, conversation, reviews, status, threads};
+use super::shared::Shared;
+use super::{
+    anchors, assignments, checks, conversation, events, files, permissions, related, requirements, reviews,
+    status, threads,
+};
+use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
-use crate::model::{ActionsRun, Details, Fact, Failure, Needs, PullRequest, RepoName};
+use crate::model::{
+    ActionsRun, Details, Fact, Failure, FormerParent, Login, Needs, Parent, PullRequest, Readable, RepoName,
+    Requirements,
+};
 
 /// Puts what was read in its place. Readers run side by side, so none may change the pull request itself.
 type Update = Box<dyn FnOnce(&mut PullRequest)>;
 
 pub struct Reader<'a> {
-    pub batcher: &'a Batcher<'a>,
-    pub actions_run: Option<&'a ActionsRun>,
-    pub parents: Parents,
+    batcher: &'a Batcher<'a>,
+    actions_run: Option<&'a ActionsRun>,
+    /// By base branch.
+    parents: Shared<String, (Parent, Vec<FormerParent>)>,
+    requirements: Shared<String, Requirements>,
+    collaborators: Shared<Login, Readable<bool>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(batcher: &'a Batcher<'a>, actions_run: Option<&'a ActionsRun>) -> Self {
+        Self {
+            batcher,
+            actions_run,
+            parents: Shared::default(),
+            requirements: Shared::default(),
+            collaborators: Shared::default(),
+        }
+    }
     pub async fn read(
         &self,
         repo: &RepoName,
@@ -29,11 +48,16 @@ impl Reader<'_> {
         if let Some(earlier) =
             earlier.filter(|earlier| pull.details.failures.is_empty() && earlier.vouches_for(&pull))
         {
-            // What is never reused need not wait for the threads.
-            let live: Needs = pull.lacks(&needs(&pull)).into_iter().filter(|fact| fact.is_live()).collect();
-            let (details, updates) =
-                join(self.reuse(&earlier.details), self.read_all(repo, &pull, &live, &live)).await;
-            pull.details = details.unwrap_or(pull.details);
+            // What is never reused need not wait for the threads, which seldom turn out to have changed.
+            let unread = std::mem::replace(&mut pull.details, earlier.details.clone());
+            let live: Needs = pull.lacks(&needs(&pull)).into_iter().filter(Fact::is_live).collect();
+            let mut reused = std::mem::replace(&mut pull.details, unread);
+            let (refreshed, updates) =
+                join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live)).await;
+            // If a thread could not be read again, as when it was deleted, everything is read afresh.
+            if refreshed.is_ok() {
+                pull.details = reused;
+            }
             apply(updates, &mut pull);
             tried = live;
         }
@@ -48,14 +72,13 @@ impl Reader<'_> {
         }
     }
 
-    /// `None` if the threads could not be read again, as when one was deleted. Then everything is read afresh.
-    async fn reuse(&self, earlier: &Details) -> Option<Details> {
-        let mut details = earlier.clone();
-        let threads = details
-            .conversation
-            .as_mut()
-            .map(|conversation| threads::refresh(self.batcher, &mut conversation.threads));
-        OptionFuture::from(threads).await?.is_ok().then_some(details)
+    async fn refresh(&self, details: &mut Details) -> Result<(), Failure> {
+        let Some(conversation) = &mut details.conversation else { return Ok(()) };
+        threads::refresh(self.batcher, conversation).await
+    }
+
+    async fn requirements_of(&self, repo: &RepoName, base: &str) -> Result<Requirements, Failure> {
+        self.requirements.get(repo, base.to_owned(), requirements::of_branch(self.batcher, repo, base)).await
     }
 
     async fn read_all(
@@ -67,7 +90,8 @@ impl Reader<'_> {
     ) -> Vec<Result<Update, Failure>> {
         let mut readers = missing.clone();
         // Reading a conversation gives several facts.
-        if missing.iter().any(|fact| conversation::DEPTHS.contains(fact)) {
+        let can_be_added = |fact: &Fact| *fact == Fact::EarlierComments && pull.has(&Fact::Conversation);
+        if missing.iter().any(|fact| conversation::DEPTHS.contains(fact) && !can_be_added(fact)) {
             readers.retain(|fact| *fact != Fact::ReviewedBy && !conversation::DEPTHS.contains(fact));
             readers.insert(Fact::Conversation);
         }
@@ -82,8 +106,17 @@ impl Reader<'_> {
         needs: &Needs,
     ) -> Result<Update, Failure> {
         let (batcher, id) = (self.batcher, &pull.id);
+        let base = pull.status.as_ref().map_or("", |status| &status.base);
         Ok(match fact {
-            Fact::Conversation | Fact::EarlierComments | Fact::History | Fact::Activity => {
+            Fact::EarlierComments => {
+                let earlier = Box::pin(conversation::EarlierComments::read(batcher, id)).await?;
+                Box::new(|pull| {
+                    if let Some(conversation) = &mut pull.details.conversation {
+                        earlier.store_in(conversation);
+                    }
+                })
+            }
+            Fact::Conversation | Fact::History | Fact::Activity => {
                 // Boxed, or every reader would take as much memory as this one.
                 let read = Box::pin(conversation::Reader { batcher, repo, id, needs }.read()).await?;
                 Box::new(|pull| read.store_in(pull))
@@ -105,7 +138,7 @@ impl Reader<'_> {
                 Box::new(|pull| pull.details.commits = Some(commits))
             }
             Fact::CheckList => {
-                let checks = checks::read(batcher, id, self.actions_run).await?;
+                let checks = Box::pin(checks::read(batcher, id, self.actions_run)).await?;
                 Box::new(|pull| pull.status_mut().checks = checks)
             }
             Fact::Conflict => {
@@ -113,13 +146,62 @@ impl Reader<'_> {
                 Box::new(move |pull| pull.status_mut().conflict = conflict)
             }
             Fact::Parent => {
-                let base = pull.status.as_ref().map_or("", |status| &status.base);
-                let parent = Box::pin(self.parents.of_base(batcher, repo, base)).await?;
-                Box::new(move |pull| pull.status_mut().parent = parent)
+                let parents = self.parents.get(repo, base.to_owned(), related::parents(batcher, repo, base));
+                let (found, required) = Box::pin(try_join(parents, self.requirements_of(repo, base))).await?;
+                // A protected branch is long-lived. One that is not known to be may be a parent, which is the safe side.
+                let (parent, former) = if required.protected { (Parent::None, Vec::new()) } else { found };
+                Box::new(move |pull| {
+                    pull.status_mut().parent = parent;
+                    pull.status_mut().former_parents = former;
+                })
             }
-            Fact::Mergeability => {
-                let found = status::mergeability(batcher, repo, pull.number).await?;
-                Box::new(|pull| pull.status_mut().mergeability = Some(found))
+            Fact::Requirements => {
+                let required = Box::pin(self.requirements_of(repo, base)).await?;
+                Box::new(|pull| pull.status_mut().requirements = Some(required))
+            }
+            Fact::ReviewDecision => {
+                let decision = unless_forbidden(requirements::review_decision(batcher, id).await)?;
+                Box::new(move |pull| pull.status_mut().review_decision = Some(decision))
+            }
+            Fact::MergeState => {
+                let state = unless_forbidden(requirements::merge_state(batcher, id).await)?;
+                Box::new(move |pull| pull.status_mut().merge_state = Some(state))
+            }
+            Fact::MergeSettings => {
+                let settings =
+                    unless_forbidden(requirements::merge_settings(batcher, repo, pull.number).await)?;
+                Box::new(|pull| pull.status_mut().merge_settings = Some(settings))
+            }
+            Fact::Suites => {
+                let suites = Box::pin(events::suites(batcher, repo, &pull.head)).await?;
+                Box::new(|pull| pull.status_mut().suites = Some(suites))
+            }
+            Fact::Files => {
+                let files = unless_forbidden(files::first(batcher, id).await)?;
+                Box::new(|pull| pull.details.files = Some(files))
+            }
+            Fact::AllFiles => {
+                let files = unless_forbidden(Box::pin(files::all(batcher, repo, id, pull.number)).await)?;
+                Box::new(|pull| pull.details.all_files = Some(files))
+            }
+            Fact::Comparison(commit, path) => {
+                let found = files::compare(batcher, repo, &path, &commit, &pull.head).await?;
+                Box::new(move |pull| {
+                    pull.details.comparisons.entry(commit).or_default().insert(path, found);
+                })
+            }
+            Fact::Dependency(named) => {
+                let found = related::dependency(batcher, repo, &named).await?;
+                Box::new(move |pull| {
+                    pull.status_mut().dependencies.insert(named.to_string(), found);
+                })
+            }
+            Fact::Permission(login) => {
+                let read = permissions::is_collaborator(batcher, repo, &login);
+                let found = Box::pin(self.collaborators.get(repo, login.clone(), read)).await?;
+                Box::new(move |pull| {
+                    pull.status_mut().collaborators.insert(login, found);
+                })
             }
             Fact::Reactions => {
                 let reactions = status::reactions(batcher, id).await?;

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::status;
-use crate::github::paging::{Next, bad_reply, left_out};
+use super::related;
+use crate::github::paging::{Next, bad_reply, left_out, present};
 use crate::github::wire::{Answer, Batcher, Errors, Lane, Load};
 use crate::model::{
     Checks, Content, Details, Failure, Login, Name, NodeId, Number, Overall, Parent, ProblemKind,
-    PullRequest, RepoName, Repository, SourceFile, State, Status, Time,
+    PullRequest, RepoName, Repository, SourceFile, Status, Time,
 };
 
 operations!("graphql/index.graphql": RepositoryPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
@@ -144,7 +144,7 @@ pub async fn owner_page(
         after,
     };
     let Answer { data, mut errors } =
-        batcher.ask::<OwnerPulls>(variables, load(50 * count, 1 + count)).await?;
+        batcher.ask::<OwnerPulls>(variables, load(60 * count, 1 + 2 * count)).await?;
     let mut item_errors = errors.under("repositories").under("nodes");
     let Some(owner) = data.repository_owner else {
         errors.check().and(item_errors.check())?;
@@ -177,7 +177,12 @@ fn listing(node: Option<RepositoryPage>, mut errors: Errors, now: Time) -> Resul
 }
 
 fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Failure> {
+    // The list only saves reading each pull request's labels, so a token that may not read it loses nothing.
+    errors.allow_forbidden("labels");
+    let one_page = settings.labels.filter(|labels| !labels.page_info.has_next_page);
+    let labels = one_page.and_then(|labels| present(labels.nodes).ok());
     Ok(Repository {
+        labels: labels.map(|labels| labels.into_iter().map(|label| label.name).collect()),
         name: settings.name_with_owner.parse().map_err(|cause: String| bad_reply(&cause))?,
         id: NodeId(settings.id),
         policy: source_file(SourceFile::POLICY, settings.policy, &errors.under("policy")),
@@ -210,7 +215,7 @@ fn pull_request(
     let armed_at = enabled_at.or(entry.merge_queue_entry.as_ref().map(|queued| queued.enqueued_at));
     let enabled_by = entry.auto_merge_request.and_then(|request| request.enabled_by).map(|actor| actor.login);
     let status = Status {
-        parent: if status::is_long_lived(&entry.base_ref_name, default_branch) {
+        parent: if related::is_long_lived(&entry.base_ref_name, default_branch) {
             Parent::None
         } else {
             Parent::Unread
@@ -229,8 +234,7 @@ fn pull_request(
             ..Checks::default()
         },
         armed_at,
-        reactions: None,
-        mergeability: None,
+        ..Status::default()
     };
     Ok(PullRequest {
         number: Number(entry.number.try_into().map_err(|_| left_out())?),
@@ -238,11 +242,7 @@ fn pull_request(
         url: entry.url,
         title: entry.title,
         author: actor!(entry.author, owner_pulls::EntryAuthorOn),
-        state: match entry.state {
-            PullRequestState::Open => State::Open,
-            PullRequestState::Merged => State::Merged,
-            PullRequestState::Closed => State::Closed,
-        },
+        state: entry.state.into(),
         draft: entry.is_draft,
         armed,
         head: entry.head_ref_oid,

@@ -7,12 +7,17 @@ mod comments;
 mod conversation;
 mod events;
 mod facts;
+mod files;
 mod index;
 mod lister;
 mod pages;
+mod permissions;
 mod plan;
 mod rebases;
+mod related;
+mod requirements;
 mod reviews;
+mod shared;
 mod status;
 mod threads;
 
@@ -36,8 +41,7 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
         repositories.map(|repository| (&repository.name, &repository.page_starts[..])).collect();
     let earlier: HashMap<&NodeId, &PullRequest> =
         earlier.into_iter().flat_map(Snapshot::pulls).map(|pull| (&pull.id, pull)).collect();
-    let reader =
-        facts::Reader { batcher, actions_run: plan.actions_run.as_ref(), parents: Default::default() };
+    let reader = facts::Reader::new(batcher, plan.actions_run.as_ref());
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(async |Found { repo, pull, needs }| {
         let earlier = earlier.get(&pull.id).copied();

@@ -1,13 +1,10 @@
 //! Whether force pushes changed anything. A rebase answers no review finding.
 
-use futures_util::future::{try_join, try_join_all};
+use futures_util::future::try_join_all;
 
-use super::anchors;
-use crate::github::paging::left_out;
-use crate::github::wire::{Batcher, Load};
-use crate::model::{Conversation, EventKind, Failure, NodeId, Oid, Rebased, RepoName, Time};
-
-operations!("graphql/files.graphql": Files, BlobId);
+use super::{anchors, files};
+use crate::github::wire::Batcher;
+use crate::model::{Comparison, Conversation, EventKind, Failure, NodeId, Oid, Rebased, RepoName, Time};
 
 /// Most real changes show in the first few files, which saves reading the rest.
 const FIRST_FILES: usize = 8;
@@ -61,16 +58,8 @@ impl Comparer<'_> {
 
     /// `None` if they are too many to compare, or there are none.
     async fn paths(&self, pull: &NodeId) -> Result<Option<Vec<String>>, Failure> {
-        let data = self
-            .batcher
-            .ask::<Files>(files::Variables { id: pull.0.clone() }, Load::detail(25, 1))
-            .await?
-            .whole()?;
-        let Some(connection) = node!(data.node, files::FilesNode::PullRequest)?.files else {
-            return Ok(None);
-        };
-        let page = page!(connection)?.map(|file| file.path);
-        Ok(Some(page.items).filter(|paths| !page.next.more && !paths.is_empty()))
+        let files = files::first(self.batcher, pull).await?;
+        Ok((!files.cut && !files.paths.is_empty()).then_some(files.paths))
     }
 
     async fn all_same(&self, paths: &[String], old: &Oid, new: &Oid) -> Result<bool, Failure> {
@@ -79,25 +68,8 @@ impl Comparer<'_> {
     }
 
     async fn changed(&self, paths: &[String], old: &Oid, new: &Oid) -> Result<Vec<String>, Failure> {
-        let blobs =
-            try_join_all(paths.iter().map(|path| try_join(self.blob(old, path), self.blob(new, path))))
-                .await?;
-        Ok(paths
-            .iter()
-            .zip(blobs)
-            .filter(|(_, (old, new))| old != new)
-            .map(|(path, _)| path.clone())
-            .collect())
-    }
-
-    /// `None` if the commit has no such file.
-    async fn blob(&self, commit: &Oid, path: &str) -> Result<Option<Oid>, Failure> {
-        let variables = blob_id::Variables {
-            owner: self.repo.owner().to_string(),
-            name: self.repo.name().to_string(),
-            expression: format!("{commit}:{path}"),
-        };
-        let data = self.batcher.ask::<BlobId>(variables, Load::detail(4, 0)).await?.whole()?;
-        Ok(data.repository.ok_or_else(left_out)?.object.map(|object| object.oid))
+        let comparisons = paths.iter().map(|path| files::compare(self.batcher, self.repo, path, old, new));
+        let compared = paths.iter().zip(try_join_all(comparisons).await?);
+        Ok(compared.filter(|(_, found)| *found != Comparison::Same).map(|(path, _)| path.clone()).collect())
     }
 }

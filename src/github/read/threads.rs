@@ -7,9 +7,23 @@ use indexmap::IndexMap;
 
 use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Comment, Failure, Inline, Link, Login, NodeId, Review, ReviewState, Thread};
+use crate::model::{
+    Comment, Conversation, Failure, Inline, Link, Login, NodeId, Review, ReviewState, Thread, ThreadState,
+    UnreadThread,
+};
 
-operations!("graphql/threads.graphql": InlineComments, Threads, ThreadStates);
+operations!("graphql/threads.graphql": InlineComments, Threads, AllThreads, ThreadStates);
+
+/// A thread's state, from any of the queries that select it.
+macro_rules! state {
+    ($node:expr) => {
+        ThreadState {
+            resolved: $node.is_resolved,
+            outdated: $node.is_outdated,
+            resolved_by: $node.resolved_by.filter(|_| $node.is_resolved).map(|user| Login::new(&user.login)),
+        }
+    };
+}
 
 const REVIEWS_PER_QUERY: usize = 25;
 
@@ -19,7 +33,7 @@ struct Listed {
     id: NodeId,
     /// Its first comment's address. A thread can be empty.
     url: Option<Link>,
-    resolved_by: Option<Login>,
+    state: ThreadState,
 }
 
 pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> Result<Vec<Thread>, Failure> {
@@ -56,8 +70,9 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> 
             url,
             path: node.path,
             line: node.line.or(node.original_line).and_then(|line| line.try_into().ok()),
+            start_line: node.start_line.or(node.original_start_line).and_then(|line| line.try_into().ok()),
             hunk: last_lines(&node.diff_hunk),
-            resolved_by: None,
+            state: ThreadState::default(),
             comments: Vec::new(),
         });
         thread.comments.push(Inline { comment, review: review.id.clone() });
@@ -81,7 +96,7 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> 
     let mut by_url: HashMap<Link, Listed> =
         listed.into_iter().filter_map(|listed| Some((listed.url.clone()?, listed))).collect();
     let with_state = |thread: Thread| match by_url.remove(&thread.url) {
-        Some(listed) => Thread { id: Some(listed.id), resolved_by: listed.resolved_by, ..thread },
+        Some(listed) => Thread { id: Some(listed.id), state: listed.state, ..thread },
         None => thread,
     };
     Ok(found.into_values().map(with_state).collect())
@@ -97,26 +112,33 @@ fn last_lines(hunk: &str) -> String {
     lines.join("\n")
 }
 
+/// Every thread's state, without any comments.
+pub async fn states(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<UnreadThread>, Failure> {
+    let fetch = async |after| {
+        let variables = all_threads::Variables { id: pull.0.clone(), first: 100, after };
+        let data = batcher.ask::<AllThreads>(variables, Load::detail(22, 1)).await?.whole()?;
+        page!(node!(data.node, all_threads::AllThreadsNode::PullRequest)?.all_threads)
+    };
+    let nodes = read_on(fetch(None).await?, |_| false, fetch).await?;
+    Ok(nodes.into_iter().map(|node| UnreadThread { state: state!(node), id: NodeId(node.id) }).collect())
+}
+
 /// Reads the threads' resolution again. It changes without moving the pull request's `updatedAt`.
-pub async fn refresh(batcher: &Batcher<'_>, known: &mut [Thread]) -> Result<(), Failure> {
-    let one_query = async |chunk: &mut [Thread]| {
-        let ids = chunk
-            .iter()
-            .map(|thread| thread.id.clone().map(|id| id.0))
-            .collect::<Option<Vec<_>>>()
-            .ok_or_else(left_out)?;
-        let load = Load::detail(2 * ids.len(), 0);
-        let mut nodes = batcher
-            .ask::<ThreadStates>(thread_states::Variables { threads: ids }, load)
-            .await?
-            .whole()?
-            .nodes
-            .into_iter();
-        for thread in chunk {
+pub async fn refresh(batcher: &Batcher<'_>, conversation: &mut Conversation) -> Result<(), Failure> {
+    let mut known: Vec<(&NodeId, &mut ThreadState)> = Vec::new();
+    for thread in &mut conversation.threads {
+        known.push((thread.id.as_ref().ok_or_else(left_out)?, &mut thread.state));
+    }
+    known.extend(conversation.unread_threads.iter_mut().map(|thread| (&thread.id, &mut thread.state)));
+    let one_query = async |chunk: &mut [(&NodeId, &mut ThreadState)]| {
+        let variables =
+            thread_states::Variables { threads: chunk.iter().map(|(id, _)| id.0.clone()).collect() };
+        let data = batcher.ask::<ThreadStates>(variables, Load::detail(1 + chunk.len(), 0)).await?.whole()?;
+        let mut nodes = data.nodes.into_iter();
+        for (_, state) in chunk {
             let node =
                 node!(nodes.next().flatten(), thread_states::ThreadStatesNodes::PullRequestReviewThread)?;
-            thread.resolved_by =
-                node.resolved_by.filter(|_| node.is_resolved).map(|user| Login::new(&user.login));
+            **state = state!(node);
         }
         Ok(())
     };
@@ -175,10 +197,10 @@ async fn thread_page(
     let connection = node!(data.node, threads::ThreadsNode::PullRequest)?.review_threads;
     let total = connection.total_count.try_into().unwrap_or(0);
     let page = page!(backward connection)?.map(|node| Listed {
+        state: state!(node),
         id: NodeId(node.id),
         // One that cannot be matched counts as unresolved, which is the safe side.
         url: present(node.comments.nodes).ok().and_then(|mut first| first.pop()).map(|first| first.url),
-        resolved_by: node.resolved_by.filter(|_| node.is_resolved).map(|user| Login::new(&user.login)),
     });
     Ok((page, total))
 }

@@ -19,10 +19,11 @@ use futures_util::stream::FuturesUnordered;
 use graphql_client::GraphQLQuery;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+use url::Url;
 
-use super::client::{Budget, Client, Request, SLOW, budget};
+use super::client::{Budget, Call, Client, Request, SLOW, budget};
 use super::document::{self, Query};
-use super::queue::{Lane, Load, Queue, Slot, Streak};
+use super::queue::{Lane, Load, Question, Queue, Slot, Streak};
 use super::reply::{Blame, Errors, Fault, Reply};
 use crate::model::{Failure, ProblemKind, Progress};
 
@@ -90,7 +91,10 @@ impl<'a> Batcher<'a> {
     ) -> Result<Answer<Q::ResponseData>, Failure> {
         let query = Query::new::<Q>(variables);
         let root = query.operation.root.name.clone();
-        self.answer(query, load, |raw| serde_json::from_str(&format!("{{\"{root}\":{raw}}}"))).await
+        self.answer(Question::Query(query), load, |raw| {
+            serde_json::from_str(&format!("{{\"{root}\":{raw}}}"))
+        })
+        .await
     }
 
     /// [`Self::ask`], with the root field read as a `T`, so that operations with one shape can share a type.
@@ -99,17 +103,24 @@ impl<'a> Batcher<'a> {
         variables: Q::Variables,
         load: Load,
     ) -> Result<Answer<T>, Failure> {
-        self.answer(Query::new::<Q>(variables), load, |raw| serde_json::from_str(raw.get())).await
+        self.answer(Question::Query(Query::new::<Q>(variables)), load, |raw| serde_json::from_str(raw.get()))
+            .await
+    }
+
+    /// Gets a REST resource, with the same limits and retries as a query.
+    pub async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, Failure> {
+        let load = Load { lane: Lane::Rest, ..Load::detail(250, 0) };
+        self.answer(Question::Rest(url), load, |raw| serde_json::from_str(raw.get())).await?.whole()
     }
 
     async fn answer<T>(
         &self,
-        query: Query,
+        question: Question,
         load: Load,
         decode: impl FnOnce(&RawValue) -> serde_json::Result<T>,
     ) -> Result<Answer<T>, Failure> {
         let (caller, answer) = oneshot::channel();
-        self.queue.borrow_mut().push(query, load, caller);
+        self.queue.borrow_mut().push(question, load, caller);
         let (raw, errors) = answer.await.map_err(|_| not_understood("no answer"))??;
         let cause = match raw.map(|raw| decode(&raw)) {
             Some(Ok(data)) => return Ok(Answer { data, errors }),
@@ -159,16 +170,7 @@ impl<'a> Batcher<'a> {
     async fn send(&self, slots: Vec<Slot>, streak: Streak) -> Outcome {
         let time_left =
             streak.time_left(self.client.retry_for()).unwrap_or_default().max(Duration::from_secs(1));
-        let mut groups: Vec<Vec<Query>> = slots.iter().map(Slot::queries).collect();
-        groups.push(vec![Query::new::<Budget>(budget::Variables)]);
-        let connections: usize = slots.iter().map(|slot| slot.load.connections).sum();
-        let request = Request {
-            body: document::merge(&groups),
-            summary: summary(&slots),
-            points: ((connections + 50) / 100).max(1) as u32,
-            timeout: self.client.limits.timeout.min(time_left),
-            budget: Some(document::alias(slots.len())),
-        };
+        let request = request_for(&slots, self.client.limits.timeout.min(time_left));
         if streak.tries > 0 {
             self.client.tell(Progress::Waiting { why: "GitHub to recover", wait: streak.backoff() });
             tokio::time::sleep(streak.backoff()).await;
@@ -212,11 +214,12 @@ impl<'a> Batcher<'a> {
                 }
                 self.try_again(slots, &failure, shrinks);
             }
+            Err(Fault::Refused(failure)) if slots[0].load.lane == Lane::Rest => fail(slots, &failure),
             Err(Fault::Refused(failure)) => {
                 health.refusals += 1;
                 // One query can get a whole request refused, and must not cost the others their answers.
                 if slots.len() > 1
-                    && slots[0].load.lane != Lane::Teams
+                    && slots[0].load.lane != Lane::Refusable
                     && health.refusals <= self.max_refusals
                 {
                     self.try_again(slots, &failure, true);
@@ -240,6 +243,23 @@ impl<'a> Batcher<'a> {
     }
 }
 
+fn request_for(slots: &[Slot], timeout: Duration) -> Request {
+    let summary = summary(slots);
+    if let (Question::Rest(url), _) = &slots[0].asked[0] {
+        return Request { call: Call::Rest(url.clone()), summary, points: 0, timeout, budget: None };
+    }
+    let mut groups: Vec<Vec<Query>> = slots.iter().map(Slot::queries).collect();
+    groups.push(vec![Query::new::<Budget>(budget::Variables)]);
+    let connections: usize = slots.iter().map(|slot| slot.load.connections).sum();
+    Request {
+        call: Call::GraphQl(document::merge(&groups)),
+        summary,
+        points: ((connections + 50) / 100).max(1) as u32,
+        timeout,
+        budget: Some(document::alias(slots.len())),
+    }
+}
+
 fn fail(slots: Vec<Slot>, failure: &Failure) {
     slots.into_iter().for_each(|slot| slot.fail(failure));
 }
@@ -249,9 +269,11 @@ fn deliver(slot: Slot, raw: Option<Rc<RawValue>>, errors: &Errors) {
     // An error in any field can null the whole object.
     let is_null = raw.as_ref().is_none_or(|raw| raw.get() == "null");
     let is_shared = slot.asked.len() > 1;
-    for (query, caller) in slot.asked {
-        let errors =
-            if is_shared && !is_null { errors.in_fields(&query.operation.keys) } else { errors.clone() };
+    for (question, caller) in slot.asked {
+        let errors = match question {
+            Question::Query(query) if is_shared && !is_null => errors.in_fields(&query.operation.keys),
+            _ => errors.clone(),
+        };
         // A caller that has gone no longer wants its answer.
         let _ = caller.send(Ok((raw.clone(), errors)));
     }
@@ -266,8 +288,12 @@ fn not_understood(cause: &str) -> Failure {
 
 fn summary(slots: &[Slot]) -> String {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for (query, _) in slots.iter().flat_map(|slot| &slot.asked) {
-        *counts.entry(query.operation.name).or_default() += 1;
+    for (question, _) in slots.iter().flat_map(|slot| &slot.asked) {
+        let name = match question {
+            Question::Query(query) => query.operation.name,
+            Question::Rest(url) => url.path(),
+        };
+        *counts.entry(name).or_default() += 1;
     }
     counts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
 }

@@ -5,10 +5,11 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use chrono::{SubsecRound, Utc};
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
 use reqwest::{StatusCode, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
+use url::Url;
 
 use super::reply::{self, Allowance, Blame, Fault, Notice, Reply};
 use super::throttle::{Permit, Throttle};
@@ -42,8 +43,15 @@ pub struct PointsLeft {
     pub until_reset: Duration,
 }
 
+pub enum Call {
+    /// The body of a GraphQL request.
+    GraphQl(Value),
+    /// A REST resource to get.
+    Rest(Url),
+}
+
 pub struct Request {
-    pub body: Value,
+    pub call: Call,
     pub summary: String,
     /// An estimate, used to keep the reserve.
     pub points: u32,
@@ -54,7 +62,7 @@ pub struct Request {
 
 pub struct Client {
     http: reqwest::Client,
-    endpoint: Endpoint,
+    pub(in crate::github) endpoint: Endpoint,
     token: SecretString,
     pub(in crate::github) limits: Limits,
     observer: Observer,
@@ -188,8 +196,10 @@ impl Client {
         self.throttle.borrow_mut().finish(request.points, took, Instant::now());
 
         let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
-        let result =
-            received.and_then(|(status, notice, body)| reply::interpret(status, notice, &body, self.now()));
+        let result = received.and_then(|(status, notice, body)| match request.call {
+            Call::GraphQl(_) => reply::interpret(status, notice, &body, self.now()),
+            Call::Rest(_) => reply::interpret_rest(status, notice, body, self.now()),
+        });
         let result = self.in_context(result, took);
         let points = result.as_ref().map_or(0, |reply| self.charge(reply, request));
         let spent = self.cost.get();
@@ -286,15 +296,17 @@ impl Client {
 
     async fn post(&self, request: &Request) -> Result<(StatusCode, Notice, String), Fault> {
         let broken = |error| self.broken(&error, request.timeout);
-        let sent =
-            self.http.post(self.endpoint.url.clone()).timeout(request.timeout).json(&request.body).send();
-        let mut response = sent.await.map_err(broken)?;
+        let builder = match &request.call {
+            Call::GraphQl(body) => self.http.post(self.endpoint.url.clone()).json(body),
+            Call::Rest(url) => self.http.get(url.clone()).header(ACCEPT, "application/vnd.github+json"),
+        };
+        let mut response = builder.timeout(request.timeout).send().await.map_err(broken)?;
         let notice = Notice::read(response.headers());
         self.clock.set(notice.date.map(|date| (date, Instant::now())).or(self.clock.get()));
-        notice
-            .allowance
-            .into_iter()
-            .for_each(|allowance| self.throttle.borrow_mut().observe(allowance, self.now()));
+        // REST calls have an allowance of their own, which says nothing about the points that are left.
+        if let (Some(allowance), Call::GraphQl(_)) = (notice.allowance, &request.call) {
+            self.throttle.borrow_mut().observe(allowance, self.now());
+        }
 
         let mut body = Vec::new();
         let mut size = response.content_length().unwrap_or(0);

@@ -8,6 +8,6 @@ mod reply;
 mod throttle;
 
 pub use batcher::{Answer, Batcher};
-pub use client::{Client, Limits, PointsLeft, Request};
+pub use client::{Call, Client, Limits, PointsLeft, Request};
 pub use queue::{Lane, Load};
 pub use reply::{Blame, Errors, Fault, PERMISSIONS, Reply};

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures_channel::oneshot;
 use serde_json::value::RawValue;
+use url::Url;
 
 use super::document::Query;
 use super::reply::Errors;
@@ -28,7 +29,21 @@ pub enum Lane {
     Index,
     Detail,
     /// Queries for which GitHub may refuse the whole request.
-    Teams,
+    Refusable,
+    /// REST calls, each of which is a request of its own.
+    Rest,
+}
+
+/// One thing that a caller wants from GitHub.
+pub enum Question {
+    Query(Query),
+    Rest(Url),
+}
+
+impl Question {
+    fn can_share_root(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Query(ours), Self::Query(theirs)) if ours.can_share_root(theirs))
+    }
 }
 
 /// What a query is expected to cost.
@@ -85,7 +100,7 @@ pub type RawAnswer = Result<(Option<Rc<RawValue>>, Errors), Failure>;
 
 /// One root field of a request: the queries about one object, and the callers who wait for them.
 pub struct Slot {
-    pub asked: Vec<(Query, oneshot::Sender<RawAnswer>)>,
+    pub asked: Vec<(Question, oneshot::Sender<RawAnswer>)>,
     pub load: Load,
     pub failures: u32,
     /// Those in a request of its own.
@@ -98,7 +113,12 @@ pub struct Slot {
 
 impl Slot {
     pub fn queries(&self) -> Vec<Query> {
-        let mut queries: Vec<Query> = self.asked.iter().map(|(query, _)| query.clone()).collect();
+        let mut queries = Vec::new();
+        for (question, _) in &self.asked {
+            if let Question::Query(query) = question {
+                queries.push(query.clone());
+            }
+        }
         for (name, size) in queries.iter_mut().flat_map(|query| &mut query.variables) {
             if PAGE_SIZES.contains(&name.as_str()) {
                 *size = size.as_f64().map(|size| ((size * self.scale) as u64).max(1)).into();
@@ -135,28 +155,28 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn push(&mut self, query: Query, load: Load, caller: oneshot::Sender<RawAnswer>) {
+    pub fn push(&mut self, question: Question, load: Load, caller: oneshot::Sender<RawAnswer>) {
         let lane = self.fresh.entry(load.lane).or_default();
         // One pull request's readers ask in turn, so only the last slot can be about the same object.
         let shared = lane.back_mut().filter(|slot| {
             load.shares_root
                 && slot.load.shares_root
-                && slot.asked.iter().all(|(other, _)| other.can_share_root(&query))
+                && slot.asked.iter().all(|(other, _)| other.can_share_root(&question))
         });
         match shared {
             Some(slot) => {
                 slot.load.millis += load.millis;
                 slot.load.connections += load.connections;
                 slot.load.max_timelines = slot.load.max_timelines.or(load.max_timelines);
-                slot.asked.push((query, caller));
+                slot.asked.push((question, caller));
             }
             None => lane.push_back(Slot {
-                asked: vec![(query, caller)],
+                asked: vec![(question, caller)],
                 load,
                 failures: 0,
                 alone: Streak::default(),
                 scale: 1.0,
-                max_batch: MAX_SLOTS,
+                max_batch: if load.lane == Lane::Rest { 1 } else { MAX_SLOTS },
             }),
         }
     }
@@ -177,7 +197,8 @@ impl Queue {
             slots.make_contiguous().sort_by_key(|slot| slot.load.max_timelines.is_some());
         }
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
-        let ready = lanes.find(|(lane, slots)| idle || **lane == Lane::Index || worth_sending(slots));
+        let ready = lanes
+            .find(|(lane, slots)| idle || matches!(lane, Lane::Index | Lane::Rest) || worth_sending(slots));
         let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);
         let mut batch: Vec<Slot> = slots.drain(..fitting(slots, budget).0).collect();
         for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::document::alias;
 use crate::model::{Failure, ProblemKind, Time};
 use crate::text::inert;
 
@@ -236,6 +237,23 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
     }
     let data = data.ok_or_else(|| passing("the reply was cut short or held no data".into(), blame))?;
     Ok(Reply { data, errors: Errors(errors) })
+}
+
+/// A REST reply, as if it were the first root field of a query. Limits and outages look the same in both APIs.
+pub fn interpret_rest(status: StatusCode, notice: Notice, body: String, now: Time) -> Result<Reply, Fault> {
+    if status != StatusCode::OK {
+        return interpret(status, notice, &body, now).map_err(|fault| match fault {
+            // One resource that is missing or has moved says nothing about the endpoint.
+            Fault::Fatal(failure) if failure.kind == ProblemKind::Endpoint => {
+                Fault::Refused(Failure::new(ProblemKind::NotFound, format!("not found (HTTP {status})")))
+            }
+            other => other,
+        });
+    }
+    let resource = RawValue::from_string(body).map_err(|_| {
+        Fault::Passing(Failure::new(ProblemKind::Server, "the reply was cut short"), Blame::Unclear)
+    })?;
+    Ok(Reply { data: HashMap::from([(alias(0), resource)]), errors: Errors::default() })
 }
 
 fn limited(wait: Option<Duration>, which: &'static str) -> Fault {

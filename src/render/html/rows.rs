@@ -33,6 +33,15 @@ impl Rows<'_> {
                         @if let Some(author) = pull.owners.first().or(author.as_ref()) { " by " bdi { (inert::excerpt(author.as_str(), 60)) } }
                         (marks(pull))
                     }
+                    @for blocker in &pull.turn.blockers {
+                        p.blocker dir="auto" {
+                            @match &blocker.url {
+                                Some(url) => a.warn href=(url) { "⊘ " (inert::line(&blocker.cause)) "." },
+                                None => span.warn { "⊘ " (inert::line(&blocker.cause)) "." },
+                            }
+                            " " (blocker.remedy)
+                        }
+                    }
                     (self.findings(pull))
                 }
                 " "

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::parts::{label, listing};
+use super::parts::{blocker, label, listing};
 use crate::board::{Board, Group, GroupId};
 use crate::model::{CheckState, PullReport};
 use crate::render::output::BoardOutput;
@@ -93,7 +93,9 @@ impl BoardView<'_> {
             Paragraph::new(Flow::Clip, [Run::ours(pull.turn.task.waiting().to_string(), Tone::Plain)]),
             Paragraph::new(Flow::Clip, [Run::ours(words::wait(&pull.turn, report.swept_at), Tone::Faint)]),
         ];
-        cells.into_iter().map(|cell| vec![cell]).collect()
+        let mut row: Vec<Cell> = cells.into_iter().map(|cell| vec![cell]).collect();
+        row[0].extend(pull.turn.blockers.first().map(blocker));
+        row
     }
 
     fn line(&self, group: &Group, pull: &PullReport) -> String {
@@ -104,7 +106,7 @@ impl BoardView<'_> {
         format!(
             "{}: {name} {who}{} ({wait}): {}",
             words::group_title(group.id),
-            words::why(pull.turn.task),
+            words::why_in_full(&pull.turn),
             pull.title
         )
     }

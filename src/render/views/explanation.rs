@@ -1,11 +1,11 @@
-//! What the rules, the `waiting` values and the gate's reasons mean.
+//! What the rules, the `waiting` values, the blockers and the gate's reasons mean.
 
 use serde::Serialize;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
 use crate::gate::Reason;
-use crate::model::{OUTPUT_VERSION, Waiting};
+use crate::model::{BlockerKind, OUTPUT_VERSION, Waiting};
 use crate::render::View;
 use crate::render::page::{Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::terms::{self, Term};
@@ -13,6 +13,7 @@ use crate::rules::{RULES, Rule};
 
 const ALL_RULES: &str = "rules";
 const ALL_WAITING: &str = "waiting";
+const ALL_BLOCKERS: &str = "blockers";
 const ALL_REASONS: &str = "reasons";
 
 const COLUMNS: &[Column] = &[
@@ -24,6 +25,7 @@ const COLUMNS: &[Column] = &[
 pub struct Explanation {
     rules: Vec<&'static Rule>,
     waiting: Vec<Term>,
+    blockers: Vec<Term>,
     reasons: Vec<Term>,
     /// Whether it is a whole list of values, which reads best as a table.
     is_list: bool,
@@ -32,9 +34,9 @@ pub struct Explanation {
 impl Explanation {
     /// Every word that can be explained.
     pub fn topics() -> Vec<String> {
-        let lists = [ALL_RULES, ALL_WAITING, ALL_REASONS].map(String::from);
+        let lists = [ALL_RULES, ALL_WAITING, ALL_BLOCKERS, ALL_REASONS].map(String::from);
         let rules = RULES.iter().map(|rule| rule.id.to_string());
-        let values = all_waiting().chain(all_reasons()).map(|term| term.id);
+        let values = all_waiting().chain(all_blockers()).chain(all_reasons()).map(|term| term.id);
         lists.into_iter().chain(rules).chain(values).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
@@ -45,13 +47,18 @@ impl Explanation {
             rules: RULES.iter().filter(|rule| topic == ALL_RULES || topic == rule.id.to_string()).collect(),
             waiting: all_waiting().filter(|term| topic == ALL_WAITING || topic == term.id).collect(),
             reasons: all_reasons().filter(|term| topic == ALL_REASONS || topic == term.id).collect(),
-            is_list: topic == ALL_WAITING || topic == ALL_REASONS,
+            blockers: all_blockers().filter(|term| topic == ALL_BLOCKERS || topic == term.id).collect(),
+            is_list: [ALL_WAITING, ALL_BLOCKERS, ALL_REASONS].contains(&topic),
         }
     }
 }
 
 fn all_waiting() -> impl Iterator<Item = Term> {
     Waiting::iter().map(terms::waiting)
+}
+
+fn all_blockers() -> impl Iterator<Item = Term> {
+    BlockerKind::iter().map(terms::blocker)
 }
 
 fn all_reasons() -> impl Iterator<Item = Term> {
@@ -70,6 +77,7 @@ impl View for Explanation {
         }
         let kinds = [
             ("what a pull request is waiting for", &self.waiting),
+            ("a blocker", &self.blockers),
             ("a reason that the gate gives", &self.reasons),
         ];
         for (kind, terms) in kinds {
@@ -97,7 +105,7 @@ impl View for Explanation {
         let rule =
             |rule: &&Rule| json!({ "id": rule.id, "what": rule.what, "why": rule.why, "fix": rule.fix });
         let rules: Vec<_> = self.rules.iter().map(rule).collect();
-        json!({ "version": OUTPUT_VERSION, "rules": rules, "waiting": self.waiting, "reasons": self.reasons })
+        json!({ "version": OUTPUT_VERSION, "rules": rules, "waiting": self.waiting, "blockers": self.blockers, "reasons": self.reasons })
     }
 }
 

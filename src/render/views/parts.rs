@@ -1,6 +1,6 @@
 //! Pieces that several views show.
 
-use crate::model::{Finding, Number, RepoName, RuleId};
+use crate::model::{Blocker, Finding, Number, RepoName, RuleId};
 use crate::render::page::{Flow, Paragraph, Run, Tone};
 
 /// `#7`, or `OWNER/REPO#7` where a number alone could be ambiguous.
@@ -13,6 +13,12 @@ pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
     let tone = if finding.rule == RuleId::UnaddressedFinding { Tone::Danger } else { Tone::Warning };
     let rule = Run::ours(format!("{}:", finding.rule), tone).to(finding.urls.first());
     Paragraph::new(Flow::Bullet, age.into_iter().chain([rule, Run::theirs(&finding.message, Tone::Plain)]))
+}
+
+/// What is in the way, and then what will clear it.
+pub fn blocker(blocker: &Blocker) -> Paragraph {
+    let cause = Run::theirs(&blocker.cause, Tone::Warning).with_full_stop().to(blocker.url.as_ref());
+    Paragraph::new(Flow::Bullet, [cause, Run::ours(blocker.remedy, Tone::Faint)])
 }
 
 /// A pull request's name and title. A long name gets a line of its own, so that neither is cut off.

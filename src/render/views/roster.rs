@@ -20,9 +20,9 @@ pub struct Roster<'a> {
 }
 
 impl Roster<'_> {
-    fn settings(&self) -> [(&'static str, Value); 24] {
+    fn settings(&self) -> Vec<(&'static str, Value)> {
         let policy = self.policy;
-        [
+        vec![
             ("writers", json!(policy.writers)),
             ("reviewers", json!(policy.reviewers)),
             ("maintainers", json!(policy.maintainers)),
@@ -35,6 +35,8 @@ impl Roster<'_> {
             ("ignore.commenters", json!(policy.ignored_commenters)),
             ("quiet_period", json!(humantime::format_duration(policy.quiet_period).to_string())),
             ("hold_labels", json!(policy.hold_labels)),
+            ("owner_labels", json!(policy.owner_labels)),
+            ("review_paths", json!(policy.review_paths.globs)),
             ("findings.bots", json!(policy.bots)),
             ("findings.await", json!(policy.awaited_bots)),
             ("findings.chatter", json!(policy.chatter)),
@@ -60,8 +62,8 @@ impl View for Roster<'_> {
         // The four lists of the roster are shown even when empty.
         let shown = self
             .settings()
-            .map(|(key, value)| (key, words(&value)))
             .into_iter()
+            .map(|(key, value)| (key, words(&value)))
             .enumerate()
             .filter(|(index, (_, text))| *index < 4 || !text.is_empty());
         for (_, (key, text)) in shown {

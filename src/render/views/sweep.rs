@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::parts::{bullet, label, listing, titled};
-use crate::model::{ChangeKind, Finding, Name, PullReport, Report, RuleId, Severity};
+use super::parts::{blocker, bullet, label, listing, titled};
+use crate::model::{ChangeKind, CheckState, Finding, Name, PullReport, Report, RuleId, Severity, Task};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, words};
 use crate::text::inert;
-use crate::text::phrase::count;
+use crate::text::phrase::{self, count};
 
 const COLUMNS: &[Column] = &[
     Column { title: "Pull request", share: None },
@@ -35,7 +35,8 @@ impl View for SweepView<'_> {
         let mut shown: Vec<&PullReport> =
             report.pull_requests.iter().filter(|pull| self.shows(pull)).collect();
         shown.sort_by_key(|pull| pull.turn.since);
-        let total = Run::ours(self.total(), if self.is_all_clear() { Tone::Good } else { Tone::Plain });
+        let is_all_clear = self.has_no_findings() && troubles(report.pull_requests.iter()).is_empty();
+        let total = Run::ours(self.total(), if is_all_clear { Tone::Good } else { Tone::Plain });
         let read_any = report.complete || !report.repositories.is_empty();
         Page {
             columns: COLUMNS,
@@ -67,7 +68,8 @@ impl SweepView<'_> {
         self.all || self.member.is_some() || !pull.findings.is_empty() || is_named()
     }
 
-    pub fn is_all_clear(&self) -> bool {
+    /// Whether it is certain that there are none.
+    pub fn has_no_findings(&self) -> bool {
         self.report.complete && self.report.findings().next().is_none()
     }
 
@@ -80,14 +82,19 @@ impl SweepView<'_> {
         let flagged = report.pull_requests.iter().filter(|pull| !pull.findings.is_empty()).count();
         let new = report.findings().filter(|finding| report.is_new(finding)).count();
         let new = if report.continued { format!(" ({new} new)") } else { String::new() };
-        match flagged {
-            0 if report.complete && report.repositories.is_empty() => "Nothing to sweep.".into(),
-            _ if self.member.is_some() => {
-                format!("In this queue: {pulls} with {findings}{new}, from {place}.")
-            }
-            0 if report.complete => format!("All clear: no findings on {pulls} in {place}."),
-            0 => format!("Listed {pulls} in {place}."),
-            _ => format!("{findings}{new} on {flagged} of {pulls} in {place}."),
+        let troubles = troubles(report.pull_requests.iter());
+        if report.complete && report.repositories.is_empty() {
+            "Nothing to sweep.".into()
+        } else if self.member.is_some() {
+            format!("In this queue: {pulls} with {findings}{new}, from {place}.")
+        } else if flagged > 0 {
+            format!("{findings}{new} on {flagged} of {pulls} in {place}.")
+        } else if !report.complete {
+            format!("Listed {pulls} in {place}.")
+        } else if troubles.is_empty() {
+            format!("All clear: no findings on {pulls} in {place}.")
+        } else {
+            format!("No findings on {pulls} in {place}, but {troubles}.")
         }
     }
 
@@ -105,6 +112,7 @@ impl SweepView<'_> {
         );
         about.extend(obstacles(pull));
         about.extend(self.bullets(pull));
+        about.extend(pull.turn.blockers.iter().map(blocker));
 
         let who = words::who(&pull.turn).map(|who| match pull.turn.next[..] {
             [] => Run::ours(who, Tone::Plain).into(),
@@ -158,7 +166,7 @@ impl SweepView<'_> {
         vec![format!(
             "{label} @{}: {who}{} ({})",
             pull.head.short(),
-            words::why(pull.turn.task),
+            words::why_in_full(&pull.turn),
             self.wait(pull)
         )]
     }
@@ -211,10 +219,39 @@ impl SweepView<'_> {
 
     /// The lines above count every pull request, so they must own up to those that have no row.
     fn hidden(&self) -> Option<Paragraph> {
-        let hidden = self.report.pull_requests.iter().filter(|pull| !self.shows(pull)).count();
-        let text = format!("Counted but not shown: {hidden} with no findings; --all lists them.");
+        let left_out = self.report.pull_requests.iter().filter(|pull| !self.shows(pull));
+        let (hidden, troubles) = (left_out.clone().count(), troubles(left_out));
+        let is_in_the_total = self.has_no_findings() && hidden == self.report.pull_requests.len();
+        let of_which = if troubles.is_empty() || is_in_the_total {
+            String::new()
+        } else {
+            format!(", of which {troubles}")
+        };
+        let text = format!("Counted but not shown: {hidden} with no findings{of_which}; --all lists them.");
         (hidden > 0 && !self.report.audit).then(|| Run::ours(text, Tone::Faint).into())
     }
+}
+
+/// Such as "2 have failing checks and 1 is blocked". It is empty if none is red, conflicting or blocked.
+fn troubles<'a>(pulls: impl Iterator<Item = &'a PullReport>) -> String {
+    let (mut red, mut conflicting, mut blocked) = (0, 0, 0);
+    // The checks of a merged pull request are nobody's trouble.
+    for pull in pulls.filter(|pull| pull.turn.task != Task::Merged) {
+        red += usize::from(pull.checks.state == CheckState::Failing);
+        conflicting += usize::from(pull.conflict == Some(true));
+        blocked += usize::from(!pull.turn.blockers.is_empty());
+    }
+    let mut parts = Vec::new();
+    for (number, one, several) in [
+        (red, "has failing checks", "have failing checks"),
+        (conflicting, "has merge conflicts", "have merge conflicts"),
+        (blocked, "is blocked", "are blocked"),
+    ] {
+        if number > 0 {
+            parts.push(format!("{number} {}", if number == 1 { one } else { several }));
+        }
+    }
+    phrase::listing(&parts)
 }
 
 /// What stands between it and a merge without being a finding.

@@ -1,9 +1,8 @@
 //! A thread's first comment, which is a finding unless it clearly says otherwise.
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::assessment::{Assessment, Reason, summary};
 use super::labels::{self, Content, Kind, Label};
+use super::praise::{is_only_praise, short_text};
 use super::profile::Profile;
 use crate::model::Severity;
 use crate::text::markdown::{Document, Line};
@@ -24,12 +23,6 @@ static AGREES: Pattern = Pattern::new(|| {
     )
 });
 
-const PRAISE: &str = "lgtm nice nicely neat great good excellent awesome cool perfect beautiful elegant love cleaner clearer \
-                      thanks thank thx ty kudos спасибо отлично danke merci gracias obrigado 谢谢 感谢 ありがとう 감사합니다";
-const AROUND_PRAISE: &str = "very really much so super way a an the this that it is it's that's i we you to me for lot now and oh ah wow \
-                             looks look reads catch one work job call idea find cleanup refactor test tests fix change done \
-                             simpler better clean solution approach adding fixing doing here";
-
 /// `bot` is the profile of its author if that is a bot, since bots have more ways to mark a nit.
 pub fn first_comment(document: &Document, bot: Option<&Profile>) -> Assessment {
     let lines: Vec<&Line> = document.lines.iter().filter(|line| line.is_live()).collect();
@@ -37,30 +30,13 @@ pub fn first_comment(document: &Document, bot: Option<&Profile>) -> Assessment {
     if severity == Some(Severity::P3) {
         return Assessment::none(Reason::Minor);
     }
-    if severity.is_none() && lines.len() == document.lines.len() && is_praise(&lines, bot.is_some()) {
+    let agrees = bot.is_some() && short_text(document).is_some_and(|text| AGREES.is_match(&text));
+    if severity.is_none() && (agrees || is_only_praise(document)) {
         return Assessment::none(Reason::Praise);
     }
     let marked_addressed =
         bot.is_some() && lines.iter().any(|line| line.text().starts_with("✅ Addressed in commit"));
     Assessment { marked_addressed, ..Assessment::finding(Reason::OpensThread, severity, summary(document)) }
-}
-
-fn is_praise(lines: &[&Line], bot: bool) -> bool {
-    const LONGEST: usize = 300;
-    let said = lines.iter().filter(|line| !line.is_signature()).map(|line| line.text().to_lowercase());
-    let text = said.collect::<Vec<_>>().join(" ");
-    if text.len() > LONGEST || text.contains(['?', '？']) {
-        return false;
-    }
-    let among = |list: &str, word: &str| list.split_whitespace().any(|known| known == word);
-    let is_warm = text.contains(['👍', '🎉', '❤', '💯', '🙏', '👏']) || text.trim() == "+1";
-    // Scripts without spaces come in single characters, so the whole text is tried as one word too.
-    let whole = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let words = || text.unicode_words().filter(|word| *word != "1");
-    among(PRAISE, whole)
-        || (bot && AGREES.is_match(&text))
-        || ((is_warm || words().any(|word| among(PRAISE, word)))
-            && words().all(|word| among(PRAISE, word) || among(AROUND_PRAISE, word)))
 }
 
 /// The worst severity that the lines are labelled with. P3 must speak for the whole comment.

@@ -10,6 +10,7 @@ mod claims;
 mod inline;
 mod labels;
 mod phrases;
+mod praise;
 mod profile;
 mod progress;
 mod readable;
@@ -22,6 +23,7 @@ mod top_level;
 
 pub use assessment::{Assessment, Reason, summary};
 pub use inline::first_comment;
+pub use praise::{is_only_lgtm, is_only_praise};
 pub use profile::Profile;
 pub use progress::{BotState, check_was_skipped, state};
 pub use readable::readable;

@@ -6,15 +6,17 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::model::{Name, Severity};
+use crate::model::{Login, Name, Severity};
 use crate::text::compile;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
     pub name: String,
-    /// Beginnings of its logins.
+    /// Its accounts' logins, which match whole.
     logins: Vec<String>,
+    /// What people call it in a policy or a mention. An ordinary account can have such a name.
+    short_names: Vec<String>,
     /// Text that gives it away when it posts under another login.
     signs: Vec<String>,
     /// False if it reports status or writes code, so that only a P0 to P2 label is a finding.
@@ -83,6 +85,7 @@ impl Default for Profile {
         Self {
             name: String::new(),
             logins: Vec::new(),
+            short_names: Vec::new(),
             signs: Vec::new(),
             reviews: true,
             replies: true,
@@ -121,12 +124,19 @@ impl Profile {
         &PLAIN
     }
 
-    pub fn of_login(login: &Name) -> Option<&'static Self> {
-        PROFILES.iter().find(|profile| profile.logins.iter().any(|start| login.key().starts_with(start)))
+    pub fn of_login(login: &Login) -> Option<&'static Self> {
+        PROFILES.iter().find(|profile| profile.logins.iter().any(|own| own == login.key()))
+    }
+
+    /// The bot that a policy or a mention means by this name.
+    pub fn of_name(name: &Name) -> Option<&'static Self> {
+        PROFILES
+            .iter()
+            .find(|profile| profile.logins.iter().chain(&profile.short_names).any(|own| own == name.key()))
     }
 
     /// The profile of the bot that wrote `text` under `login`.
-    pub fn of(login: &Name, text: &str) -> &'static Self {
+    pub fn of(login: &Login, text: &str) -> &'static Self {
         let by_sign = || PROFILES.iter().find(|profile| profile.signs.iter().any(|sign| text.contains(sign)));
         Self::of_login(login).or_else(by_sign).unwrap_or(Self::plain())
     }

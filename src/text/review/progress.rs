@@ -18,7 +18,7 @@ pub enum BotState {
 static SKIPPED: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(rate|usage|review|quota)[ -]limit(s|ed)?\b.{0,20}\b(exceeded|reached|hit)|\b(exceeded|reached|hit) (your|the|its) .{0,30}\b(limit|quota)",
-        r"|\bout of (quota|credits)|\breviews? (was |is |are |has been )?(skipped|paused|failed|rate limited)|\b(was not|wasn.t|could not be) reviewed",
+        r"|\bout of (quota|credits)|\breviews? (was |is |are |has been )?(skipped|paused|failed|timed out|rate limited)|\b(was not|wasn.t|could not be) reviewed",
         r"|\b(unable|failed) to (review|run)|\bskipp(ed|ing) (this |the )?(commit|review|pr)\b",
     ))
 });
@@ -48,5 +48,11 @@ pub fn state(document: &Document, profile: &Profile) -> BotState {
 
 /// A bot's check can end in success with a title which says that there was no review.
 pub fn check_was_skipped(title: &str) -> bool {
-    SKIPPED.is_match(&title.to_lowercase())
+    static BROKE: Pattern = Pattern::new(|| {
+        compile(
+            r"\b(timed[ -]out|time-?out)\W*$|\breview (has )?timed out|\bencountered an error|\breview (was )?(cancell?ed|errored|aborted|incomplete)|^\W*(skipped|error|failed|cancell?ed|timed out)\b|\bdid not (run|complete|finish)",
+        )
+    });
+    let title = title.to_lowercase();
+    SKIPPED.is_match(&title) || BROKE.is_match(&title)
 }

@@ -45,10 +45,10 @@ fn holds(text: &str, gist: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Name;
+    use crate::model::Login;
 
     fn by(login: &str, text: &str) -> String {
-        readable(text, Some(Profile::of(&Name::new(login), text)), "")
+        readable(text, Some(Profile::of(&Login::new(login), text)), "")
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Runs the detector over fixtures/review-comments.txt.
 
 use super::*;
-use crate::model::Name;
+use crate::model::Login;
 use crate::text::markdown::Document;
 
 #[test]
@@ -12,7 +12,7 @@ fn every_sample_is_read_as_its_heading_says() {
         let [expected, place, login] = heading.split(' ').collect::<Vec<_>>()[..] else {
             panic!("bad heading: {heading}")
         };
-        let (document, login) = (Document::parse(body), Name::new(login));
+        let (document, login) = (Document::parse(body), Login::new(login));
         let bot = Some(Profile::of(&login, body)).filter(|_| login.key() != "person");
         let profile = bot.unwrap_or(Profile::plain());
         let found = match place {

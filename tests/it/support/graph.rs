@@ -1,16 +1,21 @@
 //! The world as GitHub's schema shows it.
 
+use std::collections::BTreeSet;
+
 use apollo_compiler::resolvers::{FieldError, ObjectValue, ResolveInfo, ResolvedValue};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::pull_graph::{At, hash};
-use super::{Pull, Repo, VIEWER, World};
+use super::{Pull, Repo, Rules, VIEWER, World};
 
 /// An error is GitHub's `type`, a bar, and the message.
 pub type Resolved<'a> = Result<ResolvedValue<'a>, String>;
 
 pub const FORBIDDEN: &str = "FORBIDDEN|Resource not accessible by integration";
+
+/// Any number from here on that is no pull request's is an issue's.
+const FIRST_ISSUE: u64 = 800;
 
 type Fields<'w> = Box<dyn Fn(&str, &Value) -> Resolved<'w> + 'w>;
 
@@ -186,12 +191,20 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
         "autoMergeAllowed" => leaf(repo.auto_merge_allowed),
         "defaultBranchRef" => record("Ref", json!({ "name": "main" })),
         "ref" => {
-            let name = args["qualifiedName"].as_str().unwrap().trim_start_matches("refs/heads/");
-            let rule = repo.protected.contains(&name).then_some(());
-            holding("Ref", "refUpdateRule", move |_| {
-                maybe(rule, |()| record("RefUpdateRule", json!({ "pattern": "*" })))
-            })
+            branch(world, repo, args["qualifiedName"].as_str().unwrap().trim_start_matches("refs/heads/"))
         }
+        "labels" => {
+            let in_use = repo.pulls.iter().flat_map(|pull| &pull.labels).map(String::as_str);
+            let names: BTreeSet<&str> = in_use.chain(repo.labels.iter().copied()).collect();
+            listed(names, args, |name| record("Label", json!({ "name": name })))
+        }
+        "issueOrPullRequest" => match repo.pulls.iter().find(|pull| args["number"] == pull.number) {
+            Some(pull) => At { world, repo, pull }.pull(),
+            None if args["number"].as_u64() >= Some(FIRST_ISSUE) => {
+                record("Issue", json!({ "number": args["number"] }))
+            }
+            None => Err("NOT_FOUND|Could not resolve to an issue or pull request".into()),
+        },
         "object" => git_object(world, repo, args["expression"].as_str().or(args["oid"].as_str()).unwrap()),
         "pullRequest" => {
             let found = repo.pulls.iter().find(|pull| args["number"] == pull.number);
@@ -211,8 +224,8 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
                 let has_label = |wanted: &Value| {
                     pull.labels.iter().any(|label| label.eq_ignore_ascii_case(wanted.as_str().unwrap()))
                 };
-                args["states"][0] == pull.state
-                    && args["headRefName"].as_str().is_none_or(|branch| branch == pull.branch)
+                args["states"][0].as_str().is_none_or(|state| state == pull.state)
+                    && args["headRefName"].as_str().is_none_or(|branch| branch == pull.branch_name())
                     && args["labels"].as_array().is_none_or(|wanted| wanted.iter().any(has_label))
             });
             sorted(pulls.map(|pull| (key(pull), pull)).collect(), args, move |pull| {
@@ -220,6 +233,18 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
             })
         }
         _ => unmodelled("Repository", field),
+    })
+}
+
+fn branch<'a>(world: &'a World, repo: &'a Repo, name: &str) -> Resolved<'a> {
+    let rules = (name == "main" || repo.protected.contains(&name)).then_some(&repo.rules);
+    let tip = repo.pulls.iter().find(|pull| pull.branch_name() == name).map(|pull| At { world, repo, pull });
+    object("Ref", move |field, args| match field {
+        _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+        "refUpdateRule" => maybe(rules, Rules::protection),
+        "rules" => maybe(rules, |rules| rules.ruleset(args)),
+        "target" => maybe(tip, |at| at.commit(at.pull.commits.last().unwrap())),
+        _ => unmodelled("Ref", field),
     })
 }
 
@@ -260,6 +285,7 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
         let at = At { world, repo, pull: repo.pulls.iter().find(|pull| pull.number == number)? };
         Some(match kind {
             "pull" => at.pull(),
+            "check" => at.check(at.pull.commits.last()?.checks.get(item as usize)?),
             "review" => at.review(at.pull.reviews.iter().find(|review| review.id == item)?),
             "thread" => at.thread(at.pull.threads.iter().find(|thread| thread.comments[0].id == item)?),
             _ => unmodelled("node", kind),

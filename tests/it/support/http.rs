@@ -4,6 +4,9 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 pub struct Request {
+    pub method: String,
+    /// With its query string.
+    pub path: String,
     pub headers: Vec<(String, String)>,
     pub body: Vec<u8>,
 }
@@ -21,8 +24,9 @@ impl Request {
                 .headers
                 .iter()
                 .map(|header| (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into()));
-            let request = Self { headers: headers.collect(), body: bytes[start..].to_vec() };
-            if request.body.len() >= request.header("content-length")?.parse().ok()? {
+            let (method, path) = (head.method?.to_owned(), head.path?.to_owned());
+            let request = Self { method, path, headers: headers.collect(), body: bytes[start..].to_vec() };
+            if request.body.len() >= request.header("content-length").unwrap_or("0").parse().ok()? {
                 return Some(request);
             }
         }

@@ -8,6 +8,8 @@ pub mod mcp;
 mod pull;
 mod pull_graph;
 mod request;
+mod rest;
+mod rules;
 mod run;
 mod server;
 pub mod workload;
@@ -15,6 +17,7 @@ mod world;
 mod writes;
 
 pub use pull::*;
+pub use rules::Rules;
 pub use run::*;
 pub use server::*;
 pub use world::*;

@@ -33,6 +33,8 @@ pub struct Commit {
     /// Stands for the rest of the tree, which a merge or a rebase changes.
     pub base: String,
     pub checks: Vec<Check>,
+    /// When an Actions run began that awaits approval.
+    pub unapproved_run: Option<Time>,
 }
 
 /// A check run, or a commit status.
@@ -44,6 +46,9 @@ pub struct Check {
     pub app: &'static str,
     pub at: Time,
     pub run: u32,
+    pub workflow: &'static str,
+    /// Whether the token may not see its app.
+    pub is_private: bool,
     pub required: bool,
     pub is_status: bool,
     pub title: Option<&'static str>,
@@ -58,7 +63,7 @@ pub struct Event {
     pub kind: &'static str,
     pub at: Time,
     pub actor: String,
-    /// A label, a requested reviewer, or the head before a force push.
+    /// A label, a requested reviewer, the merge queue's reason, or the head before a force push.
     pub subject: String,
 }
 
@@ -107,8 +112,11 @@ impl Said {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Thread {
+    pub path: &'static str,
+    pub outdated: bool,
+    pub start_line: Option<u32>,
     pub resolved_by: Option<String>,
     pub comments: Vec<Said>,
 }
@@ -152,6 +160,13 @@ pub struct Pull {
     pub conflict: Option<bool>,
     /// Who armed it, if not the token.
     pub armed_by: Option<&'static str>,
+    pub behind: bool,
+    /// Whether the token may merge it though it does not meet the base's rules.
+    pub bypasses_rules: bool,
+    /// Whether it is in one of GitHub's own stacks.
+    pub in_stack: bool,
+    /// The new and the old path of each renamed file.
+    pub renames: Vec<(&'static str, &'static str)>,
     pub last_id: u32,
 }
 
@@ -227,6 +242,7 @@ impl Pull {
             files,
             base,
             checks: Vec::new(),
+            unapproved_run: None,
         });
         self
     }
@@ -306,7 +322,8 @@ impl Pull {
 
     /// Opens a thread in the last review.
     pub fn inline(self, said: Said) -> Self {
-        self.with(|pull| pull.threads.push(Thread { resolved_by: None, comments: Vec::new() })).carried(said)
+        self.with(|pull| pull.threads.push(Thread { path: "src/upload.rs", ..Thread::default() }))
+            .carried(said)
     }
 
     /// Answers in the last thread.
@@ -323,6 +340,28 @@ impl Pull {
     pub fn ack(self, said: Said, fragment: &str) -> Self {
         let body = format!("{}\n\nAck: {OWN_URL}#{fragment}", said.body);
         self.comment(Said { body, ..said })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        self.commits.last().into_iter().flat_map(|head| head.files.keys())
+    }
+
+    pub fn old_path(&self, path: &str) -> Option<&'static str> {
+        self.renames.iter().find(|(new, _)| *new == path).map(|(_, old)| *old)
+    }
+
+    pub fn branch_name(&self) -> String {
+        if self.branch.is_empty() { format!("change-{}", self.number) } else { self.branch.into() }
+    }
+
+    /// Gives it another number, and its commits ids of their own.
+    pub fn renumbered(mut self, number: u32) -> Self {
+        let force_pushes = self.events.iter_mut().filter(|event| event.kind == "HeadRefForcePushedEvent");
+        let commits = self.commits.iter_mut().chain(self.rewritten.iter_mut().flatten());
+        for oid in commits.map(|commit| &mut commit.oid).chain(force_pushes.map(|event| &mut event.subject)) {
+            oid.replace_range(32.., &format!("{number:08x}"));
+        }
+        Self { number, ..self }
     }
 
     pub fn head(&self) -> String {

@@ -54,8 +54,10 @@ impl<'a> At<'a> {
             "headRef" => {
                 maybe(pull.commits.last(), |tip| holding("Ref", "target", move |_| self.commit(tip)))
             }
-            "headRefName" if pull.branch.is_empty() => leaf(format!("change-{}", pull.number)),
-            "headRefName" => leaf(pull.branch),
+            "headRefName" => leaf(pull.branch_name()),
+            "closedAt" => leaf((pull.state != "OPEN").then(|| pull.merged.unwrap_or(pull.updated()))),
+            "reviewDecision" => leaf(self.repo.rules.review_decision(pull)),
+            "changedFiles" => leaf(pull.paths().count()),
             "baseRefName" => leaf(if pull.base.is_empty() { "main" } else { pull.base }),
             "isCrossRepository" => leaf(pull.fork),
             "authorAssociation" => leaf("CONTRIBUTOR"),
@@ -63,9 +65,10 @@ impl<'a> At<'a> {
                 pull.conflict
                     .map_or("UNKNOWN", |conflict| if conflict { "CONFLICTING" } else { "MERGEABLE" }),
             ),
-            "mergeStateStatus" => leaf(match (pull.conflict, pull.mergeable) {
+            "mergeStateStatus" => leaf(match (pull.conflict, self.repo.rules.let_merge(pull)) {
                 (None, _) => "UNKNOWN",
                 (Some(true), _) => "DIRTY",
+                (_, false) if pull.behind => "BEHIND",
                 (_, false) => "BLOCKED",
                 _ if overall_state(self.checks()) == "SUCCESS" => "CLEAN",
                 _ => "UNSTABLE",
@@ -87,11 +90,10 @@ impl<'a> At<'a> {
                     })
                 },
             ),
-            "files" => {
-                listed(pull.commits.last().into_iter().flat_map(|head| head.files.keys()), args, |path| {
-                    record("PullRequestChangedFile", json!({ "path": path }))
-                })
-            }
+            "files" => listed(pull.paths().take(3000), args, |path| {
+                let change = if pull.old_path(path).is_some() { "RENAMED" } else { "MODIFIED" };
+                record("PullRequestChangedFile", json!({ "path": path, "changeType": change }))
+            }),
             "labels" => listed(&pull.labels, args, |name| record("Label", json!({ "name": name }))),
             "assignees" => listed(&pull.assignees, args, |login| actor(login)),
             "reviewRequests" => listed(&pull.requested, args, move |name| self.request(name)),
@@ -135,7 +137,7 @@ impl<'a> At<'a> {
             "id" => leaf("entry"),
             "enabledAt" | "enqueuedAt" => {
                 let armed = self.pull.events.iter().rfind(|event| event.kind == "AutoMergeEnabledEvent");
-                leaf(armed.map_or(self.pull.created, |event| event.at))
+                leaf(armed.map_or(super::ago(30), |event| event.at))
             }
             "enabledBy" | "enqueuer" => actor(self.pull.armed_by.unwrap_or(VIEWER)),
             _ => unmodelled(kind, field),
@@ -154,11 +156,15 @@ impl<'a> At<'a> {
         })
     }
 
-    fn check(self, check: &'a Check) -> Resolved<'a> {
+    pub fn check(self, check: &'a Check) -> Resolved<'a> {
         let running = check.state == "IN_PROGRESS";
         let kind = if check.is_status { "StatusContext" } else { "CheckRun" };
         object(kind, move |field, _| match field {
             _ if self.world.forbidden.contains(&kind) => Err(FORBIDDEN.into()),
+            "id" => self.id(
+                "check",
+                self.checks().iter().position(|other| std::ptr::eq(other, check)).unwrap() as u32,
+            ),
             "name" | "context" => leaf(&check.name),
             "state" => leaf(if running { "PENDING" } else { check.state }),
             "status" => leaf(if running { check.state } else { "COMPLETED" }),
@@ -172,7 +178,15 @@ impl<'a> At<'a> {
             "completedAt" => leaf((!running).then_some(check.at)),
             "isRequired" => leaf(check.required),
             "creator" => actor(&format!("{}[bot]", check.app)),
-            "checkSuite" => holding("CheckSuite", "app", |_| record("App", json!({ "slug": check.app }))),
+            "checkSuite" => object("CheckSuite", move |field, _| match field {
+                _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+                "app" if check.is_private => Err(FORBIDDEN.into()),
+                "app" => record("App", json!({ "slug": check.app })),
+                "workflowRun" => holding("WorkflowRun", "workflow", |_| {
+                    record("Workflow", json!({ "id": check.workflow }))
+                }),
+                _ => unmodelled("CheckSuite", field),
+            }),
             _ => unmodelled(kind, field),
         })
     }
@@ -181,6 +195,7 @@ impl<'a> At<'a> {
         object(event.kind, move |field, _| match field {
             "createdAt" => leaf(event.at),
             "actor" => actor(&event.actor),
+            "reason" => leaf(Some(&event.subject).filter(|reason| !reason.is_empty())),
             "label" => record("Label", json!({ "name": event.subject })),
             "requestedReviewer" => actor(&event.subject),
             "beforeCommit" => maybe(Some(&event.subject).filter(|oid| !oid.is_empty()), |oid| {
@@ -229,7 +244,18 @@ impl<'a> At<'a> {
                 })
             }
             "checkSuites" => {
-                listed(commit.pushed, args, |at| record("CheckSuite", json!({ "createdAt": at })))
+                let suites = [
+                    commit.pushed.map(|at| (at, "SUCCESS")),
+                    commit.unapproved_run.map(|at| (at, "ACTION_REQUIRED")),
+                ];
+                listed(suites.into_iter().flatten(), args, |(at, conclusion)| {
+                    object("CheckSuite", move |field, _| match field {
+                        "createdAt" => leaf(at),
+                        "conclusion" => leaf(conclusion),
+                        "app" => record("App", json!({ "slug": "github-actions" })),
+                        _ => unmodelled("CheckSuite", field),
+                    })
+                })
             }
             _ => unmodelled("Commit", field),
         })
@@ -255,6 +281,7 @@ impl<'a> At<'a> {
     pub fn thread(self, thread: &'a Thread) -> Resolved<'a> {
         object("PullRequestReviewThread", move |field, args| match field {
             "id" => self.id("thread", thread.comments[0].id),
+            "isOutdated" => leaf(thread.outdated),
             "isResolved" => leaf(thread.resolved_by.is_some()),
             // Always a user, with any `[bot]` left on.
             "resolvedBy" => maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
@@ -267,7 +294,8 @@ impl<'a> At<'a> {
 
     fn inline(self, thread: &'a Thread, said: &'a Said) -> Resolved<'a> {
         object("PullRequestReviewComment", move |field, _| match field {
-            "path" => leaf("src/upload.rs"),
+            "path" => leaf(thread.path),
+            "startLine" | "originalStartLine" => leaf(thread.start_line),
             "line" | "originalLine" => leaf(40),
             "diffHunk" => leaf("@@ -39,1 +39,2 @@\n let old = open(path)?;\n+remove(old)?;"),
             "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {

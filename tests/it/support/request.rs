@@ -75,6 +75,7 @@ fn value(literal: &Literal, variables: &Value) -> Value {
         Literal::Object(fields) => {
             fields.iter().map(|(name, field)| (name.as_str(), value(field, variables))).collect()
         }
+        Literal::List(items) => items.iter().map(|item| value(item, variables)).collect(),
         literal => json!(literal.to_i32()),
     }
 }

@@ -122,6 +122,13 @@ pub fn check_rows(repo: Repo, rows: Vec<(&str, Pull, &str)>, observe: impl Fn(&V
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+/// [`check_rows`], for rows whose commits are looked up by id, and so must not share ids.
+pub fn check_distinct_rows(repo: Repo, rows: Vec<(&str, Pull, &str)>, observe: impl Fn(&Value) -> String) {
+    let rows =
+        (1..).zip(rows).map(|(number, (label, pull, wanted))| (label, pull.renumbered(number), wanted));
+    check_rows(repo, rows.collect(), observe);
+}
+
 pub fn check_rules(rows: Vec<(&str, Pull, &str)>) {
     check_rows(app([]), rows, rules);
 }

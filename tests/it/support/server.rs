@@ -17,7 +17,7 @@ use super::http::Request;
 pub use super::http::Response;
 use super::request::{self, Asked};
 use super::{Repo, World, ago};
-use super::{graph, writes};
+use super::{graph, rest, writes};
 
 pub const TOKEN: &str = "fake-token-0123456789";
 
@@ -33,6 +33,8 @@ pub struct Call {
     fields: Vec<Asked>,
     variables: Value,
     pub mutation: bool,
+    /// The path, if it is a REST call.
+    pub rest: Option<String>,
     pub points: i64,
     pub bytes: usize,
     pub in_flight: usize,
@@ -148,8 +150,8 @@ impl GitHub {
     pub fn ask(&self, query: &str, variables: Value) -> Value {
         let headers =
             vec![("user-agent".into(), "test".into()), ("authorization".into(), format!("Bearer {TOKEN}"))];
-        let request =
-            Request { headers, body: json!({ "query": query, "variables": variables }).to_string().into() };
+        let body = json!({ "query": query, "variables": variables }).to_string().into();
+        let request = Request { method: "POST".into(), path: "/graphql".into(), headers, body };
         serde_json::from_str(&self.state().reply(&request, 1).unwrap().body).unwrap()
     }
 
@@ -193,27 +195,35 @@ fn answer(mut stream: TcpStream, state: &Mutex<State>, in_flight: &AtomicUsize) 
 impl State {
     fn reply(&mut self, request: &Request, in_flight: usize) -> Result<Response, Trouble> {
         assert!(request.header("user-agent").is_some(), "GitHub requires a User-Agent");
-        let body: Value = serde_json::from_slice(&request.body).unwrap();
-        let query = body["query"].as_str().unwrap();
-        let document = ExecutableDocument::parse_and_validate(&SCHEMA, query, "request")
-            .unwrap_or_else(|invalid| panic!("{}", invalid.errors));
-        let name = body["operationName"].as_str();
-        let operation = document.operations.get(name).unwrap();
-        let (variables, mutation) = (body["variables"].clone(), operation.is_mutation());
-        let fields = request::fields(&document, &operation.selection_set, &variables);
-        let points = request::points(&fields);
-        let mut call =
-            Call { number: self.calls.len() + 1, fields, variables, mutation, points, bytes: 0, in_flight };
+        let mut call = Call { number: self.calls.len() + 1, in_flight, ..Call::default() };
+        let mut document = None;
+        if request.path.ends_with("/graphql") {
+            let body: Value = serde_json::from_slice(&request.body).unwrap();
+            let parsed =
+                ExecutableDocument::parse_and_validate(&SCHEMA, body["query"].as_str().unwrap(), "request")
+                    .unwrap_or_else(|invalid| panic!("{}", invalid.errors));
+            let name = body["operationName"].as_str().map(str::to_owned);
+            let operation = parsed.operations.get(name.as_deref()).unwrap();
+            (call.variables, call.mutation) = (body["variables"].clone(), operation.is_mutation());
+            call.fields = request::fields(&parsed, &operation.selection_set, &call.variables);
+            call.points = request::points(&call.fields);
+            document = Some((parsed, name));
+        } else {
+            call.rest = Some(request.path.clone());
+        }
 
         let authorized = request.header("authorization") == Some(&format!("Bearer {TOKEN}"));
         let refusal = Trouble::Instead(Response::new(401, json!({ "message": "Bad credentials" })));
         let trouble = if authorized { (self.hook)(&call, &mut self.world) } else { Some(refusal) };
-        let mut execute = || self.execute(&document, name, &call);
+        let mut execute = || match &document {
+            Some((document, name)) => Response::new(200, self.execute(document, name.as_deref(), &call)),
+            None => rest::answer(&mut self.world, request),
+        };
         let reply = match trouble {
-            None => Ok(Response::new(200, execute())),
+            None => Ok(execute()),
             Some(Trouble::Instead(response)) => Ok(response),
             Some(Trouble::After(response)) => Ok((execute(), response).1),
-            Some(Trouble::Rewrite(rewrite)) => Ok(Response::new(200, rewrite(execute()))),
+            Some(Trouble::Rewrite(rewrite)) => Ok(Response::new(200, rewrite(execute().body))),
             Some(broken) => Err(broken),
         };
         call.bytes = reply.as_ref().map_or(0, |response| response.body.len());

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::Rules;
 use super::pull::{POLICY, Pull, Time};
 
 pub struct World {
@@ -40,6 +41,12 @@ pub struct Repo {
     pub merge_queue: bool,
     /// Branches with a protection rule.
     pub protected: Vec<&'static str>,
+    /// What main and those branches require.
+    pub rules: Rules,
+    /// The role of each collaborator whom GitHub shows as an outsider.
+    pub roles: Vec<(&'static str, &'static str)>,
+    /// Beside those that are in use.
+    pub labels: Vec<&'static str>,
 }
 
 pub fn policy(sweep: Value) -> Value {
@@ -61,6 +68,9 @@ pub fn repo(name: &str, pulls: impl IntoIterator<Item = Pull>) -> Repo {
         auto_merge_allowed: true,
         merge_queue: false,
         protected: Vec::new(),
+        rules: Rules::default(),
+        roles: Vec::new(),
+        labels: vec!["auto-merge"],
     }
     .file(POLICY, policy(json!({})))
 }

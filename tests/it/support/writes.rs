@@ -30,6 +30,7 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
     let repo = world.repos.iter_mut().find(|candidate| candidate.id == repo).unwrap();
     let (methods, has_queue, allows_auto_merge) =
         (repo.merge_methods.clone(), repo.merge_queue, repo.auto_merge_allowed);
+    let rules = repo.rules.clone();
     let event = |kind| Event { kind, at: now, actor: VIEWER.into(), subject: String::new() };
     let pull = repo.pulls.iter_mut().find(|pull| pull.number == number).unwrap();
     let refuse = |when: bool, message: &str| {
@@ -40,16 +41,28 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
     if let Some(method) = method {
         refuse(pull.draft, "Pull request is a draft")?;
         refuse(input["expectedHeadOid"] != pull.head(), "Expected head oid does not match")?;
-        refuse(!methods.contains(&method), "Merge method is not allowed")?;
+        let is_allowed = methods.contains(&method)
+            && (rules.merge_methods.is_empty() || rules.merge_methods.contains(&method));
+        refuse(!is_allowed, "Merge method is not allowed")?;
+        refuse(pull.in_stack, "This pull request is part of a stack")?;
     }
+    let can_merge = rules.let_merge(pull);
     match name {
         "enablePullRequestAutoMerge" => {
             refuse(!allows_auto_merge, "Auto merge is not allowed for this repository")?;
-            refuse(pull.mergeable && !has_queue, "Pull request is in clean status")?;
-            pull.queued = pull.mergeable;
+            refuse(can_merge && !has_queue, "Pull request is in clean status")?;
+            pull.queued = can_merge;
             pull.armed = method.map(str::to_owned).filter(|_| !pull.queued);
             pull.armed_by = None;
             pull.events.push(event("AutoMergeEnabledEvent"));
+        }
+        "enqueuePullRequest" => {
+            refuse(
+                !has_queue || !can_merge || input["expectedHeadOid"] != pull.head(),
+                "It cannot be queued",
+            )?;
+            pull.queued = true;
+            pull.events.push(event("AddedToMergeQueueEvent"));
         }
         "disablePullRequestAutoMerge" => {
             refuse(pull.armed.take().is_none(), "Can't disable auto-merge for this pull request")?;
@@ -61,7 +74,7 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
         }
         "mergePullRequest" => {
             refuse(has_queue, "Changes must be made through the merge queue")?;
-            refuse(!pull.mergeable, "Pull Request is not mergeable")?;
+            refuse(!can_merge, "Pull Request is not mergeable")?;
             (pull.state, pull.merged) = ("MERGED", Some(now));
         }
         "addComment" => *pull = pull.clone().comment(Said { at: now, ..by(VIEWER, body) }),

@@ -1,0 +1,157 @@
+//! A person who has spoken is waited for, whatever they said, because "wait, don't merge" has endless wordings.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::search::{Caller, Hidden, Search, Who};
+use crate::analysis::comments::{ParsedComment, Place};
+use crate::analysis::context::Context;
+use crate::model::{Blocker, BlockerKind, EventKind, Fact, Login, Readable, ReviewState, Time};
+use crate::policy::any_label;
+use crate::text::phrase::count;
+use crate::text::statements::CommentRef;
+use crate::text::verdict::Word;
+
+const FOR_THE_OWNERS: &str = "Answer in a comment. The remark stays open until its author comments \"LGTM\", \
+                              or a maintainer or collaborator approves.";
+const FOR_ITS_AUTHOR: &str =
+    "The remark stays open until its author comments \"LGTM\", or a maintainer or collaborator approves.";
+
+pub fn open_remarks(search: &mut Search<'_, '_>) {
+    search.need(Fact::EarlierComments);
+    let context = search.context;
+    let closings = Closings::of(search);
+    let mut by_author = IndexMap::<&Login, Vec<&ParsedComment<'_>>>::new();
+    for said in &context.comments {
+        let Some(login) = outside_speaker(context, said) else { continue };
+        // A failing verdict is no remark, but it too counts only if its author has standing.
+        let is_failure = said.verdict.as_ref().is_some_and(|stated| stated.word == Word::Fail);
+        if !(is_failure || is_remark(said)) || closings.closes(said, login) {
+            continue;
+        }
+        let counts = match standing(search, said, login) {
+            Some(has_standing) => has_standing && !is_failure,
+            None => search.is_for_the_gate(),
+        };
+        if counts {
+            by_author.entry(login).or_default().push(said);
+        }
+    }
+
+    let is_owners = |said: &&ParsedComment<'_>| {
+        let is_unsigned_author = said.signed.is_none() && context.pull.is_by(said.comment.login());
+        !said.is_wrapper() && (context.people.is_owner(said) || (is_unsigned_author && said.bot.is_none()))
+    };
+    let answered_at = context.comments.iter().rfind(is_owners).map(|said| said.comment.at);
+    let mut newest: Vec<_> =
+        by_author.iter().filter_map(|(login, all)| Some((*login, *all.last()?, all.len()))).collect();
+    // Unanswered ones come first, so that they decide whose move it is.
+    newest.sort_by_key(|(_, said, _)| answered_at > Some(said.comment.at));
+    for (login, said, number) in newest {
+        let name = context.policy.spelled(login);
+        let remarks = if number == 1 { "a remark".to_owned() } else { count(number, "remark") };
+        let blocker =
+            |cause, remedy| Blocker::new(BlockerKind::Remark, cause, remedy).at(Some(&said.comment.url));
+        if answered_at > Some(said.comment.at) {
+            let cause = format!("{name} left {remarks}, and has not approved since the owner's answer");
+            search.add(blocker(cause, FOR_ITS_AUTHOR), Who::Reviewers(vec![name]), answered_at);
+        } else {
+            let cause = format!("{name} left {remarks}, and has not approved since");
+            search.add(blocker(cause, FOR_THE_OWNERS), Who::Owners, Some(said.comment.at));
+        }
+    }
+}
+
+/// The login of a person, other than an owner or the author, who wrote this at top level or as a plain review.
+fn outside_speaker<'a>(context: &Context<'a>, said: &ParsedComment<'a>) -> Option<&'a Login> {
+    let login = said.comment.login()?;
+    let is_top_level = matches!(said.place, Place::TopLevel(_) | Place::Review(ReviewState::Commented));
+    let is_own = context.people.is_owner(said) || context.pull.is_by(Some(login));
+    (is_top_level && !is_own && context.people.is_persons(said)).then_some(login)
+}
+
+fn is_remark(said: &ParsedComment<'_>) -> bool {
+    // Anyone with write access could have edited "wait" into "thanks".
+    let asks_nothing = said.asks_nothing && !said.comment.altered;
+    let is_pass = said.verdict.as_ref().is_some_and(|stated| stated.word == Word::Pass);
+    let is_ack = !said.acknowledges.is_empty() || !said.waives.is_empty();
+    !(said.is_wrapper() || is_pass || is_ack || asks_nothing)
+}
+
+/// `None` if GitHub would not say.
+fn standing(search: &mut Search<'_, '_>, said: &ParsedComment<'_>, login: &Login) -> Option<bool> {
+    if search.context.people.has_standing(login) {
+        return Some(true);
+    }
+    // A review says whether its author can push, and a top-level comment does not.
+    if !matches!(said.place, Place::TopLevel(_)) {
+        return Some(false);
+    }
+    search.need(Fact::Permission(login.clone()));
+    if search.status.collaborators.get(login) == Some(&Readable::Forbidden) {
+        search.blockers.hidden.insert(Hidden::Permissions);
+        return None;
+    }
+    Some(false)
+}
+
+/// The last time that each thing happened which closes a remark.
+struct Closings<'r> {
+    /// A person's pass, or their adding the gate's label. Either closes every earlier remark.
+    all: Option<Time>,
+    /// Each login's own pass or "LGTM".
+    own: HashMap<&'r Login, Time>,
+    acks: HashMap<&'r CommentRef, Time>,
+}
+
+impl<'r> Closings<'r> {
+    fn of(search: &Search<'r, 'r>) -> Self {
+        let (context, people) = (search.context, &search.context.people);
+        let mut closings = Self { all: label_added_at(search), own: HashMap::new(), acks: HashMap::new() };
+        for said in &context.comments {
+            if let Some(login) = said.comment.login()
+                && said.is_only_lgtm
+                && !said.comment.altered
+                && people.is_persons(said)
+            {
+                closings.own.insert(login, said.comment.at);
+            }
+            if !said.acknowledges.is_empty() && people.objection_to_ack(said).is_none() {
+                closings.acks.extend(said.acknowledges.iter().map(|named| (named, said.comment.at)));
+            }
+        }
+        for pass in
+            context.given.passes.iter().filter(|pass| people.is_persons(&context.comments[pass.index]))
+        {
+            let Some(login) = pass.login else { continue };
+            let own = closings.own.entry(login).or_insert(pass.at);
+            *own = pass.at.max(*own);
+            if people.is_person_with_standing(login) && !context.pull.is_by(Some(login)) {
+                closings.all = closings.all.max(Some(pass.at));
+            }
+        }
+        closings
+    }
+
+    fn closes(&self, remark: &ParsedComment<'_>, login: &Login) -> bool {
+        let acknowledged =
+            CommentRef::of(&remark.comment.url).and_then(|named| self.acks.get(&named).copied());
+        let closed_at = self.all.max(self.own.get(login).copied()).max(acknowledged);
+        closed_at > Some(remark.comment.last_written())
+    }
+}
+
+/// It takes the triage role to add a label, so whoever did has standing.
+fn label_added_at(search: &Search<'_, '_>) -> Option<Time> {
+    let Caller::Gate { label: Some(wanted) } = search.caller else { return None };
+    let (pull, policy) = (search.context.pull, search.context.policy);
+    let added = search.conversation.events().rfind(|event| {
+        let (EventKind::Labelled { label }, Some(person)) = (&event.kind, &event.actor) else { return false };
+        let is_machine = policy.bots.contains(person.name()) || policy.is_agents_login(person);
+        any_label(std::slice::from_ref(label), &[wanted.to_owned()])
+            && !is_machine
+            && !pull.is_by(Some(person))
+    });
+    added.map(|event| event.at)
+}

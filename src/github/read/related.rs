@@ -1,0 +1,90 @@
+//! The other pull requests that a pull request waits for: the one it is stacked on, and those it depends on.
+
+use crate::github::paging::{left_out, read_on};
+use crate::github::wire::{Batcher, Load};
+use crate::model::{self, Failure, FormerParent, Number, Parent, ProblemKind, Reference, RepoName, State};
+
+operations!("graphql/related.graphql": BranchPulls, Dependency);
+
+/// Whether many pull requests merge into this branch as a matter of course, so that none is stacked on it.
+pub fn is_long_lived(branch: &str, default_branch: Option<&str>) -> bool {
+    Some(branch) == default_branch
+        || ["develop", "dev", "next", "staging"].contains(&branch)
+        || branch.starts_with("release")
+}
+
+/// The open pull request whose branch is `base`, or else those that once were.
+pub async fn parents(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    base: &str,
+) -> Result<(Parent, Vec<FormerParent>), Failure> {
+    let fetch = async |after| {
+        let variables = branch_pulls::Variables {
+            owner: repo.owner().to_string(),
+            name: repo.name().to_string(),
+            branch: base.to_owned(),
+            ref_: format!("refs/heads/{base}"),
+            after,
+        };
+        let mut answer = batcher.ask::<BranchPulls>(variables, Load::detail(40, 1)).await?;
+        answer.errors.allow_forbidden("ref");
+        let repository = answer.whole()?.repository.ok_or_else(left_out)?;
+        let tip = repository.ref_.and_then(|branch| branch.target).map(|target| target.oid);
+        Ok::<_, Failure>(
+            page!(repository.pull_requests)?.map(|pull| (Some(&pull.head_ref_oid) == tip.as_ref(), pull)),
+        )
+    };
+    let mut former = Vec::new();
+    for (is_tip, pull) in read_on(fetch(None).await?, |_| false, fetch).await? {
+        // Forks reuse branch names.
+        if pull.is_cross_repository {
+            continue;
+        }
+        let number = Number(pull.number.try_into().map_err(|_| left_out())?);
+        let state = State::from(pull.state);
+        if state == State::Open {
+            return Ok((Parent::Is(number), Vec::new()));
+        }
+        former.push(FormerParent {
+            number,
+            url: pull.url,
+            merged: state == State::Merged,
+            closed_at: pull.closed_at,
+            is_tip,
+        });
+    }
+    Ok((Parent::None, former))
+}
+
+pub async fn dependency(
+    batcher: &Batcher<'_>,
+    here: &RepoName,
+    named: &Reference,
+) -> Result<model::Dependency, Failure> {
+    use dependency::DependencyRepositoryIssueOrPullRequest as Item;
+    let repo = named.repo.as_ref().unwrap_or(here);
+    let variables = dependency::Variables {
+        owner: repo.owner().to_string(),
+        name: repo.name().to_string(),
+        number: named.number.0.into(),
+    };
+    let data = match batcher.ask::<Dependency>(variables, Load::detail(10, 0).apart()).await?.whole() {
+        Ok(data) => data,
+        // The token reads this repository's pull requests, so what it is refused here is an issue.
+        Err(failure) if failure.kind == ProblemKind::Forbidden && repo == here => {
+            return Ok(model::Dependency::Issue);
+        }
+        Err(failure) if matches!(failure.kind, ProblemKind::Forbidden | ProblemKind::NotFound) => {
+            return Ok(model::Dependency::Unseen);
+        }
+        Err(failure) => return Err(failure),
+    };
+    Ok(match data.repository.and_then(|repository| repository.issue_or_pull_request) {
+        Some(Item::PullRequest(pull)) => {
+            model::Dependency::PullRequest { state: pull.state.into(), url: pull.url }
+        }
+        Some(Item::Issue(_)) => model::Dependency::Issue,
+        Some(Item::Unknown) | None => model::Dependency::Unseen,
+    })
+}

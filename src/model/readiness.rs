@@ -1,0 +1,156 @@
+//! The facts that say whether a reviewed pull request can really merge.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Link, Number, Oid, State, Time, is_default};
+
+/// A fact that a token may be refused without that being a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Readable<T> {
+    Known(T),
+    Forbidden,
+}
+
+impl<T> Readable<T> {
+    pub fn known(&self) -> Option<&T> {
+        match self {
+            Self::Known(value) => Some(value),
+            Self::Forbidden => None,
+        }
+    }
+}
+
+/// What a base branch's protection and rulesets require, taken together.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Requirements {
+    /// Whether changes are expected to reach this branch through pull requests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub protected: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks: Vec<String>,
+    /// Whether any review can be required, such as a code owner's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reviews: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub approvals: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub resolved_threads: bool,
+    /// Whether the branch may have to be up to date. Branch protection does not say, so any required check counts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub up_to_date: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub forbidden_methods: Vec<MergeMethod>,
+    /// Whether the token was refused some of the rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReviewDecision {
+    /// It has the reviews that it needs, which may be none.
+    Satisfied,
+    ReviewRequired,
+    ChangesRequested,
+}
+
+/// Whether GitHub would let a pull request merge right now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MergeState {
+    Clean,
+    /// It could merge, though a check that is not required is red or running.
+    Unstable,
+    Behind,
+    Blocked,
+    Unknown,
+}
+
+/// How a repository lets pull requests merge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MergeSettings {
+    pub auto_merge_allowed: bool,
+    pub has_queue: bool,
+    /// The methods that the repository allows, squash first.
+    pub methods: Vec<MergeMethod>,
+}
+
+/// What a commit's check suites tell.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suites {
+    /// GitHub no longer dates a push, but a push makes the commit's first check suite.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pushed_at: Option<Time>,
+    /// When each Actions run that awaits approval began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub awaiting_approval: Vec<Time>,
+}
+
+/// A merged or closed pull request whose branch is another one's base.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FormerParent {
+    pub number: Number,
+    pub url: Link,
+    pub merged: bool,
+    pub closed_at: Option<Time>,
+    /// Whether its head is still that branch's newest commit.
+    pub is_tip: bool,
+}
+
+/// What a body's "Depends on" turned out to name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dependency {
+    PullRequest {
+        state: State,
+        url: Link,
+    },
+    Issue,
+    /// It does not exist, or the token cannot see it.
+    Unseen,
+}
+
+/// The paths that a pull request changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Files {
+    pub paths: Vec<String>,
+    /// Whether it changes more files than are listed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cut: bool,
+    /// Whether it renames files whose old paths are not listed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lacks_old_paths: bool,
+}
+
+impl Files {
+    pub fn is_whole(&self) -> bool {
+        !self.cut && !self.lacks_old_paths
+    }
+}
+
+/// How a file at the head compares with the same file in an earlier commit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comparison {
+    Same,
+    Changed,
+    CommitGone,
+}
+
+/// By the earlier commit, and then by path.
+pub type Comparisons = BTreeMap<Oid, BTreeMap<String, Comparison>>;
+
+/// How to merge.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum MergeMethod {
+    Squash,
+    Merge,
+    Rebase,
+}

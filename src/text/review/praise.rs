@@ -1,0 +1,67 @@
+//! Comments that ask for nothing: praise, thanks and "LGTM".
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::text::markdown::Document;
+
+const PRAISE: &str = "lgtm nice nicely neat great good excellent awesome cool perfect beautiful elegant love cleaner clearer \
+                      kudos отлично";
+const THANKS: &str = "thanks thank thx ty спасибо danke merci gracias obrigado 谢谢 感谢 ありがとう ありがとうございます 감사합니다";
+const FILLERS: &str = "very really much so super way a an the this that these it is it's that's i we you to me for lot now and \
+                       oh ah wow looks reads one job idea tests done simpler better clean solution approach adding fixing doing here";
+/// Each of these can also be an order, so it counts only where a noun stands.
+const NOUNS: &str = "look catch work call find cleanup refactor test fix change";
+const BEFORE_A_NOUN: &str = "a an the this that these for clean";
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// All that a short comment says, in lower case. `None` if it is long, asks a question, or quotes or shows something.
+pub(super) fn short_text(document: &Document) -> Option<String> {
+    const LONGEST: usize = 300;
+    if document.lines.len() > LONGEST || !document.lines.iter().all(|line| line.is_live()) {
+        return None;
+    }
+    let said =
+        document.lines.iter().filter(|line| !line.is_signature()).map(|line| line.text().to_lowercase());
+    let text = said.collect::<Vec<_>>().join("\n").replace('’', "'");
+    (text.len() <= LONGEST && !text.contains(['?', '？'])).then_some(text)
+}
+
+pub fn is_only_praise(document: &Document) -> bool {
+    let Some(text) = short_text(document) else { return false };
+    // Scripts without spaces are cut into single characters, so the whole text is tried as one word too.
+    let whole = text.trim_matches(|c: char| !c.is_alphanumeric());
+    if is_among(PRAISE, whole) || is_among(THANKS, whole) {
+        return true;
+    }
+    if text.contains(['👎', '🛑', '⛔', '✋', '❌']) {
+        return false;
+    }
+    let is_warm = text.contains(['👍', '🎉', '❤', '💯', '🙏', '👏', '🚀'])
+        || text.trim() == "+1"
+        || text.unicode_words().any(|word| is_among(PRAISE, word) || is_among(THANKS, word));
+    is_warm && text.replace("+1", " ").split([',', '.', '!', ';', ':', '—', '\n']).all(asks_for_nothing)
+}
+
+/// "Thanks for the fix" does, and "now fix the tests" does not.
+fn asks_for_nothing(clause: &str) -> bool {
+    let mut previous = "";
+    for word in clause.unicode_words() {
+        let is_noun =
+            is_among(NOUNS, word) && (is_among(BEFORE_A_NOUN, previous) || is_among(PRAISE, previous));
+        if !is_noun && ![PRAISE, THANKS, FILLERS].iter().any(|list| is_among(list, word)) {
+            return false;
+        }
+        previous = word;
+    }
+    true
+}
+
+/// Whether it says that the work is good, and nothing else. Thanks alone do not.
+pub fn is_only_lgtm(document: &Document) -> bool {
+    let says_so =
+        short_text(document).is_some_and(|text| text.contains("lgtm") || text.contains("looks good to me"));
+    says_so && is_only_praise(document)
+}

@@ -1,0 +1,476 @@
+//! What stands between a reviewed pull request and its merge, and that doing what each message says clears it.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::gating::*;
+use crate::support::*;
+
+/// `waiting`, each blocker's kind, and `next`.
+fn blocked(pull: &Value) -> String {
+    let kinds = items(&pull["blockers"]).iter().map(|blocker| text(&blocker["kind"]));
+    let next = items(&pull["next"]).iter().map(text);
+    [text(&pull["waiting"])].into_iter().chain(kinds).chain(next).collect::<Vec<_>>().join(" ")
+}
+
+fn reviewed() -> Pull {
+    labelled(1).ready().comment(signed("Reviewer2", "Verdict: PASS").at(100))
+}
+
+fn approval(login: &str, minutes: i64) -> Said {
+    by(login, "").state("APPROVED").at(minutes)
+}
+
+fn saying(login: &str, words: &str) -> Pull {
+    reviewed().comment(by(login, words).at(50))
+}
+
+fn depending_on(words: &str) -> Pull {
+    reviewed().body(&format!("Owner: Dev3\nReviewer: Reviewer2\n\n{words}"))
+}
+
+fn awaiting_approval(pull: Pull, minutes: i64) -> Pull {
+    pull.with(|pull| pull.commits.last_mut().unwrap().unapproved_run = Some(ago(minutes)))
+}
+
+fn required(name: &str, state: &'static str) -> Check {
+    Check { required: true, ..check(name, state) }
+}
+
+fn job(workflow: &'static str, run: u32, state: &'static str) -> Check {
+    Check { workflow, run, at: ago(110 - i64::from(run)), ..check("build", state) }
+}
+
+fn guarded(as_ruleset: bool) -> Repo {
+    let rules =
+        Rules { checks: vec!["test"], approvals: 2, resolved_threads: true, as_ruleset, ..Rules::default() };
+    Repo { rules, ..app([]) }
+}
+
+fn meeting_the_rules() -> Pull {
+    reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60)).review(approval("mona", 60))
+}
+
+#[test]
+fn what_the_base_requires_by_protection_or_by_a_ruleset() {
+    let approved = || reviewed().review(approval("rita", 60)).review(approval("mona", 60));
+    let old_nit = meeting_the_rules().thread(by("rita", "nit: spelling").at(300));
+    for as_ruleset in [false, true] {
+        let rows = vec![
+            ("all of it", meeting_the_rules(), "merge Dev3"),
+            (
+                "one approval of two",
+                reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60)),
+                "blocked approvals mona",
+            ),
+            ("the check never came", approved().check(check("lint", "SUCCESS")), "blocked check Dev3"),
+            ("no check came at all", approved(), "blocked check Dev3"),
+            ("it still may", approved().pushed(59), "running"),
+            ("it waits for another job", approved().check(check("shard", "IN_PROGRESS")), "running"),
+            ("it was cancelled", approved().check(required("test", "CANCELLED")), "blocked check Dev3"),
+            ("an open nit on earlier work", old_nit.clone(), "blocked threads Dev3"),
+            ("behind", Pull { behind: true, ..meeting_the_rules() }, "blocked behind Dev3"),
+            ("several, in order", Pull { behind: true, ..reviewed() }, "blocked check approvals behind Dev3"),
+        ];
+        check_distinct_rows(guarded(as_ruleset), rows, blocked);
+    }
+}
+
+#[test]
+fn blockers_that_need_no_rule() {
+    let dropped =
+        |reason| reviewed().event("RemovedFromMergeQueueEvent", 40, "github-merge-queue[bot]", reason);
+    let armed = |minutes| Pull {
+        mergeable: false,
+        ..reviewed().armed().event("AutoMergeEnabledEvent", minutes, VIEWER, "")
+    };
+    let renamed =
+        reviewed().changing("docs/old.json").with(|pull| pull.renames.push(("docs/old.json", POLICY)));
+    let many_files = |count| (0..count).fold(reviewed(), |pull, index| pull.changing(&format!("a/{index}")));
+    let rows = vec![
+        ("nothing", reviewed(), "merge Dev3"),
+        ("an open dependency", depending_on("Depends on #1."), "blocked depends"),
+        ("itself, or an issue", depending_on("Depends on #3 and #900"), "merge Dev3"),
+        (
+            "one that cannot be seen",
+            depending_on("Blocked by #1, acme/secret#4"),
+            "blocked depends depends Dev3",
+        ),
+        (
+            "a resolved conflict",
+            reviewed().base_merge(50).changing("src/upload.rs"),
+            "blocked changed Reviewer2",
+        ),
+        (
+            "a new file in a merge",
+            reviewed().base_merge(50).changing("src/extra.rs"),
+            "blocked changed Reviewer2",
+        ),
+        (
+            "made before the pass and pushed after it",
+            reviewed().base_merge(110).changing("src/upload.rs").pushed(50),
+            "blocked changed Reviewer2",
+        ),
+        (
+            "a bot's approval after it",
+            reviewed().base_merge(50).changing("src/upload.rs").review(approval(BOT, 40)),
+            "blocked changed Reviewer2",
+        ),
+        ("a plain update", reviewed().base_merge(50), "merge Dev3"),
+        ("the policy", reviewed().changing(POLICY), "blocked paths mona"),
+        ("the policy, renamed", renamed, "blocked paths mona"),
+        ("a listed path on the second page", many_files(120).changing("db/1.sql"), "blocked paths mona"),
+        ("more files than GitHub lists", many_files(3000), "blocked paths mona"),
+        (
+            "a listed path that a person passed",
+            reviewed().changing("db/1.sql").review(approval("rita", 50)),
+            "merge Dev3",
+        ),
+        (
+            "that the author passed",
+            reviewed().changing("db/1.sql").review(approval(TEAM, 50)),
+            "blocked paths mona",
+        ),
+        ("unapproved workflows", awaiting_approval(reviewed(), 119), "blocked workflows mona"),
+        (
+            "begun by a review",
+            awaiting_approval(reviewed().pushed(120).review(by(BOT, "No issues found.").at(110)), 109),
+            "merge Dev3",
+        ),
+        ("dropped by the queue", dropped("failed_checks"), "blocked queue Dev3"),
+        ("taken out of it", dropped("manual"), "merge Dev3"),
+        ("armed a moment ago", armed(59), "merging"),
+        ("armed for an hour", armed(60), "blocked stuck mona"),
+        ("with a check since", armed(90).check(Check { at: ago(30), ..check("e2e", "SUCCESS") }), "merging"),
+        (
+            "a lost check",
+            reviewed().check(Check { at: ago(360), ..check("e2e", "IN_PROGRESS") }),
+            "blocked stuck mona",
+        ),
+        ("conflicts are not worked out", Pull { conflict: None, ..reviewed() }, "running"),
+        ("an owner label", reviewed().label("S-Waiting on Author"), "labelled Dev3"),
+        (
+            "an old failure by a maintainer",
+            reviewed().comment(by("mona", "Verdict: FAIL").at(300)),
+            "review mona",
+        ),
+    ];
+    check_distinct_rows(app([]).settings(json!({ "review_paths": ["db/**"] })), rows, blocked);
+}
+
+#[test]
+fn a_person_who_has_spoken_is_waited_for() {
+    let wait = || saying("mona", "Wait, I want to look at this first.");
+    let answered = || wait().comment(signed("Dev3", "Of course.").at(45));
+    let edited = Said { editor: Some(TEAM.into()), ..by("mona", "Thanks!").at(50).edited(40) };
+    let mut rows = vec![
+        ("a remark", wait(), "blocked remark Dev3"),
+        ("as a review", reviewed().review(by("sam", "Not this week.").at(50)), "blocked remark Dev3"),
+        ("before the commit", reviewed().comment(by("rita", "Is this safe?").at(300)), "blocked remark Dev3"),
+        ("answered", answered(), "blocked remark mona"),
+        ("and thanked", answered().comment(by("mona", "Thanks!").at(40)), "blocked remark mona"),
+        (
+            "an agent's pass",
+            wait().comment(signed("Reviewer2", "Verdict: PASS").at(40)),
+            "blocked remark Dev3",
+        ),
+        ("another's LGTM", wait().comment(by("rita", "LGTM").at(40)), "blocked remark Dev3"),
+        ("her own", wait().comment(by("mona", "LGTM, thanks!").at(40)), "merge Dev3"),
+        ("another's approval", wait().review(approval("rita", 40)), "merge Dev3"),
+        ("edited into thanks by the author", reviewed().comment(edited), "blocked remark Dev3"),
+        ("a private member", saying("lena", "Not yet."), "blocked remark Dev3"),
+        ("one who triages", saying("tom", "Not yet."), "blocked remark Dev3"),
+        ("a private member's failure", saying("lena", "Verdict: FAIL"), "findings Dev3"),
+        ("a passer-by", saying("zed", "Not yet."), "merge Dev3"),
+    ];
+    for words in
+        ["/hold", "Thanks, now fix the tests", "@rita have a look", "Stop 🛑", "/src/db.rs drops rows"]
+    {
+        let expected = "blocked remark Dev3";
+        rows.push((words, saying("mona", words), expected));
+    }
+    for words in
+        ["Nice work, thanks for the fix!", "/retest e2e", "@dependabot rebase", "@codex review", "👍"]
+    {
+        rows.push((words, saying("mona", words), "merge Dev3"));
+    }
+    check_distinct_rows(Repo { roles: vec![("lena", "write"), ("tom", "triage")], ..app([]) }, rows, blocked);
+}
+
+#[test]
+fn a_red_job_is_not_hidden_by_another_workflows_or_by_a_skipped_run() {
+    let twins = |workflow| reviewed().check(job("Server", 1, "FAILURE")).check(job(workflow, 2, "SUCCESS"));
+    let rows = vec![
+        ("two workflows", twins("Docs"), "checks Dev3"),
+        ("one, run again", twins("Server"), "merge Dev3"),
+        (
+            "skipped the second time",
+            reviewed().check(job("CI", 1, "FAILURE")).check(job("CI", 2, "SKIPPED")),
+            "checks Dev3",
+        ),
+        (
+            "a private app's",
+            reviewed().check(Check { is_private: true, ..check("scan", "FAILURE") }),
+            "checks Dev3",
+        ),
+    ];
+    check_distinct_rows(app([]), rows, blocked);
+
+    let github = GitHub::serve([app([twins("Docs")])]);
+    github.world(|world| world.forbidden = vec!["workflowRun"]);
+    let run = github.run(MERGE_ONE);
+    assert!(run.code == 1 && run.stdout.contains("actions: read"), "{run}");
+}
+
+#[test]
+fn a_pass_covers_neither_a_new_base_nor_second_thoughts() {
+    let rows = vec![
+        ("a new base", reviewed().event("BaseRefChangedEvent", 60, TEAM, ""), "no-verdict"),
+        ("a new base just now", reviewed().event("BaseRefChangedEvent", 5, TEAM, ""), "not-quiet"),
+        ("an unsigned doubt", saying(TEAM, "Verdict: unsure"), "no-verdict"),
+        ("a denial", pull(0).comment(signed("Reviewer2", "Verdict: approval withheld")), "no-verdict"),
+        (
+            "a failure, then a commit",
+            pull(0).comment(signed("Reviewer2", "Verdict: FAIL").at(300)),
+            "changes-requested",
+        ),
+    ];
+    check_reasons(app([]), "--require-verdict", rows);
+}
+
+#[test]
+fn only_the_awaited_bot_itself_has_reviewed() {
+    let thumbs_up = |login| pull(0).with(|pull| pull.reactions.push((login, "THUMBS_UP", ago(30))));
+    let its_check =
+        |app, title| pull(0).check(Check { app, title: Some(title), ..check("Review", "NEUTRAL") });
+    let rows = vec![
+        ("its thumbs-up", thumbs_up("chatgpt-codex-connector[bot]"), CLEAR),
+        ("a longer login's", thumbs_up("codexfan"), "not-reviewed"),
+        ("a person with its short name", thumbs_up("codex"), "not-reviewed"),
+        ("that person's comment", pull(0).comment(by("codex", "No issues found.")), "not-reviewed"),
+        ("its check", its_check("chatgpt-codex-connector", "Review complete"), CLEAR),
+        ("another app's", its_check("chatgpt-codex-connector-ci", "Review complete"), "not-reviewed"),
+        ("one that timed out", its_check("chatgpt-codex-connector", "Code review timed out"), "not-reviewed"),
+        (
+            "one that broke",
+            its_check("chatgpt-codex-connector", "Code review encountered an error"),
+            "not-reviewed",
+        ),
+    ];
+    check_reasons(app([]).settings(json!({ "findings": { "await": ["codex"] } })), "", rows);
+}
+
+type Remedy = fn(Pull) -> Pull;
+
+/// Each kind of blocker, a repository in which #1 has it, and what its message says to do.
+fn holds() -> Vec<(&'static str, Repo, Remedy)> {
+    let merged = || Pull { branch: "parser", ..pull(2).merged(50) };
+    let under_rules = |pull| Repo { pulls: vec![pull], ..guarded(false) };
+    let approved = reviewed().review(approval("rita", 60)).review(approval("mona", 60));
+    let lost = Check { at: ago(400), ..check("e2e", "IN_PROGRESS") };
+    vec![
+        ("base", app([Pull { base: "parser", ..reviewed() }, merged()]), |pull| Pull {
+            base: "",
+            ..pull.event("BaseRefChangedEvent", 25, TEAM, "")
+        }),
+        ("depends", app([depending_on("Depends on #2"), Pull { state: "CLOSED", ..pull(2) }]), |pull| {
+            pull.body("Owner: Dev3\nReviewer: Reviewer2")
+        }),
+        ("changed", app([reviewed().base_merge(50).changing("src/upload.rs")]), |pull| {
+            pull.comment(signed("Reviewer2", "Verdict: PASS").at(1))
+        }),
+        ("remark", app([saying("mona", "Wait.")]), |pull| pull.comment(by("mona", "LGTM").at(1))),
+        ("remark", app([saying("mona", "Wait.")]), |pull| {
+            pull.event("LabeledEvent", 1, "rita", "auto-merge")
+        }),
+        ("remark", app([saying("mona", "Wait.")]), |pull| {
+            pull.ack(by("rita", "").at(1), "issuecomment-1002")
+        }),
+        ("paths", app([reviewed().changing(POLICY)]), |pull| pull.review(approval("mona", 1))),
+        ("workflows", app([awaiting_approval(reviewed(), 119)]), |pull| {
+            pull.with(|pull| pull.commits[0].unapproved_run = None)
+        }),
+        (
+            "queue",
+            app([reviewed().event(
+                "RemovedFromMergeQueueEvent",
+                40,
+                "github-merge-queue[bot]",
+                "failed_checks",
+            )]),
+            |pull| pull.event("LabeledEvent", 1, TEAM, "auto-merge"),
+        ),
+        ("check", under_rules(approved), |pull| pull.check(required("test", "SUCCESS"))),
+        ("threads", under_rules(meeting_the_rules().thread(by("rita", "nit: spelling").at(70))), |pull| {
+            pull.resolved_by(TEAM)
+        }),
+        (
+            "approvals",
+            under_rules(reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60))),
+            |pull| pull.review(approval("mona", 1)),
+        ),
+        ("behind", under_rules(Pull { behind: true, ..meeting_the_rules() }), |pull| Pull {
+            behind: false,
+            ..pull.base_merge(1).check(required("test", "SUCCESS"))
+        }),
+        ("stuck", app([reviewed().check(lost)]), |pull| pull.check(check("e2e", "SUCCESS"))),
+    ]
+}
+
+#[test]
+fn no_hold_is_a_dead_end() {
+    let trial = |(kind, repo, remedy): (&'static str, Repo, Remedy)| {
+        // With no auto-merge, it is the gate's own pass that must merge it.
+        let github = GitHub::serve([Repo { auto_merge_allowed: false, ..repo }]);
+        let decision = github.json(PASS)["decisions"][0].take();
+        assert_eq!(
+            (&decision["blockers"][0]["kind"], &decision["actions"]),
+            (&json!(kind), &json!(["commented"]))
+        );
+        assert!(!github.run(&format!("explain {kind}")).stdout.is_empty());
+        let comment = github.world(|world| world.pull(1).comments.last().unwrap().body.clone());
+        github.world(|world| world.edit(1, remedy));
+        assert_eq!(github.json(PASS)["decisions"][0]["actions"][0], "merged", "{kind}");
+        github.take_writes();
+        comment
+    };
+    let trials: Vec<_> = holds().into_iter().map(|hold| std::thread::spawn(move || trial(hold))).collect();
+    let mut comments: Vec<String> = trials.into_iter().map(|trial| trial.join().unwrap()).collect();
+    comments.dedup();
+    assert_snapshot!(comments.join("\n\n"));
+}
+
+#[test]
+fn a_token_that_may_bypass_the_rules_does_not() {
+    let short_of_approvals = reviewed().check(required("test", "SUCCESS"));
+    let unchecked = reviewed().review(approval("rita", 60)).review(approval("mona", 60));
+    let bypassing = |pull| Pull { bypasses_rules: true, ..pull };
+    let rows = vec![
+        ("approvals", bypassing(short_of_approvals), "blocked"),
+        ("a check", bypassing(unchecked), "checks"),
+    ];
+    check_reasons(guarded(true), "--merge-if-ready", rows);
+}
+
+#[test]
+fn a_dry_run_plans_what_apply_then_does_and_the_table_says_what_is_in_the_way() {
+    let numbered = |number, pull| Pull { number, ..pull };
+    let pulls = [
+        meeting_the_rules(),
+        numbered(2, reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60))),
+        numbered(3, meeting_the_rules().check(required("test", "FAILURE"))),
+        numbered(4, meeting_the_rules().armed().comment(leak())),
+        numbered(5, meeting_the_rules().comment(by("mona", "Wait.").at(30))),
+    ];
+    let github = GitHub::serve([Repo { pulls: pulls.into(), ..guarded(true) }]);
+    let column = |pass: Value, key: &str| {
+        items(&pass["decisions"]).iter().map(|decision| decision[key].clone()).collect::<Value>()
+    };
+    let dry_run = PASS.replace(" --apply", "");
+    let (planned, table) = (column(github.json(&dry_run), "planned"), github.run(&dry_run));
+    assert_eq!(
+        planned,
+        json!([
+            ["merged"],
+            ["armed", "commented"],
+            ["armed", "commented"],
+            ["disarmed", "commented"],
+            ["commented"]
+        ])
+    );
+    assert_eq!(github.take_writes(), [""; 0]);
+    assert_eq!(column(github.json(PASS), "actions"), planned);
+    github.take_writes();
+    assert_snapshot!(format!("{table}\n{}\n{}", github.run(PASS), github.run("acme/app --all")));
+    assert!(github.run("gate acme/app --label auto-mrege").stderr.contains("did you mean auto-merge?"));
+}
+
+#[test]
+fn what_github_would_refuse_for_ever_is_no_error() {
+    let only_rebase = Rules { merge_methods: vec!["REBASE"], as_ruleset: true, ..Rules::default() };
+    for (repo, reason, write) in [
+        (Repo { rules: only_rebase, ..app([reviewed()]) }, CLEAR, MERGE),
+        (app([Pull { in_stack: true, ..reviewed() }]), "stacked", MERGE),
+        (
+            Repo { merge_queue: true, auto_merge_allowed: false, ..app([reviewed()]) },
+            CLEAR,
+            "enqueuePullRequest",
+        ),
+    ] {
+        let github = GitHub::serve([repo]);
+        assert_eq!(
+            (&github.json(MERGE_ONE)["reason"], github.take_writes()),
+            (&json!(reason), vec![write.to_owned()])
+        );
+    }
+}
+
+#[test]
+fn blockers_cost_nothing_unless_it_is_otherwise_ready() {
+    let unready = [
+        pull(1),
+        Pull { number: 2, ..reviewed().check(check("test", "FAILURE")) },
+        Pull { number: 3, ..reviewed().body("Reviewer: Reviewer2") },
+    ];
+    let github = GitHub::serve([Repo { pulls: unready.into(), ..guarded(true) }]);
+    for _ in 0..2 {
+        github.run("acme/app --since last.json --save last.json");
+        let calls = github.take_calls();
+        for field in ["files", "rules", "checkSuites", "mergeStateStatus", "reviewDecision"] {
+            assert!(!calls.iter().any(|call| call.asks(field)), "{field}");
+        }
+    }
+}
+
+#[test]
+fn what_the_token_cannot_read_is_one_note_in_a_sweep_and_blocks_in_the_gate() {
+    for (forbidden, reason) in
+        [("checkSuites", CLEAR), ("refUpdateRule", CLEAR), ("files", "blocked"), ("collaborators", "blocked")]
+    {
+        let pull = || saying("zed", "When does this ship?");
+        let github = GitHub::serve([app([pull(), Pull { number: 2, ..pull() }])]);
+        github.world(|world| world.forbidden = vec![forbidden]);
+        let report = github.json("acme/app");
+        assert_eq!((&report["complete"], items(&report["notes"]).len()), (&json!(true), 1), "{forbidden}");
+        assert_eq!(blocked(&report["pull_requests"][0]), "merge Dev3", "{forbidden}");
+        assert_eq!(github.json("gate acme/app#1 --label auto-merge")["reason"], reason, "{forbidden}");
+    }
+}
+
+#[test]
+fn a_rest_call_is_made_once_for_a_login_and_is_retried_and_counted_like_a_query() {
+    let pull = || saying("lena", "Not yet.");
+    let github = GitHub::serve([Repo {
+        roles: vec![("lena", "write")],
+        ..app([pull(), Pull { number: 2, ..pull() }])
+    }]);
+    let mut troubles =
+        vec![Trouble::status(502), Trouble::Instead(Response::new(429, "{}").header("retry-after", 1))];
+    github.on_call(move |call, _| call.rest.as_ref().and_then(|_| troubles.pop()));
+    let report = github.json("acme/app");
+    let calls = github.take_calls();
+    assert_eq!(blocked(&report["pull_requests"][1]), "blocked remark Dev3");
+    assert_eq!(calls.iter().filter(|call| call.rest.is_some()).count(), 3);
+    assert_eq!(report["cost"]["requests"], calls.len());
+
+    github.on_call(|call, _| call.rest.as_ref().map(|_| Trouble::status(502)));
+    assert_eq!(github.json("acme/app --retry-for 1s")["complete"], false);
+}
+
+#[test]
+fn a_private_member_may_acknowledge() {
+    let found = |login| pull(1).author("ada").comment(leak().at(90)).ack(by(login, ""), "issuecomment-1001");
+    for (login, reason) in [("lena", CLEAR), ("zed", "findings")] {
+        let github =
+            GitHub::serve([Repo { roles: vec![("lena", "write")], ..app([found(login)]).without_files() }]);
+        assert_eq!(github.json("gate acme/app#1")["reason"], reason);
+    }
+}
+
+#[test]
+fn a_sweep_is_no_all_clear_while_anything_is_red_conflicting_or_blocked() {
+    let pulls = [saying("mona", "Wait."), pull(2).conflicting(), pull(3).check(check("test", "FAILURE"))];
+    let run = GitHub::serve([app(pulls)]).run_with("acme/app --strict", &[("COLUMNS", "200")]);
+    let total = "No findings on 3 open pull requests in 1 repository, but 1 has failing checks, 1 has merge conflicts and 1 is blocked.";
+    assert!(run.code == 0 && run.stdout.contains(total), "{run}");
+}

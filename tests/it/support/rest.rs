@@ -1,0 +1,29 @@
+//! The few REST resources that the binary reads.
+
+use serde_json::{Value, json};
+
+use super::World;
+use super::http::{Request, Response};
+
+pub fn answer(world: &mut World, request: &Request) -> Response {
+    let (path, query) = request.path.split_once('?').unwrap_or((&request.path, ""));
+    let parts: Vec<&str> = path.split('/').skip_while(|part| *part != "repos").skip(1).collect();
+    let name = parts[..2].join("/");
+    let repo = world.repos.iter().find(|repo| repo.name == name).unwrap();
+    match (request.method.as_str(), &parts[2..]) {
+        (_, [resource, ..]) if world.forbidden.contains(resource) => {
+            Response::new(403, json!({ "message": "Resource not accessible by integration" }))
+        }
+        ("GET", ["collaborators", login, "permission"]) => {
+            let role = repo.roles.iter().find(|(known, _)| known == login).map_or("read", |(_, role)| role);
+            Response::new(200, json!({ "permission": role.replace("triage", "read"), "role_name": role }))
+        }
+        ("GET", ["pulls", number, "files"]) => {
+            let pull = repo.pulls.iter().find(|pull| pull.number.to_string() == *number).unwrap();
+            let page: usize = query.rsplit("page=").next().unwrap().parse().unwrap();
+            let file = |path: &String| json!({ "filename": path, "previous_filename": pull.old_path(path) });
+            Response::new(200, pull.paths().skip(100 * (page - 1)).take(100).map(file).collect::<Value>())
+        }
+        _ => panic!("the fake has no {} {path}", request.method),
+    }
+}
