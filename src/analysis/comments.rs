@@ -11,7 +11,7 @@ use crate::policy::Policy;
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::text::mentions;
-use crate::text::review::{self, Assessment, BotState, Profile, Reason};
+use crate::text::review::{self, Assessment, BotState, Profile};
 use crate::text::statements::{self, Command, CommentRef};
 use crate::text::verdict::{self, Stated};
 
@@ -27,6 +27,8 @@ pub struct ParsedComment<'a> {
     pub place: Place<'a>,
     /// Its author's profile, if that is a bot.
     pub bot: Option<&'static Profile>,
+    /// The review tool that posted it under the author's login.
+    pub tool: Option<&'static Name>,
     /// The writer that its `Written-by:` line names.
     pub signed: Option<&'a Member>,
     /// The members, escalation names and author that it calls.
@@ -45,13 +47,14 @@ pub struct ParsedComment<'a> {
     /// Whether it is only praise, thanks or an order for a bot.
     pub asks_nothing: bool,
     pub is_only_lgtm: bool,
+    is_from_authors_login: bool,
     pub bot_state: Option<BotState>,
 }
 
 impl<'a> ParsedComment<'a> {
     /// `None` is an unsigned comment by a deleted account.
     pub fn speaker(&self) -> Option<&'a Name> {
-        self.signed.map(Member::name).or(self.comment.login().map(Login::name))
+        self.signed.map(Member::name).or(self.tool).or(self.comment.login().map(Login::name))
     }
 
     pub fn thread(&self) -> Option<&'a Thread> {
@@ -66,6 +69,13 @@ impl<'a> ParsedComment<'a> {
     pub fn is_verdict(&self) -> bool {
         self.verdict.is_some()
             || matches!(self.place, Place::Review(state) if state != ReviewState::Commented)
+    }
+
+    /// Whether it is a reply in a thread by a person or a member. A deleted account may have been a bot.
+    pub fn is_persons_reply(&self) -> bool {
+        let is_reply = self.thread().is_some_and(|thread| thread.url != self.comment.url);
+        let is_shared_app = self.bot.is_some() && self.tool.is_none() && self.is_from_authors_login;
+        is_reply && self.comment.author.is_some() && (self.bot.is_none() || is_shared_app)
     }
 
     /// Whether it is a review that only carries inline comments.
@@ -132,10 +142,12 @@ impl<'a> Parser<'a> {
     fn parse(&self, comment: &'a Comment, place: Place<'a>) -> ParsedComment<'a> {
         let policy = self.policy;
         let document = Document::parse(&comment.body);
-        let bot = comment
-            .login()
-            .filter(|_| self.is_by_bot(comment))
-            .map(|login| Profile::of(login, &comment.body));
+        let borrower =
+            if self.is_by_author(comment) { Profile::under_authors_login(&document) } else { None };
+        let bot = match comment.login() {
+            Some(login) if self.is_by_bot(comment) => borrower.or(Some(Profile::of(login, &comment.body))),
+            _ => borrower,
+        };
         let signed = Header::read(&document).names(Key::WrittenBy).find_map(|name| policy.writers.get(name));
         let silenced = comment.hidden
             || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login.name()));
@@ -164,14 +176,20 @@ impl<'a> Parser<'a> {
                 place,
                 bot.filter(|_| signed.is_none() || !self.is_by_author(comment)),
             ),
-            summary: if may_fail { review::summary(&document) } else { String::new() },
+            summary: if may_fail {
+                review::summary(&document, bot.unwrap_or(Profile::plain()))
+            } else {
+                String::new()
+            },
             is_only_a_promise: review::is_only_a_promise(&document),
             asks_nothing: !is_inline && (review::is_only_praise(&document) || self.is_for_a_bot(&document)),
+            is_from_authors_login: self.is_by_author(comment),
             is_only_lgtm: !is_inline && review::is_only_lgtm(&document),
             bot_state: bot.filter(|_| !is_inline).map(|profile| review::state(&document, profile)),
             comment,
             place,
             bot,
+            tool: borrower.and_then(|profile| profile.speaks_as.as_ref()),
             signed,
             verdict,
         }
@@ -206,10 +224,12 @@ impl<'a> Parser<'a> {
         match (place, bot) {
             (Place::Inline(thread), _) if thread.url == comment.url => review::first_comment(document, bot),
             (Place::Inline(_), _) if comment.author.is_none() => review::reply(document, Profile::plain()),
-            (Place::Inline(_), Some(profile)) if !self.is_by_author(comment) => {
+            (Place::Inline(_), Some(profile))
+                if !self.is_by_author(comment) || profile.speaks_as.is_some() =>
+            {
                 review::reply(document, profile)
             }
-            (Place::Inline(_), _) => Assessment::none(Reason::PersonsReply),
+            (Place::Inline(_), _) => review::persons_reply(document),
             (Place::Review(_), Some(profile)) => review::by_bot(
                 document,
                 profile,

@@ -98,6 +98,7 @@ impl<'a> Context<'a> {
                 &context.comments,
                 &context.given,
                 conversation,
+                &pull.details,
                 &context.people,
                 policy,
             );

@@ -7,6 +7,7 @@ pub mod checks;
 mod comments;
 mod context;
 mod holds;
+pub mod late;
 mod people;
 pub mod quiet;
 pub mod review_bots;

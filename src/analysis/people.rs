@@ -94,6 +94,13 @@ impl<'a> People<'a> {
         said.speaker().is_some_and(|speaker| self.owners.contains(speaker))
     }
 
+    /// Whether it is an owner's, or an unsigned one from the author's login, which is most likely an owner's.
+    pub fn speaks_for_the_owners(&self, said: &ParsedComment<'_>) -> bool {
+        let is_unsigned_author =
+            said.signed.is_none() && said.tool.is_none() && self.pull.is_by(said.comment.login());
+        self.is_owner(said) || is_unsigned_author
+    }
+
     /// Whether it comes from the author's login where that is no member's own.
     pub fn is_shared_login(&self, said: &ParsedComment<'_>) -> bool {
         let login = said.comment.login();

@@ -17,6 +17,8 @@ pub struct Request {
     pub skip_drafts: bool,
     /// Audit this many merged pull requests of each repository.
     pub merged: Option<u32>,
+    /// In an audit, also report the findings that came after each merge.
+    pub late: bool,
     pub since: Option<PathBuf>,
     pub save: Option<PathBuf>,
     /// Reuse no facts from `since`.
@@ -58,6 +60,7 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     };
     let mut loaded = source.load(wanted).await;
     let snapshot = &mut loaded.snapshot;
+    snapshot.scope.late |= request.late;
     snapshot.scope.skip_drafts |= request.skip_drafts;
     snapshot.scope.merged = snapshot.scope.merged.or(request.merged);
     snapshot.problems.extend(files.failures.drain(..).map(Problem::from));

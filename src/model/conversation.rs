@@ -149,6 +149,14 @@ pub struct Thread {
     pub comments: Vec<Inline>,
 }
 
+impl Thread {
+    /// Whether only its recent replies were read, though its earlier comments could still matter.
+    pub fn needs_its_start(&self) -> bool {
+        let has_its_start = self.comments.iter().any(|inline| inline.comment.url == self.url);
+        self.id.is_some() && !has_its_start && self.state.may_outlive_a_push()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ThreadState {
     /// `None` if it is not resolved, or the account that resolved it was deleted.
@@ -164,6 +172,11 @@ impl ThreadState {
     /// Earlier releases stored only who resolved a thread.
     pub fn is_resolved(&self) -> bool {
         self.resolved || self.resolved_by.is_some()
+    }
+
+    /// Once a thread on earlier work is resolved by a known login, or outdated, nothing in it stands.
+    pub fn may_outlive_a_push(&self) -> bool {
+        self.resolved_by.is_none() && !self.outdated
     }
 }
 
@@ -195,6 +208,9 @@ pub struct Conversation {
     /// Whether at least the earlier top-level comments and reviews are.
     #[serde(default, skip_serializing_if = "is_default")]
     pub earlier_comments: bool,
+    /// Whether the earlier threads that were still open are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub open_threads: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub activity: Option<Activity>,
     /// Oldest first. Snapshots of early releases have none.
@@ -227,6 +243,13 @@ impl Conversation {
             self.last_event(|kind| matches!(kind, EventKind::ForcePushed { .. })).map(|event| event.at);
         let pushed = self.activity.as_ref().and_then(|activity| activity.newest_pushed_at);
         forced.into_iter().chain(pushed).fold(self.anchors.newest_own().at, Time::max)
+    }
+
+    /// It stops being so when a thread that was not read is reopened.
+    pub fn holds_every_open_thread(&self) -> bool {
+        let was_reopened = self.unread_threads.iter().any(|thread| thread.state.may_outlive_a_push());
+        self.history
+            || (self.open_threads && !was_reopened && !self.threads.iter().any(Thread::needs_its_start))
     }
 
     pub fn thread_states(&self) -> impl Iterator<Item = &ThreadState> {

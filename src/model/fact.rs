@@ -20,6 +20,9 @@ pub enum Fact {
     Requests,
     #[strum(to_string = "reviews")]
     ReviewedBy,
+    /// The threads from before that commit which are neither resolved nor outdated.
+    #[strum(to_string = "open threads on earlier work")]
+    OpenThreads,
     /// Everything said before that commit too.
     #[strum(to_string = "earlier review threads")]
     History,
@@ -64,6 +67,10 @@ pub enum Fact {
 }
 
 impl Fact {
+    /// Whether snapshots of the first edition could hold it.
+    fn is_of_the_first_edition(&self) -> bool {
+        !matches!(self, Self::OpenThreads | Self::Permission(_))
+    }
     /// Whether it changes without moving `updatedAt`.
     pub fn is_live(&self) -> bool {
         matches!(
@@ -110,6 +117,9 @@ impl PullRequest {
             Fact::AllFiles => details.all_files.is_some(),
             Fact::Comparison(commit, path) => details.comparison(commit, path).is_some(),
             Fact::Conversation => conversation.is_some(),
+            Fact::OpenThreads => {
+                conversation.is_some_and(|conversation| conversation.holds_every_open_thread())
+            }
             Fact::Labels => details.labels.is_some(),
             Fact::Requests => details.requested.is_some(),
             Fact::ReviewedBy => details.reviewed_by.is_some(),
@@ -127,7 +137,10 @@ impl PullRequest {
         if !self.details.failures.is_empty() {
             return self.details.failures.clone();
         }
-        let lacking = self.lacks(needs).first().map(|facts| {
+        let mut lacking = self.lacks(needs);
+        // What an earlier release never read is unknown, which is no problem.
+        lacking.retain(|fact| self.details.is_current_edition() || fact.is_of_the_first_edition());
+        let lacking = lacking.first().map(|facts| {
             let message = format!(
                 "the policy needs {facts}, which the snapshot does not hold; save it again under this policy"
             );

@@ -19,10 +19,18 @@ pub enum RuleId {
     SelfReview,
     Misaddressed,
     UnaddressedFinding,
+    LateFinding,
     StrangerUnprompted,
     UnpromptedRequest,
     ReviewLoop,
     Overdue,
+}
+
+impl RuleId {
+    /// Whether its findings are a reviewer's, and have a comment's address as their subject.
+    pub fn is_review_finding(self) -> bool {
+        matches!(self, Self::UnaddressedFinding | Self::LateFinding)
+    }
 }
 
 impl fmt::Display for RuleId {

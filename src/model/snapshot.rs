@@ -79,6 +79,9 @@ pub struct Scope {
     /// An audit of this many merged pull requests in each repository.
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged: Option<u32>,
+    /// Whether the audit also reports the findings that came after each merge.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late: bool,
 }
 
 impl Scope {

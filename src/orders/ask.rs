@@ -137,6 +137,10 @@ impl Asker<'_, '_> {
         if open().any(|finding| !finding.kind.is_verdict()) {
             text += " If one is wrong, reply to it with the reason, which passes the move on. Do not resolve it yourself.";
         }
+        if open().any(|finding| finding.outlived_a_push) {
+            text += " A finding from before your last push still stands if no commit has changed its file. To clear it, change that file, \
+             or reply in its thread with where you fixed it or why no fix is needed. A reviewer's pass clears it too.";
+        }
         if open().any(|finding| finding.kind.is_verdict()) {
             text += " Only a real change or its reviewer lifts a failing verdict: a rebase or an empty commit does not.";
         }

@@ -2,8 +2,8 @@
 
 use super::inbox::Orders;
 use super::order::{Order, Quote};
-use crate::text::inert;
 use crate::text::phrase::count;
+use crate::text::{inert, review};
 
 pub const DEFAULT_BUDGET: usize = 32_000;
 /// A text is not cut below this to make room for another order.
@@ -117,7 +117,11 @@ impl Order {
         let findings = keep_first(&mut order.findings, limits.items);
         let mut replies = 0;
         for finding in &mut order.findings {
-            finding.cut |= shorten(&mut finding.text, limits.text);
+            finding.cut |= finding.text.len() > limits.text;
+            if shorten(&mut finding.text, limits.text) && !review::holds(&finding.text, &finding.gist) {
+                finding.text = format!("{}\n\n{}", finding.gist, finding.text);
+                shorten(&mut finding.text, limits.text);
+            }
             // The newest say where the thread stands.
             replies += finding.replies.drain(..finding.replies.len().saturating_sub(limits.items)).count();
             finding.replies.iter_mut().for_each(|reply| reply.shorten(limits.text));

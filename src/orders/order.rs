@@ -62,6 +62,8 @@ pub struct OrderFinding {
     pub severity: Option<Severity>,
     /// Whether an owner has answered it.
     pub contested: bool,
+    /// Whether it was raised on earlier work, and stands because no push has changed its file.
+    pub outlived_a_push: bool,
     pub location: Option<Location>,
     /// The last few lines of the diff there.
     pub hunk: Option<String>,
@@ -73,6 +75,9 @@ pub struct OrderFinding {
     pub cut: bool,
     /// The thread's other comments, or an owner's answer at top level. Oldest first.
     pub replies: Vec<Quote>,
+    /// The statement of the defect, which is the last to go when `text` is cut.
+    #[serde(skip)]
+    pub gist: String,
 }
 
 /// A comment.

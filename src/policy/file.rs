@@ -93,6 +93,8 @@ pub struct Findings {
     pub chatter: Option<Vec<String>>,
     /// Whether an inline thread stays open after a new commit, until it is acknowledged. Default: false.
     pub require_resolution: Option<bool>,
+    /// Whether any real commit answers an inline finding, even one that leaves its file alone. Default: false.
+    pub any_commit_answers: Option<bool>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -46,6 +46,7 @@ pub struct Policy {
     pub awaited_bots: IndexSet<Name>,
     pub chatter: Vec<String>,
     pub require_resolution: bool,
+    pub any_commit_answers: bool,
     pub pins: IndexMap<Name, IndexMap<TaskType, Level>>,
     pub task_types: IndexMap<TaskType, Vec<String>>,
     pub away: IndexSet<Name>,
@@ -166,6 +167,8 @@ impl Policy {
         }
         if self.require_resolution {
             needs.insert(Fact::History);
+        } else if !self.any_commit_answers {
+            needs.insert(Fact::OpenThreads);
         }
         needs
     }
@@ -232,6 +235,7 @@ impl From<PolicyFile> for Policy {
             bots: names(findings.bots),
             awaited_bots: names(findings.awaited),
             chatter: words(findings.chatter.or_else(|| Some(vec!["<!-- pr-classify".into()]))),
+            any_commit_answers: findings.any_commit_answers.unwrap_or(false),
             require_resolution: findings.require_resolution.unwrap_or(false),
             task_types: sweep
                 .task_types
@@ -276,7 +280,7 @@ fn near_miss(key: &str) -> Option<String> {
     let home = match key {
         "routing" | "escalation" | "quiet_period" | "hold_labels" | "owner_labels" | "review_paths"
         | "merger" | "overdue_after" | "max_review_rounds" | "trust" | "task_types" => Some("sweep"),
-        "require_resolution" | "await" | "chatter" => Some("sweep.findings"),
+        "require_resolution" | "any_commit_answers" | "await" | "chatter" => Some("sweep.findings"),
         _ => None,
     };
     if let Some(home) = home {

@@ -147,6 +147,9 @@ fn finding_blocks(number: usize, finding: &OrderFinding) -> Vec<String> {
     if finding.contested {
         heading += ", contested";
     }
+    if finding.outlived_a_push {
+        heading += ", still open because no push has changed its file";
+    }
     let mut address = finding.url.as_ref().map(ToString::to_string).unwrap_or_default();
     address.extend(finding.thread.as_ref().map(|thread| format!(" (thread {})", code(thread))));
 

@@ -207,7 +207,7 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
             "Push a commit, or take the gate's label off and add it again."
         }
         Obstacle::Findings => {
-            "Push a fix. If a finding is wrong, someone other than the author can resolve its thread, or a \
+            "Push a fix, and reply in the thread if the fix is in another file. If a finding is wrong, someone other than the author can resolve its thread, or a \
              reviewer or maintainer can comment `Ack: URL` with its address."
         }
         Obstacle::ChangesRequested(_) => {

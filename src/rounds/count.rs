@@ -17,7 +17,9 @@ fn identity(finding: &StoredFinding) -> Identity {
     let rule = finding.rule.parse().map_err(|_| finding.rule.clone());
     let subject = finding.subject.as_deref().map(|subject| match rule {
         // The rest of a comment's address changes when its repository is renamed.
-        Ok(RuleId::UnaddressedFinding) => subject.rsplit('#').next().unwrap_or(subject).to_owned(),
+        Ok(rule) if RuleId::is_review_finding(rule) => {
+            subject.rsplit('#').next().unwrap_or(subject).to_owned()
+        }
         _ => subject.to_lowercase(),
     });
     (finding.repo.clone(), finding.number, rule, subject)

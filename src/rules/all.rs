@@ -2,8 +2,8 @@
 
 use super::rule::{Check, Hit, Rule};
 use super::{
-    misaddressed, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding, unassigned,
-    unknown_name, unprompted_request,
+    late_finding, misaddressed, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding,
+    unassigned, unknown_name, unprompted_request,
 };
 use crate::analysis::{Context, Mode, whose_move};
 use crate::model::{Move, RuleId};
@@ -15,16 +15,19 @@ pub const RULES: &[Rule] = &[
     self_review::RULE,
     misaddressed::RULE,
     unaddressed_finding::RULE,
+    late_finding::RULE,
     stranger_unprompted::RULE,
     unprompted_request::RULE,
     review_loop::RULE,
     overdue::RULE,
 ];
 
-/// What the rules report, and whose move that makes it.
-pub fn run(context: &Context<'_>) -> (Vec<(RuleId, Hit)>, Move) {
+/// What the rules report, and whose move that makes it. An audit leaves late findings out unless `with_late` is set.
+pub fn run(context: &Context<'_>, with_late: bool) -> (Vec<(RuleId, Hit)>, Move) {
     let applies = |rule: &&Rule| match context.mode {
-        Mode::Audit(_) => rule.id == RuleId::UnaddressedFinding,
+        Mode::Audit(_) => {
+            rule.id == RuleId::UnaddressedFinding || (with_late && rule.id == RuleId::LateFinding)
+        }
         Mode::Current => !context.policy.disabled.contains(&rule.id),
     };
     let mut hits: Vec<(RuleId, Hit)> = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{all, needs};
+use super::{all, late_finding, needs};
 use crate::analysis::Context;
 use crate::analysis::blockers::{self, Caller, Hidden};
 use crate::model::{
@@ -10,6 +10,7 @@ use crate::model::{
     Snapshot, Task,
 };
 use crate::policy::{Policy, any_label};
+use crate::text::phrase;
 use crate::trust::{Ledger, Trust};
 
 pub fn judge(snapshot: &Snapshot) -> Report {
@@ -18,12 +19,17 @@ pub fn judge(snapshot: &Snapshot) -> Report {
 
 /// [`judge`], showing `visit` each pull request while its text is still parsed.
 pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
-    let mut engine =
-        Engine { snapshot, report: blank(snapshot), notes: BTreeMap::new(), hidden: BTreeSet::new() };
+    let mut engine = Engine {
+        snapshot,
+        report: blank(snapshot),
+        notes: BTreeMap::new(),
+        hidden: BTreeSet::new(),
+        unreported_late: 0,
+    };
     for repository in &snapshot.repositories {
         engine.repository(repository, &mut visit);
     }
-    let Engine { mut report, notes, hidden, .. } = engine;
+    let Engine { mut report, notes, hidden, unreported_late, .. } = engine;
     let about_targets = std::mem::take(&mut report.notes);
     report.notes.extend(notes.into_iter().map(|(note, repos)| match repos[..] {
         _ if repos.len() == snapshot.repositories.len() => note,
@@ -31,6 +37,10 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
         _ => format!("{} and {} more: {note}", repos[0], repos.len() - 1),
     }));
     report.notes.extend(hidden.iter().map(Hidden::to_string));
+    if unreported_late > 0 {
+        let findings = phrase::count(unreported_late, "unanswered finding");
+        report.notes.push(format!("{findings} came after a merge; add --late to list them"));
+    }
     report.notes.extend(about_targets);
     report.problems.sort();
     report.problems.dedup();
@@ -76,6 +86,7 @@ struct Engine<'a> {
     /// Each note with the repositories it is about, so that a fleet gets it once.
     notes: BTreeMap<String, Vec<&'a RepoName>>,
     hidden: BTreeSet<Hidden>,
+    unreported_late: usize,
 }
 
 impl<'a> Engine<'a> {
@@ -138,7 +149,10 @@ impl<'a> Engine<'a> {
         visit: &mut impl FnMut(&Context<'_>, &PullReport),
     ) -> bool {
         let (pull, report) = (context.pull, &mut self.report);
-        let (hits, turn) = all::run(context);
+        let (hits, turn) = all::run(context, self.snapshot.scope.late);
+        if !self.snapshot.scope.late {
+            self.unreported_late += late_finding::hits(context).len();
+        }
         let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
         report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
         let gaps = pull.gaps(&needs::for_a_whole_answer(context, turn.task.waiting()));

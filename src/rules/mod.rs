@@ -10,6 +10,7 @@ mod member;
 mod needs;
 mod rule;
 
+mod late_finding;
 mod misaddressed;
 mod overdue;
 mod review_loop;

@@ -1,20 +1,20 @@
 //! Which facts judging a pull request calls for, given those that have been read so far.
 
 use super::{all, review_loop};
-use crate::analysis::Context;
 use crate::analysis::blockers::{self, Caller};
+use crate::analysis::{Context, late};
 use crate::model::{EventKind, Fact, Needs, Overall, PullRequest, State, Waiting};
 use crate::policy::Policy;
 
 /// Everything to read for a sweep.
 pub fn to_judge(policy: &Policy, pull: &PullRequest) -> Needs {
     if pull.state != State::Open {
-        return &policy.needs() | &to_judge_findings(&Context::audit(pull, policy, pull.details.read_at));
+        return to_audit(&Context::audit(pull, policy, pull.details.read_at));
     }
     let context = Context::new(pull, policy, None, pull.details.read_at);
     let mut needs = before_judging(&context);
     if context.conversation.is_some() {
-        let waiting = all::run(&context).1.task.waiting();
+        let waiting = all::run(&context, false).1.task.waiting();
         // Until these are read, a red pull request could pass for a ready one and have its blockers read for nothing.
         let is_judged = pull.lacks(&needs).is_empty();
         needs.extend(once_judged(&context, waiting));
@@ -24,6 +24,13 @@ pub fn to_judge(policy: &Policy, pull: &PullRequest) -> Needs {
     }
     needs.extend(for_owner_labels(&context));
     needs.insert(Fact::Conflict);
+    needs
+}
+
+fn to_audit(context: &Context<'_>) -> Needs {
+    let mut needs = &context.policy.needs() | &to_judge_findings(context);
+    // Who had standing after the merge decides which late comments are findings.
+    needs.extend(late::afterwards(context).iter().flat_map(to_judge_findings));
     needs
 }
 
@@ -37,8 +44,6 @@ pub fn for_a_whole_answer(context: &Context<'_>, waiting: Waiting) -> Needs {
     if pull.details.is_current_edition() {
         needs.extend(for_blockers(context, waiting));
         needs.extend(for_owner_labels(context));
-    } else {
-        needs.retain(|fact| !matches!(fact, Fact::Permission(_)));
     }
     needs
 }
@@ -82,11 +87,17 @@ fn once_judged(context: &Context<'_>, waiting: Waiting) -> Needs {
 pub fn to_judge_findings(context: &Context<'_>) -> Needs {
     let (pull, policy) = (context.pull, context.policy);
     let Some(conversation) = context.conversation else { return Needs::new() };
-    let mut needs = Needs::new();
+    let mut needs = context.review_findings.needs.clone();
 
-    // Being asked to review gives a person standing, and says that a bot is at work.
-    let mut authors = context.comments.iter().flat_map(|said| &said.comment.author);
-    let person_spoke = authors.any(|author| !policy.is_bot(author) && !pull.is_by(Some(&author.login)));
+    // Being asked to review gives a person standing, reopens their verdict, and says that a bot is at work.
+    let person_spoke = context.comments.iter().any(|said| {
+        let Some(author) = &said.comment.author else { return false };
+        let is_past = said.comment.at <= conversation.authored_at()
+            && !said.is_verdict()
+            && !conversation.anchors.is_on_current_work(said.comment);
+        let is_other_person = !policy.is_bot(author) && !pull.is_by(Some(&author.login));
+        is_other_person && !(is_past && context.people.has_standing(&author.login))
+    });
     let was_requested =
         conversation.last_event(|kind| matches!(kind, EventKind::ReviewRequested { .. })).is_some();
     if person_spoke || was_requested {

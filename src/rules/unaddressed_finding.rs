@@ -10,24 +10,35 @@ use crate::text::inert;
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnaddressedFinding,
-    what: "Since the last real change, a reviewer has opened an inline thread that is no nit, marked a point P0 to P2 or \
-           blocking, requested changes or written `Verdict: FAIL`, or a bot has asserted a defect, and it was neither \
-           taken back nor acknowledged. An \"Update branch\" merge, an empty commit and a rebase answer nothing.",
+    what: "A reviewer has opened an inline thread that is no nit, reopened a point in a reply, marked a point P0 to P2 or \
+           blocking, requested changes or written `Verdict: FAIL`, or a bot has asserted a defect, and nothing has answered \
+           it. A commit answers an inline finding only if it changes that file. An \"Update branch\" merge, an empty commit \
+           and a rebase answer nothing.",
     why: "Review bots post minutes after the last push, and auto-merge fires before anyone has read them.",
-    fix: "Push a fix. If the finding is wrong, someone other than the author resolves its thread, or a login in \
+    fix: "Push a fix. If the fix is in another file, say so in the thread. If the finding is wrong, someone other than the author resolves its thread, or a login in \
           `reviewers` or `maintainers` comments `Ack: URL` with the finding's address.",
     check: Check::PullRequest(hits),
 };
 
 pub fn hits(context: &Context<'_>) -> Vec<Hit> {
-    let hit = |finding: &ReviewFinding<'_>| Hit {
+    let explained = |finding: &ReviewFinding<'_>| {
+        let mut hit = hit(finding);
+        if finding.outlived_a_push {
+            hit.message += " (still open, as no push has changed this file: change it, or reply with where it was fixed or why not)";
+        }
+        hit
+    };
+    context.unaddressed().map(explained).collect()
+}
+
+pub fn hit(finding: &ReviewFinding<'_>) -> Hit {
+    Hit {
         severity: finding.severity,
         by: finding.author.cloned(),
         location: finding.thread.map(Location::from),
         urls: finding.urls.iter().copied().cloned().collect(),
         ..Hit::about(finding.url, message(finding))
-    };
-    context.unaddressed().map(hit).collect()
+    }
 }
 
 fn message(finding: &ReviewFinding<'_>) -> String {

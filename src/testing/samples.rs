@@ -45,6 +45,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         },
         history: true,
         earlier_comments: true,
+        open_threads: true,
         activity: Some(Activity::default()),
         events: Some(Vec::new()),
         rebased: Vec::new(),

@@ -44,13 +44,13 @@ fn threads() {
         ("not answered by base merges", pull(0).thread(defect()).base_merge(40).base_merge(30), OPEN),
         ("on a commit dated after it", revised().commit(30).pushed(70).thread(defect()), OPEN),
         ("not answered by a reply", pull(0).thread(defect()).reply(by(TEAM, "Will do.").at(50)), OPEN),
-        ("a person's reply", old().reply(by("rita", "Still broken.")), ""),
+        ("a person's reply", old().reply(by("rita", "Still broken.")), OPEN),
         ("a bot's reply", old().reply(by(BOT, "Still broken.")), OPEN),
         ("a deleted account's reply", old().reply(by("", "Still broken.")), OPEN),
         ("a bot's confirmation", old().reply(by(BOT, "Confirmed fixed.")), ""),
         (
             "marked addressed by its bot",
-            pull(0).thread(by(BOT, "Leaks.\n\n✅ Addressed in commit abc1234")),
+            pull(0).thread(by("coderabbitai[bot]", "Leaks.\n\n✅ Addressed in commit abc1234")),
             "",
         ),
         (

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod answers;
 mod audience;
 mod blockers;
 mod board;

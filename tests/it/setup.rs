@@ -162,6 +162,10 @@ fn every_rule_id_is_registered_explained_and_in_the_demo() {
         items(&ids).iter().collect::<Vec<_>>()
     );
     let demo = github.run("--demo").stdout;
-    assert!(items(&ids).iter().all(|id| demo.contains(&format!("{}:", text(id)))));
+    // The demo has open pull requests only, and a late finding is on a merged one.
+    let for_open_ones = items(&ids).iter().map(text).filter(|id| *id != "late-finding");
+    for id in for_open_ones {
+        assert!(demo.contains(&format!("{id}:")), "{id} is not in the demo");
+    }
     assert!(github.run("explain misadressed").stderr.contains("similar value exists: 'misaddressed'"));
 }

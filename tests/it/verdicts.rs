@@ -84,7 +84,11 @@ fn a_push_that_changes_nothing_answers_nothing() {
             pull(0).opened(500).comment(by(BOT, "P1: a leak").at(300)).rebased(100),
             OPEN,
         ),
-        ("an amended fix in another file", reviewed().rebased(100).changing("src/other.rs"), ""),
+        (
+            "an amended fix in another file",
+            reviewed().rebased(100).changing("src/other.rs"),
+            "unaddressed-finding",
+        ),
         ("its file taken out", reviewed().rebased(100).with(dropping_its_file), ""),
         ("a fix, then a rebase", reviewed().commit(200).rebased(100), ""),
         ("a rebase, then a fix", reviewed().rebased(200).commit(100), ""),

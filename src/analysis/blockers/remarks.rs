@@ -39,10 +39,8 @@ pub fn open_remarks(search: &mut Search<'_, '_>) {
         }
     }
 
-    let is_owners = |said: &&ParsedComment<'_>| {
-        let is_unsigned_author = said.signed.is_none() && context.pull.is_by(said.comment.login());
-        !said.is_wrapper() && (context.people.is_owner(said) || (is_unsigned_author && said.bot.is_none()))
-    };
+    let is_owners =
+        |said: &&ParsedComment<'_>| !said.is_wrapper() && context.people.speaks_for_the_owners(said);
     let answered_at = context.comments.iter().rfind(is_owners).map(|said| said.comment.at);
     let mut newest: Vec<_> =
         by_author.iter().filter_map(|(login, all)| Some((*login, *all.last()?, all.len()))).collect();

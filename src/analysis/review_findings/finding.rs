@@ -21,6 +21,8 @@ pub struct ReviewFinding<'a> {
     pub at: Time,
     pub urls: Vec<&'a Link>,
     pub status: Status,
+    /// Whether it was raised on earlier work, and stands because no commit has changed its file.
+    pub outlived_a_push: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +41,7 @@ pub enum Status {
     /// At this time an owner answered, or asked for another review. It is still unaddressed.
     #[strum(to_string = "contested")]
     Contested(Time),
-    #[strum(to_string = "answered by a commit")]
+    #[strum(to_string = "answered")]
     Answered,
     #[strum(to_string = "taken back")]
     Settled,
@@ -66,8 +68,14 @@ impl ReviewFinding<'_> {
     pub(super) fn absorb(&mut self, mut later: Self) {
         self.urls.append(&mut later.urls);
         self.status = later.status;
+        self.outlived_a_push &= later.outlived_a_push;
         if later.severity.unwrap_or(Severity::P3) < self.severity.unwrap_or(Severity::P3) {
-            *self = Self { at: self.at, urls: std::mem::take(&mut self.urls), ..later };
+            *self = Self {
+                at: self.at,
+                outlived_a_push: self.outlived_a_push,
+                urls: std::mem::take(&mut self.urls),
+                ..later
+            };
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Which comments are review findings, and what has become of each.
 
+mod earlier;
 mod find;
 mod finding;
 mod status;

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::earlier::EarlierWork;
 use super::finding::{Kind, ReviewFinding, Status};
 use crate::analysis::comments::ParsedComment;
 use crate::analysis::people::People;
 use crate::analysis::verdicts::{GivenVerdict, Verdicts, Work};
-use crate::model::{Conversation, EventKind, Link, Login, Time};
+use crate::model::{Conversation, Details, EventKind, Link, Login, Needs, Time};
 use crate::policy::Policy;
 use crate::text::review::Reason;
 use crate::text::statements::CommentRef;
@@ -21,6 +22,7 @@ pub struct Answers<'r, 'a> {
     conversation: &'a Conversation,
     people: &'r People<'a>,
     policy: &'a Policy,
+    earlier_work: EarlierWork<'r, 'a>,
     /// When each comment was last named by an `Ack:` that counts.
     acks: HashMap<&'r CommentRef, Time>,
     /// Passes on this work by people and members who are no owners, by login.
@@ -41,6 +43,7 @@ impl<'r, 'a> Answers<'r, 'a> {
         comments: &'r [ParsedComment<'a>],
         verdicts: &'r Verdicts<'a>,
         conversation: &'a Conversation,
+        details: &'a Details,
         people: &'r People<'a>,
         policy: &'a Policy,
     ) -> Self {
@@ -49,15 +52,14 @@ impl<'r, 'a> Answers<'r, 'a> {
             conversation,
             people,
             policy,
+            earlier_work: EarlierWork::new(comments, verdicts, conversation, details, people),
             acks: HashMap::new(),
             passes: HashMap::new(),
             owners_spoke: HashMap::new(),
             last_spoken: HashMap::new(),
             withdrawals: HashMap::new(),
         };
-        for said in comments.iter().filter(|said| !said.is_wrapper()) {
-            answers.record(said);
-        }
+
         for given in verdicts.in_force.iter().filter(|given| given.pass && given.work != Work::Earlier) {
             let said = &comments[given.index];
             if let Some(login) =
@@ -65,6 +67,9 @@ impl<'r, 'a> Answers<'r, 'a> {
             {
                 answers.passes.entry(login).or_default().push(given);
             }
+        }
+        for said in comments.iter().filter(|said| !said.is_wrapper()) {
+            answers.record(said);
         }
         answers
     }
@@ -83,15 +88,42 @@ impl<'r, 'a> Answers<'r, 'a> {
         // A pass or a bot's notice does not hand a contested finding back to its owner.
         let is_pass = said.comment.body.trim().is_empty()
             || said.verdict.as_ref().is_some_and(|stated| stated.word == Word::Pass);
-        if is_owner || said.assessment.is_finding() || (said.is_by_person_or_member() && !is_pass) {
+        let hands_it_back = if said.is_by_person_or_member() {
+            !is_pass && !self.has_passed_since(said)
+        } else {
+            said.assessment.is_finding()
+        };
+        if is_owner || hands_it_back {
             self.last_spoken.insert(venue(said), said);
         }
     }
 
-    pub fn status(&self, said: &ParsedComment<'a>, kind: Kind) -> Status {
+    fn has_passed_since(&self, said: &ParsedComment<'a>) -> bool {
+        let mut passes = said.comment.login().and_then(|login| self.passes.get(login)).into_iter().flatten();
+        passes.any(|pass| pass.speaker == said.speaker() && pass.at >= said.comment.at)
+    }
+
+    /// Whether it is an inline finding on earlier work, which only a change to its own file answers.
+    pub fn may_outlive_a_push(&self, said: &ParsedComment<'a>, kind: Kind) -> bool {
+        let follows_the_code = !self.policy.any_commit_answers && !self.policy.require_resolution;
+        follows_the_code && said.thread().is_some() && !kind.is_verdict() && !self.is_on_this_work(said)
+    }
+
+    /// Adds the facts that it looks at to `needs`.
+    pub fn status(&self, said: &ParsedComment<'a>, kind: Kind, needs: &mut Needs) -> Status {
         let needs_resolution = said.thread().is_some() && self.policy.require_resolution;
         if self.is_acknowledged(said) {
             Status::Acknowledged
+        } else if let Some(thread) = said.thread()
+            && self.may_outlive_a_push(said, kind)
+        {
+            if self.is_taken_back(said) {
+                Status::Settled
+            } else if self.earlier_work.is_answered(said, thread, needs) {
+                Status::Answered
+            } else {
+                self.asked_again_at(said).map_or(Status::Open, Status::Contested)
+            }
         } else if !needs_resolution && !self.is_on_this_work(said) {
             Status::Answered
         } else if !needs_resolution && !kind.is_verdict() && self.is_taken_back(said) {

@@ -42,6 +42,9 @@ pub struct Args {
     /// Audit each repository's N last merged pull requests for findings that were open when they merged
     #[arg(long, value_name = "N", conflicts_with_all = ["from", "demo"])]
     merged: Option<NonZeroU32>,
+    /// With --merged, also report the unanswered findings that came after each merge
+    #[arg(long, requires = "merged")]
+    late: bool,
     /// Exit 1 if there are findings, and 2 if anything could not be read
     #[arg(long)]
     strict: bool,
@@ -70,6 +73,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         member: args.member.clone(),
         skip_drafts: args.skip_drafts,
         merged: args.merged.map(NonZeroU32::get),
+        late: args.late,
         since: args.rounds.since.clone(),
         save: args.rounds.save.clone(),
         refresh: args.rounds.refresh,

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use futures_util::future::{join4, try_join, try_join3};
 
 use super::comments::CommentPage;
+use super::inline::ReviewDates;
 use super::rebases::Comparer;
 use super::reviews::AllReviews;
 use super::{anchors, comments, events, reviews, threads};
@@ -15,7 +16,8 @@ use crate::model::{
 };
 
 /// The facts that say how far a conversation is read.
-pub const DEPTHS: [Fact; 4] = [Fact::Conversation, Fact::EarlierComments, Fact::History, Fact::Activity];
+pub const DEPTHS: [Fact; 5] =
+    [Fact::Conversation, Fact::OpenThreads, Fact::EarlierComments, Fact::History, Fact::Activity];
 
 pub struct Read {
     /// The head as it was when the conversation was read, which may be newer than the index's.
@@ -69,6 +71,7 @@ impl Reader<'_> {
                 anchors: head.anchors?,
                 history: self.needs.contains(&Fact::History),
                 earlier_comments: self.needs.contains(&Fact::EarlierComments),
+                open_threads: self.needs.contains(&Fact::OpenThreads),
                 activity: None,
                 events: Some(events?),
                 rebased: Vec::new(),
@@ -83,7 +86,7 @@ impl Reader<'_> {
     }
 
     fn needs_all_comments(&self) -> bool {
-        self.needs.iter().any(|fact| *fact != Fact::Conversation && DEPTHS.contains(fact))
+        [Fact::EarlierComments, Fact::History, Fact::Activity].iter().any(|fact| self.needs.contains(fact))
     }
 
     async fn read_back(
@@ -112,6 +115,7 @@ impl Reader<'_> {
             .collect();
         // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
         let may_have_earlier_threads = !reviews.iter().all(is_recent);
+        let dates = ReviewDates::of(&reviews);
         let holds_every_comment = !newest.next.more
             && newest.items.iter().all(|(_, top)| top.comment.last_written() >= comments_from);
         if holds_every_comment && !reviews.iter().any(|review| !is_recent(review) && says_something(review)) {
@@ -130,9 +134,12 @@ impl Reader<'_> {
             if may_have_earlier_threads { threads::states(batcher, id).await } else { Ok(Vec::new()) }
         };
         (conversation.threads, conversation.unread_threads, conversation.comments) =
-            try_join3(threads::read(batcher, id, &recent), states, top_level).await?;
+            try_join3(threads::read(batcher, id, &recent, &dates), states, top_level).await?;
         let read: HashSet<&NodeId> = conversation.threads.iter().flat_map(|thread| &thread.id).collect();
         conversation.unread_threads.retain(|thread| !read.contains(&thread.id));
+        if conversation.open_threads {
+            threads::read_open_ones(batcher, &mut conversation, &dates).await?;
+        }
         conversation.reviews = reviews;
         comparer.note_changed_paths(&mut conversation).await?;
         Ok(conversation)

@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
                     }
                 })
             }
-            Fact::Conversation | Fact::History | Fact::Activity => {
+            Fact::Conversation | Fact::OpenThreads | Fact::History | Fact::Activity => {
                 // Boxed, or every reader would take as much memory as this one.
                 let read = Box::pin(conversation::Reader { batcher, repo, id, needs }.read()).await?;
                 Box::new(|pull| read.store_in(pull))

@@ -9,6 +9,7 @@ mod events;
 mod facts;
 mod files;
 mod index;
+mod inline;
 mod lister;
 mod pages;
 mod permissions;

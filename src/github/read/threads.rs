@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 
 use futures_util::future::{try_join, try_join_all};
-use indexmap::IndexMap;
 
+use super::inline::{self, ReviewDates};
 use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{
-    Comment, Conversation, Failure, Inline, Link, Login, NodeId, Review, ReviewState, Thread, ThreadState,
-    UnreadThread,
+    Conversation, Failure, Link, Login, NodeId, Review, ReviewState, Thread, ThreadState, UnreadThread,
 };
 
-operations!("graphql/threads.graphql": InlineComments, Threads, AllThreads, ThreadStates);
+operations!("graphql/threads.graphql": Threads, AllThreads, ThreadStates);
 
 /// A thread's state, from any of the queries that select it.
 macro_rules! state {
@@ -25,10 +24,6 @@ macro_rules! state {
     };
 }
 
-const REVIEWS_PER_QUERY: usize = 25;
-
-type InlineNode = inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodes;
-
 struct Listed {
     id: NodeId,
     /// Its first comment's address. A thread can be empty.
@@ -36,47 +31,19 @@ struct Listed {
     state: ThreadState,
 }
 
-pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> Result<Vec<Thread>, Failure> {
+pub async fn read(
+    batcher: &Batcher<'_>,
+    pull: &NodeId,
+    reviews: &[&Review],
+    dates: &ReviewDates,
+) -> Result<Vec<Thread>, Failure> {
     // Threads cost a point a hundred, and new ones are listed last. Unless all the reviews are
     // approvals some are likely, so a few are asked for at once, which saves a round trip.
     let likely = reviews.iter().filter(|review| review.state != ReviewState::Approved).count();
     let early = async {
         if likely == 0 { Ok(None) } else { thread_page(batcher, pull, likely + 2, None).await.map(Some) }
     };
-    let comments = try_join_all(reviews.chunks(REVIEWS_PER_QUERY).map(|reviews| inline(batcher, reviews)));
-    let (comments, early) = try_join(comments, early).await?;
-
-    let mut found = IndexMap::<Link, Thread>::new();
-    for (review, node) in comments.into_iter().flatten() {
-        let url = node.reply_to.map_or_else(|| node.url.clone(), |first| first.url);
-        let author =
-            actor!(node.author, inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodesAuthorOn);
-        let editor =
-            actor!(node.editor, inline_comments::InlineCommentsNodesOnPullRequestReviewCommentsNodesEditorOn);
-        let comment = Comment {
-            id: NodeId(node.id),
-            url: node.url,
-            // Nothing is visible before its review is.
-            at: node.published_at.map_or(review.at, |published| published.max(review.at)),
-            edited_at: node.last_edited_at,
-            commit: node.original_commit.map(|commit| commit.oid),
-            hidden: node.is_minimized,
-            altered: editor.is_some() && editor != author,
-            author,
-            body: node.body,
-        };
-        let thread = found.entry(url.clone()).or_insert_with(|| Thread {
-            id: None,
-            url,
-            path: node.path,
-            line: node.line.or(node.original_line).and_then(|line| line.try_into().ok()),
-            start_line: node.start_line.or(node.original_start_line).and_then(|line| line.try_into().ok()),
-            hunk: last_lines(&node.diff_hunk),
-            state: ThreadState::default(),
-            comments: Vec::new(),
-        });
-        thread.comments.push(Inline { comment, review: review.id.clone() });
-    }
+    let (found, early) = try_join(inline::of_reviews(batcher, reviews, dates), early).await?;
     if found.is_empty() {
         return Ok(Vec::new());
     }
@@ -102,14 +69,27 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, reviews: &[&Review]) -> 
     Ok(found.into_values().map(with_state).collect())
 }
 
-/// A hunk runs from its start to the comment's line, which can be a whole new file.
-fn last_lines(hunk: &str) -> String {
-    const LINES: usize = 6;
-    const LONGEST_LINE: usize = 300;
-    let mut lines: Vec<&str> =
-        hunk.lines().rev().take(LINES).map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
-    lines.reverse();
-    lines.join("\n")
+/// Reads the whole of each earlier thread that may still hold a finding.
+pub async fn read_open_ones(
+    batcher: &Batcher<'_>,
+    conversation: &mut Conversation,
+    dates: &ReviewDates,
+) -> Result<(), Failure> {
+    let mut open: Vec<UnreadThread> =
+        conversation.unread_threads.extract_if(.., |thread| thread.state.may_outlive_a_push()).collect();
+    for thread in conversation.threads.extract_if(.., |thread| thread.needs_its_start()) {
+        open.extend(thread.id.map(|id| UnreadThread { id, state: thread.state }));
+    }
+    let ids: Vec<&NodeId> = open.iter().map(|thread| &thread.id).collect();
+    let whole = inline::of_threads(batcher, &ids, dates).await?;
+    for (known, thread) in open.into_iter().zip(whole) {
+        conversation.threads.extend(thread.map(|thread| Thread {
+            id: Some(known.id),
+            state: known.state,
+            ..thread
+        }));
+    }
+    Ok(())
 }
 
 /// Every thread's state, without any comments.
@@ -143,45 +123,6 @@ pub async fn refresh(batcher: &Batcher<'_>, conversation: &mut Conversation) -> 
         Ok(())
     };
     try_join_all(known.chunks_mut(100).map(one_query)).await.map(drop)
-}
-
-/// Each inline comment with the review that carried it.
-async fn inline<'a>(
-    batcher: &Batcher<'_>,
-    reviews: &[&'a Review],
-) -> Result<Vec<(&'a Comment, InlineNode)>, Failure> {
-    let mut all = Vec::new();
-    for (review, first) in reviews.iter().zip(inline_pages(batcher, reviews, None).await?) {
-        let more = async |after| {
-            inline_pages(batcher, std::slice::from_ref(review), after).await?.pop().ok_or_else(left_out)
-        };
-        all.extend(read_on(first, |_| false, more).await?.into_iter().map(|node| (&review.comment, node)));
-    }
-    Ok(all)
-}
-
-/// One page for each review.
-async fn inline_pages(
-    batcher: &Batcher<'_>,
-    reviews: &[&Review],
-    after: Option<String>,
-) -> Result<Vec<Page<InlineNode>>, Failure> {
-    let ids = reviews.iter().map(|review| review.comment.id.0.clone()).collect();
-    let load = Load::detail(8 * reviews.len(), reviews.len());
-    let data = batcher
-        .ask::<InlineComments>(inline_comments::Variables { ids, first: 100, after }, load)
-        .await?
-        .whole()?;
-    let mut nodes = data.nodes.into_iter();
-    reviews
-        .iter()
-        .map(|_| {
-            page!(
-                node!(nodes.next().flatten(), inline_comments::InlineCommentsNodes::PullRequestReview)?
-                    .comments
-            )
-        })
-        .collect()
 }
 
 /// Threads from the end of the list, and how many there are in all.

@@ -41,6 +41,7 @@ impl Roster<'_> {
             ("findings.await", json!(policy.awaited_bots)),
             ("findings.chatter", json!(policy.chatter)),
             ("findings.require_resolution", json!(policy.require_resolution)),
+            ("findings.any_commit_answers", json!(policy.any_commit_answers)),
             ("checks.ignore", json!(policy.ignored_checks)),
             ("merger", json!(policy.merger)),
             (

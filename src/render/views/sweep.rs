@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::parts::{blocker, bullet, label, listing, titled};
-use crate::model::{ChangeKind, CheckState, Finding, Name, PullReport, Report, RuleId, Severity, Task};
+use crate::model::{ChangeKind, CheckState, Finding, Name, PullReport, Report, Severity, Task};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, words};
@@ -127,7 +127,7 @@ impl SweepView<'_> {
     /// gravest findings are listed.
     fn bullets(&self, pull: &PullReport) -> Vec<Paragraph> {
         let mut reviews: Vec<&Finding> =
-            pull.findings.iter().filter(|finding| finding.rule == RuleId::UnaddressedFinding).collect();
+            pull.findings.iter().filter(|finding| finding.rule.is_review_finding()).collect();
         reviews
             .sort_by_key(|finding| (!self.report.is_new(finding), finding.severity.unwrap_or(Severity::P2)));
         let fits = self.all || self.report.pull_requests.len() == 1 || reviews.len() <= REVIEW_ITEMS + 1;

@@ -52,6 +52,8 @@ struct OpenTags {
     pre: usize,
     /// The length of [`Builder::quotes`].
     quotes: usize,
+    /// The length of [`Builder::sections`].
+    sections: usize,
 }
 
 /// How many of each inline element are open.
@@ -80,6 +82,7 @@ struct Builder {
     sections: Vec<(u8, usize)>,
     open_details: usize,
     in_title: bool,
+    is_after_rule: bool,
     /// An HTML block and its offset, gathered whole because a tag or comment can span lines.
     raw: Option<(usize, String)>,
 }
@@ -97,8 +100,26 @@ impl Builder {
                 self.items.pop();
                 self.items.push(ticked);
             }
+            Event::Rule => self.rule(),
             _ => self.end_line(),
         }
+    }
+
+    /// A horizontal rule ends what stands under the last heading, unless it only underlines that heading.
+    fn rule(&mut self) {
+        self.end_line();
+        if self.document.lines.last().is_some_and(|line| line.title) {
+            return;
+        }
+        self.is_after_rule = true;
+        if self.sections.len() > self.sections_outside_quote() {
+            self.sections.pop_if(|(level, _)| *level != DETAILS);
+        }
+    }
+
+    /// Nothing in a quotation can end a section that began outside it.
+    fn sections_outside_quote(&self) -> usize {
+        self.outside_quotes.last().map_or(0, |outside| outside.sections)
     }
 
     fn start(&mut self, tag: Tag<'_>) {
@@ -112,7 +133,11 @@ impl Builder {
                 match block {
                     Tag::Heading { level, .. } => self.open_section(level as u8),
                     Tag::BlockQuote(alert) => {
-                        self.outside_quotes.push(OpenTags { pre: self.pre, quotes: self.quotes.len() });
+                        self.outside_quotes.push(OpenTags {
+                            pre: self.pre,
+                            quotes: self.quotes.len(),
+                            sections: self.sections.len(),
+                        });
                         self.open_quote(alert.is_some());
                     }
                     Tag::CodeBlock(_) => self.fences += 1,
@@ -142,6 +167,8 @@ impl Builder {
                         let outside = self.outside_quotes.pop().unwrap_or_default();
                         self.pre = self.pre.min(outside.pre);
                         self.quotes.truncate(outside.quotes);
+                        let inside = self.sections.split_off(outside.sections.min(self.sections.len()));
+                        self.open_details -= inside.iter().filter(|(level, _)| *level == DETAILS).count();
                     }
                     TagEnd::CodeBlock => close(&mut self.fences),
                     TagEnd::Item => drop(self.items.pop()),
@@ -160,7 +187,10 @@ impl Builder {
                     self.document.hidden.push(text.trim().into())
                 }
                 Token::Comment(_) => {}
-                Token::Open { name, alt } => self.open_tag(&name, &alt, offset),
+                Token::Open { name, alt, href } => {
+                    self.open_tag(&name, &alt, offset);
+                    self.line.links.extend(href);
+                }
                 Token::Close(name) => self.close_tag(&name),
             }
         }
@@ -221,7 +251,10 @@ impl Builder {
             self.open_details += 1;
         } else {
             self.in_title = true;
-            while self.sections.pop_if(|(open, _)| *open >= level).is_some() {}
+            let outside = self.sections_outside_quote();
+            while self.sections.len() > outside && self.sections.pop_if(|(open, _)| *open >= level).is_some()
+            {
+            }
         }
         let parent = self.section();
         self.sections.push((level, self.document.sections.len()));
@@ -282,6 +315,7 @@ impl Builder {
             quote: self.quote(),
             fenced: self.fences > 0 || self.pre > 0,
             folded: self.open_details > 0,
+            follows_rule: std::mem::take(&mut self.is_after_rule),
             listed: !self.items.is_empty(),
             ticked: self.items.last() == Some(&true),
             title: self.in_title,

@@ -37,6 +37,8 @@ pub struct Line {
     /// In a `<details>`.
     pub folded: bool,
     pub listed: bool,
+    /// The first line after a horizontal rule.
+    pub follows_rule: bool,
     /// In a list item whose box is ticked.
     pub ticked: bool,
     /// A heading, or the summary of a `<details>`.
@@ -114,6 +116,12 @@ pub struct Document {
 }
 
 impl Document {
+    /// The title of each section that holds `line`, the innermost first. Only so many are told, which keeps the work linear.
+    pub fn titles_over(&self, line: &Line) -> impl Iterator<Item = &Line> {
+        const DEEPEST: usize = 16;
+        let sections = std::iter::successors(line.section, |section| self.sections[*section].parent);
+        sections.take(DEEPEST).filter_map(|section| Some(&self.lines[self.sections[section].title?]))
+    }
     /// The number of `line` in the source, from 1.
     pub fn number_of(&self, line: &Line) -> usize {
         1 + self.source.bytes().take(line.offset).filter(|byte| *byte == b'\n').count()

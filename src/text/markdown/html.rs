@@ -7,10 +7,11 @@ use html5gum::{DefaultEmitter, Error, Tokenizer};
 pub enum Token {
     Text(String),
     Comment(String),
-    /// With the alternative text, if it is an image.
+    /// With the alternative text if it is an image, and the address if it is a link.
     Open {
         name: String,
         alt: String,
+        href: Option<String>,
     },
     Close(String),
 }
@@ -24,7 +25,14 @@ pub fn tokens(html: &str) -> Vec<(Range<usize>, Token)> {
         let (span, token) = match token {
             html5gum::Token::StartTag(tag) => {
                 let alt = tag.attributes.get(&b"alt"[..]).map(|alt| text(alt)).unwrap_or_default();
-                (tag.span, Token::Open { name: text(&tag.name), alt })
+                (
+                    tag.span,
+                    Token::Open {
+                        name: text(&tag.name),
+                        alt,
+                        href: tag.attributes.get(&b"href"[..]).map(|href| text(href)),
+                    },
+                )
             }
             html5gum::Token::EndTag(tag) => (tag.span, Token::Close(text(&tag.name))),
             html5gum::Token::String(string) => (string.span, Token::Text(text(&string))),

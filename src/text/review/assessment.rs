@@ -1,8 +1,6 @@
 //! What the detector makes of a comment.
 
 use crate::model::Severity;
-use crate::text::markdown::{Document, Line};
-use crate::text::{Pattern, compile, inert};
 
 /// Why a comment is a review finding, or is none. Each prints as `-v` says it.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -36,8 +34,10 @@ pub enum Reason {
     RepeatsInline,
     #[strum(to_string = "it asserts no defect")]
     NoDefect,
-    #[strum(to_string = "it is a reply by a person or by the author's login")]
-    PersonsReply,
+    #[strum(to_string = "it agrees, or confirms the fix")]
+    Agrees,
+    #[strum(to_string = "it raises a point in a reply")]
+    RaisedInReply,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,36 +61,6 @@ impl Assessment {
 
     pub fn is_finding(&self) -> bool {
         use Reason::*;
-        !matches!(self.reason, Praise | Minor | Withdrawn | RepeatsInline | NoDefect | PersonsReply)
+        !matches!(self.reason, Praise | Minor | Withdrawn | RepeatsInline | NoDefect | Agrees)
     }
-}
-
-/// What a comment says, for a message about it. One that is all code, as a suggested change is, gives its code.
-pub fn summary(document: &Document) -> String {
-    let said = gist(&document.lines);
-    match document.lines.iter().find(|line| line.fenced) {
-        Some(code) if said.is_empty() => inert::excerpt(&code.text(), LONGEST_GIST),
-        _ => said,
-    }
-}
-
-const LONGEST_GIST: usize = 200;
-static LEADING_LABEL: Pattern = Pattern::new(|| compile(r"(?i)^[\W_]*p[0-3]( badge)?\b[\s\]):：—–-]*"));
-static ONLY_TAGS: Pattern = Pattern::new(|| {
-    compile(r"(?i) [|·] .{0,30}$|^\W*(written-by|verdict|tip sha)(:|$)|^[a-z]+ severity$|^https?://[!-~]+$")
-});
-
-/// The first of `lines` that says more than its labels do, without those in front.
-pub(super) fn gist<'a>(lines: impl IntoIterator<Item = &'a Line>) -> String {
-    const LOOK_AHEAD: usize = 8;
-    for line in lines.into_iter().filter(|line| line.is_live()).take(LOOK_AHEAD) {
-        let shown = line.spans.iter().filter(|span| !span.style.image && !span.style.struck);
-        let shown: String = shown.map(|span| span.text.as_str()).collect();
-        let text = inert::excerpt(&LEADING_LABEL.replace(&shown, ""), LONGEST_GIST);
-        let is_table_row = text.starts_with('|') && text.len() > 30;
-        if text.contains(char::is_alphanumeric) && (is_table_row || !ONLY_TAGS.is_match(&text)) {
-            return text;
-        }
-    }
-    String::new()
 }

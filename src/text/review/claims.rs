@@ -9,7 +9,7 @@ use super::profile::Profile;
 use super::sections::{Zone, Zones};
 use super::sentences::{self, Said};
 use crate::model::Severity;
-use crate::text::markdown::Document;
+use crate::text::markdown::{Document, Line};
 use crate::text::{Pattern, compile, verdict};
 
 pub struct Claim {
@@ -39,6 +39,8 @@ pub struct Claims {
     /// How many remarks are labelled as nits.
     pub nits: usize,
     pub approves: bool,
+    /// How many threads it links to. Those are findings of their own, and not this comment's.
+    pub linked_threads: usize,
 }
 
 static ADVERSE: Pattern = Pattern::new(|| {
@@ -67,7 +69,8 @@ pub fn find(document: &Document, profile: &Profile) -> Claims {
     }
     let approves =
         document.lines.iter().zip(&texts).any(|(line, text)| line.is_live() && APPROVAL.is_match(text));
-    Claims { nits: reader.nits.values().sum(), found: reader.found, approves }
+    let linked_threads = document.lines.iter().filter(|line| links_to_a_thread(line)).count();
+    Claims { linked_threads, nits: reader.nits.values().sum(), found: reader.found, approves }
 }
 
 struct Reader<'a> {
@@ -95,7 +98,8 @@ impl Reader<'_> {
         // Bots put findings of their own in a quotation to indent them.
         let speaking =
             if matches!(zone, Zone::Own(_)) { !line.fenced && !line.ticked } else { line.is_live() };
-        if !speaking || zone == Zone::Quiet {
+        let only_points_at_a_thread = links_to_a_thread(line) && !matches!(zone, Zone::Own(_));
+        if !speaking || zone == Zone::Quiet || only_points_at_a_thread {
             return;
         }
         let next = self.texts.get(index + 1).map_or("", String::as_str);
@@ -108,7 +112,7 @@ impl Reader<'_> {
         if zone == Zone::Summary || is_table_rule(next) {
             return;
         }
-        if self.labels(index, zone) {
+        if self.labels(index, zone) || zone == Zone::Nits {
             return;
         }
         if zone == Zone::Unsure && !line.is_set_off() && is_more_than_advice(&line.prose().to_lowercase()) {
@@ -145,7 +149,7 @@ impl Reader<'_> {
                     *self.nits.entry(zone).or_default() += 1;
                     is_nit |= label.opens_line;
                 }
-                severity if zone == Zone::Plain => {
+                severity if matches!(zone, Zone::Plain | Zone::Nits) => {
                     self.claim(index, Some(severity), Reason::Labelled, Weight::Labelled)
                 }
                 severity => self.claim(index, Some(severity), Reason::Labelled, Weight::Own),
@@ -186,6 +190,12 @@ impl Reader<'_> {
     }
 }
 
+/// An item of a list or a row of a table, with a link to an inline comment.
+fn links_to_a_thread(line: &Line) -> bool {
+    let is_item = line.listed || line.text().starts_with('|');
+    is_item && line.links.iter().any(|link| link.contains("#discussion_r"))
+}
+
 fn is_more_than_advice(text: &str) -> bool {
     DEFECT.is_match(text) || !ADVICE.is_match(text)
 }
@@ -195,6 +205,9 @@ fn is_table_rule(text: &str) -> bool {
 }
 
 fn counts(label: &Label, zone: Zone, profile: &Profile) -> bool {
+    if zone == Zone::Nits {
+        return label.is_blocking();
+    }
     match label.kind {
         Kind::Certain => true,
         Kind::Word => {

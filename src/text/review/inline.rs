@@ -1,7 +1,9 @@
 //! A thread's first comment, which is a finding unless it clearly says otherwise.
 
-use super::assessment::{Assessment, Reason, summary};
+use super::assessment::{Assessment, Reason};
+use super::gist::summary;
 use super::labels::{self, Content, Kind, Label};
+use super::phrases::DEFECT;
 use super::praise::{is_only_praise, short_text};
 use super::profile::Profile;
 use crate::model::Severity;
@@ -16,11 +18,16 @@ static MINOR: Pattern = Pattern::new(|| {
         r"|[(\[](nit|nitpick|fyi|optional|non[ -]?blocking|not (a )?block(ing|er))[)\]]\W*$|[.,;] (non[ -]?blocking|not (a )?block(ing|er))( though)?\W*$",
     ))
 });
+/// Leave to ignore a comment. It is only politeness where a defect follows.
+static LEFT_TO_THE_AUTHOR: Pattern = Pattern::new(|| {
+    const PHRASES: &str = r"((totally |entirely )?up to you|your call|feel free to (ignore|skip|disregard)( (this|it|me))?|take it or leave it|not a big deal|no strong (opinion|feelings?))";
+    compile(&format!(
+        r"^[\W_]*(it.s |this is )?{PHRASES}\s*([:,;.!)—–-]|but\b|$)|[.,;(—–-] ?(but )?{PHRASES}( though)?\W*$"
+    ))
+});
 /// A bot's remark that the code is right.
 static AGREES: Pattern = Pattern::new(|| {
-    compile(
-        r"(这是正确的(更改|修改)|看起来没有问题|(this|the) changes? (is|are|looks?) (correct|good|fine))\W*$",
-    )
+    compile(r"((this|the) changes? (is|are|looks?) (correct|good|fine)|(是正确的|没有问题)[^，。]{0,2})\W*$")
 });
 
 /// `bot` is the profile of its author if that is a bot, since bots have more ways to mark a nit.
@@ -30,13 +37,21 @@ pub fn first_comment(document: &Document, bot: Option<&Profile>) -> Assessment {
     if severity == Some(Severity::P3) {
         return Assessment::none(Reason::Minor);
     }
-    let agrees = bot.is_some() && short_text(document).is_some_and(|text| AGREES.is_match(&text));
+    let text = short_text(document).unwrap_or_default();
+    if severity.is_none() && LEFT_TO_THE_AUTHOR.is_match(&text) && !DEFECT.is_match(&text) {
+        return Assessment::none(Reason::Minor);
+    }
+    let agrees = bot.is_some() && AGREES.is_match(&text);
     if severity.is_none() && (agrees || is_only_praise(document)) {
         return Assessment::none(Reason::Praise);
     }
+    let profile = bot.unwrap_or(Profile::plain());
     let marked_addressed =
-        bot.is_some() && lines.iter().any(|line| line.text().starts_with("✅ Addressed in commit"));
-    Assessment { marked_addressed, ..Assessment::finding(Reason::OpensThread, severity, summary(document)) }
+        profile.addressed_notes.iter().any(|note| lines.iter().any(|line| line.text().starts_with(note)));
+    Assessment {
+        marked_addressed,
+        ..Assessment::finding(Reason::OpensThread, severity, summary(document, profile))
+    }
 }
 
 /// The worst severity that the lines are labelled with. P3 must speak for the whole comment.

@@ -7,6 +7,7 @@
 
 mod assessment;
 mod claims;
+mod gist;
 mod inline;
 mod labels;
 mod phrases;
@@ -21,11 +22,12 @@ mod sentences;
 mod tests;
 mod top_level;
 
-pub use assessment::{Assessment, Reason, summary};
+pub use assessment::{Assessment, Reason};
+pub use gist::summary;
 pub use inline::first_comment;
 pub use praise::{is_only_lgtm, is_only_praise};
 pub use profile::Profile;
 pub use progress::{BotState, check_was_skipped, state};
-pub use readable::readable;
-pub use reply::{is_only_a_promise, reply};
+pub use readable::{holds, readable};
+pub use reply::{is_only_a_promise, persons_reply, reply};
 pub use top_level::{by_bot, by_person};

@@ -29,7 +29,7 @@ pub static DEFECT: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(bugs?|crash(es)?|panics?|leaks?|leaked|deadlocks?|race condition|data (loss|race)|overflows?|vulnerab[a-z]+|injection|regression",
         r"|broken|breaks?|fails?|throws?|raises?|incorrect(ly)?|wrong|invalid|mismatch(es|ed)?|inconsistent with|contradicts?|conflicts with",
-        r"|non-?existent|undefined|unbounded|off.by.one|infinite|never (ends|returns|closed|released|called|runs|set)|blocks the",
+        r"|non-?existent|undefined|unbounded|off.by.one|infinite|never (ends|returns|closed|released|called|runs|set)",
         r"|(runtime|syntax|compil[a-z]+|type|reference|attribute|name|key|index) ?errors?|null pointer|silently)\b",
         r"|(\bnot|n['’]t) ([a-z]+ly )?(exist|match|compile|handled?|work|defined|imported|closed|released|awaited)\b",
         r"|泄漏|泄露|崩溃|死锁|漏洞|リーク|クラッシュ|デッドロック|脆弱性|不具合|누수|취약|утечк|уязвим|vazamento|fuite|fuga de",
@@ -84,7 +84,7 @@ pub static DEFECT_HEADING: Pattern = Pattern::new(|| {
 pub static UNSAID: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(no|not|none|nothing|without|zero|0|previous|previously|earlier|formerly|fix(es|ed|ing)|resolv(es|ed|ing)|addresse[sd]|prevent(s|ing)?",
-        r"|tests?|covers?|guards?|against|avoid(s|ing)?|remov(es|ed|ing|al)|replac(es|ed|ing)|eliminat(es|ed|ing)|instead of|rather than|otherwise|if any)\b",
+        r"|tests? (for|that|of|to|which|(verif|check|ensur|assert|confirm|simulat|reproduc)[a-z]*)|covers?|guards?|against|avoid(s|ing)?|remov(es|ed|ing|al)|replac(es|ed|ing)|eliminat(es|ed|ing)|instead of|rather than|otherwise|if any)\b",
         r"|n['’]t\b|\bnon-$",
     ))
 });
@@ -100,8 +100,8 @@ pub static OVER: Pattern = Pattern::new(|| {
 /// A line that approves of the whole change.
 pub static APPROVAL: Pattern = Pattern::new(|| {
     compile(concat!(
-        r"^\W*((final |overall |review )?(verdict|recommendation|decision|status|assessment)\W+)?(lgtm|approved?|clean|looks good|(ready|safe) (to|for) merge",
-        r"|no ([a-z/0-9]+ ){0,2}(issues|bugs|findings|problems)( were)? (found|identified))\b",
+        r"^\W*((final |overall |review )?(verdict|recommendation|decision|status|assessment)\W+)?(lgtm|approved?|pass(ed)?\W*$|clean|looks good|(ready|safe) (to|for) merge",
+        r"|no ([a-z/0-9]+ ){0,2}(issues|bugs|findings|problems)(( were)? (found|identified)| remain|\W*$))(\b|$)",
     ))
 });
 

@@ -45,8 +45,8 @@ pub fn is_only_praise(document: &Document) -> bool {
     is_warm && text.replace("+1", " ").split([',', '.', '!', ';', ':', '—', '\n']).all(asks_for_nothing)
 }
 
-/// "Thanks for the fix" does, and "now fix the tests" does not.
-fn asks_for_nothing(clause: &str) -> bool {
+/// "Thanks for the fix" asks for nothing, and "now fix the tests" does.
+pub(super) fn asks_for_nothing(clause: &str) -> bool {
     let mut previous = "";
     for word in clause.unicode_words() {
         let is_noun =

@@ -7,7 +7,8 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::model::{Login, Name, Severity};
-use crate::text::compile;
+use crate::text::markdown::Document;
+use crate::text::{Pattern, compile};
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +20,9 @@ pub struct Profile {
     short_names: Vec<String>,
     /// Text that gives it away when it posts under another login.
     signs: Vec<String>,
+    /// The hidden comment by which it is known when it posts under the pull request author's login, and its name then.
+    hidden_mark: Option<String>,
+    pub speaks_as: Option<Name>,
     /// False if it reports status or writes code, so that only a P0 to P2 label is a finding.
     pub reviews: bool,
     /// False if its replies in a thread are never a reviewer's.
@@ -33,6 +37,12 @@ pub struct Profile {
     pub(super) symbols: BTreeMap<String, Severity>,
     /// Titles of sections that hold findings with no inline comment.
     pub(super) own_sections: Vec<String>,
+    /// Beginnings of the titles of sections that hold no findings, whatever labels stand in them.
+    pub(super) quiet_sections: Vec<String>,
+    /// What it appends to its own comment once a commit has dealt with it.
+    pub(super) addressed_notes: Vec<String>,
+    /// Hidden comments by which its reply closes the thread.
+    pub(super) closing_marks: Vec<String>,
     /// Titles of sections of remarks that it was unsure of, which count only if they name a defect.
     pub(super) unsure_sections: Vec<String>,
     /// Beginnings of the titles of sections that only describe the change or show its working.
@@ -54,7 +64,7 @@ pub struct Profile {
     /// Lines that a work order leaves out.
     pub(super) footers: Vec<LazyPattern>,
     /// Beginnings of the titles of folds that a work order leaves out.
-    pub(super) logs: Vec<String>,
+    logs: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -87,6 +97,11 @@ impl Default for Profile {
             logins: Vec::new(),
             short_names: Vec::new(),
             signs: Vec::new(),
+            hidden_mark: None,
+            speaks_as: None,
+            quiet_sections: Vec::new(),
+            addressed_notes: Vec::new(),
+            closing_marks: Vec::new(),
             reviews: true,
             replies: true,
             prose: false,
@@ -139,6 +154,25 @@ impl Profile {
     pub fn of(login: &Login, text: &str) -> &'static Self {
         let by_sign = || PROFILES.iter().find(|profile| profile.signs.iter().any(|sign| text.contains(sign)));
         Self::of_login(login).or_else(by_sign).unwrap_or(Self::plain())
+    }
+
+    /// The review tool that wrote a comment under the pull request author's own login, if one did.
+    pub fn under_authors_login(document: &Document) -> Option<&'static Self> {
+        PROFILES
+            .iter()
+            .find(|profile| profile.hidden_mark.as_ref().is_some_and(|mark| document.hidden.contains(mark)))
+    }
+
+    /// Whether a fold with this title, in lower case, only shows the bot's working or repeats the finding as a prompt.
+    pub(super) fn is_log(&self, title: &str) -> bool {
+        static COMMON_LOGS: Pattern = Pattern::new(|| {
+            compile(concat!(
+                r"^(prompt (for|to fix)\b.*\b(ai|agents?|llm)\b|agent prompt|fix (all issues|it for me)|reply .fix it for me",
+                r"|((debug|build|run|tool) )?logs?\W*$|tips?\W*$)",
+            ))
+        });
+        let words = title.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        COMMON_LOGS.is_match(words) || self.logs.iter().any(|start| words.starts_with(start))
     }
 
     pub fn of_check(name: &str) -> Option<&'static Self> {

@@ -2,14 +2,6 @@
 
 use super::profile::Profile;
 use crate::text::markdown::{Document, Line, Plain};
-use crate::text::{Pattern, compile};
-
-/// Folds that many bots add: their own prompt for an agent, which repeats the finding, and logs.
-static COMMON_LOGS: Pattern = Pattern::new(|| {
-    compile(
-        r"^\W*(prompt (for|to fix)\b.*\b(ai|agents?)\b|agent prompt|fix (all issues|it for me)|reply .fix it for me|(debug|build|run|tool) logs?\W*$|logs?\W*$|tips?\W*$)",
-    )
-});
 
 /// `bot` is the author's profile, if that is a bot. No fold is dropped if that would lose `gist`.
 pub fn readable(text: &str, bot: Option<&Profile>, gist: &str) -> String {
@@ -22,10 +14,7 @@ pub fn readable(text: &str, bot: Option<&Profile>, gist: &str) -> String {
         let text = line.text().to_lowercase();
         profile.footers.iter().any(|footer| footer.is_match(&text))
     };
-    let is_log = |title: &str| {
-        let words = title.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
-        COMMON_LOGS.is_match(words) || profile.logs.iter().any(|start| words.starts_with(start))
-    };
+    let is_log = |title: &str| profile.is_log(title);
     let plain = Plain { is_decorated: true, drops_fold: &is_log, drops_line: &is_footer };
     let short = plain.render(&document);
     if holds(&short, gist) {
@@ -35,8 +24,8 @@ pub fn readable(text: &str, bot: Option<&Profile>, gist: &str) -> String {
     if holds(&long, gist) { long } else { short }
 }
 
-/// Whatever the markup between its words.
-fn holds(text: &str, gist: &str) -> bool {
+/// Whether `text` still states the defect, whatever the markup between its words.
+pub fn holds(text: &str, gist: &str) -> bool {
     let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
     let text = letters(text);
     !text.is_empty() && text.contains(&letters(gist))

@@ -1,9 +1,9 @@
 //! Replies in a thread. Most of a bot's are no findings, so one needs a sign that a point stands.
 
-use super::assessment::{Assessment, Reason, gist};
-use super::inline;
+use super::assessment::{Assessment, Reason};
 use super::phrases::{DEFECT, STILL_OPEN};
 use super::profile::Profile;
+use super::{gist, inline, praise};
 use crate::model::Severity;
 use crate::text::markdown::{Document, Line};
 use crate::text::{Pattern, compile};
@@ -25,6 +25,10 @@ static TURN: Pattern = Pattern::new(|| {
         r"\b(but|however|although|though|except|still|(new|another|separate) (issue|bug|problem))\b|また、|ただし|しかし|但是|不过|另外|하지만|다만|однако|porém|sin embargo|cependant|jedoch",
     )
 });
+/// As in "that is fixed, but the new code…", which finds fault with the fix whatever words follow.
+static BLAMES_THE_FIX: Pattern = Pattern::new(|| {
+    compile(r"\b(but|however,?) (the new [a-z]+|(the|this|your) (fix|change) (also|now|introduces)|it now)\b")
+});
 static CONDITION: Pattern = Pattern::new(|| compile(r"\b(once|until|if|unless|when|will be|would be)\b"));
 /// A report of work done, or an offer to track it for later.
 static DONE_OR_DEFERRED: Pattern = Pattern::new(|| {
@@ -35,7 +39,7 @@ static DONE_OR_DEFERRED: Pattern = Pattern::new(|| {
 });
 static PROMISE: Pattern = Pattern::new(|| {
     compile(concat!(
-        r"\b(will|i.ll|we.ll|going to|let me|about to) (also |now |just )?(do|fix|address|change|update|push|look|check|add|remove|handle|take|investigate|rework|get)\b",
+        r"((^|[.,;:!—–-] ?|\b(i|we|and|but|so) )will|\b(i.ll|we.ll|let me)|(^|[.,;:!] |\b(i.m|i am|we.re) )(going|about) to) (also |now |just )?(do|fix|address|change|update|push|look|check|add|remove|handle|take|investigate|rework|get)\b",
         r"|^\W*(on it|working on (it|this)|looking( into (it|this))?|fixing( (it|this|now))*|good (catch|point)|ok(ay)?|ack|agreed?|sure|thanks|thank you|noted|todo)?\W*$",
         r"|^\W*(马上|稍后|我会|我来)|修正します|対応します|수정하겠|(исправлю|поправлю)",
     ))
@@ -47,10 +51,8 @@ pub fn reply(document: &Document, profile: &Profile) -> Assessment {
     let spoken: Vec<&Line> = document.lines.iter().filter(|line| line.is_live() && !line.folded).collect();
     let text = spoken.iter().map(|line| line.prose().to_lowercase()).collect::<Vec<_>>().join("\n");
     let severity = inline::severity(&spoken, Some(profile)).filter(|severity| *severity != Severity::P3);
-    let upheld = |reason| Assessment::finding(reason, severity, gist(spoken.iter().copied()));
-    let is_marked = |note: &String| {
-        note.contains("review_comment_addressed") || note.contains("review_comment_withdrawn")
-    };
+    let upheld = |reason| Assessment::finding(reason, severity, gist::from_line(document, 0, profile));
+    let is_marked = |note: &String| profile.closing_marks.iter().any(|mark| note.contains(mark));
 
     if !profile.reviews || !profile.replies {
         return Assessment::none(Reason::NoDefect);
@@ -75,6 +77,7 @@ pub fn reply(document: &Document, profile: &Profile) -> Assessment {
         .is_some_and(|turn| rest[turn.start()..].split(". ").take(2).any(|part| DEFECT.is_match(part)));
     match withdrawal {
         _ if turns_to_a_defect => upheld(Reason::PlainWords),
+        Some(_) if BLAMES_THE_FIX.is_match(rest) => upheld(Reason::PlainWords),
         Some(_) if !TURN.is_match(rest) => Assessment::none(Reason::Withdrawn),
         None if DEFECT.is_match(first_sentence(&text)) && !DONE_OR_DEFERRED.is_match(&text) => {
             upheld(Reason::PlainWords)
@@ -82,6 +85,63 @@ pub fn reply(document: &Document, profile: &Profile) -> Assessment {
         _ => Assessment::none(Reason::NoDefect),
     }
 }
+
+/// A reply by a person or a member. It is read as a thread's first comment is, except that agreeing is no finding.
+pub fn persons_reply(document: &Document) -> Assessment {
+    let assessment = inline::first_comment(document, None);
+    if !assessment.is_finding() {
+        return assessment;
+    }
+    if assessment.severity.is_none() && agrees(document) {
+        return Assessment::none(Reason::Agrees);
+    }
+    Assessment { reason: Reason::RaisedInReply, ..assessment }
+}
+
+fn agrees(document: &Document) -> bool {
+    /// These give the point up, so an explanation may follow.
+    static CONCESSION: Pattern = Pattern::new(|| {
+        compile(concat!(
+            r"\b((you.re|you are|(he|she|[a-z0-9]+) is) (right|correct)|makes sense|fair (enough|point)|never ?mind|nvm|my bad|i (missed|misread|overlooked)",
+            r"|(that|this) (does it|works|helps|is fine|will do)|that.s (fine|ok|it)|works for me|fine (by|with|for) me|(sounds|looks) (good|great|fine|right|reasonable)|lgtm|all good)\b",
+            r"|没问题|有道理|可以了|已修复|承知しました|問題ありません|確認しました|확인했습니다|согласен|согласна",
+        ))
+    });
+    /// These agree only where nothing else is said.
+    static ASSENT: Pattern = Pattern::new(|| {
+        compile(
+            r"^\W*(((ah|oh|yes|yep|yeah|ok(ay)?|right|sure|true|indeed|fine|agreed?|i agree|i see|got it|understood|noted|ack|confirmed|verified|done|fixed|resolved|addressed|now|then|so|too|好的?|收到|明白了?|了解(です|しました)?|ок|да)\W*)*|\+1\W*)$",
+        )
+    });
+    static REQUEST: Pattern = Pattern::new(|| {
+        compile(
+            r"\b(please|should|must|needs?|(can|could|would) (you|we)|let.s|make sure|don.t forget)\b|(^|[,.;:!] |\b(now|so|also|just|then) )(add|fix|remove|rename|move|use|change|update|drop|handle)\b|请|ください",
+        )
+    });
+    let spoken = document.lines.iter().filter(|line| line.is_live() && !line.is_signature());
+    let text = spoken.map(|line| line.text().to_lowercase()).collect::<Vec<_>>().join("\n");
+    let suggests_a_change = document.source.contains("```suggestion");
+    if suggests_a_change
+        || text.contains(['?', '？'])
+        || STILL_OPEN.is_match(&text)
+        || TURN.is_match(&text)
+        || REQUEST.is_match(&text)
+    {
+        return false;
+    }
+    let concedes = CONCESSION.is_match(&text) && !DEFECT.is_match(&text) && !NEGATION.is_match(&text);
+    let mut clauses = text.split([',', '.', '!', ';', ':', '—', '\n', '，', '。', '、']);
+    let only_assents =
+        !text.is_empty() && clauses.all(|clause| ASSENT.is_match(clause) || praise::asks_for_nothing(clause));
+    concedes || only_assents || (withdrawal(&text).is_some() && !NEGATION.is_match(&text))
+}
+
+/// As in "I don't think that makes sense" or "nothing is fixed".
+static NEGATION: Pattern = Pattern::new(|| {
+    compile(
+        r"\b(don.t|do not) (think|believe|see)|\b(not sure|nothing|none of|i doubt|hardly|only (half|part))\b",
+    )
+});
 
 /// Where the first withdrawal or confirmation ends, unless it hangs on a condition.
 fn withdrawal(text: &str) -> Option<usize> {

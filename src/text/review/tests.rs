@@ -23,6 +23,7 @@ fn every_sample_is_read_as_its_heading_says() {
                 by_bot(&document, profile, Some(&["The lock is released twice on the error path."]))
             }
             "inline" => first_comment(&document, bot),
+            "reply" if bot.is_none() => persons_reply(&document),
             "reply" => reply(&document, profile),
             _ => panic!("bad place: {heading}"),
         };
@@ -47,8 +48,15 @@ fn the_gist_skips_labels_and_links() {
         "**![P1 Badge](https://example.com/p1) Free the lock once**\n\nMore.",
         "https://example.com/blob/a.rs#L1\n- [P2] Free the lock once",
         "_⚠️ Potential issue_ | _🟠 Major_\n\n**Free the lock once**",
+        "_⚠️ Potential issue_ | _🟠 Major_\n\n<details>\n<summary>❓ Verification inconclusive</summary>\n\nScript executed in the repository:\n\n</details>\n\n**Free the lock once**",
+        "### Confidence Score: 2/5\n\nFree the lock once",
+        ":red_circle: HIGH RISK\n\n🐞 Bugs (2) 📘 Rule violations (1)\n\nsrc/lock.rs, line 4-9 (link)\n\n`4-9`: Free the lock once",
         "Written-by: Ada\nVerdict: FAIL\n\n> quoted\n\nFree the lock once",
     ] {
-        assert_eq!(summary(&Document::parse(text)), "Free the lock once", "{text}");
+        assert_eq!(
+            summary(&Document::parse(text), Profile::of(&Login::new("coderabbitai"), text)),
+            "Free the lock once",
+            "{text}"
+        );
     }
 }

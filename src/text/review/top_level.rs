@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::assessment::{Assessment, Reason, gist};
+use super::assessment::{Assessment, Reason};
 use super::claims::{self, Claim, Weight};
+use super::gist;
 use super::labels::{self, Label};
 use super::profile::Profile;
 use super::sections::{Zone, Zones};
@@ -20,10 +21,11 @@ pub fn by_bot(document: &Document, profile: &Profile, inline: Option<&[&str]>) -
     if claims.found.is_empty() {
         return Assessment::none(Reason::NoDefect);
     }
-    let retells = inline.is_some_and(|inline| !inline.is_empty() || profile.review_repeats_inline);
+    let retells = claims.linked_threads > 0
+        || inline.is_some_and(|inline| !inline.is_empty() || profile.review_repeats_inline);
     let inline = inline.unwrap_or_default();
     let inline_words: Vec<_> = inline.iter().take(MOST_COMPARED).map(|body| words(body)).collect();
-    let gist_of = |claim: &Claim| gist(document.lines[claim.line..].iter().take(30));
+    let gist_of = |claim: &Claim| gist::from_line(document, claim.line, profile);
     let repeats = |claim: &Claim| {
         let said = words(&gist_of(claim));
         inline_words.iter().any(|comment| said.intersection(comment).count() * 2 > said.len())
@@ -31,7 +33,7 @@ pub fn by_bot(document: &Document, profile: &Profile, inline: Option<&[&str]>) -
     let stands = |(index, claim): &(usize, &Claim)| match claim.weight {
         Weight::Own => true,
         Weight::Labelled => inline.is_empty() || *index >= MOST_COMPARED || !repeats(claim),
-        Weight::Count(count) => count > inline.len() + claims.nits,
+        Weight::Count(count) => count > inline.len().max(claims.linked_threads) + claims.nits,
         Weight::Summary if claim.reason == Reason::Labelled => inline.is_empty(),
         Weight::Summary => !retells,
         Weight::Aside => !retells && !claims.approves,
@@ -67,7 +69,7 @@ pub fn by_person(document: &Document) -> Assessment {
     }
     match worst {
         Some((severity, line)) => {
-            Assessment::finding(Reason::Labelled, Some(severity), gist(&document.lines[line..]))
+            Assessment::finding(Reason::Labelled, Some(severity), gist::from_line(document, line, profile))
         }
         None => Assessment::none(Reason::NoDefect),
     }

@@ -298,6 +298,10 @@ impl<'a> At<'a> {
             "startLine" | "originalStartLine" => leaf(thread.start_line),
             "line" | "originalLine" => leaf(40),
             "diffHunk" => leaf("@@ -39,1 +39,2 @@\n let old = open(path)?;\n+remove(old)?;"),
+            "pullRequestReview" => {
+                let review = self.pull.reviews.iter().find(|review| review.id == said.review);
+                maybe(review, |review| self.review(review))
+            }
             "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
                 self.inline(thread, first)
             }),
