@@ -149,7 +149,7 @@ impl Judged {
 
 /// A move that falls to unnamed maintainers may well be theirs.
 fn is_for(pull: &PullReport, member: &Name) -> bool {
-    pull.turn.next.contains(member) || (pull.turn.side == Side::Maintainer && pull.turn.next.is_empty())
+    pull.is_move_of(member) || (pull.turn.side == Side::Maintainer && pull.turn.next.is_empty())
 }
 
 fn group_of(pull: &PullReport, traits: &Traits) -> GroupId {

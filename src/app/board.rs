@@ -14,10 +14,14 @@ pub struct Request {
 }
 
 pub async fn run(source: &Source, request: &Request) -> Board {
+    let needs_teams = request.member.is_some();
     let needs_labels = request.options.label.is_some();
     let needs = by_policy(move |policy, pull| {
         let mut needs = rules::to_judge(policy, pull);
         needs.extend(needs_labels.then_some(Fact::Labels));
+        if needs_teams {
+            needs.extend(rules::to_know_teams(policy, pull));
+        }
         needs
     });
     let wanted = Wanted {

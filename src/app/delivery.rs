@@ -23,7 +23,7 @@ impl FromStr for DeliveryCommand {
     type Err = &'static str;
 
     fn from_str(line: &str) -> Result<Self, Self::Err> {
-        let mut words = shlex::split(line).ok_or("a quotation mark is not closed")?.into_iter();
+        let mut words = shell_words::split(line).map_err(|_| "a quotation mark is not closed")?.into_iter();
         Ok(Self { program: words.next().ok_or("the command is empty")?, arguments: words.collect() })
     }
 }

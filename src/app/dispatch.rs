@@ -6,7 +6,8 @@ use std::time::Duration;
 use chrono::{SubsecRound, Utc};
 
 use super::delivery::DeliveryCommand;
-use super::source::{Source, Wanted, by_policy, now};
+use super::details;
+use super::source::{Loaded, Source, Wanted, by_policy, now};
 use super::stop::Stop;
 use crate::dispatch::{self, Delivered, Delivery, Dispatch, Mode, Options};
 use crate::model::{Failure, Snapshot};
@@ -25,20 +26,41 @@ pub struct Request {
 
 pub async fn run(source: &Source, request: &Request) -> Dispatch {
     let read = request.stop.allow_during(read(source, request)).await;
-    let (state, snapshot) = read.unwrap_or_else(|failure| (Err(failure), Snapshot::empty(now())));
+    let (state, mut loaded) =
+        read.unwrap_or_else(|failure| (Err(failure), Loaded::without_github(Snapshot::empty(now()))));
     let (mut state, unusable) = match state {
         Ok(state) => (state, None),
         Err(failure) => (DeliveryFile::default(), Some(failure)),
     };
-    state.history.update(&snapshot);
+    state.history.update(&loaded.snapshot);
+    if request.moves {
+        state.history.conflicts.apply_to(&mut loaded.snapshot);
+    }
+    let shell = details::shell(source);
     let options = Options {
         mode: request.mode,
         moves: request.moves,
-        history: &state.history,
+        shell: shell.as_ref(),
         reoffer_after: request.reoffer_after,
         now: Utc::now(),
     };
-    let mut dispatch = dispatch::plan(&snapshot, &options);
+    let mut dispatch = dispatch::plan(&loaded.snapshot, &mut state.history, &options);
+    if request.moves {
+        let mut chosen = details::Chosen::new();
+        for invitation in
+            dispatch.invitations.iter().filter(|invitation| invitation.delivery == Delivery::Pending)
+        {
+            chosen
+                .entry((invitation.repo.clone(), invitation.number))
+                .or_default()
+                .push(invitation.member.clone());
+        }
+        match request.stop.allow_during(details::read(&mut loaded, &chosen)).await {
+            Ok(true) => dispatch = dispatch::plan(&loaded.snapshot, &mut state.history, &options),
+            Ok(false) => {}
+            Err(interrupted) => dispatch.add_problem(interrupted),
+        }
+    }
     if let Some(failure) = unusable {
         dispatch.add_problem(failure);
     } else if let Some(command) = &request.command {
@@ -49,17 +71,18 @@ pub async fn run(source: &Source, request: &Request) -> Dispatch {
     dispatch
 }
 
-async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile<'a>, Failure>, Snapshot) {
+async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile<'a>, Failure>, Loaded) {
     // Locked before the read, so that a run which had to wait does not act on old facts.
     let state = DeliveryFile::open(request.state.as_deref(), &source.connection.observer).await;
     let moves = request.moves;
-    let needs =
-        by_policy(
-            move |policy, pull| {
-                if moves { orders::needs(policy, pull, None) } else { rules::to_judge(policy, pull) }
-            },
-        );
-    (state, source.load(Wanted::open(&needs)).await.snapshot)
+    let needs = by_policy(move |policy, pull| {
+        if moves {
+            &orders::to_tell_news(policy, pull, None) | &rules::to_know_teams(policy, pull)
+        } else {
+            rules::to_judge(policy, pull)
+        }
+    });
+    (state, source.load(Wanted::open(&needs)).await)
 }
 
 /// A failed delivery does not stop the others. A state that cannot be saved does, or they would repeat.

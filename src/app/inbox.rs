@@ -3,11 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::connection::GATE_RESERVE;
+use super::details;
 use super::member::Member;
-use super::source::{Reuse, Source, Wanted, by_policy};
+use super::source::{Loaded, Reuse, Source, Wanted, by_policy};
 use crate::github::PointsLeft;
 use crate::model::{Cost, ProblemKind, Progress};
 use crate::orders::{self, Budget, Cursor, Orders};
+use crate::rules;
 use crate::text::phrase;
 
 /// With fewer points than this left, polling slows down. It is half of what a workflow's token has.
@@ -68,20 +70,35 @@ async fn poll(
     refresh: bool,
 ) -> (Orders, Option<PointsLeft>) {
     let named = request.member.name(None).cloned();
-    let needs = by_policy(move |policy, pull| orders::needs(policy, pull, named.as_ref()));
+    let needs = by_policy(move |policy, pull| {
+        &orders::to_tell_news(policy, pull, named.as_ref()) | &rules::to_know_teams(policy, pull)
+    });
     let wanted = Wanted {
         reuse: Reuse::Cache { refresh },
         viewer: request.member == Member::Me,
         ..Wanted::open(&needs)
     };
-    let loaded = source.load(wanted).await;
+    let mut loaded = source.load(wanted).await;
+    let mut after = after.clone();
+    after.conflicts().apply_to(&mut loaded.snapshot);
 
+    let mut inbox = judge(source, request, &loaded, &after);
+    let mut chosen = details::Chosen::new();
+    for order in request.budget.fit(inbox.clone()).orders {
+        chosen.insert((order.repo, order.number), inbox.member.iter().cloned().collect());
+    }
+    if details::read(&mut loaded, &chosen).await {
+        inbox = judge(source, request, &loaded, &after);
+    }
+    (inbox, loaded.client.as_ref().and_then(|client| client.points_left()))
+}
+
+fn judge(source: &Source, request: &Request, loaded: &Loaded, after: &Cursor) -> Orders {
     let name = request.member.name(loaded.viewer.as_deref()).cloned().unwrap_or_else(Member::nobody);
-    let (mut report, orders) = orders::judge(&loaded.snapshot, Some(&name));
+    let (mut report, orders) = orders::judge(&loaded.snapshot, Some(&name), details::shell(source).as_ref());
     loaded.account_in(&mut report);
-    let member = request.member.resolve(&loaded, &mut report);
-    let points = loaded.client.as_ref().and_then(|client| client.points_left());
-    (Orders::inbox(&loaded.snapshot, &report, orders, member, after), points)
+    let member = request.member.resolve(loaded, &mut report);
+    Orders::inbox(&loaded.snapshot, &report, orders, member, after)
 }
 
 /// Waiting mends no wrong name, address or token.

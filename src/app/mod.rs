@@ -3,9 +3,11 @@
 //! Nothing here prints, and nothing outlives a call, so a front end may make many calls at once.
 
 pub mod board;
+mod branch;
 mod connection;
 mod delivery;
 mod departed;
+mod details;
 pub mod diff;
 pub mod dispatch;
 pub mod environment;

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::model::Address;
+use crate::model::{Address, Name};
 
 /// In the order that gh prefers them.
 pub fn addresses() -> Vec<Address> {
@@ -12,6 +12,20 @@ pub fn addresses() -> Vec<Address> {
     let rank = |name: &str| ["upstream", "github", "origin"].iter().position(|preferred| *preferred == name);
     remotes.sort_by_key(|(name, _)| rank(name).unwrap_or(usize::MAX));
     remotes.iter().filter_map(|(_, rest)| address(rest.split(' ').next()?)).collect()
+}
+
+/// The account that owns the repository behind a remote, which is given by its name or its address.
+pub fn owner_of(remote: &str) -> Option<Name> {
+    let url = git(&["remote", "get-url", "--push", "--", remote]).unwrap_or_else(|| remote.to_owned());
+    match Address::from_url(&url)? {
+        Address::At { target, .. } => Some(Name::new(&target.repo.owner().to_string())),
+        Address::Here(_) => None,
+    }
+}
+
+/// What git answers, or `None` if it has no answer.
+pub fn git(arguments: &[&str]) -> Option<String> {
+    Some(output_of("git", arguments).trim().to_owned()).filter(|answer| !answer.is_empty())
 }
 
 fn address(url: &str) -> Option<Address> {

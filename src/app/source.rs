@@ -48,6 +48,11 @@ impl LocalFile {
         Self { piped: (!path.is_file()).then(|| files::source_file(&path)), path }
     }
 
+    /// The path by which another program finds it from any folder. A pipe has none.
+    pub(super) fn absolute_path(&self) -> Option<PathBuf> {
+        std::path::absolute(&self.path).ok().filter(|_| self.piped.is_none())
+    }
+
     fn read(&self) -> SourceFile {
         self.piped.clone().unwrap_or_else(|| files::source_file(&self.path))
     }
@@ -83,6 +88,9 @@ pub(super) struct Loaded {
 }
 
 impl Loaded {
+    pub fn without_github(snapshot: Snapshot) -> Self {
+        Self { snapshot, viewer: None, client: None, notes: Vec::new() }
+    }
     /// Adds what reading cost, and what there is to say about it.
     pub fn account_in(&self, report: &mut Report) {
         report.cost = self.client.as_ref().map(Client::cost).unwrap_or_default();
@@ -125,9 +133,9 @@ impl Source {
     /// Never fails: what could not be read is among the snapshot's problems.
     pub(super) async fn load(&self, wanted: Wanted<'_>) -> Loaded {
         if !self.is_live() {
-            return Loaded { snapshot: self.replayed(), viewer: None, client: None, notes: Vec::new() };
+            return Loaded::without_github(self.replayed());
         }
-        let mut loaded = Loaded { snapshot: nothing(), viewer: None, client: None, notes: Vec::new() };
+        let mut loaded = Loaded::without_github(nothing());
         if let Err(failure) = self.fetch(wanted, &mut loaded).await {
             loaded.snapshot.problems.push(failure.into());
         }

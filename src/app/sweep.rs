@@ -38,7 +38,7 @@ pub async fn run(source: &Source, request: &Request) -> Outcome {
     loaded.account_in(&mut report);
     let member = request.member.as_ref().map(|member| member.resolve(&loaded, &mut report));
     if let Some(member) = &member {
-        report.pull_requests.retain(|pull| pull.turn.next.contains(member));
+        report.pull_requests.retain(|pull| pull.is_move_of(member));
     }
     Outcome { report, member }
 }
@@ -47,7 +47,14 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     let observer = &source.connection.observer;
     let mut files = RoundFiles::open(request.since.as_deref(), request.save.as_deref(), observer).await;
     let earlier = files.earlier.take();
-    let needs = by_policy(rules::to_judge);
+    let needs_teams = request.member.is_some();
+    let needs = by_policy(move |policy, pull| {
+        let mut needs = rules::to_judge(policy, pull);
+        if needs_teams {
+            needs.extend(rules::to_know_teams(policy, pull));
+        }
+        needs
+    });
     let wanted = Wanted {
         select: request.merged.map_or(Select::Open, |count| Select::LastMerged(count as usize)),
         reuse: match &earlier {

@@ -13,6 +13,8 @@ use crate::text::header::Key;
 pub struct Candidate {
     pub name: Name,
     pub level: Level,
+    /// Whether they sign their comments with a `Written-by:` line.
+    pub is_writer: bool,
     /// Why they are offered no open request.
     bar: Option<&'static str>,
 }
@@ -28,6 +30,7 @@ impl Candidate {
         Self {
             name: name.clone(),
             level,
+            is_writer: context.policy.writers.contains(name),
             bar: bars.into_iter().find_map(|(is_barred, why)| is_barred.then_some(why)),
         }
     }

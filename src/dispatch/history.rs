@@ -5,15 +5,21 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::invitation::{Invitation, Kind};
-use crate::model::{Fingerprint, Name, NodeId, Number, Oid, RepoName, Snapshot, Time};
+use crate::model::{Name, NodeId, Number, Oid, RepoName, Repository, Snapshot, Time};
+use crate::orders::{self, Conflicts};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
-pub struct History(BTreeMap<(RepoName, Number), Vec<Delivered>>);
+pub struct History {
+    by_pull: BTreeMap<(RepoName, Number), Vec<Delivered>>,
+    pub conflicts: Conflicts,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
     deliveries: Vec<Delivered>,
+    #[serde(default, skip_serializing_if = "Conflicts::is_empty")]
+    conflicts: Conflicts,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,9 +33,9 @@ pub struct Delivered {
     /// The pull request's, which outlasts the renaming of its repository. Early releases stored none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     id: Option<NodeId>,
-    /// Stands for the work order that went with it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub order: Option<Fingerprint>,
+    /// The items of the work order that it stands for. Earlier releases stored none, so their orders count as new once.
+    #[serde(default, skip_serializing_if = "orders::Delivered::is_empty")]
+    pub items: orders::Delivered,
 }
 
 impl Delivered {
@@ -42,22 +48,30 @@ impl Delivered {
             kind: invitation.kind,
             at,
             id: Some(invitation.id.clone()),
-            order: invitation.order.as_ref().map(|order| order.fingerprint),
+            items: invitation.items.clone(),
         }
     }
 }
 
 impl History {
     pub fn deliveries(&self, repo: &RepoName, number: Number, head: &Oid) -> Vec<&Delivered> {
-        let all = self.0.get(&(repo.clone(), number)).into_iter().flatten();
+        let all = self.by_pull.get(&(repo.clone(), number)).into_iter().flatten();
         all.filter(|delivery| delivery.head == *head).collect()
     }
 
     /// Takes the place of the same invitation's earlier delivery.
     pub fn record(&mut self, new: Delivered) {
-        let all = self.0.entry((new.repo.clone(), new.number)).or_default();
+        let all = self.by_pull.entry((new.repo.clone(), new.number)).or_default();
         all.retain(|old| (old.kind, &old.member, &old.head) != (new.kind, &new.member, &new.head));
         all.push(new);
+    }
+
+    pub fn deliveries_mut(
+        &mut self,
+        repo: &RepoName,
+        number: Number,
+    ) -> impl Iterator<Item = &mut Delivered> {
+        self.by_pull.get_mut(&(repo.clone(), number)).into_iter().flatten()
     }
 
     /// Follows renamed repositories, and forgets pull requests that have closed since they were delivered.
@@ -77,7 +91,7 @@ impl History {
             .map(|repository| &repository.name)
             .collect();
 
-        let mut deliveries = Stored::from(std::mem::take(self)).deliveries;
+        let Stored { mut deliveries, conflicts } = Stored::from(std::mem::take(self));
         deliveries.retain_mut(|delivery| {
             if let Some(name) = delivery.id.as_ref().and_then(|id| names.get(&(id, delivery.number)).copied())
             {
@@ -85,17 +99,26 @@ impl History {
             }
             let id = ids.get(&(delivery.repo.clone(), delivery.number));
             delivery.id = delivery.id.take().or(id.copied().cloned());
+            let was_named_and_closed = |repository: &Repository| {
+                repository.name == delivery.repo && repository.closed.contains(&delivery.number)
+            };
+            if id.is_none()
+                && (listed.contains(&delivery.repo) || snapshot.repositories.iter().any(was_named_and_closed))
+            {
+                // Its order has gone, so it is news if the pull request is reopened.
+                delivery.items = orders::Delivered::default();
+            }
             id.is_some() || delivery.at >= snapshot.swept_at || !listed.contains(&delivery.repo)
         });
-        *self = Stored { deliveries }.into();
+        *self = Stored { deliveries, conflicts }.into();
     }
 }
 
 impl From<Stored> for History {
     fn from(stored: Stored) -> Self {
-        let mut history = Self::default();
+        let mut history = Self { conflicts: stored.conflicts, ..Self::default() };
         for delivery in stored.deliveries {
-            history.0.entry((delivery.repo.clone(), delivery.number)).or_default().push(delivery);
+            history.by_pull.entry((delivery.repo.clone(), delivery.number)).or_default().push(delivery);
         }
         history
     }
@@ -103,6 +126,6 @@ impl From<Stored> for History {
 
 impl From<History> for Stored {
     fn from(history: History) -> Self {
-        Self { deliveries: history.0.into_values().flatten().collect() }
+        Self { deliveries: history.by_pull.into_values().flatten().collect(), conflicts: history.conflicts }
     }
 }

@@ -63,6 +63,9 @@ pub struct Invitation {
     pub order: Option<Box<Order>>,
     #[serde(skip)]
     pub(super) id: NodeId,
+    /// What the member will have been given, once it is delivered.
+    #[serde(skip)]
+    pub(super) items: crate::orders::Delivered,
 }
 
 /// A request to which nobody is invited.

@@ -1,14 +1,13 @@
 //! Chooses whom to invite to each request.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use super::candidates::{Candidate, Pools};
 use super::history::{Delivered, History};
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
-use super::request::{Audience, Request, verdicts_due};
+use super::request::{Audience, Request};
 use crate::model::{Name, OUTPUT_VERSION, Snapshot, Time};
-use crate::orders::Order;
+use crate::orders::{Loads, Shell, verdicts_due};
 use crate::rules;
 
 pub struct Options<'a> {
@@ -16,32 +15,37 @@ pub struct Options<'a> {
     pub mode: Option<Mode>,
     /// Whether to invite everyone whose move it is, and to send work orders.
     pub moves: bool,
-    pub history: &'a History,
+    /// What the commands of the orders need. Without it they have none.
+    pub shell: Option<&'a Shell>,
     pub reoffer_after: Duration,
     pub now: Time,
 }
 
-pub fn plan(snapshot: &Snapshot, options: &Options<'_>) -> Dispatch {
-    let mut planner = Planner { options, loads: HashMap::new() };
+/// With `moves`, `history` forgets the items of orders that have gone, so that they are news if they come back.
+pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -> Dispatch {
+    let mut loads = Loads::default();
     let (mut requests, mut untrusting) = (Vec::new(), false);
     let mut pools = Pools::default();
     let report = rules::judge_with(snapshot, |context, judged| {
         let due = verdicts_due(context, judged, options.moves);
-        due.iter().for_each(|member| planner.add_load(member));
+        due.iter().for_each(|member| loads.add(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
         if judged.complete && context.pull.merged_at.is_none() {
             untrusting |= context.trust.is_none() && !judged.draft;
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
             if options.moves {
-                request.add_orders(context, judged);
+                request.add_orders(context, judged, options.shell);
+                forget_what_has_gone(history, &request);
             }
             requests.push(request);
         }
     });
     requests.sort_by(|a, b| (a.created_at, &a.repo, a.number).cmp(&(b.created_at, &b.repo, b.number)));
+    let mut planner = Planner { options, history, loads };
     for request in &requests {
-        planner.standing_claim(request).into_iter().for_each(|holder| planner.add_load(&holder.name));
+        planner.standing_claim(request).into_iter().for_each(|holder| planner.loads.add(&holder.name));
     }
+    requests.iter_mut().for_each(|request| request.rank_candidates(&planner.loads));
 
     let (mut invitations, mut open) = (Vec::new(), Vec::new());
     for request in &requests {
@@ -86,23 +90,29 @@ pub fn plan(snapshot: &Snapshot, options: &Options<'_>) -> Dispatch {
     }
 }
 
+fn forget_what_has_gone(history: &mut History, request: &Request) {
+    for delivery in history.deliveries_mut(&request.repo, request.number) {
+        match request.contents_for(&delivery.member, delivery.kind) {
+            Some(now) => delivery.items.keep_only(&now),
+            None => delivery.items = Default::default(),
+        }
+    }
+}
+
 struct Planner<'a> {
+    history: &'a History,
     options: &'a Options<'a>,
     /// Verdicts that each member owes, and claims that they hold.
-    loads: HashMap<Name, usize>,
+    loads: Loads,
 }
 
 impl Planner<'_> {
-    fn add_load(&mut self, member: &Name) {
-        *self.loads.entry(member.clone()).or_default() += 1;
-    }
-
     fn load(&self, candidate: &Candidate) -> usize {
-        self.loads.get(&candidate.name).copied().unwrap_or(0)
+        self.loads.of(&candidate.name)
     }
 
     fn deliveries(&self, request: &Request) -> Vec<&Delivered> {
-        self.options.history.deliveries(&request.repo, request.number, &request.head)
+        self.history.deliveries(&request.repo, request.number, &request.head)
     }
 
     fn has_lapsed(&self, delivery: &Delivered) -> bool {
@@ -156,7 +166,7 @@ impl Planner<'_> {
             return Ok(free.into_iter().map(invite).collect());
         }
         let invitation = self.invitation(request, best, Kind::Claim, self.why(best, &free));
-        self.add_load(&best.name);
+        self.loads.add(&best.name);
         Ok(vec![invitation])
     }
 
@@ -165,13 +175,10 @@ impl Planner<'_> {
         let theirs = self.deliveries(request).into_iter().filter(|delivery| delivery.member == *member);
         let same_sort = theirs.filter(|delivery| (delivery.kind == Kind::Move) == (kind == Kind::Move));
         let Some(last) = same_sort.max_by_key(|delivery| delivery.at) else { return false };
-        // Accepting a claim changes the order, but they are at work on it already.
-        let is_new = last.kind == kind
-            && matches!(kind, Kind::Addressed | Kind::Move)
-            && last
-                .order
-                .zip(request.order_of(member))
-                .is_some_and(|(sent, order)| sent != order.fingerprint);
+        // Only someone whose move it is gets woken by news.
+        let is_theirs = matches!(kind, Kind::Addressed | Kind::Move) && request.order_of(member).is_some();
+        let is_new = is_theirs
+            && request.contents_for(member, kind).is_some_and(|now| last.items.misses_any_of(&now, member));
         !self.options.moves || !(is_new || self.has_lapsed(last))
     }
 
@@ -191,8 +198,9 @@ impl Planner<'_> {
     fn invitation(&self, request: &Request, to: &Candidate, kind: Kind, why: String) -> Invitation {
         let prompt = request.prompt(&to.name, kind);
         let own = request.order_of(&to.name).filter(|_| matches!(kind, Kind::Addressed | Kind::Move));
-        // Where the move is someone else's, so is what its order asks.
-        let borrowed = || request.order.clone().map(|order| Order { ask: prompt.clone(), ..order });
+        let order = own.cloned().or_else(|| request.borrowed_order(to, &prompt));
+        let mut items = crate::orders::Delivered::default();
+        request.contents_for(&to.name, kind).iter().for_each(|now| items.add(now, &to.name));
         Invitation {
             repo: request.repo.clone(),
             number: request.number,
@@ -203,7 +211,8 @@ impl Planner<'_> {
             kind,
             level: to.level,
             task_type: request.task_type.clone(),
-            order: own.cloned().or_else(borrowed).map(Box::new),
+            order: order.map(|order| Box::new(order.fitted())),
+            items,
             prompt,
             why,
             delivery: if self.was_sent(request, &to.name, kind) {

@@ -2,11 +2,9 @@
 
 use super::candidates::{Candidate, Pool, Pools};
 use super::invitation::{Kind, Mode};
-use crate::analysis::{Context, Status};
-use crate::model::{
-    CheckState, Link, Name, NodeId, Number, Oid, PullReport, RepoName, RuleId, Time, Waiting,
-};
-use crate::orders::{self, Order};
+use crate::analysis::Context;
+use crate::model::{Link, Name, NodeId, Number, Oid, PullReport, RepoName, RuleId, Time, Waiting};
+use crate::orders::{self, Contents, Loads, Order, Purpose, Shell};
 use crate::policy::TaskType;
 
 pub struct Request {
@@ -22,6 +20,8 @@ pub struct Request {
     /// With `--moves`, its work order, and the members whose move it is with the order for each.
     pub order: Option<Order>,
     pub movers: Vec<(Candidate, Order)>,
+    /// What tells whether its order is new.
+    pub contents: Contents,
     routes_by_body: bool,
 }
 
@@ -34,17 +34,6 @@ pub enum Audience {
     },
     /// Why nobody may be invited.
     Nobody(String),
-}
-
-/// The reviewers who could give a verdict now. With `moves`, the owners are woken to mend a conflict or a check first.
-pub fn verdicts_due(context: &Context<'_>, judged: &PullReport, moves: bool) -> Vec<Name> {
-    let is_broken = judged.conflict == Some(true) || judged.checks.state == CheckState::Failing;
-    let is_withheld = judged.draft
-        || matches!(judged.turn.task.waiting(), Waiting::Names | Waiting::Unknown)
-        || judged.has(RuleId::ReviewLoop)
-        || context.findings_to_act_on().any(|finding| finding.status == Status::Open)
-        || (moves && is_broken);
-    if is_withheld { Vec::new() } else { context.awaited().into_iter().collect() }
 }
 
 impl Request {
@@ -76,21 +65,23 @@ impl Request {
             capacity: context.policy.capacity,
             routes_by_body: context.routes_by_body(),
             order: None,
+            contents: Contents::of(context, judged),
             movers: Vec::new(),
             task_type,
             audience,
         }
     }
 
-    pub fn add_orders(&mut self, context: &Context<'_>, judged: &PullReport) {
+    pub fn add_orders(&mut self, context: &Context<'_>, judged: &PullReport, shell: Option<&Shell>) {
         let policy = context.policy;
         let is_review = judged.turn.task.waiting() == Waiting::Review;
-        for name in &judged.turn.next {
+        let movers: indexmap::IndexSet<&Name> = judged.turn.next.iter().chain(&judged.team_members).collect();
+        for name in movers {
             let member = policy.member(name).or_else(|| policy.escalation.get(name));
             if let Some(member) =
                 member.filter(|member| !(is_review && context.writer.as_ref() == Some(member)))
             {
-                let order = orders::build(context, judged, Some(member)).fitted();
+                let order = orders::build(context, judged, Some(member), shell);
                 self.movers.push((Candidate::new(context, member, &self.task_type), order));
             }
         }
@@ -98,7 +89,34 @@ impl Request {
             // A reviewer who must first weigh an answer is told that, and not just asked for a verdict.
             reviewers.retain(|reviewer| is_review || !judged.turn.next.contains(&reviewer.name));
         }
-        self.order = Some(orders::build(context, judged, None).fitted());
+        let mut order = orders::build(context, judged, None, shell);
+        order.add_the_change(context);
+        order.commands.retain(|command| command.purpose == Purpose::Comment);
+        order.candidates.clear();
+        self.order = Some(order);
+    }
+
+    pub fn rank_candidates(&mut self, loads: &Loads) {
+        self.movers.iter_mut().for_each(|(_, order)| loads.rank(order));
+    }
+
+    /// The order for someone who is asked for a verdict while the move is another's.
+    pub fn borrowed_order(&self, to: &Candidate, ask: &str) -> Option<Order> {
+        let mut order = Order { ask: ask.to_owned(), ..self.order.clone()? };
+        if to.is_writer {
+            order.sign(&to.name);
+        }
+        Some(order)
+    }
+
+    /// What an invitation of this kind gives `member` now, or `None` if none stands for them.
+    pub fn contents_for(&self, member: &Name, kind: Kind) -> Option<Contents> {
+        let is_addressed = matches!(&self.audience, Audience::Addressed(due) if due.iter().any(|reviewer| reviewer.name == *member));
+        match kind {
+            Kind::Move => (self.order_of(member).is_some() && !is_addressed).then(|| self.contents.clone()),
+            _ => (is_addressed || matches!(self.audience, Audience::Open { .. }))
+                .then(|| self.contents.as_a_review()),
+        }
     }
 
     /// `member`'s own order, if it is their move.

@@ -15,7 +15,14 @@ const TEAM: [&str; 5] = ["Ada", "Bo", "Cy", "Di", "Ed"];
 fn planned(snapshot: &Snapshot, history: &History) -> Dispatch {
     plan(
         snapshot,
-        &Options { mode: None, moves: false, history, reoffer_after: Duration::from_hours(1), now: ago(0) },
+        &mut history.clone(),
+        &Options {
+            mode: None,
+            moves: false,
+            shell: None,
+            reoffer_after: Duration::from_hours(1),
+            now: ago(0),
+        },
     )
 }
 

@@ -14,6 +14,6 @@ mod wire;
 mod write;
 
 pub use endpoint::Endpoint;
-pub use read::{Fetched, Plan, PullNeeds, Select, fetch};
+pub use read::{Addition, Fetched, Plan, PullNeeds, Select, fetch, fetch_more, open_from_branch};
 pub use wire::{Client, Limits, PointsLeft};
 pub use write::{Attempt, Writer};

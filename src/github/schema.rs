@@ -100,3 +100,13 @@ impl From<StatusState> for crate::model::Overall {
         }
     }
 }
+
+impl From<StatusState> for crate::model::Outcome {
+    fn from(state: StatusState) -> Self {
+        match state {
+            StatusState::Success => Self::Passed,
+            StatusState::Failure => Self::Failed,
+            StatusState::Pending => Self::Running,
+        }
+    }
+}

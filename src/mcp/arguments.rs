@@ -15,6 +15,8 @@ pub struct Repositories {
     pub targets: Option<Vec<String>>,
     /// An organization or user, for every one of its repositories.
     pub org: Option<String>,
+    /// The most bytes to return. What matters most is kept, and `omitted` counts the rest.
+    pub budget: Option<NonZeroUsize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,11 +50,15 @@ pub struct Gate {
     pub target: String,
     /// Decline unless this commit is the head.
     pub expect_head: Option<String>,
+    /// Decline unless a named reviewer has passed the current work.
+    pub require_verdict: Option<bool>,
+    /// The most bytes to return. The decision is always there, and `omitted` counts the findings left out.
+    pub budget: Option<NonZeroUsize>,
 }
 
 impl Repositories {
     pub fn one(target: String) -> Self {
-        Self { targets: Some(vec![target]), org: None }
+        Self { targets: Some(vec![target]), org: None, budget: None }
     }
 
     pub fn or(self, defaults: &Targets) -> Result<Targets, String> {

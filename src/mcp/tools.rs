@@ -1,22 +1,33 @@
 //! Each tool: when to use it, its schemas, and the use case behind it.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::arguments::{self, Repositories};
+use super::{budget, schemas};
 use crate::app::{self, Member, Source};
 use crate::board;
 use crate::gate::{self, Decision, Reason};
 use crate::orders::{Budget, DEFAULT_BUDGET, Orders};
 use crate::render::json;
 use crate::render::output::{BoardOutput, ReportOutput};
+
+/// Clients cut an error that is longer than 10,000 characters, and an inbox's cursor must cover only what is read.
+const MOST_BYTES_OF_AN_ERROR: usize = 9_500;
+
+/// What a call takes from the server's command line, unless it gives its own.
+#[derive(Clone)]
+pub struct Defaults {
+    pub source: Source,
+    pub budget: Option<NonZeroUsize>,
+}
 
 #[derive(Clone, Copy, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -34,7 +45,7 @@ impl Tool {
             Self::Inbox => self.with::<arguments::Inbox, Orders>(
                 "Use this first, to learn what you must do. It gives a work order for each pull request whose move is \
                  the member's, longest wait first: `ask` says what to do and how to record it, and the rest is the \
-                 evidence, with review findings whole, failing checks and conflicts. If `omitted` is above 0, call it \
+                 evidence, with review findings whole, failing checks and conflicts. `commands` are ready to run. If `omitted` is above 0, call it \
                  again with `after` set to `cursor`.",
             ),
             Self::Show => self.with::<arguments::Show, Orders>(
@@ -58,17 +69,15 @@ impl Tool {
     }
 
     fn with<Input: JsonSchema, Output: JsonSchema>(self, description: &'static str) -> model::Tool {
-        let settings = SchemaSettings::draft2020_12();
-        let input = schema::<Input>(settings.clone());
-        model::Tool::new(<&str>::from(self), description, input)
-            .with_raw_output_schema(schema::<Output>(settings.for_serialize()))
+        model::Tool::new(<&str>::from(self), description, schemas::input::<Input>())
+            .with_raw_output_schema(schemas::output::<Output>())
             .annotate(
                 ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(true),
             )
     }
 
     /// Wrong arguments are the tool's error and not the protocol's, so that a model sees why.
-    pub async fn call(self, defaults: Source, arguments: JsonObject) -> CallToolResult {
+    pub async fn call(self, defaults: Defaults, arguments: JsonObject) -> CallToolResult {
         let result = match self {
             Self::Inbox => inbox(defaults, arguments).await,
             Self::Show => show(defaults, arguments).await,
@@ -80,56 +89,57 @@ impl Tool {
     }
 }
 
-fn schema<T: JsonSchema>(settings: SchemaSettings) -> Arc<JsonObject> {
-    // Clients warn of Rust's widths of integer, which are no standard formats.
-    let settings = settings.with_transform(schemars::transform::RestrictFormats::default());
-    Arc::new(settings.into_generator().into_root_schema_for::<T>().ensure_object().clone())
-}
-
 type Answer = Result<CallToolResult, String>;
 
-async fn inbox(defaults: Source, arguments: JsonObject) -> Answer {
+async fn inbox(defaults: Defaults, arguments: JsonObject) -> Answer {
     let arguments::Inbox { member, targets, org, budget: bytes, after } = parse(arguments)?;
     let request = app::inbox::Request {
         member: Member::named(&member)?,
-        budget: budget(bytes),
+        budget: defaults.for_orders(bytes),
         after: after.unwrap_or_default().parse()?,
         refresh: false,
         wait: Duration::ZERO,
         interval: Duration::ZERO,
     };
-    let orders = app::inbox::run(&source(defaults, Repositories { targets, org })?, &request).await;
+    let orders =
+        app::inbox::run(&defaults.reading(Repositories { targets, org, budget: None })?, &request).await;
     answer(&orders, orders.complete)
 }
 
-async fn show(defaults: Source, arguments: JsonObject) -> Answer {
+async fn show(defaults: Defaults, arguments: JsonObject) -> Answer {
     let arguments::Show { target, budget: bytes } = parse(arguments)?;
-    let orders = app::show::run(&source(defaults, Repositories::one(target))?, &budget(bytes)).await;
+    let orders =
+        app::show::run(&defaults.reading(Repositories::one(target))?, &defaults.for_orders(bytes)).await;
     answer(&orders, orders.complete)
 }
 
-async fn gate(defaults: Source, arguments: JsonObject) -> Answer {
-    let arguments::Gate { target, expect_head } = parse(arguments)?;
+async fn gate(defaults: Defaults, arguments: JsonObject) -> Answer {
+    let arguments::Gate { target, expect_head, require_verdict, budget: bytes } = parse(arguments)?;
     let options = gate::Options {
         expected_head: expect_head.map(|head| head.parse()).transpose()?,
+        require_verdict: require_verdict == Some(true),
         ..Default::default()
     };
     let request = app::gate::Request { options, ..Default::default() };
-    let decision = app::gate::one(&source(defaults, Repositories::one(target))?, &request).await;
-    answer(&decision, decision.reason() != Reason::Error)
+    let decision = app::gate::one(&defaults.reading(Repositories::one(target))?, &request).await;
+    answer_with(budget::gate(&decision, defaults.bytes(bytes)), decision.reason() != Reason::Error)
 }
 
-async fn sweep(defaults: Source, arguments: JsonObject) -> Answer {
+async fn sweep(defaults: Defaults, arguments: JsonObject) -> Answer {
+    let asked: Repositories = parse(arguments)?;
+    let bytes = defaults.bytes(asked.budget);
     let request = app::sweep::Request { cached: true, ..Default::default() };
-    let report = app::sweep::run(&source(defaults, parse(arguments)?)?, &request).await.report;
-    answer(&ReportOutput::from(&report), report.complete)
+    let report = app::sweep::run(&defaults.reading(asked)?, &request).await.report;
+    answer_with(budget::sweep(&report, bytes), report.complete)
 }
 
-async fn board(defaults: Source, arguments: JsonObject) -> Answer {
+async fn board(defaults: Defaults, arguments: JsonObject) -> Answer {
+    let asked: Repositories = parse(arguments)?;
+    let bytes = defaults.bytes(asked.budget);
     let options = board::Options { active: board::Options::DEFAULT_ACTIVE, label: None };
     let request = app::board::Request { member: None, options, refresh: false };
-    let board = app::board::run(&source(defaults, parse(arguments)?)?, &request).await;
-    answer(&BoardOutput::from(&board), board.report.complete)
+    let board = app::board::run(&defaults.reading(asked)?, &request).await;
+    answer_with(budget::board(&board, bytes), board.report.complete)
 }
 
 fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, String> {
@@ -137,19 +147,30 @@ fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, String> {
         .map_err(|error| format!("wrong arguments ({error}); see the tool's input schema"))
 }
 
-fn source(defaults: Source, asked: Repositories) -> Result<Source, String> {
-    Ok(Source { targets: asked.or(&defaults.targets)?, ..defaults })
-}
+impl Defaults {
+    fn reading(&self, asked: Repositories) -> Result<Source, String> {
+        Ok(Source { targets: asked.or(&self.source.targets)?, ..self.source.clone() })
+    }
 
-fn budget(bytes: Option<NonZeroUsize>) -> Budget {
-    Budget {
-        bytes: bytes.map_or(DEFAULT_BUDGET, NonZeroUsize::get),
-        measure: |orders| json::render(orders).len(),
+    fn bytes(&self, asked: Option<NonZeroUsize>) -> Option<usize> {
+        asked.or(self.budget).map(NonZeroUsize::get)
+    }
+
+    fn for_orders(&self, asked: Option<NonZeroUsize>) -> Budget {
+        Budget {
+            bytes: self.bytes(asked).unwrap_or(DEFAULT_BUDGET),
+            bytes_of_an_error: Some(MOST_BYTES_OF_AN_ERROR),
+            measure: |orders| json::render(orders).len(),
+        }
     }
 }
 
-/// An incomplete read is an error that still carries what was read.
 fn answer(result: &impl Serialize, is_complete: bool) -> Answer {
-    let value = serde_json::to_value(result).map_err(|error| error.to_string())?;
+    answer_with(serde_json::to_value(result), is_complete)
+}
+
+/// An incomplete read is an error that still carries what was read.
+fn answer_with(json: serde_json::Result<serde_json::Value>, is_complete: bool) -> Answer {
+    let value = json.map_err(|error| error.to_string())?;
     Ok(if is_complete { CallToolResult::structured(value) } else { CallToolResult::structured_error(value) })
 }

@@ -49,3 +49,10 @@ impl Blocker {
         Self { url: url.cloned(), ..self }
     }
 }
+
+impl BlockerKind {
+    /// Whether two blockers of this kind differ if their addresses do, as two remarks do.
+    pub fn is_about_its_address(self) -> bool {
+        !matches!(self, Self::Threads | Self::Approvals)
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 
-use super::{Failure, Login, Oid, Parent, ProblemKind, PullRequest, Reference, Time};
+use super::{Failure, Login, NodeId, Oid, Parent, ProblemKind, PullRequest, Reference, Team, Time};
 
 pub type Needs = BTreeSet<Fact>;
 
@@ -64,6 +64,13 @@ pub enum Fact {
     Dependency(Reference),
     #[strum(to_string = "a commenter's permission")]
     Permission(Login),
+    #[strum(to_string = "the base branch's checks")]
+    BaseChecks,
+    /// Why the check with this id and name failed.
+    #[strum(to_string = "a check's failure")]
+    CheckFailure(NodeId, String),
+    #[strum(to_string = "a team's members")]
+    TeamMembers(Team),
 }
 
 impl Fact {
@@ -85,6 +92,9 @@ impl Fact {
                 | Self::Suites
                 | Self::ReviewDecision
                 | Self::Dependency(_)
+                | Self::BaseChecks
+                | Self::CheckFailure(..)
+                | Self::TeamMembers(_)
                 | Self::Permission(_)
         )
     }
@@ -113,6 +123,9 @@ impl PullRequest {
                 status.is_some_and(|status| status.dependencies.contains_key(&named.to_string()))
             }
             Fact::Permission(login) => status.is_some_and(|status| status.collaborators.contains_key(login)),
+            Fact::BaseChecks => status.is_some_and(|status| status.base_checks.is_some()),
+            Fact::CheckFailure(id, _) => status.is_some_and(|status| status.check_failures.contains_key(id)),
+            Fact::TeamMembers(team) => status.is_some_and(|status| status.teams.contains_key(team)),
             Fact::Files => details.files.is_some(),
             Fact::AllFiles => details.all_files.is_some(),
             Fact::Comparison(commit, path) => details.comparison(commit, path).is_some(),

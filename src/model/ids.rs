@@ -28,7 +28,7 @@ impl fmt::Display for Number {
 }
 
 /// GitHub's opaque id of an object.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NodeId(pub String);
 
 /// A commit id, whole or abbreviated to at least seven digits.

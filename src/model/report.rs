@@ -91,6 +91,10 @@ pub struct PullReport {
     pub reviewers: Vec<Name>,
     pub verdicts: Vec<Verdict>,
     pub turn: Move,
+    /// The members of the teams whose move it is, as far as they were read.
+    pub team_members: Vec<Name>,
+    /// Whether the move is a team's whose members are not known.
+    pub has_unknown_team: bool,
     /// `None` in a snapshot of an early release.
     pub branch: Option<String>,
     pub base: Option<String>,
@@ -101,6 +105,10 @@ pub struct PullReport {
 }
 
 impl PullReport {
+    /// Whether the move is `member`'s, or that of a team which they are in.
+    pub fn is_move_of(&self, member: &Name) -> bool {
+        self.turn.next.contains(member) || self.team_members.contains(member)
+    }
     pub fn has(&self, rule: RuleId) -> bool {
         self.findings.iter().any(|finding| finding.rule == rule)
     }

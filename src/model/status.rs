@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Dependency, FormerParent, Link, Login, MergeSettings, MergeState, Number, Readable, Requirements,
-    ReviewDecision, Suites, Time, is_default,
+    CheckFailure, Dependency, EarlierFailures, FormerParent, Link, Login, MergeSettings, MergeState, NodeId,
+    Number, Readable, Requirements, ReviewDecision, Suites, Team, Time, is_default,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +51,13 @@ pub struct Status {
     /// Only the gate reads it, and the gate stores nothing.
     #[serde(skip)]
     pub merge_settings: Option<Readable<MergeSettings>>,
+    /// This and the next two are read for one member's work, and are never stored.
+    #[serde(skip)]
+    pub base_checks: Option<Readable<Vec<BaseCheck>>>,
+    #[serde(skip)]
+    pub check_failures: BTreeMap<NodeId, Readable<CheckFailure>>,
+    #[serde(skip)]
+    pub teams: BTreeMap<Team, Readable<Vec<Login>>>,
 }
 
 /// The open pull request whose branch is this one's base.
@@ -111,11 +118,22 @@ pub struct Check {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<Link>,
+    /// `None` for a commit status, and in a stored snapshot.
+    #[serde(skip)]
+    pub id: Option<NodeId>,
+    #[serde(skip)]
+    pub earlier_failures: EarlierFailures,
 }
 
 impl Check {
     pub fn is_actions_job(&self) -> bool {
         self.app.as_ref().is_some_and(|app| app.key() == "github-actions")
+    }
+
+    /// The id by which gh finds its log, if it is a job of an Actions run.
+    pub fn actions_job(&self) -> Option<u64> {
+        let (_, id) = self.url.as_ref().filter(|_| self.is_actions_job())?.as_str().rsplit_once("/job/")?;
+        id.split(['?', '#']).next()?.parse().ok()
     }
 
     /// The id of the Actions run that the check's address leads to.
@@ -157,4 +175,12 @@ pub enum Emoji {
 pub struct ActionsRun {
     pub id: Option<String>,
     pub job: Option<String>,
+}
+
+/// A check on the newest commit of a base branch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BaseCheck {
+    pub name: String,
+    pub outcome: Outcome,
+    pub at: Option<Time>,
 }

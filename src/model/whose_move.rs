@@ -97,6 +97,10 @@ impl Waiting {
 }
 
 impl Task {
+    /// Whether it is to read the change and give a verdict.
+    pub fn is_review(self) -> bool {
+        matches!(self, Self::Review | Self::Unblock(BlockerKind::Changed | BlockerKind::Approvals))
+    }
     pub fn waiting(self) -> Waiting {
         match self {
             Self::NameOwner | Self::NameReviewer | Self::CorrectName | Self::NameAnotherReviewer => {

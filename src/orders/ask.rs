@@ -1,12 +1,19 @@
 //! What an order asks. An agent will obey it, so no word of it comes from GitHub.
 
+use super::checks::Advice;
+use super::order::{OnBase, OrderCheck};
 use crate::analysis::{Context, Status};
-use crate::model::{BlockerKind, CheckState, Name, PullReport, RuleId, Task};
+use crate::model::{BlockerKind, CheckState, Name, PullReport, RuleId, Side, Task};
 
 /// With no `member`, it speaks to whoever has the move.
-pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) -> String {
+pub fn ask(
+    context: &Context<'_>,
+    judged: &PullReport,
+    failing: &[OrderCheck],
+    member: Option<&Name>,
+) -> String {
     let only = judged.turn.next.first().filter(|_| judged.turn.next.len() == 1);
-    let asker = Asker { context, judged, member: member.or(only) };
+    let asker = Asker { context, judged, failing, member: member.or(only) };
     let task = judged.turn.task;
     let mut sentences = vec![asker.task(task)];
     if !judged.complete && task != Task::Unreadable {
@@ -17,8 +24,12 @@ pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) ->
     if judged.has(RuleId::Misaddressed) {
         sentences.push("A comment calls a member whom the body does not name: call the named reviewer, or change the `Reviewer:` line.".into());
     }
+    sentences.extend(asker.call_for_help());
     if let Some(signature) = asker.signature().filter(|_| asker.is_answered_in_words(task)) {
-        sentences.push(format!("Begin each comment with the line {signature}."));
+        sentences.push(format!(
+            "Begin each comment with the line {signature}{}.",
+            if member.is_some() { ", as the commands here do" } else { "" }
+        ));
     }
     sentences.join(" ")
 }
@@ -26,6 +37,7 @@ pub fn ask(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) ->
 struct Asker<'r, 'a> {
     context: &'r Context<'a>,
     judged: &'r PullReport,
+    failing: &'r [OrderCheck],
     member: Option<&'r Name>,
 }
 
@@ -53,9 +65,7 @@ impl Asker<'_, '_> {
             Task::ResolveConflict => {
                 "Merge or rebase its base into its branch, resolve the conflict, and push."
             }
-            Task::FixChecks => {
-                "Make the failing checks pass: push a fix, or run them again if the failure is not this change's."
-            }
+            Task::FixChecks => return self.fix_checks(),
             Task::AnswerFindings | Task::FollowUp => return self.answer_findings(),
             Task::Unreadable | Task::NoPolicy => {
                 "Do nothing yet: it could not be read whole. Look again later."
@@ -106,7 +116,8 @@ impl Asker<'_, '_> {
             Task::Merged => "Do nothing: it has merged.",
             Task::Merge => {
                 return format!(
-                    "Run `pr-sweep gate {place} --expect-head {}`, and merge that commit only if the gate is clear.",
+                    "Merge it through the gate, which looks once more: `pr-sweep gate {place} --expect-head {} --apply --merge-if-ready`. \
+                     If the gate declines, do not merge it any other way.",
                     self.judged.head
                 );
             }
@@ -122,6 +133,40 @@ impl Asker<'_, '_> {
         }
         remedies.dedup();
         format!("It cannot merge until its blockers are cleared. {}", remedies.join(" "))
+    }
+
+    fn fix_checks(&self) -> String {
+        let is_any = |advice| self.failing.iter().any(|check| check.advice() == advice);
+        let mut sentences = Vec::new();
+        if is_any(Advice::Mend) || self.failing.is_empty() {
+            sentences.push("Make the failing checks pass: push a fix, or run them again if the failure is not this change's.");
+        }
+        if is_any(Advice::StopRerunning) {
+            sentences.push(
+                "Do not rerun a check that has had three attempts: stop, find the cause and push a fix.",
+            );
+        }
+        if is_any(Advice::LeaveIt) {
+            sentences.push("Leave alone a check that fails on the base too: the base is broken, and this order comes again once it is mended.");
+        }
+        if self.failing.iter().any(|check| check.on_base == OnBase::PassesSince) {
+            sentences.push("The base has passed a check since it failed here. If the failure came from the base, update the branch, as a rerun tests the old base.");
+        }
+        sentences.join(" ")
+    }
+
+    /// A call to any other member who is not named would be reported as misaddressed.
+    fn call_for_help(&self) -> Option<String> {
+        let escalation = &self.context.policy.escalation;
+        let is_stuck_at_times = self.judged.turn.side != Side::None && self.judged.turn.task != Task::Merge;
+        let is_a_helper = self.member.is_some_and(|member| escalation.contains(member));
+        if !self.context.routes_by_body() || !is_stuck_at_times || is_a_helper {
+            return None;
+        }
+        let helper = escalation.iter().find(|name| !self.context.is_named(name))?;
+        Some(format!(
+            "If you need help or a decision, ask in a comment that mentions `@{helper}`, and the answer will come in a later order."
+        ))
     }
 
     fn open_findings(&self) -> usize {

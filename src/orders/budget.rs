@@ -1,7 +1,10 @@
 //! Fits orders into so many bytes. Long texts are cut first, then whole orders are left out.
 
+use std::collections::HashSet;
+
 use super::inbox::Orders;
-use super::order::{Order, Quote};
+use super::order::{Order, Purpose, Quote};
+use crate::model::Link;
 use crate::text::phrase::count;
 use crate::text::{inert, review};
 
@@ -14,6 +17,8 @@ const MOST_PROBLEMS: usize = 10;
 
 pub struct Budget {
     pub bytes: usize,
+    /// A lower bound for an answer that is an error, where the reader cuts errors short.
+    pub bytes_of_an_error: Option<usize>,
     /// The size of the output in the format that was asked for.
     pub measure: fn(&Orders) -> usize,
 }
@@ -29,8 +34,10 @@ struct Limits {
 
 impl Budget {
     pub fn fit(&self, mut all: Orders) -> Orders {
+        let bytes =
+            self.bytes_of_an_error.filter(|_| !all.complete).map_or(self.bytes, |most| most.min(self.bytes));
         let orders = std::mem::take(&mut all.orders);
-        if (self.measure)(&all) > self.bytes / 4 {
+        if (self.measure)(&all) > bytes / 4 {
             shorten_preamble(&mut all);
         }
         let with = |count: usize, limits: Limits| {
@@ -40,19 +47,20 @@ impl Budget {
                 cursor: all
                     .cursor
                     .as_ref()
-                    .map(|cursor| cursor.adding(kept.iter().map(|order| order.fingerprint))),
+                    .zip(all.member.as_ref())
+                    .map(|(cursor, member)| cursor.adding(kept, member)),
                 orders: kept.iter().map(|order| order.cut(limits)).collect(),
                 ..all.clone()
             }
         };
-        let fits = |count, limits| (self.measure)(&with(count, limits)) <= self.bytes;
+        let fits = |count, limits| (self.measure)(&with(count, limits)) <= bytes;
 
         let useful = Limits { text: USEFUL_TEXT, items: usize::MAX };
         // No order takes less than this, which bounds the search.
-        let most = orders.len().min(self.bytes / 200 + 1);
+        let most = orders.len().min(bytes / 200 + 1);
         let count = largest(most.min(1), most, |count| fits(count, useful));
-        let mut fitted = with(count, Limits::largest(self.bytes, |limits| fits(count, limits)));
-        if (self.measure)(&fitted) > self.bytes {
+        let mut fitted = with(count, Limits::largest(bytes, |limits| fits(count, limits)));
+        if (self.measure)(&fitted) > bytes {
             fitted.notes.push("this is over the budget, which is too small for the shortest answer".into());
         }
         fitted
@@ -86,7 +94,7 @@ impl Limits {
 }
 
 /// The largest number up to `high` that fits, or `low` if none does.
-fn largest(mut low: usize, mut high: usize, fits: impl Fn(usize) -> bool) -> usize {
+pub fn largest(mut low: usize, mut high: usize, fits: impl Fn(usize) -> bool) -> usize {
     if low < high && fits(high) {
         return high;
     }
@@ -115,6 +123,24 @@ impl Order {
         let notes = keep_first(&mut order.notes, limits.items);
         let checks = keep_first(&mut order.checks.failing, limits.items);
         let findings = keep_first(&mut order.findings, limits.items);
+        let files = keep_first(&mut order.files, limits.items.max(10));
+        let candidates = keep_first(&mut order.candidates, limits.items.max(3));
+        let answered = keep_first(&mut order.answered, limits.items);
+        let blockers = keep_first(&mut order.blockers, limits.items.max(3));
+        let comments = order.comments.drain(..order.comments.len().saturating_sub(limits.items)).count();
+        let resolutions = order.drop_idle_commands(limits.items);
+        order.comments.iter_mut().for_each(|comment| comment.shorten(limits.text));
+        order
+            .answered
+            .iter_mut()
+            .flat_map(|finding| &mut finding.replies)
+            .for_each(|reply| reply.shorten(limits.text));
+        for check in &mut order.checks.failing {
+            check.cut |= shorten(&mut check.text, limits.text);
+        }
+        if order.description.as_mut().is_some_and(|text| shorten(text, limits.text)) {
+            order.notes.push("the description was cut to fit the budget; a larger one shows all".into());
+        }
         let mut replies = 0;
         for finding in &mut order.findings {
             finding.cut |= finding.text.len() > limits.text;
@@ -134,12 +160,38 @@ impl Order {
             let more = keep_first(names, limits.items.max(10));
             order.notes.extend(left_out(more, "name"));
         }
-        for (number, noun) in
-            [(findings, "finding"), (replies, "reply"), (checks, "failing check"), (notes, "note")]
-        {
+        for (number, noun) in [
+            (findings, "finding"),
+            (replies, "reply"),
+            (checks, "failing check"),
+            (notes, "note"),
+            (comments, "earlier comment"),
+            (files, "file"),
+            (candidates, "candidate"),
+            (answered, "answered finding"),
+            (blockers, "blocker"),
+            (resolutions, "command"),
+        ] {
             order.notes.extend(left_out(number, noun));
         }
         order
+    }
+
+    /// Drops the commands for findings and checks that were left out. Returns how many others did not fit.
+    fn drop_idle_commands(&mut self, most_threads: usize) -> usize {
+        let findings = self.findings.iter().map(|finding| &finding.url);
+        let shown: HashSet<&Option<Link>> =
+            findings.chain(self.checks.failing.iter().map(|check| &check.url)).collect();
+        let mut threads: usize = 0;
+        self.commands.retain(|command| match command.purpose {
+            Purpose::Reply | Purpose::Logs => shown.contains(&command.url),
+            Purpose::Resolve => {
+                threads += 1;
+                threads <= most_threads
+            }
+            Purpose::Comment | Purpose::UpdateBranch | Purpose::Merge => true,
+        });
+        threads.saturating_sub(most_threads)
     }
 }
 

@@ -1,72 +1,35 @@
 //! Gathers one pull request's order while its text is still parsed.
 
-use std::collections::HashMap;
-
 use super::ask::ask;
-use super::order::{Earlier, Order, OrderFinding, Quote};
-use crate::analysis::{self, Context, ParsedComment, ReviewFinding};
-use crate::model::{
-    Fact, Finding, Fingerprint, Link, Location, Name, Needs, PullReport, PullRequest, RuleId, Severity,
-    Waiting,
-};
-use crate::policy::Policy;
-use crate::rules;
+use super::commands::{self, Shell};
+use super::order::{Earlier, Order, OrderFinding};
+use super::quotes::{Quotes, text_of};
+use super::{answered, candidates, checks};
+use crate::analysis::{Context, ParsedComment, ReviewFinding};
+use crate::model::{Fact, Finding, Location, Name, PullReport, RuleId, Severity, Waiting};
+use crate::text::phrase::count;
 use crate::text::review::readable;
 
-/// Everything to read for `member`'s order, or for anyone's.
-pub fn needs(policy: &Policy, pull: &PullRequest, member: Option<&Name>) -> Needs {
-    let mut needs = rules::to_judge(policy, pull);
-    let context = Context::new(pull, policy, None, pull.details.read_at);
-    let wants_earlier = if context.conversation.is_some() {
-        let turn = analysis::whose_move(&context, &[]);
-        turn.task.waiting() == Waiting::Review
-            && member.is_none_or(|member| turn.next.contains(member))
-            && has_earlier_work(&context)
-    } else {
-        // It is likely to be wanted, and asking now saves reading the conversation twice.
-        !pull.draft && member.is_some_and(|member| context.people.reviewers.contains(member))
-    };
-    if wants_earlier {
-        needs.insert(Fact::EarlierComments);
-        needs.extend(earlier_failure(&context, member).map(|_| Fact::Commits));
-    }
-    needs
-}
+const MOST_FILES: usize = 100;
 
-fn has_earlier_work(context: &Context<'_>) -> bool {
-    context.conversation.is_some_and(|conversation| conversation.authored_at() > context.pull.created_at)
-}
-
-/// `member`'s own, if they have one.
-fn earlier_failure<'r, 'a>(context: &'r Context<'a>, member: Option<&Name>) -> Option<&'r ParsedComment<'a>> {
-    let awaited = context.awaited();
-    let failures: Vec<&ParsedComment<'a>> = context
-        .earlier_failures()
-        .filter(|said| said.speaker().is_some_and(|speaker| awaited.contains(speaker)))
-        .collect();
-    failures.iter().rfind(|said| said.speaker() == member).or(failures.last()).copied()
-}
-
-pub fn build(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) -> Order {
+/// `member`'s order, or with `None` that of whoever has the move. With no `shell` it has no commands.
+pub fn build(
+    context: &Context<'_>,
+    judged: &PullReport,
+    member: Option<&Name>,
+    shell: Option<&Shell>,
+) -> Order {
+    let quotes = Quotes::new(context);
     let waiting = judged.turn.task.waiting();
     let others = judged.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding);
-    let findings: Vec<OrderFinding> = others.map(rule_finding).chain(review_findings(context)).collect();
-
     let last_word = context.last_word().filter(|_| matches!(waiting, Waiting::Reply | Waiting::Escalation));
-    let earlier = earlier_failure(context, member).filter(|_| waiting == Waiting::Review);
-    let mut notes: Vec<String> = context.notes().cloned().collect();
-    let lacks_earlier = waiting == Waiting::Review
-        && earlier.is_none()
-        && has_earlier_work(context)
-        && !context.pull.has(&Fact::EarlierComments);
-    if lacks_earlier {
-        notes.push("comments on earlier commits were not read, so an earlier verdict may be missing".into());
-    }
-    Order {
+    let needs_a_reviewer = matches!(waiting, Waiting::Names | Waiting::Triage);
+    let checks = checks::of(context);
+    let mut order = Order {
         repo: judged.repo.clone(),
         number: judged.number,
         url: judged.url.clone(),
-        ask: ask(context, judged, member),
+        ask: ask(context, judged, &checks.failing, member),
         title: judged.title.clone(),
         head: judged.head.clone(),
         branch: judged.branch.clone(),
@@ -81,32 +44,88 @@ pub fn build(context: &Context<'_>, judged: &PullReport, member: Option<&Name>) 
         since: judged.turn.since,
         parent: judged.parent,
         conflict: judged.conflict,
-        checks: judged.checks.clone(),
+        checks,
         blockers: judged.turn.blockers.clone(),
-        findings,
-        last_word: last_word.map(|said| quote(context, said)),
-        earlier: earlier
-            .map(|said| Earlier { commit: context.commit_of(said).cloned(), verdict: quote(context, said) }),
-        notes,
-        fingerprint: fingerprint(context, judged),
+        findings: others.map(rule_finding).chain(review_findings(context, &quotes)).collect(),
+        last_word: last_word.map(|said| quotes.quote(said)),
+        comments: quotes.since_the_last_commit(member).into_iter().map(|said| quotes.quote(said)).collect(),
+        candidates: if needs_a_reviewer { candidates::unranked(context) } else { Vec::new() },
+        earlier: None,
+        description: None,
+        files: Vec::new(),
+        answered: Vec::new(),
+        commands: Vec::new(),
+        notes: context.notes().cloned().collect(),
+        tracked: None,
+    };
+    if judged.turn.task.is_review() {
+        order.add_the_change(context);
+    }
+    if waiting == Waiting::Review {
+        order.add_earlier_work(context, &quotes, member);
+    }
+    if let Some(shell) = shell {
+        order.commands = commands::of(context, &order, judged.turn.task, shell);
+    }
+    if let Some(writer) = member.and_then(|member| context.policy.writers.get(member)) {
+        order.sign(writer);
+    }
+    order
+}
+
+impl Order {
+    /// Adds what a reviewer must read: the description and the changed files.
+    pub fn add_the_change(&mut self, context: &Context<'_>) {
+        if self.description.is_some() {
+            return;
+        }
+        self.description = Some(readable(&context.pull.body, None, ""));
+        match context.pull.details.files.as_ref().and_then(|files| files.known()) {
+            Some(files) => {
+                self.files = files.paths.iter().take(MOST_FILES).cloned().collect();
+                self.notes.extend(files.cut.then(|| "it changes more files than are listed".into()));
+            }
+            None => self.notes.push("its files were not read, so none is listed".into()),
+        }
+    }
+
+    fn add_earlier_work(&mut self, context: &Context<'_>, quotes: &Quotes<'_, '_>, member: Option<&Name>) {
+        self.earlier = earlier_failure(context, member)
+            .map(|said| Earlier { commit: context.commit_of(said).cloned(), verdict: quotes.quote(said) });
+        let (answered, more) = answered::of(context, quotes, member);
+        self.answered = answered;
+        if more > 0 {
+            self.notes.push(format!(
+                "{} had an answer too, and only the gravest are listed",
+                count(more, "more finding")
+            ));
+        }
+        if has_earlier_work(context) && !context.pull.has(&Fact::History) {
+            self.notes.push(
+                "comments on earlier commits were not read, so an earlier verdict or finding may be missing"
+                    .into(),
+            );
+        }
     }
 }
 
-/// It goes by ids, which outlast the renaming of a repository.
-fn fingerprint(context: &Context<'_>, judged: &PullReport) -> Fingerprint {
-    let mut parts = vec![
-        context.pull.id.0.clone(),
-        judged.head.to_string(),
-        judged.turn.task.waiting().to_string(),
-        judged.turn.since.timestamp().to_string(),
-        judged.complete.to_string(),
-    ];
-    for finding in judged.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding) {
-        parts.push(format!("{} {}", finding.rule, finding.subject.as_deref().unwrap_or_default()));
-    }
-    parts.extend(context.findings_to_act_on().map(|finding| finding.comment.id.0.clone()));
-    parts.extend(judged.turn.blockers.iter().map(|blocker| blocker.cause.clone()));
-    Fingerprint::of(parts)
+pub fn has_earlier_work(context: &Context<'_>) -> bool {
+    context.conversation.is_some_and(|conversation| conversation.authored_at() > context.pull.created_at)
+}
+
+/// `member`'s own, if they have one.
+pub fn earlier_failure<'r, 'a>(
+    context: &'r Context<'a>,
+    member: Option<&Name>,
+) -> Option<&'r ParsedComment<'a>> {
+    let (awaited, critics) = (context.awaited(), context.earlier_critics());
+    let failures: Vec<&ParsedComment<'a>> = context
+        .earlier_failures()
+        .filter(|said| {
+            said.speaker().is_some_and(|speaker| awaited.contains(speaker) || critics.contains(speaker))
+        })
+        .collect();
+    failures.iter().rfind(|said| said.speaker() == member).or(failures.last()).copied()
 }
 
 fn rule_finding(finding: &Finding) -> OrderFinding {
@@ -127,55 +146,28 @@ fn rule_finding(finding: &Finding) -> OrderFinding {
     }
 }
 
-fn review_findings(context: &Context<'_>) -> Vec<OrderFinding> {
-    let by_url: HashMap<&Link, &ParsedComment<'_>> =
-        context.comments.iter().map(|said| (&said.comment.url, said)).collect();
+/// Gravest first, then by file and line.
+fn review_findings(context: &Context<'_>, quotes: &Quotes<'_, '_>) -> Vec<OrderFinding> {
     let mut found: Vec<&ReviewFinding<'_>> = context.findings_to_act_on().collect();
-    found.sort_by_key(|finding| finding.severity.unwrap_or(Severity::P2));
-
-    let convert = |finding: &ReviewFinding<'_>| {
-        let bot =
-            by_url.get(&finding.comment.url).and_then(|said| said.bot.filter(|_| said.signed.is_none()));
-        let replies: Vec<&ParsedComment<'_>> = match finding.thread {
-            Some(thread) => {
-                let others = thread.comments.iter().filter(|inline| inline.comment.id != finding.comment.id);
-                others.filter_map(|inline| by_url.get(&inline.comment.url).copied()).collect()
-            }
-            None => owners_answer(context, finding).into_iter().collect(),
-        };
-        OrderFinding {
-            rule: RuleId::UnaddressedFinding,
-            url: Some(finding.url.clone()),
-            by: finding.author.map(|author| context.policy.spelled(author)),
-            severity: finding.severity,
-            contested: finding.contested_at().is_some(),
-            outlived_a_push: finding.outlived_a_push,
-            gist: finding.gist.clone(),
-            location: finding.thread.map(Location::from),
-            hunk: finding.thread.map(|thread| thread.hunk.clone()).filter(|hunk| !hunk.is_empty()),
-            thread: finding.thread.and_then(|thread| thread.id.clone()).map(|id| id.0),
-            text: readable(&finding.comment.body, bot, &finding.gist),
-            cut: false,
-            replies: replies.into_iter().map(|said| quote(context, said)).collect(),
-        }
+    found.sort_by_key(|finding| {
+        (finding.severity.unwrap_or(Severity::P2), finding.thread.map(|thread| (&thread.path, thread.line)))
+    });
+    let convert = |finding: &ReviewFinding<'_>| OrderFinding {
+        rule: RuleId::UnaddressedFinding,
+        url: Some(finding.url.clone()),
+        by: finding.author.map(|author| context.policy.spelled(author)),
+        severity: finding.severity,
+        contested: finding.contested_at().is_some(),
+        outlived_a_push: finding.outlived_a_push,
+        gist: finding.gist.clone(),
+        location: finding.thread.map(Location::from),
+        hunk: finding.thread.map(|thread| thread.hunk.clone()).filter(|hunk| !hunk.is_empty()),
+        thread: finding.thread.and_then(|thread| thread.id.clone()).map(|id| id.0),
+        text: quotes
+            .get(&finding.comment.url)
+            .map_or_else(|| finding.gist.clone(), |said| text_of(said, &finding.gist)),
+        cut: false,
+        replies: quotes.replies_to(finding).into_iter().map(|said| quotes.quote(said)).collect(),
     };
     found.into_iter().map(convert).collect()
-}
-
-fn owners_answer<'r, 'a>(
-    context: &'r Context<'a>,
-    finding: &ReviewFinding<'_>,
-) -> Option<&'r ParsedComment<'a>> {
-    let at = finding.contested_at()?;
-    let mut later = context.comments.iter().rev().take_while(|said| said.comment.at >= at);
-    later.find(|said| said.thread().is_none() && !said.is_wrapper() && context.people.is_owner(said))
-}
-
-fn quote(context: &Context<'_>, said: &ParsedComment<'_>) -> Quote {
-    Quote {
-        by: said.speaker().map(|speaker| context.policy.spelled(speaker)),
-        url: said.comment.url.clone(),
-        text: readable(&said.comment.body, said.bot.filter(|_| said.signed.is_none()), ""),
-        cut: false,
-    }
 }

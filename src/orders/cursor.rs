@@ -1,59 +1,88 @@
-//! The orders that a chain of calls has delivered, as one word that needs no file.
+//! What a chain of calls has delivered, as one word that needs no file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::str::FromStr;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::model::Fingerprint;
+use super::news::{Conflicts, Delivered, RepoKey};
+use super::order::Order;
+use crate::model::{Fingerprint, Name, Number, Report, Snapshot};
 
-const PREFIX: &str = "c1";
-/// How many to remember of those that may or may not still stand.
-const MOST_DOUBTFUL: usize = 500;
+const PREFIX: &str = "c2";
+/// Such a cursor held one hash for each order, which cannot be compared item by item.
+const FIRST_PREFIX: &str = "c1";
+/// How many orders to remember in repositories that a whole read did not include.
+const MOST_ELSEWHERE: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(into = "String")]
-pub struct Cursor {
-    /// Stands for the targets of every call in the chain.
-    scope: Fingerprint,
-    /// Oldest first.
-    delivered: Vec<Fingerprint>,
+pub struct Cursor(Memory);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Memory {
+    orders: BTreeMap<RepoKey, BTreeMap<Number, Delivered>>,
+    conflicts: Conflicts,
 }
 
 impl Cursor {
-    pub fn delivered(&self) -> HashSet<Fingerprint> {
-        self.delivered.iter().copied().collect()
+    pub fn conflicts(&mut self) -> &mut Conflicts {
+        &mut self.0.conflicts
     }
 
-    pub fn adding(&self, orders: impl IntoIterator<Item = Fingerprint>) -> Self {
-        Self { scope: self.scope, delivered: self.delivered.iter().copied().chain(orders).collect() }
+    pub fn is_new(&self, order: &Order, member: &Name) -> bool {
+        let Some(now) = &order.tracked else { return true };
+        let delivered = self.0.orders.get(&now.repo).and_then(|orders| orders.get(&order.number));
+        delivered.is_none_or(|delivered| delivered.misses_any_of(&now.contents, member))
     }
 
-    /// Forgets the orders that have gone, so that it stays short and one that comes back is new.
-    /// That is known only after a `sure` read of the same targets.
-    pub fn keeping(&self, standing: &HashSet<Fingerprint>, scope: Fingerprint, sure: bool) -> Self {
-        let is_same_scope = scope == self.scope || self.delivered.is_empty();
-        let most = if sure && is_same_scope { 0 } else { MOST_DOUBTFUL };
-        let absent = self.delivered.iter().filter(|order| !standing.contains(order)).count();
-        // A read that failed outright says nothing of any of them.
-        let mut excess = if standing.is_empty() && !sure { 0 } else { absent.saturating_sub(most) };
-        let mut delivered = self.delivered.clone();
-        delivered.retain(|order| {
-            let is_dropped = excess > 0 && !standing.contains(order);
-            excess -= usize::from(is_dropped);
-            !is_dropped
-        });
-        Self { scope: if is_same_scope { scope } else { Fingerprint::default() }, delivered }
+    pub fn adding(&self, orders: &[Order], member: &Name) -> Self {
+        let mut next = self.clone();
+        for order in orders {
+            if let Some(now) = &order.tracked {
+                next.0
+                    .orders
+                    .entry(now.repo)
+                    .or_default()
+                    .entry(order.number)
+                    .or_default()
+                    .add(&now.contents, member);
+            }
+        }
+        next
+    }
+
+    /// Forgets what this read saw to have gone, so that the cursor stays short and whatever comes back is new.
+    pub fn forget_what_has_gone(&mut self, snapshot: &Snapshot, report: &Report, standing: &[Order]) {
+        let standing: HashMap<_, _> =
+            standing.iter().map(|order| ((&order.repo, order.number), order)).collect();
+        let mut elsewhere = std::mem::take(&mut self.0.orders);
+        for repository in &snapshot.repositories {
+            let key = RepoKey::of(&repository.id);
+            let Some(mut orders) = elsewhere.remove(&key) else { continue };
+            orders.retain(|number, delivered| match standing.get(&(&repository.name, *number)) {
+                Some(order) => {
+                    order.tracked.iter().for_each(|now| delivered.keep_only(&now.contents));
+                    true
+                }
+                None => !report.coverage.knows(&repository.name, *number),
+            });
+            if !orders.is_empty() {
+                self.0.orders.insert(key, orders);
+            }
+        }
+        if !report.complete || elsewhere.values().map(BTreeMap::len).sum::<usize>() <= MOST_ELSEWHERE {
+            self.0.orders.append(&mut elsewhere);
+        }
     }
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut bytes = self.scope.to_bytes();
-        bytes.extend(self.delivered.iter().flat_map(|order| order.to_bytes()));
+        let mut bytes = postcard::to_allocvec(&self.0).map_err(|_| fmt::Error)?;
         bytes.extend(Fingerprint::of([&bytes]).to_bytes());
         write!(f, "{PREFIX}{}", URL_SAFE_NO_PAD.encode(bytes))
     }
@@ -75,13 +104,18 @@ impl FromStr for Cursor {
         if text.is_empty() {
             return Ok(Self::default());
         }
-        let bytes = URL_SAFE_NO_PAD.decode(text.strip_prefix(PREFIX).ok_or(WRONG)?).map_err(|_| WRONG)?;
+        let (prefix, rest) = text.split_at_checked(PREFIX.len()).ok_or(WRONG)?;
+        let bytes = URL_SAFE_NO_PAD.decode(rest).map_err(|_| WRONG)?;
         let (body, sum) = bytes.split_last_chunk::<{ Fingerprint::BYTES }>().ok_or(WRONG)?;
         if Fingerprint::of([body]) != Fingerprint::from_bytes(sum) {
             return Err(WRONG);
         }
-        let mut parts = body.chunks(Fingerprint::BYTES).map(Fingerprint::from_bytes);
-        Ok(Self { scope: parts.next().ok_or(WRONG)?, delivered: parts.collect() })
+        match prefix {
+            PREFIX => postcard::from_bytes(body).map(Self).map_err(|_| WRONG),
+            // Starting again repeats each order once, and loses none.
+            FIRST_PREFIX => Ok(Self::default()),
+            _ => Err(WRONG),
+        }
     }
 }
 
@@ -89,25 +123,13 @@ impl FromStr for Cursor {
 mod tests {
     use super::*;
 
-    const HERE: Fingerprint = Fingerprint(7);
-
-    fn holding(orders: &[u64]) -> Cursor {
-        Cursor { scope: HERE, delivered: orders.iter().copied().map(Fingerprint).collect() }
-    }
-
     #[test]
     fn it_reads_back_and_no_part_of_it_does() {
-        let word = holding(&[1, 2, 3]).to_string();
-        assert_eq!(word.parse(), Ok(holding(&[1, 2, 3])));
+        let orders = BTreeMap::from([(Number(7), Delivered::default()), (Number(900), Delivered::default())]);
+        let orders = BTreeMap::from([(RepoKey::of(&crate::model::NodeId("R_1".into())), orders)]);
+        let cursor = Cursor(Memory { orders, ..Memory::default() });
+        let word = cursor.to_string();
+        assert_eq!(word.parse(), Ok(cursor));
         assert!((1..word.len()).all(|length| word[..length].parse::<Cursor>().is_err()));
-    }
-
-    #[test]
-    fn it_forgets_only_what_is_known_to_have_gone() {
-        let standing = HashSet::from([Fingerprint(2)]);
-        assert_eq!(holding(&[1, 2]).keeping(&standing, HERE, true), holding(&[2]));
-        assert_eq!(holding(&[1, 2]).keeping(&standing, HERE, false), holding(&[1, 2]));
-        let elsewhere = holding(&[1, 2]).keeping(&standing, Fingerprint(8), true);
-        assert_eq!(elsewhere.keeping(&standing, Fingerprint(8), true).delivered().len(), 2);
     }
 }

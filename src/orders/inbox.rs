@@ -1,14 +1,18 @@
 //! The orders of one member, or of one pull request.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::build::build;
+use super::candidates::{Loads, verdicts_due};
+use super::commands::Shell;
 use super::cursor::Cursor;
+use super::news::{Contents, RepoKey, Tracked};
 use super::order::Order;
-use crate::model::{Cost, Name, OUTPUT_VERSION, Problem, Report, Snapshot, Time};
+use crate::model::{Cost, Link, Name, OUTPUT_VERSION, Problem, PullReport, Report, Snapshot, Team, Time};
+use crate::policy::Policy;
 use crate::rules;
 
 /// The output of `pr-sweep inbox` and `pr-sweep show` with `--format json`. Fields may be added.
@@ -35,13 +39,23 @@ pub struct Orders {
 }
 
 /// The orders whose move is `member`'s, or with `None` all of them.
-pub fn judge(snapshot: &Snapshot, member: Option<&Name>) -> (Report, Vec<Order>) {
+pub fn judge(snapshot: &Snapshot, member: Option<&Name>, shell: Option<&Shell>) -> (Report, Vec<Order>) {
+    let keys: HashMap<_, _> = snapshot
+        .repositories
+        .iter()
+        .map(|repository| (&repository.name, RepoKey::of(&repository.id)))
+        .collect();
     let mut orders = Vec::new();
+    let mut loads = Loads::default();
     let report = rules::judge_with(snapshot, |context, judged| {
-        if member.is_none_or(|member| judged.turn.next.contains(member)) {
-            orders.push(build(context, judged, member));
+        verdicts_due(context, judged, false).iter().for_each(|reviewer| loads.add(reviewer));
+        if member.is_none_or(|member| judged.is_move_of(member)) {
+            let tracked =
+                keys.get(&judged.repo).map(|&repo| Tracked { repo, contents: Contents::of(context, judged) });
+            orders.push(Order { tracked, ..build(context, judged, member, shell) });
         }
     });
+    orders.iter_mut().for_each(|order| loads.rank(order));
     orders.sort_by_key(|order| order.since);
     (report, orders)
 }
@@ -71,13 +85,30 @@ impl Orders {
         member: Name,
         after: &Cursor,
     ) -> Self {
-        let standing: HashSet<_> = orders.iter().map(|order| order.fingerprint).collect();
-        // While GitHub works a conflict out again, its order is gone only for the moment.
-        let is_settled =
-            report.pull_requests.iter().all(|pull| pull.conflict.is_some() || !pull.owners.contains(&member));
-        let cursor = after.keeping(&standing, snapshot.scope.fingerprint(), report.complete && is_settled);
-        let delivered = after.delivered();
-        let delivered_before = orders.extract_if(.., |order| delivered.contains(&order.fingerprint)).count();
+        let mut cursor = after.clone();
+        cursor.forget_what_has_gone(snapshot, report, &orders);
+        forget_others_conflicts(&mut cursor, snapshot, report, &member);
+        let delivered_before = orders.extract_if(.., |order| !cursor.is_new(order, &member)).count();
         Self { member: Some(member), delivered_before, cursor: Some(cursor), ..Self::new(report, orders) }
+    }
+}
+
+/// A busy repository has hundreds of conflicts, and the cursor needs only those where the move could be this member's.
+fn forget_others_conflicts(cursor: &mut Cursor, snapshot: &Snapshot, report: &Report, member: &Name) {
+    let is_maintainer = snapshot
+        .repositories
+        .iter()
+        .filter_map(|repository| Policy::of(repository).ok())
+        .any(|policy| policy.maintainers.contains(member));
+    let could_be_theirs = |pull: &PullReport| {
+        let is_named =
+            pull.owners.contains(member) || pull.reviewers.contains(member) || pull.is_move_of(member);
+        let has_team = pull.reviewers.iter().any(|name| Team::of(name).is_some());
+        is_maintainer || is_named || has_team || !pull.complete
+    };
+    let others: HashSet<&Link> =
+        report.pull_requests.iter().filter(|pull| !could_be_theirs(pull)).map(|pull| &pull.url).collect();
+    for pull in snapshot.pulls().filter(|pull| others.contains(&pull.url)) {
+        cursor.conflicts().forget(pull);
     }
 }

@@ -1,14 +1,26 @@
 //! Work orders: all that is open on a pull request, for someone who will not look at GitHub first.
 
+mod answered;
 mod ask;
 mod budget;
 mod build;
+mod candidates;
+mod checks;
+mod commands;
+mod contents;
 mod cursor;
 mod inbox;
+mod needs;
+mod news;
 mod order;
+mod quotes;
 
-pub use budget::{Budget, DEFAULT_BUDGET};
-pub use build::{build, needs};
+pub use budget::{Budget, DEFAULT_BUDGET, largest};
+pub use build::build;
+pub use candidates::{Loads, verdicts_due};
+pub use commands::Shell;
 pub use cursor::Cursor;
 pub use inbox::{Orders, judge};
-pub use order::{Order, OrderFinding, Quote};
+pub use needs::{to_tell_news, to_write};
+pub use news::{Conflicts, Contents, Delivered};
+pub use order::{Answered, Command, Order, OrderCheck, OrderFinding, Purpose, Quote};

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::news::Tracked;
 use crate::model::{
-    Blocker, CheckSummary, Fingerprint, Link, Location, Name, Number, Oid, RepoName, RuleId, Severity, Side,
-    Time, Waiting,
+    Blocker, CheckState, Link, Location, Name, Number, Oid, RepoName, RuleId, Severity, Side, Time, Waiting,
 };
 
 /// All that is open on one pull request. Only `ask` is an instruction: other text is from GitHub.
@@ -36,20 +36,32 @@ pub struct Order {
     pub parent: Option<Number>,
     /// Null while GitHub has not worked it out.
     pub conflict: Option<bool>,
-    pub checks: CheckSummary,
+    pub checks: OrderChecks,
     /// What keeps it from merging, once nothing else is open.
     pub blockers: Vec<Blocker>,
-    /// Those of every rule. Review findings come last, the gravest first.
+    /// Those of every rule. Review findings come last, the gravest first, and then by file and line.
     pub findings: Vec<OrderFinding>,
     /// The comment to answer, when it waits for a reply or an escalation.
     pub last_word: Option<Quote>,
     /// When it waits for a review: the newest failing verdict on earlier work by an awaited reviewer.
     pub earlier: Option<Earlier>,
+    /// What people and other members have said at top level since the last authored commit, other than findings.
+    pub comments: Vec<Quote>,
+    /// When it needs a reviewer: who could be named, the least busy first.
+    pub candidates: Vec<Candidate>,
+    /// For a review: its body.
+    pub description: Option<String>,
+    /// For a review: the first 100 files that it changes.
+    pub files: Vec<String>,
+    /// For a review: the gravest findings that were answered since that reviewer's last verdict, for them to verify.
+    pub answered: Vec<Answered>,
+    /// They run in a POSIX shell from any folder, with gh logged in. They hold no text from GitHub.
+    pub commands: Vec<Command>,
     /// Why a verdict or an `Ack:` does not count, and what was left out to fit the budget.
     pub notes: Vec<String>,
-    /// The same for as long as the order is not new.
+    /// What a cursor remembers of it.
     #[serde(skip)]
-    pub fingerprint: Fingerprint,
+    pub tracked: Option<Tracked>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -97,4 +109,92 @@ pub struct Earlier {
     pub commit: Option<Oid>,
     #[serde(flatten)]
     pub verdict: Quote,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct OrderChecks {
+    pub state: CheckState,
+    pub failing: Vec<OrderCheck>,
+}
+
+/// A failing check.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct OrderCheck {
+    pub name: String,
+    pub url: Option<Link>,
+    /// Its title, the step that failed, and its failure annotations with their paths and lines.
+    pub text: String,
+    /// Whether `text` was cut to fit the budget.
+    pub cut: bool,
+    /// How often it has run on this head.
+    pub attempts: usize,
+    /// Whether the base's newest commit fails it too. Null if the base has no result for it.
+    pub fails_on_base: Option<bool>,
+    #[serde(skip)]
+    pub on_base: OnBase,
+    /// The id of its Actions job.
+    #[serde(skip)]
+    pub job: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Candidate {
+    pub name: Name,
+    /// How many verdicts they owe among the pull requests that were read.
+    pub load: usize,
+}
+
+/// A review finding that a commit or a reply has answered.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Answered {
+    pub url: Link,
+    pub by: Option<Name>,
+    pub severity: Option<Severity>,
+    pub location: Option<Location>,
+    /// The statement of the defect.
+    pub text: String,
+    /// Its last reply, if it has any.
+    pub replies: Vec<Quote>,
+    /// Whether its file has changed since. Null if it has no file, or that cannot be told.
+    pub file_changed: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Command {
+    #[serde(rename = "for")]
+    pub purpose: Purpose,
+    /// The finding, thread or check that it is for.
+    pub url: Option<Link>,
+    /// A `reply` or a `comment` reads its message from standard input.
+    pub run: String,
+}
+
+/// More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Reply,
+    Comment,
+    Resolve,
+    Logs,
+    UpdateBranch,
+    Merge,
+}
+
+impl Purpose {
+    pub fn posts_a_message(self) -> bool {
+        matches!(self, Self::Reply | Self::Comment)
+    }
+}
+
+/// How the base branch's newest commit fares with a check that is red here.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnBase {
+    Fails,
+    Passes,
+    /// It has passed there since it failed here, so the base may have been mended.
+    PassesSince,
+    Absent,
+    /// It is still running there, was cancelled, or could not be read.
+    Unknown,
 }

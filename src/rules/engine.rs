@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{all, late_finding, needs};
+use super::{all, late_finding, needs, teams};
 use crate::analysis::Context;
 use crate::analysis::blockers::{self, Caller, Hidden};
 use crate::model::{
@@ -165,7 +165,10 @@ impl<'a> Engine<'a> {
             self.hidden.extend(blockers::find(context, Caller::Sweep).hidden);
         }
         let prefix = report.qualified.then_some(repo);
+        let (team_members, has_unknown_team) = teams::members(context, &turn);
         let judged = PullReport {
+            team_members,
+            has_unknown_team,
             complete,
             owners: context.people.owners.iter().cloned().collect(),
             reviewers: context.people.reviewers.iter().cloned().collect(),
@@ -208,6 +211,8 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
             since: pull.created_at,
             blockers: Vec::new(),
         },
+        team_members: Vec::new(),
+        has_unknown_team: false,
         branch: status.map(|status| status.branch.clone()),
         base: status.map(|status| status.base.clone()),
         parent: pull.parent(),

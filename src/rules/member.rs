@@ -6,12 +6,22 @@ use crate::text::phrase;
 
 /// `name` as the roster or GitHub spells it. If it is seen nowhere, `report` gets a problem or a note.
 pub fn look_up(name: &Name, snapshot: &Snapshot, report: &mut Report) -> Name {
+    let hidden =
+        report.pull_requests.iter().filter(|pull| pull.has_unknown_team && !pull.is_move_of(name)).count();
+    if hidden > 0 {
+        report.notes.push(format!(
+            "a team is asked to review {}, and its members could not be read, so {name} may be one; a live read with a token that has read:org shows them",
+            phrase::count(hidden, "pull request")
+        ));
+    }
     // A policy that cannot be read is a problem already.
     let policies: Vec<Policy> =
         snapshot.repositories.iter().filter_map(|repository| Policy::of(repository).ok()).collect();
     let members = policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
     let pulls = report.pull_requests.iter();
-    let mut known: Vec<&Name> = members.chain(pulls.clone().flat_map(|pull| &pull.turn.next)).collect();
+    let mut known: Vec<&Name> = members
+        .chain(pulls.clone().flat_map(|pull| pull.turn.next.iter().chain(&pull.team_members)))
+        .collect();
     let needs_a_member =
         !policies.is_empty() && policies.iter().all(|policy| policy.routing == Routing::Body);
     if !needs_a_member {

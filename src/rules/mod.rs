@@ -16,6 +16,7 @@ mod overdue;
 mod review_loop;
 mod self_review;
 mod stranger_unprompted;
+mod teams;
 mod unaddressed_finding;
 mod unassigned;
 mod unknown_name;
@@ -27,3 +28,5 @@ pub use member::look_up as look_up_member;
 pub use needs::{to_judge, to_judge_findings};
 pub use rule::Rule;
 pub use unaddressed_finding::hits as unaddressed_findings;
+
+pub use teams::needs as to_know_teams;

@@ -48,12 +48,21 @@ impl Cache {
     }
 }
 
+/// Whether it is named for a key, as [`Cache::open`] names its files, or is what a killed write left behind.
+fn is_cache_file(name: &str) -> bool {
+    let is_key = |stem: &str| {
+        stem.len() == 2 * Fingerprint::BYTES && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    name.strip_suffix(".json").is_some_and(is_key) || name.starts_with(files::DRAFT_PREFIX)
+}
+
 /// Keeps the newest files that fit. Another process may be removing the same ones, so one that has gone is no error.
 fn trim(folder: &Path) -> io::Result<()> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if let Some(metadata) = entry.metadata().ok().filter(fs::Metadata::is_file) {
+        let is_ours = entry.file_name().to_str().is_some_and(is_cache_file);
+        if let Some(metadata) = entry.metadata().ok().filter(|metadata| is_ours && metadata.is_file()) {
             found.push((metadata.modified()?, metadata.len(), entry.path()));
         }
     }

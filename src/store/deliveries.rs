@@ -72,13 +72,15 @@ fn read(path: &Path) -> Result<History, String> {
     let journal = journal_of(path);
     if !files::is_missing(&journal) {
         let damaged = |cause: String| format!("its journal, {}, is unusable: {cause}", journal.display());
-        // A crash can leave the last line unfinished.
-        for line in files::read(&journal, MAX_BYTES)
-            .map_err(damaged)?
-            .split_inclusive('\n')
-            .filter(|line| line.ends_with('\n'))
-        {
-            history.record(serde_json::from_str(line).map_err(|error| damaged(error.to_string()))?);
+        let bytes = files::read_bytes(&journal, MAX_BYTES).map_err(damaged)?;
+        let mut lines = bytes.split_inclusive(|byte| *byte == b'\n').peekable();
+        while let Some(line) = lines.next() {
+            match serde_json::from_slice(line) {
+                Ok(delivered) => history.record(delivered),
+                // A kill can tear the last line anywhere, even inside a character. That delivery is repeated.
+                Err(_) if lines.peek().is_none() && !line.ends_with(b"\n") => {}
+                Err(error) => return Err(damaged(error.to_string())),
+            }
         }
     }
     Ok(history)

@@ -10,8 +10,15 @@ use serde::Serialize;
 use crate::model::{Content, Observer, Progress, SourceFile};
 use crate::text::saved;
 
+/// How the name of a file begins while it is being written.
+pub const DRAFT_PREFIX: &str = ".pr-sweep-";
+
 /// The text of a file of at most `limit` bytes. An error is the cause and the remedy, without the path.
 pub fn read(path: &Path, limit: u64) -> Result<String, String> {
+    saved::decode(&read_bytes(path, limit)?)
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let unreadable = |error: io::Error| match error.kind() {
         ErrorKind::NotFound => "no such file; check the path".to_owned(),
         _ => format!("cannot be read ({error}); check the path and its permissions"),
@@ -27,7 +34,7 @@ pub fn read(path: &Path, limit: u64) -> Result<String, String> {
     if size.max(bytes.len() as u64) > limit {
         return Err(format!("is over the limit of {} MiB; check that it is the right file", limit >> 20));
     }
-    saved::decode(&bytes)
+    Ok(bytes)
 }
 
 /// A policy or ledger given on the command line.
@@ -68,7 +75,7 @@ pub fn write_json(path: &Path, value: &impl Serialize, limit: u64) -> Result<(),
             return Err(io::Error::other("not a regular file"));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().prefix(".pr-sweep-").tempfile_in(folder)?;
+        let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder)?;
         let mut writer = BufWriter::new(draft.as_file_mut());
         serde_json::to_writer_pretty(&mut writer, value)?;
         writer.write_all(b"\n")?;

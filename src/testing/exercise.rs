@@ -77,18 +77,19 @@ pub fn snapshot(text: &str) {
         (pull.title, pull.body) = (text.into(), format!("Owner: {text}"));
         demo
     });
-    let history = dispatch::History::default();
+    let shell = orders::Shell::default();
     dispatch::plan(
         &snapshot,
+        &mut dispatch::History::default(),
         &dispatch::Options {
             mode: None,
             moves: true,
-            history: &history,
+            shell: Some(&shell),
             reoffer_after: Default::default(),
             now: snapshot.swept_at,
         },
     );
-    let (report, all) = orders::judge(&snapshot, None);
+    let (report, all) = orders::judge(&snapshot, None, Some(&shell));
     let markdown = render::orders::render(&orders::Orders::new(&report, all));
     assert!(!markdown.replace(['\t', '\n'], " ").contains(inert::is_active) && !markdown.contains("##["));
     let report = rounds::replay(&mut snapshot);

@@ -79,7 +79,8 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
     assert!(lines.len() > 30);
     for line in lines {
         // Without a token, one that would wait stops at once.
-        let run = github.run_with(&line.replace("$cursor", ""), &[("GH_TOKEN", "wrong")]);
+        let run =
+            github.run_with(&line.replace("$cursor", "").replace("CURSOR", "''"), &[("GH_TOKEN", "wrong")]);
         assert!(!run.stderr.contains("try '--help'"), "{line}: {run}");
     }
     github.take_writes();
@@ -90,7 +91,12 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
     let link = Regex::new(r"\]\(([^)#:]*)(?:#([^)]*))?\)").unwrap();
     let readme = std::fs::read_to_string(project_file("README.md")).unwrap();
     for (path, page) in pages() {
-        assert!(path == "README.md" || readme.contains(&format!("({})", path.replace('\\', "/"))), "{path}");
+        assert!(
+            path == "README.md"
+                || path.contains("examples")
+                || readme.contains(&format!("({})", path.replace('\\', "/"))),
+            "{path}"
+        );
         for found in link.captures_iter(&page) {
             let file = if found[1].is_empty() {
                 project_file(&path)

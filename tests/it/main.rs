@@ -2,6 +2,8 @@
 
 mod support;
 
+#[cfg(unix)]
+mod agents;
 mod answers;
 mod audience;
 mod blockers;
@@ -20,6 +22,8 @@ mod layers;
 mod mcp;
 mod merging;
 mod moves;
+mod news;
+mod order_details;
 mod orders;
 mod output;
 mod project;

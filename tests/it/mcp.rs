@@ -81,3 +81,42 @@ fn calls_made_at_once_each_get_their_own_answer() {
         );
     }
 }
+
+#[test]
+fn the_list_of_tools_is_short_and_a_line_that_is_not_json_gets_a_parse_error() {
+    let github = team();
+    let mut client = Client::start(&github, "acme/app");
+    client.write("{\"jsonrpc\": oops");
+    assert_eq!(client.receive()["error"]["code"], -32700);
+    let listed = client.ask("tools/list", json!({})).to_string();
+    assert!(listed.len() < 15_000, "{} bytes", listed.len());
+    assert!(!listed.contains("\"type\":["));
+}
+
+#[test]
+fn a_budget_keeps_what_matters_most_and_counts_the_rest() {
+    let crowded = (0..60).fold(pull(70).armed(), |pull, _| pull.thread(by(BOT, "P2: it leaks")));
+    let github =
+        GitHub::serve([app((1..=69).map(pull).chain([crowded.thread(by(BOT, "P0: the key is logged"))]))]);
+    let mut client = Client::start(&github, "acme/app --budget 9000");
+    for (tool, arguments) in [("sweep", json!({})), ("board", json!({})), ("gate", json!({ "target": "70" }))]
+    {
+        let answer = client.call(tool, arguments)["structuredContent"].take();
+        let written = answer.to_string();
+        assert!(
+            written.len() <= 9000 && answer["omitted"].as_u64() > Some(0),
+            "{tool}: {} bytes",
+            written.len()
+        );
+        assert!(written.contains("the key is logged"), "{tool}");
+    }
+    let failed = client.call(
+        "inbox",
+        json!({ "member": "Reviewer2", "targets": ["acme/app", "acme/gone"], "budget": 90_000 }),
+    );
+    assert!(failed["isError"] == true && text(&failed["content"][0]["text"]).len() < 10_000);
+
+    let whole = Client::start(&github, "acme/app").call("sweep", json!({}));
+    assert_eq!(numbers(&whole["structuredContent"]).len(), 70);
+    assert!(text(&whole["content"][0]["text"])[..100].contains("`budget`"));
+}

@@ -111,7 +111,7 @@ fn a_first_order_that_is_too_big_keeps_its_gravest_findings_and_counts_the_rest(
 fn an_order_is_new_again_only_when_it_changes() {
     type Happening = fn(&mut World);
     let cases: [(&str, Happening, &[u64]); 5] = [
-        ("a remark", |world| world.edit(1, |pull| pull.comment(by("rita", "Hm.").at(1))), &[]),
+        ("a remark", |world| world.edit(1, |pull| pull.comment(by("rita", "Hm.").at(1))), &[1]),
         ("a rename", |world| world.repos[0].name = "acme/renamed".into(), &[]),
         ("another finding", |world| world.edit(1, |pull| pull.thread(by(BOT, "P1: and this").at(1))), &[1]),
         ("another head", |world| world.edit(1, |pull| pull.empty_commit(1)), &[1]),
@@ -197,7 +197,8 @@ fn the_cache_is_private_to_a_token_and_safe_to_lose() {
         "inbox Dev3 acme/app --refresh",
         "show acme/app#1",
     ];
-    assert_eq!(lines.map(reads), [2, 0, 0, 0, 2, 1]);
+    // Each delivery of a review reads its earlier threads, which are not cached.
+    assert_eq!(lines.map(reads), [3, 1, 0, 0, 2, 1]);
     assert!(!github.run_with("inbox Dev3 acme/app", &[("GH_TOKEN", "another")]).stdout.contains("leaks"));
 
     let file = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap().path();

@@ -92,7 +92,11 @@ fn a_push_that_changes_nothing_answers_nothing() {
         ("its file taken out", reviewed().rebased(100).with(dropping_its_file), ""),
         ("a fix, then a rebase", reviewed().commit(200).rebased(100), ""),
         ("a rebase, then a fix", reviewed().rebased(200).commit(100), ""),
-        ("the old head is gone", reviewed().rebased(100).with(|pull| pull.events[0].subject.clear()), ""),
+        (
+            "the old head is not named, but its file is the same",
+            reviewed().rebased(100).with(|pull| pull.events[0].subject.clear()),
+            "unaddressed-finding",
+        ),
         ("too many files to tell", many.thread(by(BOT, DEFECT).at(300)).rebased(100), ""),
         (
             "taken back before the rebase",

@@ -1,5 +1,7 @@
 //! `mcp`.
 
+use std::num::NonZeroUsize;
+
 use crate::cli::args::{SourceArgs, TargetArgs};
 use crate::cli::console::{Console, Exit};
 use crate::mcp;
@@ -7,8 +9,8 @@ use crate::model::Failure;
 
 const EXAMPLES: &str = "\
 Examples:
-  pr-sweep mcp --demo        Try it, with no token
-  pr-sweep mcp --org acme    Its tools read all of acme, unless told otherwise
+  pr-sweep mcp --demo                      Try it, with no token
+  pr-sweep mcp --org acme --budget 30000   Serve acme in answers of up to 30 kB
 
 An MCP client starts it, and speaks to it on stdin and stdout. It writes nothing to GitHub.";
 
@@ -18,10 +20,14 @@ An MCP client starts it, and speaks to it on stdin and stdout. It writes nothing
 pub struct Args {
     #[command(flatten)]
     targets: TargetArgs,
+    /// The most that a tool returns, unless a call gives its own budget
+    #[arg(long, value_name = "BYTES")]
+    budget: Option<NonZeroUsize>,
     #[command(flatten)]
     source: SourceArgs,
 }
 
 pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
-    mcp::serve(args.source.source(args.targets.targets(), console)).await.map(|()| Exit::Success)
+    let source = args.source.source(args.targets.targets(), console);
+    mcp::serve(mcp::Defaults { source, budget: args.budget }).await.map(|()| Exit::Success)
 }

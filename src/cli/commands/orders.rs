@@ -22,6 +22,7 @@ Exits 0, 1 if --wait ends with no order, or 2 if anything could not be read.";
 const SHOW_EXAMPLES: &str = "\
 Examples:
   pr-sweep show acme/app#7    All that is open on it, and what to do
+  pr-sweep show               The same for the branch that is checked out
 
 Exits 0, or 2 if anything could not be read.";
 
@@ -56,8 +57,8 @@ pub struct Inbox {
 #[derive(Debug, clap::Args)]
 #[command(after_help = SHOW_EXAMPLES)]
 pub struct Show {
-    /// OWNER/REPO#N, its URL, or N in the current repository
-    #[arg(value_name = "TARGET", required_unless_present = "event")]
+    /// OWNER/REPO#N, its URL, or N in the current repository. Without it, the checked-out branch's
+    #[arg(value_name = "TARGET")]
     address: Option<Address>,
     /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
     #[arg(long, conflicts_with = "address")]
@@ -120,12 +121,11 @@ pub async fn show(args: &Show, console: &Console) -> Result<Exit, Failure> {
 
 impl Output {
     fn budget(&self) -> Budget {
-        match self.format {
-            Format::Markdown => {
-                Budget { bytes: self.budget.get(), measure: |orders| render::orders::render(orders).len() }
-            }
-            Format::Json => Budget { bytes: self.budget.get(), measure: |orders| json::render(orders).len() },
-        }
+        let measure: fn(&Orders) -> usize = match self.format {
+            Format::Markdown => |orders| render::orders::render(orders).len(),
+            Format::Json => |orders| json::render(orders).len(),
+        };
+        Budget { bytes: self.budget.get(), bytes_of_an_error: None, measure }
     }
 
     fn print(&self, orders: &Orders, console: &Console) -> Result<Exit, Failure> {

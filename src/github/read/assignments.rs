@@ -1,10 +1,10 @@
 //! Labels, assignees and requested reviewers.
 
-use crate::github::paging::left_out;
+use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Lane, Load};
-use crate::model::{Actor, Details, Failure, Login, Name, NodeId, ProblemKind, Team};
+use crate::model::{Actor, Details, Failure, Login, Name, NodeId, ProblemKind, Readable, Team};
 
-operations!("graphql/assignments.graphql": Labels, Requests, TeamNames);
+operations!("graphql/assignments.graphql": Labels, Requests, TeamNames, TeamMembers);
 
 pub async fn labels(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<String>, Failure> {
     let data = batcher
@@ -70,4 +70,26 @@ async fn team_names(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Name>, F
         .into_iter()
         .filter_map(|request| node!(request.requested_reviewer, Reviewer::Team).ok());
     Ok(teams.map(|team| Name::new(&team.combined_slug)).collect())
+}
+
+/// Everyone in a team or in its child teams.
+pub async fn team_members(batcher: &Batcher<'_>, team: &Team) -> Result<Readable<Vec<Login>>, Failure> {
+    let Team::Named { organization, slug } = team else { return Ok(Readable::Forbidden) };
+    let fetch = async |after| {
+        let variables =
+            team_members::Variables { organization: organization.clone(), slug: slug.clone(), after };
+        let load = Load { lane: Lane::Refusable, ..Load::detail(30, 1) };
+        let data = batcher.ask::<TeamMembers>(variables, load).await?.whole()?;
+        // GitHub gives null for a team that is secret.
+        let secret = || Failure::new(ProblemKind::Forbidden, "the token cannot see the team");
+        page!(data.organization.and_then(|organization| organization.team).ok_or_else(secret)?.members)
+    };
+    let members = async { read_on(fetch(None).await?, |_| false, &fetch).await };
+    match members.await {
+        Ok(users) => Ok(Readable::Known(users.iter().map(|user| Login::new(&user.login)).collect())),
+        Err(failure) if matches!(failure.kind, ProblemKind::Forbidden | ProblemKind::NotFound) => {
+            Ok(Readable::Forbidden)
+        }
+        Err(failure) => Err(failure),
+    }
 }

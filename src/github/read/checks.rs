@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 
 use crate::github::paging::{Cursors, Next, left_out, unless_forbidden};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{ActionsRun, Check, Checks, Failure, Link, Login, NodeId, Outcome, Overall, Readable};
+use crate::model::{
+    ActionsRun, Check, Checks, EarlierFailures, Failure, Link, Login, NodeId, Outcome, Overall, Readable,
+};
 
 operations!("graphql/status.graphql": CheckList, CheckWorkflow);
 
@@ -114,8 +116,17 @@ async fn current(batcher: &Batcher<'_>, runs: Vec<Listed>) -> Result<Current, Fa
 }
 
 /// A skipped run never replaces one that ran. `runs` are oldest first.
-fn newest<'a>(runs: impl Iterator<Item = &'a Listed>) -> Option<Check> {
-    runs.max_by_key(|run| run.check.outcome != Outcome::Skipped).map(|run| run.check.clone())
+fn newest<'a>(runs: impl Iterator<Item = &'a Listed> + Clone) -> Option<Check> {
+    let last = runs.clone().max_by_key(|run| run.check.outcome != Outcome::Skipped)?;
+    let mut check = last.check.clone();
+    for run in runs.filter(|run| run.check.outcome == Outcome::Failed && !std::ptr::eq(*run, last)) {
+        if run.check.actions_run() == last.check.actions_run() {
+            check.earlier_failures.in_this_run += 1;
+        } else {
+            check.earlier_failures.in_other_runs += 1;
+        }
+    }
+    Some(check)
 }
 
 async fn workflow_of(batcher: &Batcher<'_>, job: &Listed) -> Result<Option<String>, Failure> {
@@ -157,6 +168,8 @@ fn convert(node: Node) -> Option<Listed> {
                 own: false,
                 title: run.title,
                 url: link(run.details_url),
+                id: Some(NodeId(run.id.clone())),
+                earlier_failures: EarlierFailures::default(),
             };
             Some(Listed { check, id: Some(run.id), order: run.database_id.unwrap_or(i64::MAX) })
         }
@@ -164,16 +177,14 @@ fn convert(node: Node) -> Option<Listed> {
             let check = Check {
                 name: status.context,
                 app: status.creator.map(|creator| Login::new(&creator.login)),
-                outcome: match status.state {
-                    StatusState::Success => Outcome::Passed,
-                    StatusState::Failure => Outcome::Failed,
-                    StatusState::Pending => Outcome::Running,
-                },
+                outcome: status.state.into(),
                 at: Some(status.created_at),
                 required: status.is_required,
                 own: false,
                 title: status.description,
                 url: link(status.target_url),
+                id: None,
+                earlier_failures: EarlierFailures::default(),
             };
             Some(Listed { check, id: None, order: status.created_at.timestamp() })
         }

@@ -5,14 +5,14 @@ use futures_util::future::{join, join_all, try_join};
 use super::plan::PullNeeds;
 use super::shared::Shared;
 use super::{
-    anchors, assignments, checks, conversation, events, files, permissions, related, requirements, reviews,
-    status, threads,
+    anchors, assignments, checks, conversation, events, failures, files, permissions, related, requirements,
+    reviews, status, threads,
 };
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
 use crate::model::{
-    ActionsRun, Details, Fact, Failure, FormerParent, Login, Needs, Parent, PullRequest, Readable, RepoName,
-    Requirements,
+    ActionsRun, BaseCheck, Details, Fact, Failure, FormerParent, Login, Needs, Parent, PullRequest, Readable,
+    RepoName, Requirements, Team,
 };
 
 /// Puts what was read in its place. Readers run side by side, so none may change the pull request itself.
@@ -24,7 +24,9 @@ pub struct Reader<'a> {
     /// By base branch.
     parents: Shared<String, (Parent, Vec<FormerParent>)>,
     requirements: Shared<String, Requirements>,
+    base_checks: Shared<String, Readable<Vec<BaseCheck>>>,
     collaborators: Shared<Login, Readable<bool>>,
+    teams: Shared<Team, Readable<Vec<Login>>>,
 }
 
 impl<'a> Reader<'a> {
@@ -34,7 +36,9 @@ impl<'a> Reader<'a> {
             actions_run,
             parents: Shared::default(),
             requirements: Shared::default(),
+            base_checks: Shared::default(),
             collaborators: Shared::default(),
+            teams: Shared::default(),
         }
     }
     pub async fn read(
@@ -201,6 +205,24 @@ impl<'a> Reader<'a> {
                 let found = Box::pin(self.collaborators.get(repo, login.clone(), read)).await?;
                 Box::new(move |pull| {
                     pull.status_mut().collaborators.insert(login, found);
+                })
+            }
+            Fact::BaseChecks => {
+                let read = async { unless_forbidden(failures::on_base(batcher, repo, base).await) };
+                let found = Box::pin(self.base_checks.get(repo, base.to_owned(), read)).await?;
+                Box::new(|pull| pull.status_mut().base_checks = Some(found))
+            }
+            Fact::CheckFailure(check, name) => {
+                let found = unless_forbidden(failures::of_check(batcher, &check, &name).await)?;
+                Box::new(move |pull| {
+                    pull.status_mut().check_failures.insert(check, found);
+                })
+            }
+            Fact::TeamMembers(team) => {
+                let read = assignments::team_members(batcher, &team);
+                let found = Box::pin(self.teams.get(repo, team.clone(), read)).await?;
+                Box::new(move |pull| {
+                    pull.status_mut().teams.insert(team, found);
                 })
             }
             Fact::Reactions => {

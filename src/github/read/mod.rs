@@ -7,6 +7,7 @@ mod comments;
 mod conversation;
 mod events;
 mod facts;
+mod failures;
 mod files;
 mod index;
 mod inline;
@@ -26,13 +27,13 @@ use std::collections::HashMap;
 
 use futures_channel::mpsc;
 use futures_util::StreamExt;
-use futures_util::future::join;
+use futures_util::future::{join, join_all};
 
 pub use self::lister::Fetched;
 use self::lister::{Found, Lister};
 pub use self::plan::{Plan, PullNeeds, Select};
 use super::wire::{Batcher, Client};
-use crate::model::{NodeId, Progress, PullRequest, Snapshot};
+use crate::model::{ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot};
 
 /// Reads what `plan` asks for, reusing those facts of an `earlier` snapshot that still hold.
 pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>) -> Fetched {
@@ -61,4 +62,32 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
         }
     }
     fetched
+}
+
+/// A pull request that has been read, and what more to read of it.
+pub struct Addition<'a> {
+    pub repo: &'a RepoName,
+    pub pull: &'a mut PullRequest,
+    pub needs: PullNeeds,
+}
+
+/// Adds to each pull request the facts that it still lacks.
+pub async fn fetch_more(client: &Client, actions_run: Option<&ActionsRun>, additions: Vec<Addition<'_>>) {
+    let batcher = &Batcher::new(client);
+    let reader = &facts::Reader::new(batcher, actions_run);
+    let reads = additions.into_iter().map(async |Addition { repo, pull, needs }| {
+        *pull = reader.read(repo, pull.clone(), None, &needs).await;
+    });
+    batcher.run(join_all(reads)).await;
+}
+
+/// The numbers of the open pull requests of `repo` that come from `owner`'s `branch`.
+pub async fn open_from_branch(
+    client: &Client,
+    repo: &RepoName,
+    owner: &Name,
+    branch: &str,
+) -> Result<Vec<Number>, Failure> {
+    let batcher = &Batcher::new(client);
+    batcher.run(related::open_from_branch(batcher, repo, owner, branch)).await
 }

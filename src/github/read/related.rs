@@ -2,9 +2,11 @@
 
 use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{self, Failure, FormerParent, Number, Parent, ProblemKind, Reference, RepoName, State};
+use crate::model::{
+    self, Failure, FormerParent, Name, Number, Parent, ProblemKind, Reference, RepoName, State,
+};
 
-operations!("graphql/related.graphql": BranchPulls, Dependency);
+operations!("graphql/related.graphql": BranchPulls, Dependency, OpenFromBranch);
 
 /// Whether many pull requests merge into this branch as a matter of course, so that none is stacked on it.
 pub fn is_long_lived(branch: &str, default_branch: Option<&str>) -> bool {
@@ -55,6 +57,32 @@ pub async fn parents(
         });
     }
     Ok((Parent::None, former))
+}
+
+/// The open pull requests of `repo` from `owner`'s branch of this name. Forks reuse branch names.
+pub async fn open_from_branch(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    owner: &Name,
+    branch: &str,
+) -> Result<Vec<Number>, Failure> {
+    let fetch = async |after| {
+        let variables = open_from_branch::Variables {
+            owner: repo.owner().to_string(),
+            name: repo.name().to_string(),
+            branch: branch.to_owned(),
+            after,
+        };
+        let data = batcher.ask::<OpenFromBranch>(variables, Load::detail(40, 1)).await?.whole()?;
+        page!(data.repository.ok_or_else(left_out)?.pull_requests)
+    };
+    let mut numbers = Vec::new();
+    for pull in read_on(fetch(None).await?, |_| false, fetch).await? {
+        if pull.head_repository_owner.is_some_and(|theirs| Name::new(&theirs.login) == *owner) {
+            numbers.push(Number(pull.number.try_into().map_err(|_| left_out())?));
+        }
+    }
+    Ok(numbers)
 }
 
 pub async fn dependency(

@@ -1,9 +1,12 @@
 //! Who was invited and why, and why nobody was.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::parts::label;
-use crate::dispatch::{Delivery, Dispatch, Kind};
+use crate::dispatch::{Delivery, Dispatch, Invitation, Kind};
+use crate::model::{Link, Number, RepoName};
 use crate::render::View;
 use crate::render::page::{Cell, Column, Page, Run, Tone};
 use crate::text::phrase::count;
@@ -15,47 +18,34 @@ const COLUMNS: &[Column] = &[
     Column { title: "Why", share: None },
 ];
 
+/// All that there is to say about one pull request.
+struct Entry<'a> {
+    url: &'a Link,
+    invitations: Vec<&'a Invitation>,
+    /// Why nobody is invited to review it.
+    open: Option<&'a str>,
+}
+
 impl View for Dispatch {
     fn page(&self) -> Page {
-        let cell = |runs: Vec<Run>| -> Cell { runs.into_iter().map(Into::into).collect() };
-        let (mut rows, mut lines) = (Vec::new(), Vec::new());
+        let blank = |url| Entry { url, invitations: Vec::new(), open: None };
+        let mut entries: BTreeMap<(&RepoName, Number), Entry<'_>> = BTreeMap::new();
         for sent in &self.invitations {
-            let name = label(&sent.repo, sent.number, self.qualified);
-            let why = match sent.kind {
-                // Trust has no say in whose move it is.
-                Kind::Move => sent.why.clone(),
-                _ => format!("{} in {} work; {}", sent.level, sent.task_type, sent.why),
-            };
-            let outcome = match sent.delivery {
-                Delivery::Pending => None,
-                Delivery::Delivered => Some(Run::ours("delivered", Tone::Good)),
-                Delivery::Earlier => Some(Run::ours("sent before", Tone::Faint)),
-                Delivery::Failed => Some(Run::ours("FAILED", Tone::Danger)),
-            };
-            let suffix = outcome.as_ref().map(|run| format!(" [{}]", run.text)).unwrap_or_default();
-            lines.push(format!(
-                "{name} @{}: {} {} ({why}){suffix}",
-                sent.head.short(),
-                sent.kind,
-                sent.member
-            ));
-            rows.push(vec![
-                cell(vec![Run::ours(name, Tone::Label).to(Some(&sent.url))]),
-                cell(vec![Run::theirs(sent.member.as_str(), Tone::Strong)]),
-                cell([Run::ours(sent.kind.to_string(), Tone::Plain)].into_iter().chain(outcome).collect()),
-                cell(vec![Run::theirs(why, Tone::Plain)]),
-            ]);
+            entries
+                .entry((&sent.repo, sent.number))
+                .or_insert_with(|| blank(&sent.url))
+                .invitations
+                .push(sent);
         }
         for open in &self.open {
-            let name = label(&open.repo, open.number, self.qualified);
-            lines.push(format!("{name}: open ({})", open.reason));
-            let runs = [
-                Run::ours(name, Tone::Label).to(Some(&open.url)),
-                Run::ours("nobody", Tone::Faint),
-                Run::ours("open", Tone::Warning),
-                Run::theirs(&open.reason, Tone::Plain),
-            ];
-            rows.push(runs.into_iter().map(|run| cell(vec![run])).collect());
+            entries.entry((&open.repo, open.number)).or_insert_with(|| blank(&open.url)).open =
+                Some(&open.reason);
+        }
+        let (mut rows, mut lines) = (Vec::new(), Vec::new());
+        for ((repo, number), entry) in entries {
+            let name = label(repo, number, self.qualified);
+            lines.push(entry.line(&name));
+            rows.push(entry.row(name));
         }
         let total = format!(
             "{}, and {} left open.",
@@ -73,5 +63,55 @@ impl View for Dispatch {
 
     fn data(&self) -> impl Serialize {
         self
+    }
+}
+
+impl Entry<'_> {
+    fn line(&self, name: &str) -> String {
+        let mut parts = Vec::new();
+        for sent in &self.invitations {
+            let suffix = outcome(sent).map(|run| format!(" [{}]", run.text)).unwrap_or_default();
+            parts.push(format!("{} {} ({}){suffix}", sent.kind, sent.member, why(sent)));
+        }
+        parts.extend(self.open.map(|reason| format!("open ({reason})")));
+        let head =
+            self.invitations.first().map(|sent| format!(" @{}", sent.head.short())).unwrap_or_default();
+        format!("{name}{head}: {}", parts.join("; "))
+    }
+
+    fn row(&self, name: String) -> Vec<Cell> {
+        let (mut members, mut kinds, mut reasons) = (Vec::new(), Vec::new(), Vec::new());
+        let is_alone = self.invitations.len() + self.open.iter().count() == 1;
+        for sent in &self.invitations {
+            members.push(Run::theirs(sent.member.as_str(), Tone::Strong));
+            kinds.push(Run::ours(sent.kind.to_string(), Tone::Plain));
+            kinds.extend(outcome(sent));
+            let reason = if is_alone { why(sent) } else { format!("{}: {}", sent.member, why(sent)) };
+            reasons.push(Run::theirs(reason, Tone::Plain));
+        }
+        if let Some(reason) = self.open {
+            members.push(Run::ours("nobody", Tone::Faint));
+            kinds.push(Run::ours("open", Tone::Warning));
+            reasons.push(Run::theirs(reason, Tone::Plain));
+        }
+        let columns = [vec![Run::ours(name, Tone::Label).to(Some(self.url))], members, kinds, reasons];
+        columns.into_iter().map(|runs| runs.into_iter().map(Into::into).collect()).collect()
+    }
+}
+
+fn why(sent: &Invitation) -> String {
+    match sent.kind {
+        // Trust has no say in whose move it is.
+        Kind::Move => sent.why.clone(),
+        _ => format!("{} in {} work; {}", sent.level, sent.task_type, sent.why),
+    }
+}
+
+fn outcome(sent: &Invitation) -> Option<Run> {
+    match sent.delivery {
+        Delivery::Pending => None,
+        Delivery::Delivered => Some(Run::ours("delivered", Tone::Good)),
+        Delivery::Earlier => Some(Run::ours("sent before", Tone::Faint)),
+        Delivery::Failed => Some(Run::ours("FAILED", Tone::Danger)),
     }
 }

@@ -148,6 +148,12 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
                 list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
             }
             "viewer" => record("User", json!({ "login": VIEWER })),
+            "organization" => holding("Organization", "team", move |args| {
+                let mut teams = world.repos.iter().flat_map(|repo| &repo.teams);
+                maybe(teams.find(|(slug, _)| args["slug"] == *slug), |(_, members)| {
+                    holding("Team", "members", move |args| listed(members, args, |login| actor(login)))
+                })
+            }),
             "repositoryOwner" => owner(world, text("login")),
             "repository" => {
                 let name = format!("{}/{}", text("owner"), text("name"));
@@ -243,6 +249,10 @@ fn branch<'a>(world: &'a World, repo: &'a Repo, name: &str) -> Resolved<'a> {
         _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
         "refUpdateRule" => maybe(rules, Rules::protection),
         "rules" => maybe(rules, |rules| rules.ruleset(args)),
+        "target" if tip.is_none() && !repo.base_checks.is_empty() => {
+            let at = At { world, repo, pull: &repo.pulls[0] };
+            holding("Commit", "statusCheckRollup", move |_| at.rollup(&repo.base_checks))
+        }
         "target" => maybe(tip, |at| at.commit(at.pull.commits.last().unwrap())),
         _ => unmodelled("Ref", field),
     })

@@ -1,7 +1,6 @@
 //! Just enough HTTP, written by hand because the tests must also break it.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
 
 pub struct Request {
     pub method: String,
@@ -12,7 +11,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn read(stream: &mut TcpStream) -> Option<Self> {
+    pub fn read(stream: &mut impl Read) -> Option<Self> {
         let (mut bytes, mut chunk) = (Vec::new(), [0; 16_384]);
         loop {
             let count = stream.read(&mut chunk).ok().filter(|count| *count > 0)?;
@@ -57,7 +56,7 @@ impl Response {
         self
     }
 
-    pub fn write(self, stream: &mut TcpStream) {
+    pub fn write(self, stream: &mut impl Write) {
         let length = self.body.len();
         let Self { status, headers, body } =
             self.header("content-length", length).header("connection", "close");

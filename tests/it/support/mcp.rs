@@ -24,7 +24,7 @@ impl Client {
         client
     }
 
-    fn write(&mut self, message: Value) {
+    pub fn write(&mut self, message: impl std::fmt::Display) {
         writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 

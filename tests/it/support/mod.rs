@@ -2,6 +2,8 @@
 
 pub mod changes;
 pub mod gating;
+#[cfg(unix)]
+pub mod gh;
 mod graph;
 mod http;
 pub mod mcp;

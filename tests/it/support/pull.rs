@@ -52,6 +52,12 @@ pub struct Check {
     pub required: bool,
     pub is_status: bool,
     pub title: Option<&'static str>,
+    /// The step that failed.
+    pub step: Option<&'static str>,
+    /// Each is a level, a path, a line and a message.
+    pub annotations: Vec<(&'static str, &'static str, u32, &'static str)>,
+    /// How often it was run again within its workflow run.
+    pub reruns: u32,
 }
 
 pub fn check(name: &str, state: &'static str) -> Check {

@@ -59,6 +59,9 @@ impl<'a> At<'a> {
             "reviewDecision" => leaf(self.repo.rules.review_decision(pull)),
             "changedFiles" => leaf(pull.paths().count()),
             "baseRefName" => leaf(if pull.base.is_empty() { "main" } else { pull.base }),
+            "headRepositoryOwner" => {
+                actor(if pull.fork { &pull.author } else { self.repo.name.split('/').next().unwrap() })
+            }
             "isCrossRepository" => leaf(pull.fork),
             "authorAssociation" => leaf("CONTRIBUTOR"),
             "mergeable" => leaf(
@@ -148,7 +151,7 @@ impl<'a> At<'a> {
         self.pull.commits.last().map_or(&[], |head| &head.checks)
     }
 
-    fn rollup(self, checks: &'a [Check]) -> Resolved<'a> {
+    pub fn rollup(self, checks: &'a [Check]) -> Resolved<'a> {
         object("StatusCheckRollup", move |field, args| match field {
             "state" => leaf(overall_state(checks)),
             "contexts" => listed(checks, args, move |check| self.check(check)),
@@ -159,7 +162,7 @@ impl<'a> At<'a> {
     pub fn check(self, check: &'a Check) -> Resolved<'a> {
         let running = check.state == "IN_PROGRESS";
         let kind = if check.is_status { "StatusContext" } else { "CheckRun" };
-        object(kind, move |field, _| match field {
+        object(kind, move |field, args| match field {
             _ if self.world.forbidden.contains(&kind) => Err(FORBIDDEN.into()),
             "id" => self.id(
                 "check",
@@ -177,11 +180,27 @@ impl<'a> At<'a> {
             "createdAt" | "startedAt" => leaf(check.at),
             "completedAt" => leaf((!running).then_some(check.at)),
             "isRequired" => leaf(check.required),
+            "summary" => leaf(None::<&str>),
+            "steps" => listed(check.step, args, |name| {
+                record("CheckStep", json!({ "name": name, "conclusion": check.state }))
+            }),
+            "annotations" => listed(&check.annotations, args, |(level, path, line, message)| {
+                object("CheckAnnotation", move |field, _| match field {
+                    "annotationLevel" => leaf(level),
+                    "path" => leaf(path),
+                    "message" => leaf(message),
+                    "location" => holding("CheckAnnotationSpan", "start", move |_| {
+                        record("CheckAnnotationPosition", json!({ "line": line }))
+                    }),
+                    _ => unmodelled("CheckAnnotation", field),
+                })
+            }),
             "creator" => actor(&format!("{}[bot]", check.app)),
             "checkSuite" => object("CheckSuite", move |field, _| match field {
                 _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
                 "app" if check.is_private => Err(FORBIDDEN.into()),
                 "app" => record("App", json!({ "slug": check.app })),
+                "checkRuns" => record("CheckRunConnection", json!({ "totalCount": check.reruns + 1 })),
                 "workflowRun" => holding("WorkflowRun", "workflow", |_| {
                     record("Workflow", json!({ "id": check.workflow }))
                 }),
@@ -219,6 +238,9 @@ impl<'a> At<'a> {
         object("Commit", move |field, args| match field {
             _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
             "oid" => leaf(&commit.oid),
+            "statusCheckRollup" => {
+                maybe(Some(&commit.checks).filter(|checks| !checks.is_empty()), |checks| self.rollup(checks))
+            }
             "committedDate" => leaf(commit.at),
             "tree" => record("Tree", json!({ "oid": hash((&commit.files, &commit.base)) })),
             "parents" => {

@@ -47,6 +47,10 @@ pub struct Repo {
     pub roles: Vec<(&'static str, &'static str)>,
     /// Beside those that are in use.
     pub labels: Vec<&'static str>,
+    /// The checks of the newest commit of main.
+    pub base_checks: Vec<super::Check>,
+    /// Each team of its owner, by slug, with its members.
+    pub teams: Vec<(&'static str, Vec<&'static str>)>,
 }
 
 pub fn policy(sweep: Value) -> Value {
@@ -70,6 +74,8 @@ pub fn repo(name: &str, pulls: impl IntoIterator<Item = Pull>) -> Repo {
         protected: Vec::new(),
         rules: Rules::default(),
         roles: Vec::new(),
+        base_checks: Vec::new(),
+        teams: Vec::new(),
         labels: vec!["auto-merge"],
     }
     .file(POLICY, policy(json!({})))

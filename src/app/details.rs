@@ -1,0 +1,57 @@
+//! The second read for work orders, which adds failure texts, files and earlier threads to those that will be delivered.
+
+use std::collections::HashMap;
+
+use super::environment;
+use super::source::{Loaded, Origin, Source};
+use crate::github::{self, Addition};
+use crate::model::{Name, Needs, Number, RepoName};
+use crate::orders::{self, Shell};
+use crate::policy::Policy;
+
+/// The pull requests whose orders are wanted, each with the members who will get one.
+pub type Chosen = HashMap<(RepoName, Number), Vec<Name>>;
+
+/// Returns whether there was anything to read.
+pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
+    let Some(client) = &loaded.client else { return false };
+    let mut additions = Vec::new();
+    for repository in &mut loaded.snapshot.repositories {
+        // A broken policy is reported when it is judged, and gives no orders.
+        let Ok(policy) = Policy::of(repository).map(std::rc::Rc::new) else { continue };
+        for pull in repository.pull_requests.iter_mut().filter(|pull| pull.details.failures.is_empty()) {
+            let Some(members) = chosen.get(&(repository.name.clone(), pull.number)).cloned() else {
+                continue;
+            };
+            let policy = policy.clone();
+            let needs: github::PullNeeds = Box::new(move |pull| {
+                let mut needs: Needs =
+                    members.iter().flat_map(|member| orders::to_write(&policy, pull, Some(member))).collect();
+                // The first read has asked twice already, and another answer would change the order in hand.
+                needs.remove(&crate::model::Fact::Conflict);
+                needs
+            });
+            if !pull.lacks(&needs(pull)).is_empty() {
+                additions.push(Addition { repo: &repository.name, pull, needs });
+            }
+        }
+    }
+    let has_any = !additions.is_empty();
+    github::fetch_more(client, environment::actions_run().as_ref(), additions).await;
+    has_any
+}
+
+/// What the commands of an order need. The demo's orders have none, since its repository does not exist.
+pub fn shell(source: &Source) -> Option<Shell> {
+    if source.origin == Origin::Demo {
+        return None;
+    }
+    let mut gate_flags = Vec::new();
+    if let Some(address) = &source.connection.api_url {
+        gate_flags.extend(["--api-url".into(), address.clone()]);
+    }
+    if let Some(path) = source.policy.as_ref().and_then(|file| file.absolute_path()) {
+        gate_flags.extend(["--policy".into(), path.display().to_string()]);
+    }
+    Some(Shell { gate_flags })
+}

@@ -1,0 +1,90 @@
+//! The items of an order, each of which is news when it first appears.
+
+use super::checks;
+use super::news::{Audience, Contents, Mark, turn_mark};
+use super::order::OnBase;
+use super::quotes::{Quotes, text_of};
+use crate::analysis::{Context, ParsedComment};
+use crate::model::{EventKind, PullReport, RuleId};
+
+impl Contents {
+    pub fn of(context: &Context<'_>, judged: &PullReport) -> Self {
+        let mut contents = Self {
+            turn: turn_mark(judged.turn.task.waiting()),
+            items: Vec::new(),
+            undecided: Vec::new(),
+            is_whole: judged.complete,
+        };
+        contents.add(&["head", &judged.head.to_string()]);
+        if judged.conflict == Some(true) {
+            contents.add(&["conflict"]);
+        }
+        for blocker in &judged.turn.blockers {
+            // A cause can hold a count, which falls as the work gets done. An address ends in an id.
+            let about = blocker.url.as_ref().filter(|_| blocker.kind.is_about_its_address());
+            let id = about.and_then(|url| url.as_str().rsplit('/').next()).unwrap_or_default();
+            contents.add(&["blocker", &blocker.kind.to_string(), id]);
+        }
+        for finding in judged.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding) {
+            contents.add(&[
+                "rule",
+                &finding.rule.to_string(),
+                finding.subject.as_deref().unwrap_or_default(),
+            ]);
+        }
+        contents.add_words(context);
+        contents.add_checks(context);
+        contents.add_requests(context);
+        contents
+    }
+
+    fn add(&mut self, parts: &[&str]) {
+        self.items.push((Mark::of(parts), Audience::Everyone));
+    }
+
+    fn add_comment(&mut self, said: &ParsedComment<'_>, version: &str) {
+        let audience = said.speaker().cloned().map_or(Audience::Everyone, Audience::AllBut);
+        self.items.push((Mark::of(&["comment", &said.comment.id.0, version]), audience));
+    }
+
+    fn add_words(&mut self, context: &Context<'_>) {
+        let quotes = Quotes::new(context);
+        let mut comments = quotes.since_the_last_commit(None);
+        for finding in context.findings_to_act_on() {
+            for said in finding.urls.iter().filter_map(|url| quotes.get(url)) {
+                // Its readable text, so that a change to a hidden comment or a footer is no news.
+                self.add_comment(said, &format!("{:?} {}", said.assessment.severity, text_of(said, "")));
+            }
+            comments
+                .extend(quotes.replies_to(finding).into_iter().filter(|said| said.is_by_person_or_member()));
+            comments.extend(quotes.get(&finding.comment.url));
+        }
+        comments.extend(context.last_word().filter(|said| !said.mentions.is_empty()));
+        for said in comments {
+            self.add_comment(said, "");
+        }
+    }
+
+    fn add_checks(&mut self, context: &Context<'_>) {
+        for check in checks::failing(context) {
+            let at = check.at.map(|at| at.timestamp().to_string()).unwrap_or_default();
+            self.add(&["failure", &check.name, &at]);
+            let mark = |fails: Option<bool>| Mark::of(&["on base", &check.name, &format!("{fails:?}")]);
+            match OnBase::of(check, context.pull.status.as_ref()) {
+                OnBase::Unknown => self.undecided.extend([Some(true), Some(false), None].map(mark)),
+                known => self.items.push((mark(known.fails()), Audience::Everyone)),
+            }
+        }
+    }
+
+    /// Being asked again is news, even on the same head.
+    fn add_requests(&mut self, context: &Context<'_>) {
+        let Some(conversation) = context.conversation else { return };
+        for event in conversation.events().filter(|event| event.at > conversation.authored_at()) {
+            if let EventKind::ReviewRequested { reviewer: Some(login) } = &event.kind {
+                let mark = Mark::of(&["request", &event.at.timestamp().to_string()]);
+                self.items.push((mark, Audience::Only(login.name().clone())));
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Comments as an order quotes them.
+
+use std::collections::HashMap;
+
+use super::order::Quote;
+use crate::analysis::{Context, ParsedComment, ReviewFinding};
+use crate::model::{Link, Name};
+use crate::text::review::readable;
+
+/// The comments of one pull request, by their addresses.
+pub struct Quotes<'r, 'a> {
+    context: &'r Context<'a>,
+    by_url: HashMap<&'a Link, &'r ParsedComment<'a>>,
+}
+
+impl<'r, 'a> Quotes<'r, 'a> {
+    pub fn new(context: &'r Context<'a>) -> Self {
+        Self { context, by_url: context.comments.iter().map(|said| (&said.comment.url, said)).collect() }
+    }
+
+    pub fn get(&self, url: &Link) -> Option<&'r ParsedComment<'a>> {
+        self.by_url.get(url).copied()
+    }
+
+    pub fn quote(&self, said: &ParsedComment<'_>) -> Quote {
+        Quote {
+            by: said.speaker().map(|speaker| self.context.policy.spelled(speaker)),
+            url: said.comment.url.clone(),
+            text: text_of(said, ""),
+            cut: false,
+        }
+    }
+
+    /// The other comments of its thread, or an owner's answer at top level. Oldest first.
+    pub fn replies_to(&self, finding: &ReviewFinding<'_>) -> Vec<&'r ParsedComment<'a>> {
+        let Some(thread) = finding.thread else { return self.owners_answer(finding).into_iter().collect() };
+        let others = thread.comments.iter().filter(|inline| inline.comment.id != finding.comment.id);
+        others.filter_map(|inline| self.get(&inline.comment.url)).collect()
+    }
+
+    fn owners_answer(&self, finding: &ReviewFinding<'_>) -> Option<&'r ParsedComment<'a>> {
+        let at = finding.contested_at()?;
+        let mut later = self.context.comments.iter().rev().take_while(|said| said.comment.at >= at);
+        later.find(|said| said.thread().is_none() && !said.is_wrapper() && self.context.people.is_owner(said))
+    }
+
+    /// What people and other members have said at top level since the last authored commit, other than findings.
+    pub fn since_the_last_commit(&self, member: Option<&Name>) -> Vec<&'r ParsedComment<'a>> {
+        let context = self.context;
+        let Some(conversation) = context.conversation else { return Vec::new() };
+        let findings: Vec<&Link> = context.findings_to_act_on().map(|finding| &finding.comment.url).collect();
+        let is_wanted = |said: &&ParsedComment<'a>| {
+            said.thread().is_none()
+                && said.comment.at > conversation.authored_at()
+                && said.is_by_person_or_member()
+                && !said.comment.body.trim().is_empty()
+                && member.is_none_or(|member| said.speaker() != Some(member))
+                && !findings.contains(&&said.comment.url)
+        };
+        context.comments.iter().filter(is_wanted).collect()
+    }
+}
+
+/// The whole comment, less what a reader does not need. `gist` is kept whatever else goes.
+pub fn text_of(said: &ParsedComment<'_>, gist: &str) -> String {
+    readable(&said.comment.body, said.bot.filter(|_| said.signed.is_none()), gist)
+}

@@ -1,0 +1,29 @@
+//! A request to a team is a request to each of its members.
+
+use super::all;
+use crate::analysis::Context;
+use crate::model::{Fact, Move, Name, Needs, PullRequest, Team};
+use crate::policy::Policy;
+
+/// What to read to tell whose queue a pull request is in.
+pub fn needs(policy: &Policy, pull: &PullRequest) -> Needs {
+    if pull.details.pending.iter().all(|actor| Team::of(actor.login.name()).is_none()) {
+        return Needs::new();
+    }
+    let context = Context::new(pull, policy, None, pull.details.read_at);
+    let (_, turn) = all::run(&context, false);
+    turn.next.iter().filter_map(Team::of).map(Fact::TeamMembers).collect()
+}
+
+/// The members of the teams whose move it is, less the owners, and whether any team's members are unknown.
+pub fn members(context: &Context<'_>, turn: &Move) -> (Vec<Name>, bool) {
+    let (mut members, mut is_any_unknown) = (Vec::new(), false);
+    for team in turn.next.iter().filter_map(Team::of) {
+        match context.pull.status.as_ref().and_then(|status| status.teams.get(&team)?.known()) {
+            Some(logins) => members.extend(logins.iter().map(|login| login.name().clone())),
+            None => is_any_unknown = true,
+        }
+    }
+    members.retain(|member| !context.people.owners.contains(member));
+    (members, is_any_unknown)
+}

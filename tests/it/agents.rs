@@ -1,0 +1,114 @@
+//! A team works with nothing but its orders, their commands and the shipped examples.
+//!
+//! The tests that run the real gh are ignored by a plain `cargo test`, which needs no other program. `.ci/run` runs them.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const AWKWARD: &str = "It's \"closed\" by $(touch pwned) and `true`.\n\n100% sure \\n 好";
+
+/// The pull request's order in `member`'s inbox, which must be for this move.
+fn order(github: &GitHub, member: &str, number: u32, waiting: &str) -> Value {
+    let inbox = github.json(&format!("inbox {member} acme/app --refresh"));
+    let found = items(&inbox["orders"]).iter().find(|order| order["number"] == number);
+    assert_eq!(found.map(|order| text(&order["waiting"])), Some(waiting), "{member} on {number}: {inbox:#}");
+    found.unwrap().clone()
+}
+
+/// Runs an order's command a minute after the last, and returns what it printed.
+fn obey(github: &GitHub, login: &str, order: &Value, purpose: &str, message: &str) -> String {
+    github.world(|world| world.now += chrono::TimeDelta::minutes(1));
+    let command = items(&order["commands"]).iter().find(|command| command["for"] == purpose).unwrap();
+    let run = github.shell(login, text(&command["run"]), message);
+    assert_eq!(run.code, 0, "{}\n{run}", command["run"]);
+    run.stdout
+}
+
+fn pass(github: &GitHub, order: &Value) {
+    let line = text(&order["ask"]).split('`').find(|part| part.starts_with("Verdict: PASS")).unwrap();
+    obey(github, TEAM, order, "comment", line);
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn five_rounds_take_a_red_check_a_dispute_a_conflict_and_a_call_for_help_to_their_merges() {
+    let red = pull(1).check(check("unit", "FAILURE"));
+    let disputed =
+        pull(2).body("Owner: Dev2\nReviewer: Reviewer2").thread(by("rita", "P1: it leaks")).conflicting();
+    let base_checks = vec![Check { at: ago(70), ..check("unit", "SUCCESS") }];
+    let github = GitHub::serve([Repo {
+        base_checks,
+        ..app([red, disputed]).settings(serde_json::json!({ "quiet_period": "0s" }))
+    }]);
+    github.world(|world| world.now = ago(40));
+
+    // Dev3 reads the log and calls for help. Dev2 resolves the conflict, and disputes the finding.
+    let mend = order(&github, "Dev3", 1, "checks");
+    assert!(obey(&github, TEAM, &mend, "logs", "").contains(gh::LOG));
+    obey(&github, TEAM, &mend, "comment", "@Chief this test needs a secret that I cannot set.");
+    let answer = order(&github, "Dev2", 2, "conflict");
+    github.world(|world| world.edit(2, |pull| pull.base_merge(37).with(|pull| pull.conflict = Some(false))));
+    obey(&github, TEAM, &answer, "reply", AWKWARD);
+
+    // The driver answers, and the finding's author gives way.
+    obey(&github, TEAM, &order(&github, "Chief", 1, "escalation"), "comment", "The base has the secret now.");
+    let weigh = order(&github, "rita", 2, "reply");
+    assert_eq!(
+        github.world(|world| world.pull(2).threads[0].comments[1].body.clone()),
+        format!("Written-by: Dev2\n\n{AWKWARD}")
+    );
+    obey(&github, "rita", &weigh, "resolve", "");
+
+    // The answer reaches Dev3, who updates the branch.
+    let mend = order(&github, "Dev3", 1, "checks");
+    assert!(text(&mend["comments"][0]["text"]).contains("has the secret now"));
+    obey(&github, TEAM, &mend, "update-branch", "");
+
+    for number in [1, 2] {
+        pass(&github, &order(&github, "Reviewer2", number, "review"));
+    }
+    for (owner, number) in [("Dev3", 1), ("Dev2", 2)] {
+        github.world(|world| world.pull(number).mergeable = true);
+        obey(&github, TEAM, &order(&github, owner, number, "merge"), "merge", "");
+        assert_eq!(github.world(|world| world.pull(number).state), "MERGED");
+    }
+}
+
+#[test]
+#[ignore = "needs gh"]
+fn the_skills_loop_reads_replies_and_waits() {
+    let github = GitHub::serve([app([pull(1).thread(by("rita", "P1: it leaks"))])]);
+    let skill = std::fs::read_to_string(project_file("docs/examples/skill/SKILL.md")).unwrap();
+    let blocks = |text: &str| -> Vec<String> {
+        text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+    };
+    let [read, reply, wait] = &blocks(&skill)[..] else { panic!("the skill has three commands") };
+    let run = |line: &str| {
+        github.shell(TEAM, &format!("export GH_REPO=acme/app\n{}", line.replace("NAME", "Dev3")), "")
+    };
+
+    let inbox = run(read).stdout;
+    assert_eq!(run(&reply.replace("COMMAND", blocks(&inbox)[0].trim())).code, 0);
+    assert_eq!(github.world(|world| world.pull(1).threads[0].comments.len()), 2);
+    let cursor = inbox.rsplit("--after ").next().unwrap().trim_end().trim_end_matches('`');
+    assert_eq!(run(&wait.replace("CURSOR", cursor).replace("9m", "0s")).code, 1);
+}
+
+#[test]
+fn the_stop_hook_blocks_once_while_a_move_is_the_agents() {
+    let github = GitHub::serve([app([pull(1).thread(by(BOT, "P1: it leaks"))])]);
+    let stop = |arguments: &str, event: &str| {
+        github.shell(
+            TEAM,
+            &format!("sh '{}' {arguments}", project_file("docs/examples/stop-hook.sh").display()),
+            event,
+        )
+    };
+    let (first, again) = (r#"{"stop_hook_active":false}"#, "{\n  \"stop_hook_active\" : true\n}");
+    let blocked = stop("Dev3 acme/app", first);
+    assert!(blocked.code == 2 && blocked.stderr.contains("it leaks"), "{blocked}");
+    assert_eq!(stop("Dev3 acme/app", again).code, 0);
+    assert_eq!(stop("Dev2 acme/app", first).code, 0);
+    assert_eq!([first, again].map(|event| stop("Dev3 acme/gone", event).code), [2, 0]);
+}
