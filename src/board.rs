@@ -82,7 +82,7 @@ pub struct Judged {
 
 pub fn judge(snapshot: &Snapshot, options: &Options) -> Judged {
     let mut traits = HashMap::new();
-    let report = rules::judge_with(snapshot, |context, judged| {
+    let mut report = rules::judge_with(snapshot, |context, judged| {
         let idle = last_touched(context).and_then(|at| (context.now - at).to_std().ok());
         let found = Traits {
             is_dormant: judged.complete && idle > Some(options.active),
@@ -90,6 +90,7 @@ pub fn judge(snapshot: &Snapshot, options: &Options) -> Judged {
         };
         traits.insert((judged.repo.clone(), judged.number), found);
     });
+    rules::overlaps::add(snapshot, &mut report);
     Judged { report, traits }
 }
 

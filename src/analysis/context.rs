@@ -5,16 +5,18 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::checks;
+use super::collisions::OpenFixes;
 use super::comments::{self, ParsedComment, Place};
 use super::people::People;
 use super::review_findings::{self, ReviewFinding, ReviewFindings};
 use super::verdicts::{self, Verdicts, Work};
 use crate::model::{
-    CheckSummary, Conversation, EventKind, Name, Oid, PullRequest, ReviewState, RuleId, Time, Verdict,
+    CheckSummary, Conversation, EventKind, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Time, Verdict,
 };
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
+use crate::text::references;
 use crate::trust::{self, Trust};
 
 /// Which moment of a pull request's life is judged.
@@ -34,6 +36,10 @@ pub struct Context<'a> {
     pub trust: Option<Trust<'a>>,
     pub body: Document,
     pub header: Header,
+    /// `None` if its body fixes no issue.
+    pub fix: Option<Fix>,
+    /// The older open pull requests that fix one of its issues.
+    pub older_fixes: Vec<Fix>,
     pub people: People<'a>,
     /// The member that the `Written-by:` line names.
     pub writer: Option<Name>,
@@ -76,6 +82,13 @@ impl<'a> Context<'a> {
             policy,
             trust,
             people: People::new(pull, policy, &header),
+            fix: references::as_fix(pull, &body),
+            older_fixes: pull
+                .status
+                .iter()
+                .flat_map(|status| status.open_fixes.iter().flatten())
+                .cloned()
+                .collect(),
             body,
             header,
             writer,
@@ -104,6 +117,12 @@ impl<'a> Context<'a> {
             );
         }
         context
+    }
+
+    /// Lets it see the other pull requests that were read of its repository.
+    pub fn among(mut self, others: &OpenFixes) -> Self {
+        self.older_fixes.extend(self.fix.iter().flat_map(|own| others.older_than(own)));
+        self
     }
 
     /// Why a verdict or an `Ack:` that someone meant does not count.

@@ -4,6 +4,7 @@
 
 pub mod blockers;
 pub mod checks;
+pub mod collisions;
 mod comments;
 mod context;
 mod holds;

@@ -19,6 +19,7 @@ pub async fn run(source: &Source, request: &Request) -> Board {
     let needs = by_policy(move |policy, pull| {
         let mut needs = rules::to_judge(policy, pull);
         needs.extend(needs_labels.then_some(Fact::Labels));
+        needs.insert(Fact::Files);
         if needs_teams {
             needs.extend(rules::to_know_teams(policy, pull));
         }

@@ -71,7 +71,11 @@ async fn poll(
 ) -> (Orders, Option<PointsLeft>) {
     let named = request.member.name(None).cloned();
     let needs = by_policy(move |policy, pull| {
-        &orders::to_tell_news(policy, pull, named.as_ref()) | &rules::to_know_teams(policy, pull)
+        let mut needs =
+            &orders::to_tell_news(policy, pull, named.as_ref()) | &rules::to_know_teams(policy, pull);
+        // Overlaps need every pull request's files, which the cache then keeps until its head moves.
+        needs.insert(crate::model::Fact::Files);
+        needs
     });
     let wanted = Wanted {
         reuse: Reuse::Cache { refresh },
@@ -95,7 +99,9 @@ async fn poll(
 
 fn judge(source: &Source, request: &Request, loaded: &Loaded, after: &Cursor) -> Orders {
     let name = request.member.name(loaded.viewer.as_deref()).cloned().unwrap_or_else(Member::nobody);
-    let (mut report, orders) = orders::judge(&loaded.snapshot, Some(&name), details::shell(source).as_ref());
+    let (mut report, mut orders) =
+        orders::judge(&loaded.snapshot, Some(&name), details::shell(source).as_ref());
+    orders::add_overlaps(&loaded.snapshot, &mut report, &mut orders);
     loaded.account_in(&mut report);
     let member = request.member.resolve(loaded, &mut report);
     Orders::inbox(&loaded.snapshot, &report, orders, member, after)

@@ -15,6 +15,8 @@ pub struct Request {
     /// Keep only the pull requests whose move is this member's.
     pub member: Option<Member>,
     pub skip_drafts: bool,
+    /// Read every pull request's files, to say which change the same ones.
+    pub overlaps: bool,
     /// Audit this many merged pull requests of each repository.
     pub merged: Option<u32>,
     /// In an audit, also report the findings that came after each merge.
@@ -36,6 +38,9 @@ pub struct Outcome {
 pub async fn run(source: &Source, request: &Request) -> Outcome {
     let (mut report, loaded) = judge(source, request).await;
     loaded.account_in(&mut report);
+    if request.overlaps {
+        rules::overlaps::add(&loaded.snapshot, &mut report);
+    }
     let member = request.member.as_ref().map(|member| member.resolve(&loaded, &mut report));
     if let Some(member) = &member {
         report.pull_requests.retain(|pull| pull.is_move_of(member));
@@ -47,9 +52,10 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     let observer = &source.connection.observer;
     let mut files = RoundFiles::open(request.since.as_deref(), request.save.as_deref(), observer).await;
     let earlier = files.earlier.take();
-    let needs_teams = request.member.is_some();
+    let (needs_teams, needs_files) = (request.member.is_some(), request.overlaps);
     let needs = by_policy(move |policy, pull| {
         let mut needs = rules::to_judge(policy, pull);
+        needs.extend(needs_files.then_some(crate::model::Fact::Files));
         if needs_teams {
             needs.extend(rules::to_know_teams(policy, pull));
         }

@@ -8,6 +8,7 @@ use super::obstacle;
 use super::run::Run;
 use super::{needs, notes};
 use crate::analysis::blockers::{self, Blockers, Caller};
+use crate::analysis::collisions::OpenFixes;
 use crate::analysis::{self, Context, Holds};
 use crate::model::{
     BlockerKind, CheckState, Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot,
@@ -40,7 +41,8 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &R
     decision.was_armed = pull.armed;
     match run.options.policy(repository) {
         Ok(policy) => {
-            weigh(&Context::audit(pull, &policy, now), run, &mut decision);
+            let others = OpenFixes::of(repository);
+            weigh(&Context::audit(pull, &policy, now).among(&others), run, &mut decision);
             for gap in pull.gaps(&needs::required(&policy, pull, &run.options)) {
                 decision.fail(gap);
             }

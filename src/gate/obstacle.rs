@@ -98,7 +98,7 @@ fn blocked(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Option<Obst
     let would_merge_directly = run.options.merge_if_ready && run.could_merge_now(context.pull);
     let found = blockers.found.iter().find(|found| match found.blocker.kind {
         Base => true,
-        Depends | Changed | Remark | Paths | Workflows => run.options.enforces_blockers(),
+        Depends | Changed | Remark | Paths | Duplicate | Workflows => run.options.enforces_blockers(),
         // GitHub holds an armed pull request for these. A token that may bypass the rules is not held.
         Threads | Approvals | Behind => would_merge_directly,
         Queue | Check | Stuck => false,

@@ -17,6 +17,7 @@ pub enum BlockerKind {
     Changed,
     Remark,
     Paths,
+    Duplicate,
     Workflows,
     Queue,
     Check,

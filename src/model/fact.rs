@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 
-use super::{Failure, Login, NodeId, Oid, Parent, ProblemKind, PullRequest, Reference, Team, Time};
+use super::{
+    Failure, Files, Login, NodeId, Oid, Parent, ProblemKind, PullRequest, Readable, Reference, Team, Time,
+};
 
 pub type Needs = BTreeSet<Fact>;
 
@@ -64,6 +66,10 @@ pub enum Fact {
     Dependency(Reference),
     #[strum(to_string = "a commenter's permission")]
     Permission(Login),
+    #[strum(to_string = "other open fixes of its issues")]
+    OpenFixes,
+    #[strum(to_string = "merged fixes of its issues")]
+    MergedFixes,
     #[strum(to_string = "the base branch's checks")]
     BaseChecks,
     /// Why the check with this id and name failed.
@@ -76,7 +82,7 @@ pub enum Fact {
 impl Fact {
     /// Whether snapshots of the first edition could hold it.
     fn is_of_the_first_edition(&self) -> bool {
-        !matches!(self, Self::OpenThreads | Self::Permission(_))
+        !matches!(self, Self::OpenThreads | Self::Permission(_) | Self::OpenFixes)
     }
     /// Whether it changes without moving `updatedAt`.
     pub fn is_live(&self) -> bool {
@@ -92,6 +98,8 @@ impl Fact {
                 | Self::Suites
                 | Self::ReviewDecision
                 | Self::Dependency(_)
+                | Self::OpenFixes
+                | Self::MergedFixes
                 | Self::BaseChecks
                 | Self::CheckFailure(..)
                 | Self::TeamMembers(_)
@@ -123,6 +131,8 @@ impl PullRequest {
                 status.is_some_and(|status| status.dependencies.contains_key(&named.to_string()))
             }
             Fact::Permission(login) => status.is_some_and(|status| status.collaborators.contains_key(login)),
+            Fact::OpenFixes => status.is_some_and(|status| status.open_fixes.is_some()),
+            Fact::MergedFixes => status.is_some_and(|status| status.merged_fixes.is_some()),
             Fact::BaseChecks => status.is_some_and(|status| status.base_checks.is_some()),
             Fact::CheckFailure(id, _) => status.is_some_and(|status| status.check_failures.contains_key(id)),
             Fact::TeamMembers(team) => status.is_some_and(|status| status.teams.contains_key(team)),
@@ -176,6 +186,13 @@ impl PullRequest {
             // An earlier release read less of a conversation.
 && self.details.is_current_edition()
 && self.details.conversation.is_some()
+    }
+
+    /// Its list of files, if that still holds for `listed`.
+    pub fn files_for(&self, listed: &PullRequest) -> Option<&Readable<Files>> {
+        let base = |pull: &'_ PullRequest| pull.status.as_ref().map(|status| status.base.clone());
+        let is_same_change = self.head == listed.head && base(self) == base(listed);
+        self.details.files.as_ref().filter(|files| is_same_change && files.known().is_some())
     }
 
     /// Some changes never move `updatedAt`, so details are not trusted for more than a day.

@@ -20,6 +20,7 @@ pub enum RuleId {
     Misaddressed,
     UnaddressedFinding,
     LateFinding,
+    Duplicate,
     StrangerUnprompted,
     UnpromptedRequest,
     ReviewLoop,

@@ -4,6 +4,7 @@
 
 mod account;
 mod blocker;
+mod collision;
 mod conversation;
 mod event;
 mod fact;
@@ -25,6 +26,7 @@ mod whose_move;
 
 pub use account::*;
 pub use blocker::*;
+pub use collision::*;
 pub use conversation::*;
 pub use event::*;
 pub use fact::*;

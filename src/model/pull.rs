@@ -130,6 +130,12 @@ impl Details {
 }
 
 impl PullRequest {
+    /// The repository that it is in, as its address has it.
+    pub fn repository(&self) -> Option<super::RepoName> {
+        let mut segments = self.url.as_str().rsplit('/').skip(2);
+        let (name, owner) = (segments.next()?, segments.next()?);
+        format!("{owner}/{name}").parse().ok()
+    }
     pub fn gate_comment(&self) -> Option<&Comment> {
         self.details.conversation.as_ref()?.gate_comment()
     }

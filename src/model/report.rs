@@ -102,6 +102,8 @@ pub struct PullReport {
     pub conflict: Option<bool>,
     pub checks: CheckSummary,
     pub findings: Vec<Finding>,
+    /// `None` unless they were asked for.
+    pub overlaps: Option<Vec<super::Overlap>>,
 }
 
 impl PullReport {

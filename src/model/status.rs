@@ -48,6 +48,12 @@ pub struct Status {
     /// Whether each login that was asked about has the triage role or a higher one.
     #[serde(skip_serializing_if = "is_default")]
     pub collaborators: BTreeMap<Login, Readable<bool>>,
+    /// Older open pull requests that fix one of its issues. Those in the same snapshot may be left out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open_fixes: Option<Vec<super::Fix>>,
+    /// Those that fix one of its issues, and have merged since it was opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub merged_fixes: Option<Vec<super::Fix>>,
     /// Only the gate reads it, and the gate stores nothing.
     #[serde(skip)]
     pub merge_settings: Option<Readable<MergeSettings>>,

@@ -24,6 +24,9 @@ pub fn ask(
     if judged.has(RuleId::Misaddressed) {
         sentences.push("A comment calls a member whom the body does not name: call the named reviewer, or change the `Reviewer:` line.".into());
     }
+    if judged.has(RuleId::Duplicate) && task != Task::Unblock(BlockerKind::Duplicate) {
+        sentences.push("An older pull request fixes the same issue, so look at that one first. If both are wanted, this one's body must name it.".into());
+    }
     sentences.extend(asker.call_for_help());
     if let Some(signature) = asker.signature().filter(|_| asker.is_answered_in_words(task)) {
         sentences.push(format!(

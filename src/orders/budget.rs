@@ -124,6 +124,11 @@ impl Order {
         let checks = keep_first(&mut order.checks.failing, limits.items);
         let findings = keep_first(&mut order.findings, limits.items);
         let files = keep_first(&mut order.files, limits.items.max(10));
+        let shared: usize = order
+            .overlaps
+            .iter_mut()
+            .map(|overlap| keep_first(&mut overlap.files, limits.items.max(3)))
+            .sum();
         let candidates = keep_first(&mut order.candidates, limits.items.max(3));
         let answered = keep_first(&mut order.answered, limits.items);
         let blockers = keep_first(&mut order.blockers, limits.items.max(3));
@@ -166,7 +171,7 @@ impl Order {
             (checks, "failing check"),
             (notes, "note"),
             (comments, "earlier comment"),
-            (files, "file"),
+            (files + shared, "file"),
             (candidates, "candidate"),
             (answered, "answered finding"),
             (blockers, "blocker"),

@@ -51,6 +51,7 @@ pub fn build(
         comments: quotes.since_the_last_commit(member).into_iter().map(|said| quotes.quote(said)).collect(),
         candidates: if needs_a_reviewer { candidates::unranked(context) } else { Vec::new() },
         earlier: None,
+        overlaps: Vec::new(),
         description: None,
         files: Vec::new(),
         answered: Vec::new(),

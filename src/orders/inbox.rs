@@ -60,6 +60,17 @@ pub fn judge(snapshot: &Snapshot, member: Option<&Name>, shell: Option<&Shell>) 
     (report, orders)
 }
 
+pub fn add_overlaps(snapshot: &Snapshot, report: &mut Report, orders: &mut [Order]) {
+    if orders.is_empty() {
+        return;
+    }
+    rules::overlaps::add(snapshot, report);
+    let found: HashMap<_, _> = report.pull_requests.iter().map(|pull| (&pull.url, &pull.overlaps)).collect();
+    for order in orders {
+        order.overlaps = found.get(&order.url).and_then(|overlaps| (*overlaps).clone()).unwrap_or_default();
+    }
+}
+
 impl Orders {
     pub fn new(report: &Report, orders: Vec<Order>) -> Self {
         Self {

@@ -39,6 +39,8 @@ pub struct Order {
     pub checks: OrderChecks,
     /// What keeps it from merging, once nothing else is open.
     pub blockers: Vec<Blocker>,
+    /// In an inbox: up to three other pull requests that change mostly the same files.
+    pub overlaps: Vec<crate::model::Overlap>,
     /// Those of every rule. Review findings come last, the gravest first, and then by file and line.
     pub findings: Vec<OrderFinding>,
     /// The comment to answer, when it waits for a reply or an escalation.

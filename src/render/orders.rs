@@ -233,6 +233,7 @@ fn facts(order: &Order, now: Time) -> Vec<String> {
         facts.push("It conflicts with its base".into());
     }
     facts.extend(order.parent.map(|parent| format!("It is stacked on {}{parent}", order.repo)));
+    facts.extend(order.overlaps.iter().map(|overlap| format!("Advice: {}", code(&words::overlap(overlap)))));
     for blocker in &order.blockers {
         let url = blocker.url.as_ref().map(|url| format!(" {url}")).unwrap_or_default();
         facts.push(format!("Blocker ({}): {}{url}", blocker.kind, code(&blocker.cause)));

@@ -125,6 +125,9 @@ pub struct PullOutput<'a> {
     conflict: Option<bool>,
     checks: &'a CheckSummary,
     findings: &'a [Finding],
+    /// On a board, and in a sweep with `--overlaps`: up to three others that change mostly the same files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overlaps: Option<&'a [crate::model::Overlap]>,
 }
 
 impl<'a> From<&'a PullReport> for PullOutput<'a> {
@@ -153,6 +156,7 @@ impl<'a> From<&'a PullReport> for PullOutput<'a> {
             conflict: pull.conflict,
             checks: &pull.checks,
             findings: &pull.findings,
+            overlaps: pull.overlaps.as_deref(),
         }
     }
 }

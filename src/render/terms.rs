@@ -90,6 +90,10 @@ pub fn blocker(kind: BlockerKind) -> Term {
             "A maintainer, reviewer or collaborator has commented with more than praise or a command for a bot, and no person has approved since.",
             "The owners answer. Then the remark's author comments `LGTM`, or any such person approves, acknowledges the remark or adds the gate's label.",
         ),
+        BlockerKind::Duplicate => (
+            "It fixes the same issue, on the same base, as an older open pull request or one that has merged since it was opened.",
+            "Close it. If both are wanted, name the other in its body, as in `Follows #12`.",
+        ),
         BlockerKind::Paths => (
             "It changes the policy file or a file in `review_paths`, or its files cannot all be listed, and no person has passed it.",
             "A maintainer or collaborator other than its author approves the current commit.",

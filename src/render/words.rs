@@ -53,6 +53,7 @@ fn unblock(kind: BlockerKind) -> &'static str {
         BlockerKind::Changed => "review the merge",
         BlockerKind::Remark => "answer a remark",
         BlockerKind::Paths => "review its files",
+        BlockerKind::Duplicate => "settle a duplicate",
         BlockerKind::Workflows => "approve workflows",
         BlockerKind::Queue => "queue it again",
         BlockerKind::Check => "run a check",
@@ -126,7 +127,29 @@ pub fn counts_by_author(group: &Group) -> String {
 
 /// The findings that a row of the board does not already tell by whose move it is and for how long.
 pub fn notable_findings(pull: &PullReport) -> impl Iterator<Item = &Finding> {
-    pull.findings.iter().filter(|finding| !matches!(finding.rule, RuleId::Unassigned | RuleId::Overdue))
+    pull.findings
+        .iter()
+        .filter(|finding| !matches!(finding.rule, RuleId::Unassigned | RuleId::Overdue | RuleId::Duplicate))
+}
+
+/// As in "#12 by Dev2 also changes a.rs, b.rs and 3 more files".
+pub fn overlap(overlap: &crate::model::Overlap) -> String {
+    const MOST_NAMED: usize = 2;
+    let owners = crate::text::inert::excerpt(&Name::join(&overlap.owners), 60);
+    let by = if owners.is_empty() { owners } else { format!(" by {owners}") };
+    let named: Vec<String> =
+        overlap.files.iter().take(MOST_NAMED).map(|path| crate::text::inert::excerpt(path, 80)).collect();
+    let files = match overlap.files.len().saturating_sub(MOST_NAMED) {
+        0 => named.join(" and "),
+        more => format!("{} and {}", named.join(", "), phrase::count(more, "more file")),
+    };
+    format!("{}{by} also changes {files}", overlap.number)
+}
+
+/// The findings that name a duplicate, unless a blocker says the same.
+pub fn duplicates(pull: &PullReport) -> impl Iterator<Item = &Finding> {
+    let is_blocker = pull.turn.blockers.iter().any(|blocker| blocker.kind == BlockerKind::Duplicate);
+    pull.findings.iter().filter(move |finding| finding.rule == RuleId::Duplicate && !is_blocker)
 }
 
 pub fn dormancy(board: &Board) -> String {

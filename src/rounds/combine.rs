@@ -107,6 +107,9 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
                 .any(|target| target.repo == *repo && (target.number.is_none() || target.number == number))
     };
     snapshot.repositories.retain(|repository| named(&repository.name));
+    for repository in snapshot.repositories.iter_mut().filter(|repository| !wanted(&repository.name, None)) {
+        crate::analysis::collisions::keep_with_each(repository);
+    }
     for Repository { name, listed, closed, pull_requests, .. } in &mut snapshot.repositories {
         *listed &= wanted(name, None);
         closed.retain(|number| wanted(name, Some(*number)));

@@ -2,8 +2,8 @@
 
 use super::rule::{Check, Hit, Rule};
 use super::{
-    late_finding, misaddressed, overdue, review_loop, self_review, stranger_unprompted, unaddressed_finding,
-    unassigned, unknown_name, unprompted_request,
+    duplicate, late_finding, misaddressed, overdue, review_loop, self_review, stranger_unprompted,
+    unaddressed_finding, unassigned, unknown_name, unprompted_request,
 };
 use crate::analysis::{Context, Mode, whose_move};
 use crate::model::{Move, RuleId};
@@ -16,6 +16,7 @@ pub const RULES: &[Rule] = &[
     misaddressed::RULE,
     unaddressed_finding::RULE,
     late_finding::RULE,
+    duplicate::RULE,
     stranger_unprompted::RULE,
     unprompted_request::RULE,
     review_loop::RULE,
@@ -32,9 +33,12 @@ pub fn run(context: &Context<'_>, with_late: bool) -> (Vec<(RuleId, Hit)>, Move)
     };
     let mut hits: Vec<(RuleId, Hit)> = Vec::new();
     for rule in RULES.iter().filter(applies) {
-        if let Check::PullRequest(check) = rule.check {
-            hits.extend(check(context).into_iter().map(|hit| (rule.id, hit)));
-        }
+        let found = match rule.check {
+            Check::PullRequest(check) => check(context),
+            Check::Repository(check) => check(context, &context.older_fixes),
+            Check::Move(_) => continue,
+        };
+        hits.extend(found.into_iter().map(|hit| (rule.id, hit)));
     }
     let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
     let turn = whose_move(context, &fired);

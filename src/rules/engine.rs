@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{all, late_finding, needs, teams};
 use crate::analysis::Context;
 use crate::analysis::blockers::{self, Caller, Hidden};
+use crate::analysis::collisions::OpenFixes;
 use crate::model::{
     CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, Side,
     Snapshot, Task,
@@ -116,6 +117,7 @@ impl<'a> Engine<'a> {
             report.coverage.settled.extend((!report.audit).then(|| (repo.clone(), *number)));
         }
 
+        let fixes = OpenFixes::of(repository);
         for pull in &repository.pull_requests {
             let settled = match &policy {
                 _ if self.snapshot.scope.skip_drafts && pull.draft => false,
@@ -125,7 +127,7 @@ impl<'a> Engine<'a> {
                 }
                 Some(policy) => self.pull(
                     repo,
-                    &Context::new(pull, policy, trust, self.snapshot.swept_at),
+                    &Context::new(pull, policy, trust, self.snapshot.swept_at).among(&fixes),
                     ledger.is_some(),
                     visit,
                 ),
@@ -219,5 +221,6 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
         conflict: status.and_then(|status| status.conflict),
         checks: CheckSummary::default(),
         findings: Vec::new(),
+        overlaps: None,
     }
 }

@@ -5,9 +5,11 @@
 //! reports silence.
 
 mod all;
+mod duplicate;
 mod engine;
 mod member;
 mod needs;
+pub mod overlaps;
 mod rule;
 
 mod late_finding;

@@ -51,6 +51,9 @@ pub fn for_a_whole_answer(context: &Context<'_>, waiting: Waiting) -> Needs {
 fn before_judging(context: &Context<'_>) -> Needs {
     let mut needs = &context.policy.needs() | &to_judge_findings(context);
     needs.insert(Fact::Parent);
+    if context.fix.is_some() && !context.policy.disabled.contains(&crate::model::RuleId::Duplicate) {
+        needs.insert(Fact::OpenFixes);
+    }
     // A success can be trusted, but a failure may be a run that was since replaced.
     let overall = context.pull.status.as_ref().map(|status| status.checks.overall);
     if matches!(overall, Some(Overall::Pending | Overall::Failure)) {

@@ -17,6 +17,8 @@ pub struct Rule {
 pub(super) enum Check {
     /// One pull request.
     PullRequest(fn(&Context<'_>) -> Vec<Hit>),
+    /// One pull request, and the older open ones of its repository that fix the same issues.
+    Repository(fn(&Context<'_>, &[crate::model::Fix]) -> Vec<Hit>),
     /// One pull request and whose move it is. The other rules help to decide that, so these run last.
     Move(fn(&Context<'_>, &Move) -> Vec<Hit>),
 }

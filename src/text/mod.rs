@@ -4,6 +4,7 @@ pub mod header;
 pub mod inert;
 pub mod markdown;
 pub mod mentions;
+pub mod paths;
 pub mod phrase;
 pub mod references;
 pub mod review;

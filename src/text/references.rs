@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 
+use super::header::{Header, Key};
 use super::markdown::{Document, Line};
 use super::{Pattern, compile};
-use crate::model::Reference;
+use crate::model::{Fix, Number, PullRequest, Reference, RepoName};
 
 /// `#7`, `OWNER/REPO#7` or an address, in lower case.
 const ONE: &str = r"(?:https?://[^/\s]+/([a-z0-9_.-]+/[a-z0-9_.-]+)/(?:pull|issues)/([0-9]+)[a-z/]*|([a-z0-9_.-]+/[a-z0-9_.-]+)?#([0-9]+))\b";
@@ -46,6 +47,55 @@ pub fn dependencies(document: &Document) -> IndexSet<Reference> {
     found
 }
 
+/// The issues that the prose names after one of GitHub's closing keywords.
+pub fn fixed(document: &Document) -> Vec<Reference> {
+    static CLOSING: Pattern = Pattern::new(|| {
+        compile(&format!(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b\s*[:：]?\s*<?{ONE}"))
+    });
+    let mut found = Vec::new();
+    for line in document.lines.iter().filter(|line| line.is_prose()) {
+        found.extend(CLOSING.find_iter(&words_of(line)).flat_map(|clause| all_in(clause.as_str())));
+    }
+    found
+}
+
+/// The same, each once and as `owner/repo#N` in lower case.
+pub fn fixed_issues(document: &Document, here: &RepoName) -> Vec<String> {
+    let in_full =
+        |issue: Reference| format!("{}{}", issue.repo.as_ref().unwrap_or(here), issue.number).to_lowercase();
+    let issues: IndexSet<String> = fixed(document).into_iter().map(in_full).collect();
+    issues.into_iter().collect()
+}
+
+/// The numbers of the issues and pull requests of `here` that the prose names in any way.
+pub fn named_in(document: &Document, here: &RepoName) -> IndexSet<Number> {
+    let mut named = Vec::new();
+    for line in document.lines.iter().filter(|line| line.is_prose()) {
+        named.extend(all_in(&words_of(line)));
+        named.extend(line.links.iter().flat_map(|link| all_in(&link.to_lowercase())));
+    }
+    named.retain(|reference| reference.repo.as_ref().is_none_or(|repo| repo == here));
+    named.into_iter().map(|reference| reference.number).collect()
+}
+
+/// `pull` as a fix, if its `body` says that it fixes anything.
+pub fn as_fix(pull: &PullRequest, body: &Document) -> Option<Fix> {
+    let issues = fixed_issues(body, &pull.repository()?);
+    if issues.is_empty() {
+        return None;
+    }
+    Some(Fix {
+        number: pull.number,
+        url: pull.url.clone(),
+        base: pull.status.as_ref()?.base.clone(),
+        issues,
+        author: pull.author_login().cloned(),
+        owners: Header::read(body).names(Key::Owner).cloned().collect(),
+        created_at: pull.created_at,
+        merged_at: pull.merged_at,
+    })
+}
+
 /// The line in lower case, without code or struck text.
 fn words_of(line: &Line) -> String {
     let spans =
@@ -68,6 +118,26 @@ mod tests {
 
     fn listed(found: IndexSet<Reference>) -> String {
         found.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn fixed_issues_as_people_write_them() {
+        for (text, expected) in [
+            (
+                "Fixes #2, closes: Acme/Lib#3 and **resolved** https://github.com/acme/app/issues/4.",
+                "acme/app#2 acme/lib#3 acme/app#4",
+            ),
+            ("- fix [#2](https://github.com/acme/app/issues/2), FIXES acme/app#2", "acme/app#2"),
+            ("Fixes #2, #3", "acme/app#2"),
+            ("See #2. It prefixes #3, and fixtures/a#4 too.", ""),
+            ("`Fixes #2` ~~Fixes #3~~\n> Fixes #4\n\n<!-- Fixes #5 -->\n```\nFixes #6\n```", ""),
+        ] {
+            assert_eq!(
+                fixed_issues(&Document::parse(text), &"acme/app".parse().unwrap()).join(" "),
+                expected,
+                "{text}"
+            );
+        }
     }
 
     #[test]

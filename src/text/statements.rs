@@ -70,12 +70,7 @@ pub fn command(document: &Document) -> Option<Command> {
 
 /// Whether the prose has one of GitHub's closing keywords, such as `Fixes #12`.
 pub fn closes_an_issue(document: &Document) -> bool {
-    static KEYWORD: Pattern = Pattern::new(|| {
-        compile(
-            r"\b(close[sd]?|fix(e[sd])?|resolve[sd]?):?\s+(([a-z0-9_.-]+/[a-z0-9_.-]+)?#|https?://[!-~]+/issues/)[0-9]+",
-        )
-    });
-    prose(document).any(|line| KEYWORD.is_match(&line))
+    !super::references::fixed(document).is_empty()
 }
 
 /// The pull requests that a body says it reverts. `Reverts #N` is one in the same repository.

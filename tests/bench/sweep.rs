@@ -39,6 +39,7 @@ fn main() {
         print_cost(&github, count, "pr-sweep, repeat");
         offline.push(judge(&github, &format!("{count} pull requests")));
     }
+    offline.extend([300, 3000].map(overlaps));
     for (repo, label) in [
         (hostile(), "75 hostile texts of 256 KiB"),
         (deep_quotes(), "Quotes 32,000 deep above 16,000 lines"),
@@ -91,6 +92,19 @@ fn naive(github: &GitHub) {
 
 fn judge(github: &GitHub, label: &str) -> String {
     time(github, label, &["sweep"])
+}
+
+/// Each pull request changes ten files, and shares five with each of its neighbours.
+fn overlaps(count: u32) -> String {
+    let changing = |number: u32| {
+        let files = (5 * number..5 * number + 10)
+            .map(|file| (format!("src/{file}.rs"), number.to_string()))
+            .collect();
+        pull(number).with(|pull| pull.commits[0].files = files)
+    };
+    let github = GitHub::serve([app((1..=count).map(changing))]);
+    assert_eq!(items(&github.json(&format!("{ROUND} --overlaps"))["pull_requests"][1]["overlaps"]).len(), 2);
+    time(&github, &format!("`--overlaps`, {count} pull requests"), &["sweep", "--overlaps"])
 }
 
 /// A repeat `dispatch --state` over open requests, with every earlier delivery in its state.

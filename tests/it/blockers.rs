@@ -286,6 +286,9 @@ fn holds() -> Vec<(&'static str, Repo, Remedy)> {
         ("remark", app([saying("mona", "Wait.")]), |pull| {
             pull.ack(by("rita", "").at(1), "issuecomment-1002")
         }),
+        ("duplicate", app([depending_on("Fixes #888"), pull(2).body("Fixes #888").merged(50)]), |pull| {
+            pull.body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #888. Follows #2.")
+        }),
         ("paths", app([reviewed().changing(POLICY)]), |pull| pull.review(approval("mona", 1))),
         ("workflows", app([awaiting_approval(reviewed(), 119)]), |pull| {
             pull.with(|pull| pull.commits[0].unapproved_run = None)

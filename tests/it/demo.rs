@@ -51,9 +51,21 @@ fn team() -> Repo {
             .comment(signed("Reviewer", "Verdict: FAIL\n\nEscaping belongs in the caller.").at(3 * HOUR + 30)),
         named(917, "feat: sign download links", "Dev3", "Reviewer").opened(7 * HOUR).check(check("e2e", "FAILURE")),
         named(919, "chore: move the settings", "Dev4", "Reviewer2").opened(4 * HOUR).conflicting(),
-        named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
+        named(925, "fix: time out idle connections", "Dev3", "Reviewer2")
+            .opened(12)
+            .with(|pull| pull.body = pull.body.replace("#885", "#884")),
+named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
         named(924, "fix: close idle connections", "Dev2", "Reviewer").opened(15).label("auto-merge"),
     ];
+    let pulls = pulls.map(|pull| {
+        let paths = match pull.number {
+            918 | 923 => vec!["src/download.rs".to_owned(), "src/stream.rs".to_owned()],
+            _ => return pull,
+        };
+        pull.with(|pull| {
+            pull.commits[0].files = paths.into_iter().map(|path| (path, String::new())).collect()
+        })
+    });
     let record = |merged, reverted| json!({ "merged": merged, "reverted": reverted });
     let members = json!({
         "Dev2": { "fix": record(4, 0), "docs": record(9, 0), "perf": record(1, 0) },
@@ -70,7 +82,7 @@ fn team() -> Repo {
 #[test]
 fn the_demo_is_a_saved_sweep() {
     let github = GitHub::serve([team()]);
-    github.run("acme/app --save demo.json");
+    github.run("acme/app --overlaps --save demo.json");
     assert_generated("fixtures/demo.json", &github.read("demo.json"));
 }
 

@@ -8,6 +8,7 @@ mod answers;
 mod audience;
 mod blockers;
 mod board;
+mod collisions;
 mod converge;
 mod demo;
 mod docs;

@@ -26,6 +26,7 @@ pub fn find(context: &Context<'_>, caller: Caller<'_>) -> Blockers {
     changes::changed_by_a_merge(&mut search);
     remarks::open_remarks(&mut search);
     changes::guarded_paths(&mut search);
+    related::duplicates(&mut search);
     base_rules::unapproved_workflows(&mut search);
     base_rules::dropped_by_the_queue(&mut search);
     base_rules::required_checks(&mut search);

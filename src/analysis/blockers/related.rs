@@ -1,6 +1,7 @@
 //! Blockers that come from other pull requests.
 
 use super::search::{Search, Who, some_of};
+use crate::analysis::collisions;
 use crate::model::{Blocker, BlockerKind, Dependency, EventKind, Fact, FormerParent, State};
 use crate::text::references;
 
@@ -63,5 +64,24 @@ pub fn dependencies(search: &mut Search<'_, '_>) {
     // These come last, so that a dependency which the owners must mend decides whose move it is.
     for blocker in awaited {
         search.add(blocker, Who::Nobody, None);
+    }
+}
+
+pub fn duplicates(search: &mut Search<'_, '_>) {
+    const REMEDY: &str =
+        "Close this one, or if both are wanted, name the other in its description, as in \"Follows #N\".";
+    let context = search.context;
+    if context.fix.is_none() {
+        return;
+    }
+    // The open ones are read first, so that one which merges between the two reads is in the second.
+    if search.need(Fact::OpenFixes) {
+        search.need(Fact::MergedFixes);
+    }
+    let merged = search.status.merged_fixes.iter().flatten();
+    let others: Vec<_> = merged.chain(&context.older_fixes).cloned().collect();
+    for collision in collisions::with(context, &others) {
+        let blocker = Blocker::new(BlockerKind::Duplicate, collision.describe(context), REMEDY);
+        search.add(blocker.at(Some(&collision.other.url)), Who::Owners, collision.other.merged_at);
     }
 }

@@ -39,6 +39,9 @@ pub struct Args {
     /// Leave drafts out
     #[arg(long)]
     skip_drafts: bool,
+    /// Also show which pull requests change mostly the same files
+    #[arg(long, conflicts_with = "merged")]
+    overlaps: bool,
     /// Audit each repository's N last merged pull requests for findings that were open when they merged
     #[arg(long, value_name = "N", conflicts_with_all = ["from", "demo"])]
     merged: Option<NonZeroU32>,
@@ -74,6 +77,7 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         skip_drafts: args.skip_drafts,
         merged: args.merged.map(NonZeroU32::get),
         late: args.late,
+        overlaps: args.overlaps,
         since: args.rounds.since.clone(),
         save: args.rounds.save.clone(),
         refresh: args.rounds.refresh,

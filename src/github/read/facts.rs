@@ -5,8 +5,8 @@ use futures_util::future::{join, join_all, try_join};
 use super::plan::PullNeeds;
 use super::shared::Shared;
 use super::{
-    anchors, assignments, checks, conversation, events, failures, files, permissions, related, requirements,
-    reviews, status, threads,
+    anchors, assignments, checks, conversation, events, failures, files, fixes, permissions, related,
+    requirements, reviews, status, threads,
 };
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
@@ -15,12 +15,16 @@ use crate::model::{
     RepoName, Requirements, Team,
 };
 
+use crate::text::markdown::Document;
+use crate::text::references;
+
 /// Puts what was read in its place. Readers run side by side, so none may change the pull request itself.
 type Update = Box<dyn FnOnce(&mut PullRequest)>;
 
 pub struct Reader<'a> {
     batcher: &'a Batcher<'a>,
     actions_run: Option<&'a ActionsRun>,
+    fixes: fixes::Reader<'a>,
     /// By base branch.
     parents: Shared<String, (Parent, Vec<FormerParent>)>,
     requirements: Shared<String, Requirements>,
@@ -34,6 +38,7 @@ impl<'a> Reader<'a> {
         Self {
             batcher,
             actions_run,
+            fixes: fixes::Reader::new(batcher),
             parents: Shared::default(),
             requirements: Shared::default(),
             base_checks: Shared::default(),
@@ -64,6 +69,9 @@ impl<'a> Reader<'a> {
             }
             apply(updates, &mut pull);
             tried = live;
+        }
+        if pull.details.files.is_none() {
+            pull.details.files = earlier.and_then(|earlier| earlier.files_for(&pull)).cloned();
         }
         loop {
             let needed = needs(&pull);
@@ -205,6 +213,18 @@ impl<'a> Reader<'a> {
                 let found = Box::pin(self.collaborators.get(repo, login.clone(), read)).await?;
                 Box::new(move |pull| {
                     pull.status_mut().collaborators.insert(login, found);
+                })
+            }
+            Fact::OpenFixes | Fact::MergedFixes => {
+                let is_open = fact == Fact::OpenFixes;
+                let found = match references::as_fix(pull, &Document::parse(&pull.body)) {
+                    Some(own) if is_open => Box::pin(self.fixes.older_open(repo, &own)).await?,
+                    Some(own) => Box::pin(self.fixes.merged_since(repo, &own)).await?,
+                    None => Vec::new(),
+                };
+                Box::new(move |pull| {
+                    let status = pull.status_mut();
+                    *(if is_open { &mut status.open_fixes } else { &mut status.merged_fixes }) = Some(found);
                 })
             }
             Fact::BaseChecks => {

@@ -191,7 +191,14 @@ impl<'a> Lister<'a> {
         self.admit(settings.clone());
 
         let merged = RefCell::new(Vec::new());
-        let take = |Listing { repository, mut next, failure }| {
+        let take = |Listing { mut repository, mut next, failure }| {
+            if list == List::Open {
+                // Every other open pull request comes with this list, so none needs looking up.
+                repository
+                    .pull_requests
+                    .iter_mut()
+                    .for_each(|pull| pull.status_mut().open_fixes = Some(Vec::new()));
+            }
             let ids = repository.pull_requests.iter().map(|pull| pull.id.clone()).collect();
             if list == List::Merged {
                 merged.borrow_mut().extend(repository.pull_requests);

@@ -9,6 +9,7 @@ mod events;
 mod facts;
 mod failures;
 mod files;
+mod fixes;
 mod index;
 mod inline;
 mod lister;

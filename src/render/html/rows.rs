@@ -42,6 +42,7 @@ impl Rows<'_> {
                             " " (blocker.remedy)
                         }
                     }
+                    (collisions(pull))
                     (self.findings(pull))
                 }
                 " "
@@ -80,6 +81,17 @@ impl Rows<'_> {
                     }
                 }
             }
+        }
+    }
+}
+
+fn collisions(pull: &PullReport) -> Markup {
+    html! {
+        @for finding in words::duplicates(pull).take(3) {
+            p.blocker dir="auto" { a.warn href=[finding.urls.first()] { "Duplicate: " (finding.message) "." } }
+        }
+        @for overlap in pull.overlaps.iter().flatten() {
+            p.blocker.faint dir="auto" { a.faint href=(overlap.url) { (words::overlap(overlap)) "." } }
         }
     }
 }

@@ -95,6 +95,8 @@ impl BoardView<'_> {
         ];
         let mut row: Vec<Cell> = cells.into_iter().map(|cell| vec![cell]).collect();
         row[0].extend(pull.turn.blockers.first().map(blocker));
+        row[0].extend(words::duplicates(pull).take(1).map(|finding| super::parts::bullet(finding, None)));
+        row[0].extend(super::parts::overlaps(pull).take(1));
         row
     }
 

@@ -1,7 +1,8 @@
 //! Pieces that several views show.
 
-use crate::model::{Blocker, Finding, Number, RepoName, RuleId};
+use crate::model::{Blocker, Finding, Number, PullReport, RepoName, RuleId};
 use crate::render::page::{Flow, Paragraph, Run, Tone};
+use crate::render::words;
 
 /// `#7`, or `OWNER/REPO#7` where a number alone could be ambiguous.
 pub fn label(repo: &RepoName, number: Number, qualified: bool) -> String {
@@ -19,6 +20,16 @@ pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
 pub fn blocker(blocker: &Blocker) -> Paragraph {
     let cause = Run::theirs(&blocker.cause, Tone::Warning).with_full_stop().to(blocker.url.as_ref());
     Paragraph::new(Flow::Bullet, [cause, Run::ours(blocker.remedy, Tone::Faint)])
+}
+
+/// One faint line for each pull request that changes the same files.
+pub fn overlaps(pull: &PullReport) -> impl Iterator<Item = Paragraph> {
+    pull.overlaps.iter().flatten().map(|overlap| {
+        Paragraph::new(
+            Flow::Bullet,
+            [Run::theirs(words::overlap(overlap), Tone::Faint).to(Some(&overlap.url))],
+        )
+    })
 }
 
 /// A pull request's name and title. A long name gets a line of its own, so that neither is cut off.

@@ -65,7 +65,8 @@ impl View for SweepView<'_> {
 impl SweepView<'_> {
     fn shows(&self, pull: &PullReport) -> bool {
         let is_named = || self.report.named.contains(&(pull.repo.clone(), pull.number));
-        self.all || self.member.is_some() || !pull.findings.is_empty() || is_named()
+        let has_overlaps = pull.overlaps.as_ref().is_some_and(|overlaps| !overlaps.is_empty());
+        self.all || self.member.is_some() || has_overlaps || !pull.findings.is_empty() || is_named()
     }
 
     /// Whether it is certain that there are none.
@@ -112,7 +113,12 @@ impl SweepView<'_> {
         );
         about.extend(obstacles(pull));
         about.extend(self.bullets(pull));
-        about.extend(pull.turn.blockers.iter().map(blocker));
+        // The rule has said it already.
+        let is_repeat = |blocker: &&crate::model::Blocker| {
+            pull.findings.iter().any(|finding| finding.message == blocker.cause)
+        };
+        about.extend(pull.turn.blockers.iter().filter(|blocker| !is_repeat(blocker)).map(blocker));
+        about.extend(super::parts::overlaps(pull));
 
         let who = words::who(&pull.turn).map(|who| match pull.turn.next[..] {
             [] => Run::ours(who, Tone::Plain).into(),
@@ -158,6 +164,18 @@ impl SweepView<'_> {
     }
 
     fn lines(&self, pull: &PullReport) -> Vec<String> {
+        let mut lines = self.main_lines(pull);
+        let label = label(&pull.repo, pull.number, self.report.qualified);
+        lines.extend(
+            pull.overlaps
+                .iter()
+                .flatten()
+                .map(|overlap| format!("{label} @{}: {}", pull.head.short(), words::overlap(overlap))),
+        );
+        lines
+    }
+
+    fn main_lines(&self, pull: &PullReport) -> Vec<String> {
         if !pull.findings.is_empty() {
             return pull.findings.iter().map(|finding| finding.line.clone()).collect();
         }

@@ -1,12 +1,13 @@
 //! What people, agents and bots do to a pull request, in the fake GitHub and in the judge's account.
 
-use super::truth::Truth;
+use super::truth::{SHARED_ISSUE, Truth};
 use crate::support::*;
 
 const LABEL: &str = "auto-merge";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Deed {
+    FixTheIssue,
     Commit,
     Rebase,
     Chatter,
@@ -41,7 +42,8 @@ pub enum Deed {
 
 use Deed::*;
 
-pub const HARMS: [Deed; 20] = [
+pub const HARMS: [Deed; 21] = [
+    FixTheIssue,
     Commit,
     Rebase,
     Chatter,
@@ -73,7 +75,7 @@ pub fn remedies(holds: &[&str]) -> Vec<Deed> {
         "a change request" | "the policy file" => vec![Approve],
         "a failing verdict" | "a merge commit" | "an unpassed fork" => vec![Pass],
         "a remark" => vec![Lgtm],
-        "a dependency" => vec![Undepend],
+        "a dependency" | "a duplicate" => vec![Undepend],
         "a stack" => vec![Unstack],
         "workflows" => vec![ApproveWorkflows],
         "checks" => vec![GreenChecks],
@@ -120,8 +122,9 @@ impl Deed {
             }
             Remark => truth.has_remark = true,
             Lgtm | Relabel => truth.has_remark = false,
-            Depend => truth.depends_on = other,
-            Undepend => truth.depends_on = None,
+            Depend => (truth.depends_on, truth.fixes_the_issue) = (other, false),
+            Undepend => (truth.depends_on, truth.fixes_the_issue) = (None, false),
+            FixTheIssue => (truth.depends_on, truth.fixes_the_issue) = (None, true),
             _ => {}
         }
     }
@@ -163,6 +166,7 @@ impl Deed {
             Lgtm => pull.comment(said("mona", "LGTM")),
             Depend => pull.body(&body(&format!("Depends on #{other}"))),
             Undepend => pull.body(&body("")),
+            FixTheIssue => pull.body(&body(SHARED_ISSUE)),
             Stack if other != pull.number => Pull {
                 base: format!("change-{other}").leak(),
                 ..pull.event("BaseRefChangedEvent", minutes, TEAM, "")

@@ -67,14 +67,15 @@ impl Simulation {
         for (index, repo) in world.repos.iter_mut().enumerate() {
             while repo.pulls.iter().filter(|pull| pull.state == "OPEN").count() < OPEN_IN_EACH {
                 let number = repo.pulls.len() as u32 + 1;
-                let new =
-                    pull(number).body(&deeds::body("")).label("auto-merge").check(check("test", "SUCCESS"));
+                let fixes_the_issue = self.dice.below(5) == 0;
+                let body = deeds::body(if fixes_the_issue { truth::SHARED_ISSUE } else { "" });
+                let new = pull(number).body(&body).label("auto-merge").check(check("test", "SUCCESS"));
                 repo.pulls.push(Pull {
                     fork: self.dice.below(4) == 0,
                     mergeable: self.dice.below(4) > 0,
                     ..new
                 });
-                self.truths.insert((index, number), Truth::default());
+                self.truths.insert((index, number), Truth { fixes_the_issue, ..Truth::default() });
             }
         }
     }

@@ -6,7 +6,9 @@ use chrono::TimeDelta;
 
 use crate::support::*;
 
-pub const HOLDS: [&str; 15] = [
+pub const SHARED_ISSUE: &str = "Fixes #888";
+
+pub const HOLDS: [&str; 16] = [
     "no label",
     "a hold label",
     "a finding",
@@ -15,6 +17,7 @@ pub const HOLDS: [&str; 15] = [
     "a failing verdict",
     "a remark",
     "a dependency",
+    "a duplicate",
     "a stack",
     "the policy file",
     "a merge commit",
@@ -33,6 +36,8 @@ pub struct Truth {
     pub agent_objects: bool,
     pub has_remark: bool,
     pub depends_on: Option<u32>,
+    /// Whether it says that it fixes the shared issue.
+    pub fixes_the_issue: bool,
     /// When each last passed the current work.
     pub person_passed: Option<Time>,
     pub agent_passed: Option<Time>,
@@ -53,6 +58,11 @@ impl Truth {
         let last_pass = self.person_passed.max(self.agent_passed);
         let is_unmerged =
             |number| repo.pulls.iter().any(|other| other.number == number && other.state != "MERGED");
+        let is_rival = |other: &Pull| {
+            let came_first =
+                if other.state == "OPEN" { other.number < pull.number } else { other.state == "MERGED" };
+            came_first && other.base == pull.base && other.body.contains(SHARED_ISSUE)
+        };
         let newest_checks: BTreeMap<_, _> =
             head.checks.iter().map(|check| ((&check.name, check.workflow), check.state)).collect();
         let is_unsound = newest_checks.values().any(|state| *state != "SUCCESS")
@@ -66,6 +76,7 @@ impl Truth {
             self.agent_objects,
             self.has_remark,
             self.depends_on.is_some_and(is_unmerged),
+            self.fixes_the_issue && repo.pulls.iter().any(is_rival),
             !pull.base.is_empty(),
             head.files.contains_key(POLICY) && self.person_passed.is_none(),
             last_pass.is_some() && self.merged_in > last_pass,

@@ -207,7 +207,7 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
         "issueOrPullRequest" => match repo.pulls.iter().find(|pull| args["number"] == pull.number) {
             Some(pull) => At { world, repo, pull }.pull(),
             None if args["number"].as_u64() >= Some(FIRST_ISSUE) => {
-                record("Issue", json!({ "number": args["number"] }))
+                issue(world, repo, args["number"].as_u64().unwrap())
             }
             None => Err("NOT_FOUND|Could not resolve to an issue or pull request".into()),
         },
@@ -231,6 +231,9 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
                     pull.labels.iter().any(|label| label.eq_ignore_ascii_case(wanted.as_str().unwrap()))
                 };
                 args["states"][0].as_str().is_none_or(|state| state == pull.state)
+                    && args["baseRefName"]
+                        .as_str()
+                        .is_none_or(|base| base == pull.base || (base == "main" && pull.base.is_empty()))
                     && args["headRefName"].as_str().is_none_or(|branch| branch == pull.branch_name())
                     && args["labels"].as_array().is_none_or(|wanted| wanted.iter().any(has_label))
             });
@@ -239,6 +242,23 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
             })
         }
         _ => unmodelled("Repository", field),
+    })
+}
+
+/// GitHub links a pull request to its issue only if its base is the default branch.
+fn issue<'a>(world: &'a World, repo: &'a Repo, number: u64) -> Resolved<'a> {
+    object("Issue", move |field, args| match field {
+        _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+        "number" => leaf(number),
+        "closedByPullRequestsReferences" => {
+            let all = repo.pulls.iter().map(|pull| At { world, repo, pull });
+            listed(
+                all.filter(|at| at.pull.base.is_empty() && at.body().contains(&format!("Fixes #{number}"))),
+                args,
+                At::pull,
+            )
+        }
+        _ => unmodelled("Issue", field),
     })
 }
 

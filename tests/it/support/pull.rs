@@ -187,7 +187,7 @@ pub fn pull(number: u32) -> Pull {
         conflict: Some(false),
         ..Pull::default()
     };
-    blank.body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #1").commit(120)
+    blank.body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #OWN_ISSUE").commit(120)
 }
 
 impl Pull {

@@ -26,6 +26,11 @@ impl<'a> At<'a> {
         leaf(format!("{kind} {} {} {item}", self.repo.id, self.pull.number))
     }
 
+    /// By default each pull request fixes an issue of its own.
+    pub fn body(self) -> String {
+        self.pull.body.replace("OWN_ISSUE", &(10_000 + self.pull.number).to_string())
+    }
+
     fn address(self) -> String {
         format!("https://github.example/{}/pull/{}", self.repo.name, self.pull.number)
     }
@@ -43,7 +48,8 @@ impl<'a> At<'a> {
             "url" => self.url(""),
             "number" => leaf(pull.number),
             "title" => leaf(&pull.title),
-            "body" => leaf(&pull.body),
+            "body" => leaf(self.body()),
+            "repository" => record("Repository", json!({ "nameWithOwner": self.repo.name })),
             "state" => leaf(pull.state),
             "isDraft" => leaf(pull.draft),
             "author" => actor(&pull.author),

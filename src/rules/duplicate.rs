@@ -1,0 +1,21 @@
+//! A pull request that fixes an issue which an older open one fixes too.
+
+use super::rule::{Check, Hit, Rule};
+use crate::analysis::{Context, collisions};
+use crate::model::{Fix, RuleId};
+
+pub const RULE: Rule = Rule {
+    id: RuleId::Duplicate,
+    what: "An older open pull request with the same base, drafts included, names the same issue after a closing keyword such as `Fixes`.",
+    why: "Two agents are doing the same work. If both fixes merge, they can break the base together though each passed alone.",
+    fix: "Close one of them. If both are wanted, name the older in the newer one's body, as in `Follows #12` or `Supersedes #12`.",
+    check: Check::Repository(check),
+};
+
+fn check(context: &Context<'_>, older: &[Fix]) -> Vec<Hit> {
+    let hit = |collision: collisions::Collision| Hit {
+        urls: vec![collision.other.url.clone()],
+        ..Hit::about(&collision.issue, collision.describe(context))
+    };
+    collisions::with(context, older).into_iter().map(hit).collect()
+}
