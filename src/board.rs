@@ -43,6 +43,8 @@ pub struct Board {
     pub report: Report,
     pub member: Option<Name>,
     pub options: Options,
+    /// How many open pull requests the member and the label leave out.
+    pub left_out: usize,
 }
 
 pub struct Group {
@@ -107,6 +109,7 @@ fn last_touched(context: &Context<'_>) -> Option<Time> {
 impl Judged {
     pub fn arrange(self, snapshot: &Snapshot, member: Option<Name>, options: Options) -> Board {
         let Self { mut report, mut traits } = self;
+        let open = report.pull_requests.len();
         let mut facts = HashMap::new();
         for repository in &snapshot.repositories {
             facts.extend(
@@ -140,6 +143,7 @@ impl Judged {
             entries.sort_by_key(|entry| entry.pull.turn.since);
         }
         Board {
+            left_out: open - groups.values().map(Vec::len).sum::<usize>(),
             groups: groups.into_iter().map(|(id, entries)| Group { id, entries }).collect(),
             report,
             member,

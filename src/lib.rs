@@ -17,6 +17,7 @@ mod policy;
 mod render;
 mod rounds;
 mod rules;
+mod stats;
 mod store;
 #[cfg(any(test, fuzzing))]
 pub mod testing;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::checks;
-use super::collisions::OpenFixes;
 use super::comments::{self, ParsedComment, Place};
+use super::fixes::OpenFixes;
 use super::people::People;
 use super::review_findings::{self, ReviewFinding, ReviewFindings};
 use super::verdicts::{self, Verdicts, Work};

@@ -7,6 +7,7 @@ pub mod checks;
 pub mod collisions;
 mod comments;
 mod context;
+pub mod fixes;
 mod holds;
 pub mod late;
 mod people;
@@ -21,3 +22,5 @@ pub use context::{Context, Mode};
 pub use holds::Holds;
 pub use review_findings::{Kind, ReviewFinding, Status};
 pub use whose_move::decide as whose_move;
+
+pub use comments::Place;

@@ -19,6 +19,7 @@ mod remotes;
 pub mod setup;
 pub mod show;
 mod source;
+pub mod stats;
 mod stop;
 pub mod sweep;
 mod targets;

@@ -13,10 +13,11 @@ use crate::model::{
     Scope, Snapshot, SourceFile, Target, Time,
 };
 use crate::policy::Policy;
-use crate::store::{Cache, files};
+use crate::store::{Cache, Kept, files};
 use crate::{rounds, rules, store};
 
 const DEMO: &str = include_str!("../../fixtures/demo.json");
+const DEMO_MONTH: &str = include_str!("../../fixtures/demo-month.json");
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -133,7 +134,8 @@ impl Source {
     /// Never fails: what could not be read is among the snapshot's problems.
     pub(super) async fn load(&self, wanted: Wanted<'_>) -> Loaded {
         if !self.is_live() {
-            return Loaded::without_github(self.replayed());
+            let is_of_a_period = matches!(wanted.select, Select::MergedWithinDays(_));
+            return Loaded::without_github(self.replay(if is_of_a_period { DEMO_MONTH } else { DEMO }));
         }
         let mut loaded = Loaded::without_github(nothing());
         if let Err(failure) = self.fetch(wanted, &mut loaded).await {
@@ -171,11 +173,15 @@ impl Source {
         let client = self.connection.client(GATE_RESERVE)?;
         let plan = Plan { organizations, ..self.plan(targets, &wanted) };
         let version = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
-        let cache = Cache::open(&Fingerprint::of([
+        let key = Fingerprint::of([
             client.fingerprint().to_bytes(),
             snapshot.scope.fingerprint().to_bytes(),
             version,
-        ]));
+        ]);
+        let cache = match wanted.select {
+            Select::MergedWithinDays(_) => Cache::open(&key, Kept::Merged),
+            _ => Cache::open(&key, Kept::Open),
+        };
         let cached = match (wanted.reuse, &cache) {
             (Reuse::Cache { refresh: false }, Ok(cache)) => cache.read(),
             _ => None,
@@ -202,10 +208,14 @@ impl Source {
     }
 
     pub(super) fn replayed(&self) -> Snapshot {
+        self.replay(DEMO)
+    }
+
+    fn replay(&self, demo: &str) -> Snapshot {
         let reads = match &self.origin {
             Origin::Snapshots(paths) => paths.iter().map(|path| store::read_snapshot(path)).collect(),
             _ => vec![
-                store::parse_snapshot(DEMO)
+                store::parse_snapshot(demo)
                     .map_err(|cause| Failure::new(ProblemKind::Snapshot, format!("the demo: {cause}"))),
             ],
         };

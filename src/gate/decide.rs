@@ -8,7 +8,7 @@ use super::obstacle;
 use super::run::Run;
 use super::{needs, notes};
 use crate::analysis::blockers::{self, Blockers, Caller};
-use crate::analysis::collisions::OpenFixes;
+use crate::analysis::fixes::OpenFixes;
 use crate::analysis::{self, Context, Holds};
 use crate::model::{
     BlockerKind, CheckState, Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot,

@@ -81,7 +81,13 @@ pub fn board(board: &Board, bytes: Option<usize>) -> Json {
     let frame = without_pulls(&board.report);
     fit(BoardOutput::from(board), bytes, ranked.len(), |kept| {
         let groups = board.groups.iter().map(|group| Group { id: group.id, entries: Vec::new() }).collect();
-        let mut part = Board { groups, report: frame.clone(), member: None, options: board.options.clone() };
+        let mut part = Board {
+            groups,
+            report: frame.clone(),
+            member: None,
+            left_out: 0,
+            options: board.options.clone(),
+        };
         let mut chosen = ranked[..kept].to_vec();
         chosen.sort_by_key(|(_, place, _)| *place);
         for (index, _, entry) in chosen {

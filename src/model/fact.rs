@@ -62,6 +62,9 @@ pub enum Fact {
     /// Whether a file has changed since an earlier commit.
     #[strum(to_string = "a comparison of files")]
     Comparison(Oid, String),
+    /// Of a commit that is not in the list, because it is a merge or was force-pushed away.
+    #[strum(to_string = "the date of a commit")]
+    CommitDate(Oid),
     #[strum(to_string = "the state of a dependency")]
     Dependency(Reference),
     #[strum(to_string = "a commenter's permission")]
@@ -136,6 +139,7 @@ impl PullRequest {
             Fact::BaseChecks => status.is_some_and(|status| status.base_checks.is_some()),
             Fact::CheckFailure(id, _) => status.is_some_and(|status| status.check_failures.contains_key(id)),
             Fact::TeamMembers(team) => status.is_some_and(|status| status.teams.contains_key(team)),
+            Fact::CommitDate(oid) => details.commit_dates.contains_key(oid),
             Fact::Files => details.files.is_some(),
             Fact::AllFiles => details.all_files.is_some(),
             Fact::Comparison(commit, path) => details.comparison(commit, path).is_some(),
@@ -195,8 +199,9 @@ impl PullRequest {
         self.details.files.as_ref().filter(|files| is_same_change && files.known().is_some())
     }
 
-    /// Some changes never move `updatedAt`, so details are not trusted for more than a day.
+    /// Some changes never move `updatedAt`, so an open pull request's details are not trusted for more than a day.
     pub fn is_fresh(&self, now: Time) -> bool {
-        (TimeDelta::zero()..TimeDelta::days(1)).contains(&(now - self.details.read_at))
+        let longest = if self.merged_at.is_some() { TimeDelta::MAX } else { TimeDelta::days(1) };
+        (TimeDelta::zero()..longest).contains(&(now - self.details.read_at))
     }
 }

@@ -32,7 +32,7 @@ impl fmt::Display for Number {
 pub struct NodeId(pub String);
 
 /// A commit id, whole or abbreviated to at least seven digits.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(inline)]
 pub struct Oid(String);

@@ -56,6 +56,9 @@ pub struct Details {
     /// Those that are no merges, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub commits: Option<Vec<Commit>>,
+    /// Of some that are not among `commits`. `None` is one that is gone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub commit_dates: std::collections::BTreeMap<Oid, Option<Time>>,
     /// The first hundred.
     #[serde(default, skip_serializing_if = "is_default")]
     pub files: Option<Readable<Files>>,
@@ -96,6 +99,7 @@ impl Details {
             edition: Self::EDITION,
             files: None,
             all_files: None,
+            commit_dates: Default::default(),
             comparisons: Comparisons::new(),
             labels: None,
             requested: None,

@@ -60,7 +60,13 @@ impl Snapshot {
         self.carried.clear();
         let reached: HashSet<NodeId> = self.pulls().map(|pull| pull.id.clone()).collect();
         let unreached = earlier.into_pulls().filter(|pull| !reached.contains(&pull.id));
-        self.carried = unreached.filter(|pull| pull.is_fresh(self.swept_at)).collect();
+        // A merged one never goes stale, so without this a weekly run's file would grow for ever.
+        let is_recent =
+            |pull: &PullRequest| pull.merged_at.is_none_or(|at| (self.swept_at - at).num_days() <= 90);
+        let is_unfinished = !self.problems.is_empty();
+        self.carried = unreached
+            .filter(|pull| pull.is_fresh(self.swept_at) && (is_unfinished || is_recent(pull)))
+            .collect();
         self.carried.sort_by(|a, b| a.url.cmp(&b.url));
     }
 

@@ -13,7 +13,9 @@ pub fn summary(view: &impl View, room: usize) -> String {
     const MARGIN: usize = 4096;
     let page = view.page();
     let footer = markdown::footer(&page);
-    let mut room = room.saturating_sub(footer.len() + MARGIN);
+    // Only short tables come later, so they are never cut.
+    let later = view.later_pages().iter().map(markdown::render).collect::<Vec<_>>().join("\n");
+    let mut room = room.saturating_sub(footer.len() + later.len() + MARGIN);
     let mut left_out = Vec::new();
     // Each part may take its share of what is left, so that no one of them crowds out the others.
     let mut fit = |items: Vec<String>, noun: &str, share: usize| {
@@ -39,7 +41,7 @@ pub fn summary(view: &impl View, room: usize) -> String {
     } else {
         format!("Left out to stay under 1 MiB: {}. The step's log has everything.\n", left_out.join(", "))
     };
-    let blocks = ["\n## pr-sweep\n".into(), footer, problems, cut, table, lines];
+    let blocks = ["\n## pr-sweep\n".into(), footer, problems, cut, table, lines, later];
     blocks.into_iter().filter(|block: &String| !block.is_empty()).collect::<Vec<_>>().join("\n")
 }
 

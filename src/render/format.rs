@@ -1,6 +1,6 @@
 //! The formats that every view has.
 
-use super::page::{Screen, View};
+use super::page::{Page, Screen, View};
 use super::{json, lines, markdown, table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
@@ -17,10 +17,14 @@ pub enum Format {
 }
 
 pub fn render(view: &impl View, format: Format, screen: Screen) -> String {
+    let each_page = |render: &dyn Fn(&Page) -> String| {
+        let pages = [view.page()].into_iter().chain(view.later_pages());
+        pages.map(|page| render(&page)).collect::<Vec<_>>().join("\n")
+    };
     match format {
-        Format::Table => table::render(&view.page(), screen),
-        Format::Lines => lines::render(&view.page()),
-        Format::Markdown => markdown::render(&view.page()),
+        Format::Table => each_page(&|page| table::render(page, screen)),
+        Format::Lines => each_page(&lines::render),
+        Format::Markdown => each_page(&markdown::render),
         Format::Json => json::render(&view.data()),
     }
 }

@@ -9,6 +9,7 @@ mod markdown;
 pub mod orders;
 pub mod output;
 mod page;
+mod stats_words;
 mod table;
 mod terms;
 pub mod views;

@@ -92,8 +92,10 @@ pub struct Column {
 
 #[derive(Debug, Default)]
 pub struct Page {
-    pub columns: &'static [Column],
+    pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
+    /// Whether rows that take several lines go without blank lines between them.
+    pub is_compact: bool,
     /// The same content, an item to a line.
     pub lines: Vec<String>,
     pub footer: Vec<Paragraph>,
@@ -124,4 +126,9 @@ pub struct Screen {
 pub trait View {
     fn page(&self) -> Page;
     fn data(&self) -> impl Serialize;
+
+    /// What follows the first page, for a result with several tables.
+    fn later_pages(&self) -> Vec<Page> {
+        Vec::new()
+    }
 }

@@ -53,7 +53,7 @@ fn grid(page: &Page, screen: Screen) -> String {
 
     let mut table = Table::new();
     table.load_style(TableStyle::new().header_separator(RULE)).set_header(plain(&rows[0]));
-    let tall = rows.iter().flatten().any(|cell| cell.len() > 1);
+    let tall = !page.is_compact && rows.iter().flatten().any(|cell| cell.len() > 1);
     for (index, row) in rows[1..].iter().enumerate() {
         table.add_row_if(|_, _| tall && index > 0, [""]).add_row(plain(row));
     }

@@ -152,6 +152,25 @@ pub fn duplicates(pull: &PullReport) -> impl Iterator<Item = &Finding> {
     pull.findings.iter().filter(move |finding| finding.rule == RuleId::Duplicate && !is_blocker)
 }
 
+/// Nobody can say whose move a pull request is if it could not be read.
+pub fn title_of(group: &Group) -> &'static str {
+    let unread = group.entries.iter().filter(|entry| !entry.pull.complete).count();
+    if group.id != GroupId::Machines || unread == 0 {
+        group_title(group.id)
+    } else if unread == group.entries.len() {
+        "Could not be read"
+    } else {
+        "Nobody's move, or could not be read"
+    }
+}
+
+pub fn empty_board(board: &Board) -> String {
+    match board.left_out {
+        0 => "Nothing is open.".into(),
+        others => format!("Nothing matches, out of {}.", phrase::count(others, "open pull request")),
+    }
+}
+
 pub fn dormancy(board: &Board) -> String {
     let active = TimeDelta::from_std(board.options.active).unwrap_or(TimeDelta::MAX);
     format!("no commit and no word from a person for {}", phrase::span(active))

@@ -108,7 +108,7 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
     };
     snapshot.repositories.retain(|repository| named(&repository.name));
     for repository in snapshot.repositories.iter_mut().filter(|repository| !wanted(&repository.name, None)) {
-        crate::analysis::collisions::keep_with_each(repository);
+        crate::analysis::fixes::keep_with_each(repository);
     }
     for Repository { name, listed, closed, pull_requests, .. } in &mut snapshot.repositories {
         *listed &= wanted(name, None);

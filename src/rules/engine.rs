@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{all, late_finding, needs, teams};
 use crate::analysis::Context;
 use crate::analysis::blockers::{self, Caller, Hidden};
-use crate::analysis::collisions::OpenFixes;
+use crate::analysis::fixes::OpenFixes;
 use crate::model::{
     CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, Side,
     Snapshot, Task,

@@ -12,10 +12,20 @@ use etcetera::BaseStrategy;
 use super::{files, snapshot};
 use crate::model::{Failure, Fingerprint, ProblemKind, Snapshot};
 
-/// Facts are not reused after a day, so an older file is dead weight.
+/// The facts of open pull requests are not reused after a day, so an older file of them is dead weight.
 const LONGEST_KEPT: Duration = Duration::from_hours(24);
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 200;
+
+/// Which pull requests a file holds.
+#[derive(Clone, Copy)]
+pub enum Kept {
+    Open,
+    /// These do not go stale, so their file goes only to make room.
+    Merged,
+}
+
+const MERGED_PREFIX: &str = "merged-";
 
 pub struct Cache {
     folder: PathBuf,
@@ -24,12 +34,16 @@ pub struct Cache {
 
 impl Cache {
     /// `key` stands for the endpoint, the token and the targets.
-    pub fn open(key: &Fingerprint) -> Result<Self, Failure> {
+    pub fn open(key: &Fingerprint, kept: Kept) -> Result<Self, Failure> {
         let folders = etcetera::choose_base_strategy();
         let folders =
             folders.map_err(|error| Failure::new(ProblemKind::Snapshot, format!("{error}; set HOME")))?;
         let folder = folders.cache_dir().join("pr-sweep");
-        Ok(Self { path: folder.join(format!("{key}.json")), folder })
+        let name = match kept {
+            Kept::Open => format!("{key}.json"),
+            Kept::Merged => format!("{MERGED_PREFIX}{key}.json"),
+        };
+        Ok(Self { path: folder.join(name), folder })
     }
 
     /// One that is missing or damaged is simply rebuilt.
@@ -53,7 +67,8 @@ fn is_cache_file(name: &str) -> bool {
     let is_key = |stem: &str| {
         stem.len() == 2 * Fingerprint::BYTES && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
     };
-    name.strip_suffix(".json").is_some_and(is_key) || name.starts_with(files::DRAFT_PREFIX)
+    name.trim_start_matches(MERGED_PREFIX).strip_suffix(".json").is_some_and(is_key)
+        || name.starts_with(files::DRAFT_PREFIX)
 }
 
 /// Keeps the newest files that fit. Another process may be removing the same ones, so one that has gone is no error.
@@ -70,7 +85,10 @@ fn trim(folder: &Path) -> io::Result<()> {
     let mut bytes = 0;
     for (index, (modified, size, path)) in found.into_iter().rev().enumerate() {
         bytes += size;
-        let is_old = SystemTime::now().duration_since(modified).is_ok_and(|age| age > LONGEST_KEPT);
+        let is_lasting =
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(MERGED_PREFIX));
+        let is_old =
+            !is_lasting && SystemTime::now().duration_since(modified).is_ok_and(|age| age > LONGEST_KEPT);
         if (is_old || bytes > MOST_BYTES || index >= MOST_FILES)
             && let Err(error) = fs::remove_file(path)
             && error.kind() != io::ErrorKind::NotFound

@@ -6,7 +6,7 @@ pub mod files;
 mod rounds;
 mod snapshot;
 
-pub use cache::Cache;
+pub use cache::{Cache, Kept};
 pub use deliveries::DeliveryFile;
 pub use rounds::RoundFiles;
 pub use snapshot::{parse as parse_snapshot, read as read_snapshot};

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use support::workload::{deep_quotes, hostile, short_lines, workload};
+use support::workload::{deep_quotes, hostile, merged_workload, short_lines, workload};
 use support::*;
 
 const ROUND: &str = "acme/app --since last.json --save last.json";
@@ -38,6 +38,7 @@ fn main() {
         sweep(&github);
         print_cost(&github, count, "pr-sweep, repeat");
         offline.push(judge(&github, &format!("{count} pull requests")));
+        offline.push(stats(count));
     }
     offline.extend([300, 3000].map(overlaps));
     for (repo, label) in [
@@ -52,6 +53,18 @@ fn main() {
     offline.extend([(3000, 6), (10_000, 6), (3000, 1000)].map(|(pulls, members)| dispatch(pulls, members)));
     println!("\n| Offline | Snapshot MB | Seconds | Peak MB |\n|---|---|---|---|\n{}", offline.concat());
     serve();
+}
+
+/// Prints the cost of `stats` and of its repeat, and times it on the facts that it cached.
+fn stats(count: u32) -> String {
+    let github = GitHub::serve([merged_workload(count, 1)]);
+    for plan in ["`stats`, cold", "`stats`, repeat"] {
+        assert_eq!(github.json("stats acme/app")["merged"], count);
+        print_cost(&github, count, plan);
+    }
+    let cached = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap();
+    std::fs::copy(cached.path(), github.path("last.json")).unwrap();
+    time(&github, &format!("`stats`, {count} pull requests"), &["stats"])
 }
 
 fn sweep(github: &GitHub) {

@@ -96,6 +96,7 @@ fn the_gate_merges_the_older_and_tells_the_other_how_to_go_on() {
     assert!(comment.contains("already fixes") && comment.contains("if both are wanted"), "{comment}");
     github.world(|world| world.pull(2).body += "\n\nFollows #1.");
     assert_eq!(states("acme/app"), ["MERGED", "MERGED"]);
+    assert_eq!(github.take_writes().iter().filter(|write| *write == "mergePullRequest").count(), 2);
 }
 
 #[test]

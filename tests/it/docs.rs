@@ -57,6 +57,7 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
         "gate",
         "dispatch",
         "ledger",
+        "stats",
         "init",
         "check",
         "explain",
@@ -141,7 +142,7 @@ fn the_defaults_in_the_docs_are_those_of_an_empty_policy() {
 
 #[test]
 fn the_schemas_are_those_of_the_types() {
-    for name in ["policy", "report", "board", "orders", "dispatch", "decision", "pass"] {
+    for name in ["policy", "report", "board", "stats", "orders", "dispatch", "decision", "pass"] {
         assert_generated(
             &format!("docs/schemas/{name}.schema.json"),
             &GitHub::serve([]).run(&format!("schema {name}")).stdout,

@@ -1,5 +1,6 @@
 //! The real binary, over HTTP, against the fake GitHub. One test program keeps the build quick.
 
+mod stats;
 mod support;
 
 #[cfg(unix)]

@@ -97,7 +97,11 @@ fn a_push_that_changes_nothing_answers_nothing() {
             reviewed().rebased(100).with(|pull| pull.events[0].subject.clear()),
             "unaddressed-finding",
         ),
-        ("too many files to tell", many.thread(by(BOT, DEFECT).at(300)).rebased(100), ""),
+        (
+            "too many files to tell, but its own is the same",
+            many.thread(by(BOT, DEFECT).at(300)).rebased(100),
+            "unaddressed-finding",
+        ),
         (
             "taken back before the rebase",
             pull(0)

@@ -1,9 +1,9 @@
 name: pr-sweep
-description: Sweep pull requests, make their board, dispatch invitations, or run the auto-merge gate.
+description: Sweep pull requests, make their board or statistics, dispatch invitations, or run the auto-merge gate.
 
 inputs:
   command:
-    description: sweep, board, dispatch or gate.
+    description: sweep, board, stats, dispatch or gate.
     default: sweep
   args:
     description: Targets and flags, split at white space and never given to a shell.
@@ -12,7 +12,7 @@ inputs:
     description: The default reaches only this repository, so --org needs another.
     default: ${{ github.token }}
   remember:
-    description: A name under which a sweep keeps its snapshot between runs, or dispatch its deliveries.
+    description: A name under which a sweep keeps its snapshot between runs, dispatch its deliveries, or stats its cache.
     default: ""
   output-file:
     description: A file to take the output in place of the log, such as the board's page.

@@ -12,7 +12,7 @@ sha256() {
 # Commits after a release still carry its version, so only this tells whether its binary is of this source.
 fingerprint() {
   cd "$source"
-  find Cargo.toml Cargo.lock src graphql fixtures/demo.json -type f | LC_ALL=C sort | git hash-object --no-filters --stdin-paths | sha256
+  find Cargo.toml Cargo.lock src graphql fixtures/demo.json fixtures/demo-month.json -type f | LC_ALL=C sort | git hash-object --no-filters --stdin-paths | sha256
 }
 
 platform() {
@@ -72,6 +72,7 @@ run() {
     mkdir -p "$home/rounds"
     case "$INPUT_COMMAND" in
     dispatch) words+=(--state "$home/rounds/deliveries.json") ;;
+    stats) export XDG_CACHE_HOME="$home/rounds" ;;
     *) words+=(--since "$home/rounds/last.json" --save "$home/rounds/last.json") ;;
     esac
   fi

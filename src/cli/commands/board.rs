@@ -75,7 +75,7 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
         BoardFormat::Lines => console.show(&view, Format::Lines),
         BoardFormat::Markdown => console.show(&view, Format::Markdown),
         BoardFormat::Json => console.show(&view, Format::Json),
-        BoardFormat::Html => console.print(&html::render(&board, view.limit)),
+        BoardFormat::Html => console.print(&html::board(&board, view.limit)),
     }?;
     actions::offer_summary(&view, console);
     Ok(if board.report.complete { Exit::Success } else { Exit::Error })

@@ -61,6 +61,8 @@ enum Subject {
     Report,
     /// The output of `board --format json`
     Board,
+    /// The output of `stats --format json`
+    Stats,
     /// The output of `inbox` and `show` with `--format json`
     Orders,
     /// The output of `dispatch --format json`. One of its invitations is what `--exec` gets
@@ -132,6 +134,7 @@ pub fn schema(args: &Schema, console: &Console) -> Result<Exit, Failure> {
         Subject::Policy => settings.into_generator().into_root_schema_for::<PolicyFile>(),
         Subject::Report => outputs.into_root_schema_for::<ReportOutput<'_>>(),
         Subject::Board => outputs.into_root_schema_for::<BoardOutput<'_>>(),
+        Subject::Stats => outputs.into_root_schema_for::<crate::stats::Stats>(),
         Subject::Orders => outputs.into_root_schema_for::<Orders>(),
         Subject::Dispatch => outputs.into_root_schema_for::<Dispatch>(),
         Subject::Decision => outputs.into_root_schema_for::<Decision>(),

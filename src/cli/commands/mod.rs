@@ -9,6 +9,7 @@ mod ledger;
 mod mcp;
 mod orders;
 mod setup;
+mod stats;
 mod sweep;
 
 use clap::CommandFactory;
@@ -32,6 +33,7 @@ pub struct Cli {
 pub enum Command {
     Sweep(sweep::Args),
     Board(board::Args),
+    Stats(stats::Args),
     Inbox(orders::Inbox),
     Show(orders::Show),
     Diff(diff::Args),
@@ -52,6 +54,7 @@ impl Command {
         match self {
             Self::Sweep(args) => Ok(sweep::run(&args, console).await),
             Self::Board(args) => board::run(&args, console).await,
+            Self::Stats(args) => stats::run(&args, console).await,
             Self::Inbox(args) => orders::inbox(&args, console).await,
             Self::Show(args) => orders::show(&args, console).await,
             Self::Mcp(args) => mcp::run(&args, console).await,

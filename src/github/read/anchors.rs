@@ -99,6 +99,25 @@ pub async fn of_old_head(
     Ok(anchors(newest_first).ok())
 }
 
+/// When a commit was made, or `None` if GitHub no longer has it.
+pub async fn date_of(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    oid: &Oid,
+) -> Result<Option<crate::model::Time>, Failure> {
+    use one_commit::OneCommitRepositoryObject as Object;
+    let variables = one_commit::Variables {
+        owner: repo.owner().to_string(),
+        name: repo.name().to_string(),
+        oid: oid.clone(),
+    };
+    let data = batcher.ask::<OneCommit>(variables, Load::detail(8, 1)).await?.whole()?;
+    Ok(match data.repository.ok_or_else(left_out)?.object {
+        Some(Object::Commit(commit)) => Some(commit.committed_date),
+        _ => None,
+    })
+}
+
 /// Every commit that is no merge, oldest first.
 pub async fn commits(batcher: &Batcher<'_>, id: &NodeId) -> Result<Vec<Commit>, Failure> {
     let fetch = async |after| {

@@ -149,6 +149,12 @@ impl<'a> Reader<'a> {
                 let commits = anchors::commits(batcher, id).await?;
                 Box::new(|pull| pull.details.commits = Some(commits))
             }
+            Fact::CommitDate(oid) => {
+                let at = anchors::date_of(batcher, repo, &oid).await?;
+                Box::new(move |pull| {
+                    pull.details.commit_dates.insert(oid, at);
+                })
+            }
             Fact::CheckList => {
                 let checks = Box::pin(checks::read(batcher, id, self.actions_run)).await?;
                 Box::new(|pull| pull.status_mut().checks = checks)

@@ -29,12 +29,16 @@ use std::collections::HashMap;
 use futures_channel::mpsc;
 use futures_util::StreamExt;
 use futures_util::future::{join, join_all};
+use tokio::sync::Semaphore;
 
 pub use self::lister::Fetched;
 use self::lister::{Found, Lister};
 pub use self::plan::{Plan, PullNeeds, Select};
 use super::wire::{Batcher, Client};
 use crate::model::{ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot};
+
+/// A long read works on this many pull requests at a time, so that a rate limit leaves most of what it paid for finished.
+const MOST_UNFINISHED: usize = 60;
 
 /// Reads what `plan` asks for, reusing those facts of an `earlier` snapshot that still hold.
 pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>) -> Fetched {
@@ -45,9 +49,13 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let earlier: HashMap<&NodeId, &PullRequest> =
         earlier.into_iter().flat_map(Snapshot::pulls).map(|pull| (&pull.id, pull)).collect();
     let reader = facts::Reader::new(batcher, plan.actions_run.as_ref());
+    let is_long_read = matches!(plan.select, Select::MergedWithinDays(_));
+    let turns = Semaphore::new(if is_long_read { MOST_UNFINISHED } else { Semaphore::MAX_PERMITS });
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(async |Found { repo, pull, needs }| {
         let earlier = earlier.get(&pull.id).copied();
+        let is_reused = earlier.is_some_and(|earlier| earlier.vouches_for(&pull));
+        let _turn = if is_reused { None } else { turns.acquire().await.ok() };
         let pull = reader.read(&repo, pull, earlier, &needs).await;
         client.tell(Progress::Read);
         (repo, pull)

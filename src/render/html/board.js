@@ -1,59 +1,182 @@
-"use strict";
-const search = document.getElementById("search");
-const member = document.getElementById("member");
-const matches = document.getElementById("matches");
-const plain = (text) => text.normalize("NFKC").toLowerCase();
+const byId = (id) => document.getElementById(id);
+const [search, member, repo, clear, matches, armed] = ["search", "member", "repo", "clear", "matches", "armed"].map(byId);
+const plain = (text) => text.normalize("NFKC").toLowerCase().replaceAll("`", "");
+// Each field is searched by itself, so that a match cannot run across the join of two.
+const FIELDS = ":scope > div > a, .number, bdi, em, .blocker, .move b, .move i, .why";
+const textOf = (elements) => [...elements].map((element) => plain(element.textContent)).join("\n");
+const repositories = [...repo.options].slice(1).map((option) => plain(option.value));
 
 const groups = [...document.querySelectorAll(".group")].map((element) => ({
   element,
   count: element.querySelector(".count"),
   rows: [...element.querySelectorAll(".row")].map((row) => ({
     element: row,
-    text: plain(row.textContent),
-    who: row.dataset.who.split(" "),
+    repo: row.dataset.repo ?? repo.options[1].value,
+    text: textOf(row.querySelectorAll(FIELDS)),
+    findings: row.querySelector("details"),
+    findingsText: textOf(row.querySelectorAll("details li")),
+    who: row.dataset.who.split(" ").filter(Boolean).map((index) => member.options[Number(index) + 1].value),
+    minutes: Number(row.dataset.minutes),
+    isArmed: "armed" in row.dataset,
   })),
 }));
-const folds = [...document.querySelectorAll(".group, .rest")];
-// How the folds stood before a filter opened them all.
-let wereOpen = null;
+
+// The folds that a filter or printing opened, to be closed again afterwards.
+const openedByFilter = new Set();
+const openedForPrint = new Set();
+function unfold(fold, opened) {
+  if (!fold.open) opened.add(fold);
+  fold.open = true;
+}
+function refold(opened) {
+  opened.forEach((fold) => (fold.open = false));
+  opened.clear();
+}
+
+const isArmedOnly = () => armed?.getAttribute("aria-pressed") === "true";
+
+/** A repository's whole name matches only that repository. */
+function isInRow(word, row) {
+  if (repositories.includes(word)) return plain(row.repo) === word;
+  return row.text.includes(word) || `${plain(row.repo)}${row.element.querySelector(".number").textContent}`.includes(word);
+}
 
 function filter() {
   const words = plain(search.value).split(/\s+/).filter(Boolean);
-  const isFiltered = words.length > 0 || member.value !== "";
+  const isFiltered = words.length > 0 || member.value !== "" || repo.value !== "" || isArmedOnly();
+  const charted = [];
   let total = 0;
+  refold(openedByFilter);
   for (const group of groups) {
     let shown = 0;
     for (const row of group.rows) {
-      const isTheirs = member.value === "" || row.who.includes(member.value);
-      const isShown = isTheirs && words.every((word) => row.text.includes(word));
+      const elsewhere = words.filter((word) => !isInRow(word, row));
+      const isShown =
+        (member.value === "" || row.who.includes(member.value)) &&
+        (repo.value === "" || row.repo === repo.value) &&
+        (!isArmedOnly() || row.isArmed) &&
+        elsewhere.every((word) => !repositories.includes(word) && row.findingsText.includes(word));
       if (row.element.hidden === isShown) row.element.hidden = !isShown;
-      if (isShown) shown += 1;
+      if (!isShown) continue;
+      shown += 1;
+      if (elsewhere.length > 0 || isArmedOnly()) row.findings && unfold(row.findings, openedByFilter);
+      if (group.element.classList.contains("charted")) charted.push(row);
     }
     group.element.hidden = shown === 0;
     group.count.textContent = isFiltered ? `${shown} of ${group.rows.length}` : shown;
     total += shown;
   }
-  if (isFiltered) {
-    wereOpen ??= folds.map((fold) => fold.open);
-    folds.forEach((fold) => (fold.open = true));
-  } else if (wereOpen) {
-    folds.forEach((fold, index) => (fold.open = wereOpen[index]));
-    wereOpen = null;
-  }
+  if (isFiltered) document.querySelectorAll(".group, .rest").forEach((fold) => unfold(fold, openedByFilter));
   document.body.classList.toggle("filtered", isFiltered);
+  clear.hidden = !isFiltered;
   matches.textContent = isFiltered ? `${total || "No"} ${total === 1 ? "match" : "matches"}` : "";
+  drawChart(charted);
 }
 
-search.addEventListener("input", filter);
-member.addEventListener("change", filter);
+// The chart is drawn again for the rows that are shown, in the same way as chart.rs draws it for all of them.
+const MOST_BARS = 8;
+const BAND_MINUTES = [30 * 1440, 7 * 1440, 1440, 0];
+const chart = document.querySelector(".chart");
+const blankBar = chart?.querySelector("tbody tr").cloneNode(true);
+
+function drawChart(rows) {
+  if (!chart) return;
+  const byName = new Map();
+  for (const row of rows) {
+    for (const name of row.who.filter((name) => member.value === "" || name === member.value)) {
+      if (!byName.has(name)) byName.set(name, { name, waits: [], longest: row });
+      const bar = byName.get(name);
+      bar.waits.push(row.minutes);
+      if (row.minutes > bar.longest.minutes) bar.longest = row;
+    }
+  }
+  const bars = [...byName.values()].sort((a, b) => b.waits.length - a.waits.length || b.longest.minutes - a.longest.minutes);
+  const longest = bars.reduce((a, b) => (b.longest.minutes > a.longest.minutes ? b : a), bars[0]);
+  const shown = bars.slice(0, MOST_BARS);
+  if (longest && !shown.includes(longest)) shown[MOST_BARS - 1] = longest;
+  const hadFocus = chart.contains(document.activeElement);
+  chart.hidden = bars.length === 0;
+  chart.querySelector("tbody").replaceChildren(...shown.map((bar) => drawBar(bar, bars[0].waits.length)));
+  byId("more").textContent = bars.length > MOST_BARS ? `And ${bars.length - MOST_BARS} more. ` : "";
+  if (hadFocus) chart.querySelector("button")?.focus();
+}
+
+function drawBar({ name, waits, longest }, most) {
+  const line = blankBar.cloneNode(true);
+  const [who, number, drawing, wait] = line.children;
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: name, dir: "auto" });
+  button.setAttribute("aria-pressed", member.value === name);
+  who.replaceChildren(button);
+  number.textContent = waits.length;
+  wait.textContent = longest.element.querySelector(".wait").textContent;
+  const svg = drawing.querySelector("svg");
+  const legend = chart.querySelectorAll(".legend span");
+  const counts = BAND_MINUTES.map((_, band) => waits.filter((minutes) => BAND_MINUTES.findIndex((least) => minutes >= least) === band).length);
+  svg.setAttribute("viewBox", `0 0 ${most} 10`);
+  svg.querySelector("title").textContent = counts.flatMap((count, band) => (count ? `${count} ${legend[band].textContent}` : [])).join(", ");
+  let start = 0;
+  svg.querySelectorAll("rect").forEach((rect, band) => {
+    rect.setAttribute("x", start);
+    rect.setAttribute("width", counts[band]);
+    start += counts[band];
+  });
+  line.addEventListener("click", () => change(() => (member.value = member.value === name ? "" : name)));
+  return line;
+}
+
+/** Makes a change to the filters, and keeps them in the address so that the view can be reloaded or sent. */
+function change(make) {
+  make?.();
+  const values = { q: search.value, who: member.value, repo: repo.value, armed: isArmedOnly() ? "1" : "" };
+  const kept = new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
+  history.replaceState(null, "", kept ? `#${kept}` : location.href.split("#")[0]);
+  filter();
+}
+
+/** Tomorrow's page may not have today's name. It is kept, so that the answer is "No matches" and not everything. */
+function choose(select, value) {
+  const known = [...select.options].find((option) => plain(option.value) === plain(value));
+  if (!known) select.add(new Option(value, value));
+  select.value = known?.value ?? value;
+}
+
+function readAddress() {
+  const fragment = location.hash.slice(1);
+  const values = new URLSearchParams(fragment);
+  search.value = values.get("q") ?? "";
+  choose(member, values.get("who") ?? "");
+  choose(repo, values.get("repo") ?? "");
+  armed?.setAttribute("aria-pressed", values.has("armed"));
+  filter();
+  const row = byId(fragment);
+  if (!row?.matches(".row")) return;
+  for (let fold = row.querySelector("details") ?? row.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  row.scrollIntoView({ block: "center" });
+}
+
+function clearFilters() {
+  change(() => {
+    search.value = member.value = repo.value = "";
+    armed?.setAttribute("aria-pressed", false);
+  });
+}
+
+search.addEventListener("input", () => change());
+member.addEventListener("change", () => change());
+repo.addEventListener("change", () => change());
+clear.addEventListener("click", () => (clearFilters(), search.focus()));
+armed?.addEventListener("click", () => change(() => armed.setAttribute("aria-pressed", !isArmedOnly())));
+window.addEventListener("hashchange", readAddress);
+window.addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((fold) => unfold(fold, openedForPrint)));
+window.addEventListener("afterprint", () => refold(openedForPrint));
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== search) {
     event.preventDefault();
     search.focus();
   } else if (event.key === "Escape") {
-    search.value = "";
-    member.value = "";
-    filter();
+    clearFilters();
   }
 });
-document.getElementById("controls").hidden = false;
+byId("controls").hidden = false;
+if (armed) armed.hidden = false;
+readAddress();

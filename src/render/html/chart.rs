@@ -47,8 +47,9 @@ impl Members {
         Self(waits)
     }
 
-    pub fn by_name(&self) -> impl Iterator<Item = (usize, String)> {
-        self.0.keys().map(shown).enumerate()
+    /// In the order of their indexes.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.keys().map(shown)
     }
 
     /// The indexes of those whose move it is, as an attribute's value.
@@ -61,6 +62,11 @@ impl Members {
         let mut bars: Vec<(&Name, &Vec<TimeDelta>)> =
             self.0.iter().filter(|(_, waits)| !waits.is_empty()).collect();
         bars.sort_by_key(|(_, waits)| Reverse((waits.len(), waits.iter().max().copied())));
+        // Whoever has been waited on longest is shown, however few their pull requests.
+        let longest = (0..bars.len()).rev().max_by_key(|index| bars[*index].1.iter().max().copied());
+        if let Some(longest) = longest.filter(|index| *index >= MOST_BARS) {
+            bars.swap(MOST_BARS - 1, longest);
+        }
         let Some(most) = bars.first().map(|(_, waits)| waits.len()) else { return html! {} };
         html! {
             aside.chart {
@@ -82,7 +88,7 @@ impl Members {
                     @for (index, (_, name)) in BANDS.iter().enumerate() { span class={ "band" (index) } { (name) } }
                 }
                 p.faint {
-                    @if bars.len() > MOST_BARS { "And " (bars.len() - MOST_BARS) " more. " }
+                    span #more { @if bars.len() > MOST_BARS { "And " (bars.len() - MOST_BARS) " more. " } }
                     "Drafts, dormant pull requests and those from apps are left out."
                 }
             }
@@ -100,7 +106,7 @@ fn bar(waits: &[TimeDelta], most: usize) -> Markup {
     html! {
         svg viewBox={ "0 0 " (most) " 10" } preserveAspectRatio="none" role="img" {
             title { (description.join(", ")) }
-            @for (index, count) in parts() {
+            @for (index, count) in counts.iter().enumerate() {
                 rect class={ "band" (index) } x=(counts[..index].iter().sum::<usize>()) y=(index) width=(count) height=(10 - 2 * index) {}
             }
         }

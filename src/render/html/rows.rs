@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::Members;
 use crate::board::Entry;
-use crate::model::{Finding, PullReport, Report};
+use crate::model::{Finding, PullReport, Report, Severity};
 use crate::render::words;
 use crate::text::inert;
 use crate::text::phrase::count;
@@ -23,13 +23,14 @@ impl Rows<'_> {
 
     fn row(&self, Entry { pull, author }: &Entry) -> Markup {
         html! {
-            li.row data-who=(self.members.indexes(&pull.turn)) {
+            li.row id=[pull.at_risk().then(|| anchor(pull))] data-armed[pull.at_risk()] data-who=(self.members.indexes(&pull.turn))
+                data-repo=[self.report.qualified.then_some(&pull.repo)] data-minutes=((self.report.swept_at - pull.turn.since).num_minutes().max(0)) {
                 div {
                     a href=(pull.url) dir="auto" { (title(&pull.title)) }
                     " "
                     p.faint {
                         @if self.report.qualified { (pull.repo) }
-                        (pull.number)
+                        span.number { (pull.number) }
                         @if let Some(author) = pull.owners.first().or(author.as_ref()) { " by " bdi { (inert::excerpt(author.as_str(), 60)) } }
                         (marks(pull))
                     }
@@ -52,7 +53,7 @@ impl Rows<'_> {
                         Some(who) => b dir="auto" { (inert::excerpt(&who, 80)) },
                         None => {},
                     }
-                    " " (words::why(pull.turn.task))
+                    " " span.why { (words::why(pull.turn.task)) }
                 }
                 " "
                 p.wait { (words::wait(&pull.turn, self.report.swept_at)) }
@@ -61,11 +62,16 @@ impl Rows<'_> {
     }
 
     fn findings(&self, pull: &PullReport) -> Markup {
-        let findings: Vec<&Finding> = words::notable_findings(pull).collect();
+        let mut findings: Vec<&Finding> = words::notable_findings(pull).collect();
+        findings.sort_by_key(|finding| finding.severity.unwrap_or(Severity::P2));
+        let gravest = findings.iter().filter_map(|finding| finding.severity).min();
         html! {
             @if !findings.is_empty() {
                 details {
-                    summary { (count(findings.len(), "finding")) }
+                    summary.bad[gravest.is_some_and(|severity| severity <= Severity::P1)] {
+                        (count(findings.len(), "finding"))
+                        @if let Some(severity) = gravest { @if findings.len() > 1 { ", up to " } @else { ", " } (severity) }
+                    }
                     ul {
                         @for finding in findings.iter().take(self.most_findings) {
                             li dir="auto" {
@@ -94,6 +100,11 @@ fn collisions(pull: &PullReport) -> Markup {
             p.blocker.faint dir="auto" { a.faint href=(overlap.url) { (words::overlap(overlap)) "." } }
         }
     }
+}
+
+/// The id of a pull request's row.
+pub fn anchor(pull: &PullReport) -> String {
+    format!("{}/{}", pull.repo, pull.number.0)
 }
 
 fn marks(pull: &PullReport) -> Markup {

@@ -30,7 +30,12 @@ pub struct BoardView<'a> {
 impl View for BoardView<'_> {
     fn page(&self) -> Page {
         let report = &self.board.report;
-        let mut page = Page { columns: COLUMNS, problems: report.problems.clone(), ..Page::default() };
+        let mut page = Page {
+            columns: COLUMNS.to_vec(),
+            is_compact: true,
+            problems: report.problems.clone(),
+            ..Page::default()
+        };
         let mut folded = Vec::new();
         let mut marks_shown = String::new();
         for group in self.board.groups.iter().filter(|group| !group.entries.is_empty()) {
@@ -42,7 +47,7 @@ impl View for BoardView<'_> {
             if !page.rows.is_empty() {
                 page.rows.push(across(None));
             }
-            let heading = format!("{} ({})", words::group_title(group.id), group.entries.len());
+            let heading = format!("{} ({})", words::title_of(group), group.entries.len());
             page.rows.push(across(Some(Run::ours(heading, Tone::Strong))));
             let shown = group.entries.len().min(self.limit.unwrap_or(usize::MAX));
             for entry in &group.entries[..shown] {
@@ -107,7 +112,7 @@ impl BoardView<'_> {
             (label(&pull.repo, pull.number, report.qualified), words::wait(&pull.turn, report.swept_at));
         format!(
             "{}: {name} {who}{} ({wait}): {}",
-            words::group_title(group.id),
+            words::title_of(group),
             words::why_in_full(&pull.turn),
             pull.title
         )
@@ -121,7 +126,7 @@ impl BoardView<'_> {
 
     fn summary(&self, group: &Group) -> Paragraph {
         let heading =
-            Run::ours(format!("{} ({})", words::group_title(group.id), group.entries.len()), Tone::Strong);
+            Run::ours(format!("{} ({})", words::title_of(group), group.entries.len()), Tone::Strong);
         let detail = match group.id {
             GroupId::Apps => Run::theirs(words::counts_by_author(group), Tone::Plain),
             GroupId::Dormant => Run::ours(words::dormancy(self.board), Tone::Plain),

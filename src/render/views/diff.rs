@@ -36,7 +36,8 @@ impl View for Diff {
         let counts: Vec<String> =
             groups.iter().map(|(change, _, items)| format!("{} {change}", items.len())).collect();
         Page {
-            columns: COLUMNS,
+            columns: COLUMNS.to_vec(),
+            is_compact: false,
             rows: all().map(row).collect(),
             lines: all().map(|(change, _, item)| format!("{change} {}", item.finding.line)).collect(),
             footer: vec![Run::ours(format!("Findings: {}.", counts.join(", ")), Tone::Plain).into()],

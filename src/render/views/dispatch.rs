@@ -53,7 +53,8 @@ impl View for Dispatch {
             count(self.open.len(), "request")
         );
         Page {
-            columns: COLUMNS,
+            columns: COLUMNS.to_vec(),
+            is_compact: false,
             rows,
             lines,
             footer: vec![Run::ours(total, Tone::Plain).into()],

@@ -67,7 +67,7 @@ fn all_reasons() -> impl Iterator<Item = Term> {
 
 impl View for Explanation {
     fn page(&self) -> Page {
-        let mut page = Page { columns: COLUMNS, ..Page::default() };
+        let mut page = Page { columns: COLUMNS.to_vec(), ..Page::default() };
         for rule in &self.rules {
             page.lines.push(format!("{}: {}", rule.id, rule.what));
             page.footer.extend(section(

@@ -64,7 +64,7 @@ impl View for Decision {
 impl View for Pass {
     fn page(&self) -> Page {
         let qualified = self.repositories > 1;
-        let mut page = Page { columns: COLUMNS, problems: self.problems.clone(), ..Page::default() };
+        let mut page = Page { columns: COLUMNS.to_vec(), problems: self.problems.clone(), ..Page::default() };
         let mut outcomes = IndexMap::<&str, usize>::new();
         for decision in &self.decisions {
             let (name, outcome) = (place(decision, qualified), outcome(decision));

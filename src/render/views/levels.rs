@@ -34,7 +34,7 @@ impl Levels {
 
 impl View for Levels {
     fn page(&self) -> Page {
-        let mut page = Page { columns: COLUMNS, ..Page::default() };
+        let mut page = Page { columns: COLUMNS.to_vec(), ..Page::default() };
         for standing in &self.levels {
             let Standing { member, record, level, score, .. } = standing;
             let work = if standing.task_type == TaskType::any() {

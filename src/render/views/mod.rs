@@ -9,6 +9,7 @@ mod gate_comment;
 mod levels;
 mod parts;
 mod roster;
+mod stats;
 mod sweep;
 
 pub use board::BoardView;

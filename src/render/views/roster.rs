@@ -59,7 +59,7 @@ impl Roster<'_> {
 
 impl View for Roster<'_> {
     fn page(&self) -> Page {
-        let mut page = Page { columns: COLUMNS, ..Page::default() };
+        let mut page = Page { columns: COLUMNS.to_vec(), ..Page::default() };
         // The four lists of the roster are shown even when empty.
         let shown = self
             .settings()

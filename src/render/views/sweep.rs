@@ -39,7 +39,8 @@ impl View for SweepView<'_> {
         let total = Run::ours(self.total(), if is_all_clear { Tone::Good } else { Tone::Plain });
         let read_any = report.complete || !report.repositories.is_empty();
         Page {
-            columns: COLUMNS,
+            columns: COLUMNS.to_vec(),
+            is_compact: false,
             rows: shown.iter().map(|pull| self.row(pull)).collect(),
             lines: shown.iter().flat_map(|pull| self.lines(pull)).collect(),
             footer: [

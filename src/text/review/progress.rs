@@ -56,3 +56,13 @@ pub fn check_was_skipped(title: &str) -> bool {
     let title = title.to_lowercase();
     SKIPPED.is_match(&title) || BROKE.is_match(&title)
 }
+
+/// Whether a comment reports a review that found nothing, which tells a review bot from any other app.
+pub fn says_it_found_nothing(text: &str) -> bool {
+    static NOTHING: Pattern = Pattern::new(|| {
+        compile(
+            r"\b(no ([a-z]+ )?(issues|bugs|problems|findings) (were )?(found|identified)|(found no|(did not|didn.t) find any) ([a-z]+ )?(issues|bugs|problems)|lgtm)\b",
+        )
+    });
+    NOTHING.is_match(&text.to_lowercase())
+}

@@ -11,6 +11,8 @@ use super::graph::split_id;
 use super::http::{Request, Response};
 use super::{GitHub, Run, Said, World, by};
 
+/// With no log in the run's archive, gh asks for the job's own.
+const EMPTY_ZIP: &str = "PK\x05\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
 pub const LOG: &str = "assertion failed: lease.is_closed()";
 
 impl GitHub {
@@ -54,8 +56,13 @@ impl GitHub {
                 };
                 stream.set_nonblocking(false).unwrap();
                 if let Some(request) = Request::read(&mut stream) {
+                    let kind = if request.path.ends_with("/logs") {
+                        "application/octet-stream"
+                    } else {
+                        "application/json"
+                    };
                     self.world(|world| answer(world, login, &request))
-                        .header("content-type", "application/json")
+                        .header("content-type", kind)
                         .write(&mut stream);
                 }
             }
@@ -90,7 +97,7 @@ fn answer(world: &mut World, login: &str, request: &Request) -> Response {
             json!({ "id": 1, "workflow_id": 1, "status": "completed", "conclusion": "failure" })
         }
         ("GET", ["actions", "runs", "1", "logs"]) => {
-            return Response::new(200, format!("PK\x05\x06{}", "\0".repeat(18)));
+            return Response::new(200, EMPTY_ZIP);
         }
         ("GET", ["actions", "workflows", "1"]) => json!({ "id": 1, "name": "CI" }),
         _ => {

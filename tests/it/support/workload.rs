@@ -29,6 +29,16 @@ pub fn workload(count: u32, seed: u64) -> Repo {
     app((1..=count).map(|number| generated(number, &mut dice)))
 }
 
+/// The same pull requests, each merged ten minutes after its last word.
+pub fn merged_workload(count: u32, seed: u64) -> Repo {
+    let merge = |pull: Pull| Pull {
+        state: "MERGED",
+        merged: Some(pull.updated() + chrono::TimeDelta::minutes(10)),
+        ..pull
+    };
+    app(workload(count, seed).pulls.into_iter().map(merge))
+}
+
 fn generated(number: u32, dice: &mut Dice) -> Pull {
     let head = 100 + dice.below(10_000);
     let (before, after) = (head + 500, head - 20);

@@ -1,0 +1,10 @@
+//! What a period's merged pull requests say about review. It gives facts, and never a score.
+
+mod figures;
+mod needs;
+mod reviews;
+mod tally;
+
+pub use figures::{Owner, Reviewer, Spread, Stats, Week};
+pub use needs::needs;
+pub use tally::{FEWEST_REVIEWS, count};

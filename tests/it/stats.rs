@@ -1,0 +1,158 @@
+//! `stats`: each figure, its agreement with the audit, its cost, and the demo's month.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::workload::{Dice, merged_workload};
+use crate::support::*;
+
+const DAY: i64 = 24 * 60;
+
+/// Opened `at` minutes ago with its commit, and merged an hour later.
+fn merged(number: u32, at: i64) -> Pull {
+    pull(number).opened(at + 10).with(|pull| pull.created = ago(at)).merged(at - 60)
+}
+
+fn row(list: &Value, name: &str, keys: &str) -> Value {
+    let found = items(list).iter().find(|row| row["name"] == name).unwrap();
+    keys.split(' ').map(|key| found[key].clone()).collect()
+}
+
+#[test]
+fn every_figure_and_its_agreement_with_the_audit() {
+    let github = GitHub::serve([app([
+        merged(1, DAY)
+            .thread(by(BOT, "P1: it leaks").at(DAY - 4))
+            .reply(by(BOT, "It still leaks.").at(DAY - 6))
+            .comment(signed("Reviewer2", "Verdict: FAIL").at(DAY - 7))
+            .commit(DAY - 30)
+            .comment(signed("Reviewer2", "Verdict: PASS").at(DAY - 40))
+            .comment(by("deployer[bot]", "The preview is ready.").at(DAY - 5)),
+        merged(2, 9 * DAY)
+            .thread(by(BOT, "P2: it is slow").at(9 * DAY - 2))
+            .reply(signed("Dev3", "It is not.").at(9 * DAY - 9)),
+        merged(3, 9 * DAY).thread(by(BOT, "P0: it loses data").at(9 * DAY - 62)),
+        merged(4, 40 * DAY).thread(by(BOT, "P0: too old to count").at(40 * DAY - 4)),
+        pull(5),
+    ])]);
+    let stats = github.json("stats acme/app");
+    assert_eq!(
+        json!([stats["merged"], stats["merged_over"], stats["late"], stats["suggested_quiet_period"]]),
+        json!([3, 1, 1, null])
+    );
+    let keys =
+        "pull_requests findings severe inline file_changed replied merged_over after_merge seconds_to_review";
+    assert_eq!(
+        row(&stats["reviewers"], "critic", keys),
+        json!([3, 3, 2, 3, 1, 1, 1, 1, { "median": 240, "p95": 3720, "samples": 3 }])
+    );
+    assert_eq!(
+        row(&stats["reviewers"], "Reviewer2", keys),
+        json!([1, 1, 0, 0, 0, 0, 0, 0, { "median": 420, "p95": 600, "samples": 2 }])
+    );
+    assert_eq!(items(&stats["reviewers"]).len(), 2);
+    assert_eq!(row(&stats["owners"], "Dev3", "merged findings rounds merged_over"), json!([3, 4, 2, 1]));
+    assert_eq!(
+        items(&stats["weeks"]).iter().map(|week| week["merged"].clone()).collect::<Value>(),
+        json!([0, 0, 0, 2, 1])
+    );
+
+    let audit = github.json("acme/app --merged 3 --late");
+    assert_eq!(
+        items(&audit["pull_requests"]).iter().map(rules).collect::<Vec<_>>(),
+        ["", "unaddressed-finding", "late-finding"]
+    );
+    assert!(github.run("stats acme/app").stdout.contains("needs 10 reviews"));
+}
+
+#[test]
+fn the_clock_starts_at_the_last_request_and_drafts_and_notices_are_no_reviews() {
+    let reviewed = |number| {
+        merged(number, DAY)
+            .review(by("early[bot]", "No issues found.").at(DAY - 2))
+            .event("ReadyForReviewEvent", DAY - 10, TEAM, "")
+            .review(by("spent[bot]", "Review skipped: out of credits.").at(DAY - 50))
+            .comment(by(TEAM, "@critic review").at(DAY - 30))
+            .comment(by(BOT, "No issues found.").at(DAY - 37))
+    };
+    let stats = GitHub::serve([app((1..=10).map(reviewed))]).json("stats acme/app");
+    assert_eq!((&stats["suggested_quiet_period"], items(&stats["reviewers"]).len()), (&json!("7m"), 2));
+    assert_eq!(
+        row(&stats["reviewers"], "early", "pull_requests seconds_to_review"),
+        json!([10, { "median": null, "p95": null, "samples": 0 }])
+    );
+}
+
+#[test]
+fn one_that_could_not_be_read_is_never_counted_as_clean() {
+    let github = GitHub::serve([app([merged(1, DAY), merged(2, DAY).with(|pull| pull.forbidden = true)])]);
+    let run = github.run("stats acme/app");
+    assert!(
+        run.code == 2 && run.stdout.contains("0 of 1 pull request") && run.stdout.contains("INCOMPLETE"),
+        "{run}"
+    );
+}
+
+#[test]
+fn a_run_that_the_rate_limit_stops_is_gone_on_with_and_a_repeat_is_cheap_after_any_time() {
+    let github = GitHub::serve([merged_workload(200, 1)]);
+    let run = |points| {
+        github.world(|world| world.points_left = points);
+        github.json("stats acme/app --days 60 --max-wait 0s")
+    };
+    let mut read = Vec::new();
+    while read.last() != Some(&200) {
+        read.push(run(130)["merged"].as_u64().unwrap());
+        assert!(read.len() < 10, "{read:?}");
+    }
+    assert!(read.len() > 1, "the limit never stopped it");
+    github.world(|world| world.now = ago(-7 * DAY));
+    let repeat = run(5000);
+    assert!(repeat["merged"] == 200 && repeat["cost"]["points"].as_u64() <= Some(7), "{}", repeat["cost"]);
+}
+
+/// A made-up team that merges within minutes, with a quick review bot and a slow one.
+fn month() -> Repo {
+    const DEFECTS: [&str; 7] = [
+        "P1: The old file is deleted before the new one is stored",
+        "P2: The retry counter is never reset",
+        "P2: A cancelled upload keeps its lock",
+        "P1: The session outlives a changed password",
+        "P2: The last page of an export is skipped",
+        "P2: A timeout is reported as success",
+        "P2: The cache key leaves out the locale",
+    ];
+    let mut dice = Dice(7);
+    let mut one = |index: u32| {
+        let (number, at) = (860 + index, 29 * DAY - i64::from(index) * 28 * 60 - dice.below(600));
+        let (quick, slow, open_for) =
+            (1 + dice.below(3), 4 + dice.below(5), [3, 6, 12, 15, 40, 90][dice.below(6) as usize]);
+        let owner = ["Dev2", "Dev3", "Dev4"][dice.below(3) as usize];
+        let mut pull =
+            merged(number, at).merged(at - open_for).body(&format!("Owner: {owner}\nReviewer: Reviewer2"));
+        for (bot, minutes) in [("linter[bot]", quick), (BOT, slow)] {
+            pull = match dice.below(5) {
+                0 | 1 => pull.thread(
+                    by(bot, DEFECTS[(2 * index as usize + bot.len() + minutes as usize) % DEFECTS.len()])
+                        .at(at - minutes),
+                ),
+                _ => pull.review(by(bot, "No issues found.").at(at - minutes)),
+            };
+        }
+        if open_for > 12 && !pull.threads.is_empty() {
+            pull = pull.commit(at - 10).reply(signed(owner, "Fixed.").at(at - 11));
+        }
+        pull.comment(signed("Reviewer2", "Verdict: PASS").at(at - open_for + 1))
+    };
+    app((0..24).map(&mut one))
+}
+
+#[test]
+fn the_demo_is_a_saved_month() {
+    let github = GitHub::serve([month()]);
+    github.run("stats acme/app");
+    let cached = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap();
+    assert_generated("fixtures/demo-month.json", &std::fs::read_to_string(cached.path()).unwrap());
+    assert_snapshot!("table_80", github.run("stats acme/app"));
+    assert_snapshot!("markdown", github.run("stats acme/app --format markdown"));
+}
