@@ -8,6 +8,7 @@ mod app;
 mod board;
 mod cli;
 mod dispatch;
+mod doctor;
 mod gate;
 mod github;
 mod mcp;

@@ -4,11 +4,12 @@ name: Auto-merge gate
 
 on:
   # The schedule arms and merges, and repairs whatever no event reported. GitHub drops most runs on the hour.
+  # Twice an hour costs a private repository up to 1,488 minutes a month. A public one pays nothing, and can use "3-58/5".
   schedule:
-    - cron: "3-58/5 * * * *"
+    - cron: "13,43 * * * *"
   workflow_dispatch:
-  # The events only make it prompt. Nothing is checked out, so a fork's code never runs with this token.
-  pull_request_target:
+  # The events only make it prompt. Nothing is checked out, so no pull request's code runs with this token.
+  pull_request:
     types: [labeled, unlabeled, synchronize, reopened, ready_for_review, edited]
   pull_request_review:
     types: [submitted, edited, dismissed]
@@ -19,13 +20,13 @@ permissions: {}
 
 jobs:
   gate:
-    # A review of a fork's or Dependabot's pull request gets a read-only token, so it waits for the schedule.
+    # A push, label or review on a fork's or Dependabot's pull request gets a read-only token, so it waits for the schedule.
     if: >-
       (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
         || github.event.label.name == 'auto-merge'
         || contains(github.event.pull_request.labels.*.name, 'auto-merge')
         || (github.event.issue.pull_request && contains(github.event.issue.labels.*.name, 'auto-merge')))
-      && !(github.event_name == 'pull_request_review'
+      && !(github.event.pull_request
         && (github.event.pull_request.head.repo.full_name != github.repository
           || github.event.pull_request.user.login == 'dependabot[bot]'))
     runs-on: ubuntu-latest

@@ -10,6 +10,7 @@ mod departed;
 mod details;
 pub mod diff;
 pub mod dispatch;
+pub mod doctor;
 pub mod environment;
 pub mod gate;
 pub mod inbox;

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::connection::Connection;
 use crate::model::{Content, Failure, ProblemKind, SourceFile};
 use crate::policy::Policy;
 use crate::store::files;
@@ -45,12 +46,14 @@ pub fn init() -> Result<(), Failure> {
     write().map_err(|error| failure(&files::unwritable(&error)))
 }
 
-pub fn check(file: Option<&Path>) -> Result<Checked, Failure> {
+/// GitHub is read only for a parent that the policy extends.
+pub async fn check(file: Option<&Path>, connection: &Connection) -> Result<Checked, Failure> {
     let path = file.map_or_else(default_path, Path::to_owned);
     let mut source = files::source_file(&path);
     if file.is_none() && files::is_missing(&path) {
         source.content = Content::Unreadable("no such file; `pr-sweep init` writes one".into());
     }
+    connection.add_parent_policy(&mut source).await;
     let policy = Policy::read(&source)?;
     Ok(Checked { path: source.path, policy, warning: portability(&path) })
 }

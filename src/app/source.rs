@@ -239,7 +239,7 @@ impl Source {
         let (policy, ledger) = (self.policy_file(), self.ledger_file());
         for repository in &mut snapshot.repositories {
             if let Some(policy) = &policy {
-                repository.policy = policy.clone();
+                repository.policy = SourceFile { parent: repository.policy.parent.take(), ..policy.clone() };
             }
             if let Some(ledger) = &ledger {
                 repository.ledger = ledger.clone();

@@ -108,9 +108,7 @@ pub struct LiveArgs {
 
 impl LiveArgs {
     pub fn source(&self, targets: Targets, console: &Console) -> Source {
-        let Api { api_url, timeout, max_wait, retry_for, verbose } = self.api.clone();
-        let observer = progress::observer(console.clone(), verbose);
-        let connection = Connection { api_url, timeout, max_wait, retry_for, observer, explain: verbose };
+        let connection = self.api.connection(console);
         Source {
             targets,
             origin: Origin::GitHub,
@@ -146,7 +144,7 @@ impl SourceArgs {
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Connection")]
-struct Api {
+pub struct Api {
     /// GraphQL endpoint [default: GITHUB_GRAPHQL_URL, then GH_HOST, then github.com]
     #[arg(long, value_name = "URL")]
     api_url: Option<String>,
@@ -162,4 +160,12 @@ struct Api {
     /// Log each request, and why each comment is a review finding or is none
     #[arg(short, long)]
     verbose: bool,
+}
+
+impl Api {
+    pub fn connection(&self, console: &Console) -> Connection {
+        let Self { api_url, timeout, max_wait, retry_for, verbose } = self.clone();
+        let observer = progress::observer(console.clone(), verbose);
+        Connection { api_url, timeout, max_wait, retry_for, observer, explain: verbose }
+    }
 }

@@ -64,7 +64,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
                     request,
                     mover,
                     Kind::Move,
-                    format!("waiting for {}", order.waiting),
+                    format!("it {}", order.waiting.in_words()),
                 ));
             }
         }

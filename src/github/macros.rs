@@ -24,6 +24,12 @@ macro_rules! operations {
                 )
             )]
             pub struct $name;
+
+            inventory::submit!($crate::github::wire::Declared {
+                name: stringify!($name),
+                file: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $file)),
+                decode: |data| serde_json::from_str::<<$name as graphql_client::GraphQLQuery>::ResponseData>(data).map(drop),
+            });
         )+
     };
 }

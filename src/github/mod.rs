@@ -14,6 +14,9 @@ mod wire;
 mod write;
 
 pub use endpoint::Endpoint;
-pub use read::{Addition, Fetched, Plan, PullNeeds, Select, fetch, fetch_more, open_from_branch};
+pub use read::{
+    Addition, Fetched, Plan, PullNeeds, Select, add_parent_policy, doctor, fetch, fetch_more,
+    open_from_branch,
+};
 pub use wire::{Client, Limits, PointsLeft};
 pub use write::{Attempt, Writer};

@@ -128,6 +128,9 @@ pub struct SourceFile {
     #[serde(default, skip_serializing_if = "is_default")]
     pub local: bool,
     pub content: Content,
+    /// For a policy that extends another: that one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<Box<SourceFile>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,6 +146,11 @@ impl SourceFile {
     pub const POLICY: &str = ".github/agent/review-policy.json";
     pub const LEDGER: &str = ".github/agent/trust-ledger.json";
     pub const MAX_BYTES: u64 = 1 << 20;
+
+    /// What another repository's policy is called in a message.
+    pub fn policy_in(repo: &RepoName) -> String {
+        format!("{repo}:{}", Self::POLICY)
+    }
 
     /// A local file's failure is the whole run's, so that it is reported once.
     pub fn problem(&self, failure: Failure, repo: &RepoName) -> Problem {

@@ -90,6 +90,30 @@ pub enum Task {
 }
 
 impl Waiting {
+    /// The same in a person's words, as in "it has merge conflicts".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Names => "needs an owner and a reviewer",
+            Self::Escalation => "needs a decision",
+            Self::Draft => "is a draft",
+            Self::Conflict => "has merge conflicts",
+            Self::Checks => "has failing checks",
+            Self::Findings => "has unanswered review findings",
+            Self::Labelled => "is labelled as waiting for its author",
+            Self::Unknown => "could not be read",
+            Self::Ack => "has a disputed finding",
+            Self::Reply => "needs a reply",
+            Self::Review => "needs a review",
+            Self::Triage => "needs a reviewer",
+            Self::Held => "is on hold",
+            Self::Parent => "is stacked on an open pull request",
+            Self::Blocked => "is blocked",
+            Self::Running => "waits for checks, a bot or the quiet period",
+            Self::Merging => "is set to merge",
+            Self::Merge => "is ready to merge",
+            Self::Merged => "has merged",
+        }
+    }
     /// Whether blockers are looked for, which is only once nothing else is open.
     pub fn is_otherwise_ready(self) -> bool {
         matches!(self, Self::Blocked | Self::Running | Self::Merging | Self::Merge)

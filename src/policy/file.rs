@@ -34,6 +34,9 @@ pub struct PolicyFile {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object in braces")]
 pub struct Settings {
+    /// The repository, as "OWNER/REPO", whose policy this one inherits. Each key given here replaces the inherited one whole.
+    #[schemars(with = "Option<String>")]
+    pub extends: Option<crate::model::RepoName>,
     /// Default: "body" if there are writers, else "github".
     pub routing: Option<Routing>,
     /// Who may always be called, and whose move it is when nobody is named. Default: `["Chief"]`.

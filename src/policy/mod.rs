@@ -1,6 +1,7 @@
 //! The policy file: the roster, and the settings under `sweep`.
 
 mod file;
+mod layers;
 mod paths;
 
 use std::time::Duration;
@@ -8,6 +9,8 @@ use std::time::Duration;
 use indexmap::{IndexMap, IndexSet};
 
 pub use file::{Level, Merger, PolicyFile, QuietPeriod, Routing, TaskType};
+
+pub use layers::parent_of;
 
 use crate::model::{
     Actor, Comment, Content, Fact, Failure, Login, Member, Name, Needs, ProblemKind, Repository, RuleId,
@@ -51,6 +54,8 @@ pub struct Policy {
     pub task_types: IndexMap<TaskType, Vec<String>>,
     pub away: IndexSet<Name>,
     pub capacity: usize,
+    /// The file that set each key of the roster, and each key directly under `sweep`.
+    pub origins: IndexMap<String, String>,
     /// What looks like a slip but is no error.
     pub notes: Vec<String>,
 }
@@ -62,7 +67,7 @@ pub struct Flags {
 }
 
 impl Policy {
-    /// The policy that judges a repository: the defaults, overridden by its own file.
+    /// The policy that judges a repository: the defaults, overridden by its parent's file and then by its own.
     pub fn of(repository: &Repository) -> Result<Self, Failure> {
         let mut policy = Self::read(&repository.policy)?;
         if let Some(labels) = &repository.labels {
@@ -82,7 +87,10 @@ impl Policy {
         let failure = |cause: &str| Failure::new(ProblemKind::Policy, format!("{path}: {cause}"));
         let mut policy = match &source.content {
             Content::Unreadable(cause) => return Err(failure(cause)),
-            Content::Text(text) => Self::parse(text).map_err(|cause| failure(&cause))?,
+            Content::Text(text) => {
+                let layers = layers::resolve(text, source).map_err(|cause| failure(&cause))?;
+                Self { origins: layers.origins, ..Self::from_json(layers.merged).map_err(|cause| failure(&cause))? }
+            }
             Content::Missing => Self {
                 notes: vec!["not found, so owners and reviewers come from GitHub's own assignments; `pr-sweep init` writes one".into()],
                 ..Self::from(PolicyFile::default())
@@ -92,8 +100,12 @@ impl Policy {
         Ok(policy)
     }
 
+    #[cfg(any(test, fuzzing))]
     pub fn parse(text: &str) -> Result<Self, String> {
-        let value = saved::object(text)?;
+        Self::from_json(saved::object(text)?)
+    }
+
+    fn from_json(value: serde_json::Value) -> Result<Self, String> {
         let keys = value.as_object().into_iter().flat_map(|object| object.keys());
         let slips: Vec<String> = keys.filter_map(|key| near_miss(key)).collect();
         let mut policy = Self::from(saved::typed::<PolicyFile>(value)?);
@@ -250,6 +262,7 @@ impl From<PolicyFile> for Policy {
             roster,
             pins,
             away,
+            origins: IndexMap::new(),
             notes,
         }
     }
@@ -278,8 +291,10 @@ fn words(list: Option<Vec<String>>) -> Vec<String> {
 fn near_miss(key: &str) -> Option<String> {
     const OURS: [&str; 5] = ["writers", "reviewers", "maintainers", "selfReview", "sweep"];
     let home = match key {
-        "routing" | "escalation" | "quiet_period" | "hold_labels" | "owner_labels" | "review_paths"
-        | "merger" | "overdue_after" | "max_review_rounds" | "trust" | "task_types" => Some("sweep"),
+        "extends" | "routing" | "escalation" | "quiet_period" | "hold_labels" | "owner_labels"
+        | "review_paths" | "merger" | "overdue_after" | "max_review_rounds" | "trust" | "task_types" => {
+            Some("sweep")
+        }
         "require_resolution" | "any_commit_answers" | "await" | "chatter" => Some("sweep.findings"),
         _ => None,
     };

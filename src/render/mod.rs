@@ -9,6 +9,7 @@ mod markdown;
 pub mod orders;
 pub mod output;
 mod page;
+pub mod slack;
 mod stats_words;
 mod table;
 mod terms;

@@ -21,7 +21,11 @@ fn check(context: &Context<'_>, turn: &Move) -> Vec<Hit> {
     if !is_overdue || context.pull.draft || waiting == Waiting::Unknown {
         return Vec::new();
     }
-    let who = if turn.next.is_empty() { String::new() } else { format!(" from {}", Name::join(&turn.next)) };
-    let message = format!("nothing on GitHub for {}, waiting for {waiting}{who}", phrase::span(waited));
+    let who = if turn.next.is_empty() {
+        String::new()
+    } else {
+        format!(", and the move is with {}", Name::join(&turn.next))
+    };
+    let message = format!("nothing on GitHub for {}; it {}{who}", phrase::span(waited), waiting.in_words());
     vec![Hit { message, ..Hit::default() }]
 }

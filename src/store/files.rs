@@ -40,7 +40,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
 /// A policy or ledger given on the command line.
 pub fn source_file(path: &Path) -> SourceFile {
     let content = read(path, SourceFile::MAX_BYTES).map_or_else(Content::Unreadable, Content::Text);
-    SourceFile { path: path.display().to_string(), local: true, content }
+    SourceFile { path: path.display().to_string(), local: true, content, parent: None }
 }
 
 /// Whether it is known not to exist. One that cannot be looked at is an error for the read to name.

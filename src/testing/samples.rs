@@ -74,7 +74,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
 }
 
 pub fn snapshot(policy: &str, pull_requests: Vec<PullRequest>) -> Snapshot {
-    let file = |content| SourceFile { path: "file".into(), local: false, content };
+    let file = |content| SourceFile { parent: None, path: "file".into(), local: false, content };
     let repository = Repository {
         name: "acme/app".parse().unwrap(),
         id: NodeId("app".into()),

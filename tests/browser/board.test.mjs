@@ -1,51 +1,23 @@
 // The board's page in a real browser. After `cargo build`: node --test tests/browser/board.test.mjs
-// CHROMIUM names the browser if it is not `chromium` on the PATH, and UPDATE=1 rewrites docs/board.png.
+// UPDATE=1 rewrites docs/board.png.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
-import { delimiter, join, resolve } from 'node:path'
-import { after, test } from 'node:test'
-import { fileURLToPath, pathToFileURL } from 'node:url'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { folder, html as pageOf, open, root } from './browser.mjs'
 
-const PLAYWRIGHT = '1.64.1'
-const root = fileURLToPath(new URL('../..', import.meta.url))
-const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target')
-const packages = join(target, `playwright-${PLAYWRIGHT}`)
-if (!existsSync(join(packages, 'node_modules/playwright-core'))) {
-  execFileSync('npm', ['install', '--silent', '--ignore-scripts', '--prefix', packages, `playwright-core@${PLAYWRIGHT}`])
-}
-const { chromium } = createRequire(join(packages, 'tool.js'))('playwright-core')
-const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map(folder => join(folder, 'chromium')).find(existsSync)
-assert.ok(executablePath, 'install chromium, or set CHROMIUM')
-const browser = await chromium.launch({ executablePath })
-const folder = mkdtempSync(join(tmpdir(), 'board-'))
-after(async () => {
-  await browser.close()
-  rmSync(folder, { recursive: true })
-})
+const board = (...args) => pageOf('board', ...args)
+const demo = () => JSON.parse(readFileSync(join(root, 'fixtures/demo.json')))
+const readAt = Date.parse(demo().swept_at)
+const whose = page => page.getByRole('combobox', { name: 'Whose move' })
+const bars = page => page.locator('.chart tbody th').allTextContents()
 
-function board(...args) {
-  return execFileSync(join(target, 'debug/pr-sweep'), ['board', '--format', 'html', ...args], { env: {}, maxBuffer: 1 << 26 })
-}
-
-/** Fails the test on any console message, script error or request beyond the page itself. */
-async function open(t, html, options = {}) {
-  const file = join(folder, 'board.html')
-  writeFileSync(file, html)
-  const address = pathToFileURL(file).href
-  const page = await browser.newPage({ offline: true, ...options })
-  const faults = []
-  page.on('console', message => faults.push(message.text()))
-  page.on('pageerror', error => faults.push(error.message))
-  page.on('request', request => request.url() === address || faults.push(request.url()))
-  t.after(async () => {
-    await page.close()
-    assert.deepEqual(faults, [])
-  })
-  await page.goto(address)
-  return page
+/** The board of the demo after `change` has altered its snapshot. */
+function boardOf(change, ...args) {
+  const snapshot = demo()
+  change(snapshot, snapshot.repositories[0])
+  writeFileSync(join(folder, 'changed.json'), JSON.stringify(snapshot))
+  return board('--from', join(folder, 'changed.json'), ...args)
 }
 
 async function shown(page) {
@@ -68,9 +40,9 @@ test('search looks in folded rows and findings, and clearing it folds them again
 
 test('the member filter matches whole names, and works with the search', async t => {
   const page = await open(t, board('--demo'))
-  await page.getByRole('combobox').selectOption({ label: 'Reviewer' })
+  await whose(page).selectOption({ label: 'Reviewer' })
   assert.deepEqual(await shown(page), [924])
-  await page.getByRole('combobox').selectOption({ label: 'Reviewer2' })
+  await whose(page).selectOption({ label: 'Reviewer2' })
   await page.getByRole('searchbox').fill('exports')
   assert.deepEqual(await shown(page), [918])
 })
@@ -80,7 +52,7 @@ test('the keyboard alone searches, unfolds a finding and clears', async t => {
   const finding = page.getByText('The old file is deleted')
   await page.keyboard.type('/in place')
   assert.deepEqual([await shown(page), await finding.isVisible()], [[921], false])
-  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key)
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key)
   assert.ok(await finding.isVisible())
   await page.keyboard.press('Escape')
   assert.ok((await shown(page)).includes(922))
@@ -105,7 +77,7 @@ test('it fits a phone and a wide screen, in light and in dark', async t => {
   }
   assert.equal(backgrounds.size, 2)
   if (process.env.UPDATE) {
-    const page = await open(t, board('--demo'), { viewport: { width: 1200, height: 760 } })
+    const page = await open(t, board('--demo'), { now: readAt, viewport: { width: 1200, height: 760 } })
     await page.screenshot({ path: join(root, 'docs/board.png') })
   }
 })
@@ -124,4 +96,97 @@ test('3,000 pull requests stay under 3 MB, and can all be searched', async t => 
   const page = await open(t, html)
   await page.getByRole('searchbox').fill('part-2999-of')
   assert.deepEqual(await shown(page), [2999])
+})
+
+
+test('filters are kept in the address by name, and one button clears them', async t => {
+  const page = await open(t, board('--demo'))
+  await whose(page).selectOption({ label: 'Reviewer2' })
+  await page.getByRole('searchbox').fill('exports')
+  assert.ok(page.url().endsWith('#q=exports&who=Reviewer2'), page.url())
+  await page.reload()
+  assert.deepEqual(await shown(page), [918])
+  await page.getByRole('button', { name: 'Clear filters' }).click()
+  assert.deepEqual([page.url().includes('#'), (await shown(page)).includes(922)], [false, true])
+  assert.deepEqual(await shown(await open(t, board('--demo'), { fragment: '#who=Gone' })), [])
+})
+
+test('a repository can be picked, and its whole name finds no other', async t => {
+  const page = await open(t, boardOf((snapshot, app) => {
+    snapshot.repositories.push({ ...app, name: 'acme/app-docs', id: 'docs', pull_requests: [{ ...app.pull_requests[0], number: 1 }] })
+  }))
+  await page.getByRole('searchbox').fill('acme/app')
+  assert.deepEqual([(await shown(page)).includes(902), (await shown(page)).includes(1)], [true, false])
+  await page.getByRole('searchbox').fill('')
+  await page.getByRole('combobox', { name: 'Repository' }).selectOption('acme/app-docs')
+  assert.deepEqual(await shown(page), [1])
+})
+
+test('search keeps to one field, reads through backticks, and unfolds its match', async t => {
+  const page = await open(t, boardOf((_, app) => { app.pull_requests[0].title = 'fix: keep `HeaderMap`s in order' }))
+  for (const [words, numbers] of [['`headermap`s', [902]], ['HeaderMaps', [902]], ['order#902', []], ['stored', [921]]]) {
+    await page.getByRole('searchbox').fill(words)
+    assert.deepEqual(await shown(page), numbers, words)
+  }
+  assert.ok(await page.getByText('The old file is deleted').isVisible())
+})
+
+test('the chart follows the filters, and a bar filters by its member', async t => {
+  const page = await open(t, board('--demo'))
+  await page.getByRole('searchbox').fill('exports')
+  assert.deepEqual(await bars(page), ['Reviewer2'])
+  await page.getByRole('searchbox').fill('')
+  await page.locator('.chart').getByRole('button', { name: 'Reviewer', exact: true }).click()
+  assert.deepEqual([await shown(page), await bars(page)], [[924], ['Reviewer']])
+})
+
+test('the chart keeps whoever has been waited on longest', async t => {
+  const text = boardOf((_, app) => {
+    const writers = Array.from({ length: 10 }, (_, index) => `Dev${index}`)
+    const [oldest, young] = [902, 924].map(number => app.pull_requests.find(pull => pull.number === number))
+    const asking = (pull, number, name) => ({ ...pull, number, body: `Owner: Ada\nReviewer: ${name}` })
+    app.policy.content.text = JSON.stringify({ writers: [...writers, 'Ada', 'Zed'] })
+    app.pull_requests = [asking(oldest, 1, 'Zed'), ...[...writers, ...writers].map((name, index) => asking(young, index + 2, name))]
+  })
+  for (const javaScriptEnabled of [true, false]) {
+    assert.equal((await bars(await open(t, text, { javaScriptEnabled }))).at(-1), 'Zed')
+  }
+})
+
+test('the warning about an armed pull request leads to it, and its row says how grave it is', async t => {
+  const page = await open(t, board('--demo'), { fragment: '#q=exports' })
+  await page.locator('.risk').getByRole('link').click()
+  await page.getByText('The old file is deleted').waitFor()
+  assert.equal(await page.locator('.row:target summary').textContent(), '1 finding, P1')
+  await page.getByRole('button', { name: 'Show only these' }).click()
+  assert.deepEqual(await shown(page), [921])
+})
+
+test('a page that is days old says so', async t => {
+  const notice = async hours => (await open(t, board('--demo'), { now: readAt + hours * 3_600_000 })).getByText('3 days old').isVisible()
+  assert.deepEqual([await notice(1), await notice(80)], [false, true])
+})
+
+test('neither an unread pull request nor an empty filter reads as an all-clear', async t => {
+  const unread = await open(t, boardOf((_, app) => {
+    app.pull_requests = [{ ...app.pull_requests[0], details: { read_at: demo().swept_at, failures: [{ kind: 'server', message: 'GitHub failed' }] } }]
+  }))
+  assert.match(await unread.locator('main h2').textContent(), /^Could not be read/)
+  assert.match(await (await open(t, board('--demo', '--for', 'mona'))).locator('.empty').textContent(), /^Nothing matches, out of 15 open/)
+})
+
+test('on a phone every target is large enough to tap', async t => {
+  const page = await open(t, board('--demo', '--all'), { viewport: { width: 360, height: 8000 } })
+  const tooSmall = await page.locator('a, button, input, select, summary').evaluateAll(targets =>
+    targets.filter(target => target.checkVisibility() && target.getBoundingClientRect().height < 44).map(target => target.textContent))
+  assert.deepEqual(tooSmall, [])
+})
+
+test('printing gives every row, with scripts or without', async t => {
+  for (const javaScriptEnabled of [true, false]) {
+    const page = await open(t, board('--demo', '--limit', '1'), { javaScriptEnabled })
+    const onScreen = await shown(page)
+    await page.emulateMedia({ media: 'print' })
+    assert.deepEqual([onScreen.length < 15, (await shown(page)).length], [true, 15])
+  }
 })

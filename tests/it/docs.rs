@@ -58,6 +58,7 @@ fn every_command_line_in_the_docs_and_the_help_is_accepted() {
         "dispatch",
         "ledger",
         "stats",
+        "doctor",
         "init",
         "check",
         "explain",
@@ -142,7 +143,7 @@ fn the_defaults_in_the_docs_are_those_of_an_empty_policy() {
 
 #[test]
 fn the_schemas_are_those_of_the_types() {
-    for name in ["policy", "report", "board", "stats", "orders", "dispatch", "decision", "pass"] {
+    for name in ["policy", "report", "board", "stats", "doctor", "orders", "dispatch", "decision", "pass"] {
         assert_generated(
             &format!("docs/schemas/{name}.schema.json"),
             &GitHub::serve([]).run(&format!("schema {name}")).stdout,

@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 11] = [
     &["trust"],
     &["analysis"],
     &["rules"],
-    &["board", "gate", "orders", "rounds", "stats"],
+    &["board", "doctor", "gate", "orders", "rounds", "stats"],
     &["dispatch"],
     &["github", "render", "store"],
     &["app"],

@@ -13,6 +13,8 @@ mod collisions;
 mod converge;
 mod demo;
 mod docs;
+mod doctor;
+mod extends;
 mod faults;
 mod findings;
 mod formats;

@@ -26,6 +26,7 @@ fn bash(github: &GitHub, script: &str) -> Command {
     bash.envs(github.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
     bash.envs([("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_EVENT_PATH", "event.json"), ("RUNNER_TEMP", ".")]);
     bash.envs([("GITHUB_ACTIONS", "true"), ("GITHUB_RUN_ID", "77"), ("GITHUB_JOB", "gate")]);
+    bash.env("GITHUB_STEP_SUMMARY", "summary");
     bash.env("GITHUB_ACTION_PATH", project_file(ACTION));
     bash
 }
@@ -195,4 +196,42 @@ fn the_action_installs_only_a_release_of_its_own_source_with_the_right_checksum(
         let expected = is_installed.then(|| b"released\n".to_vec());
         assert_eq!((run.code, says_so, printed), (code, is_installed, expected), "{name}: {run}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_action_downloads_a_private_copys_release_with_the_token() {
+    use std::os::unix::fs::PermissionsExt;
+    let github = GitHub::serve([]);
+    let step = |name: &str| {
+        bash(&github, &format!("PATH=\"$PWD:$PATH\" bash \"$GITHUB_ACTION_PATH/step.sh\" {name}"))
+    };
+    let asset = format!("pr-sweep-{TAG}-linux-amd64");
+    let sum: String = Sha256::digest("binary").iter().map(|byte| format!("{byte:02x}")).collect();
+    github.write("source.txt", Run::from(step("fingerprint").output().unwrap()).stdout);
+    github.write("checksums.txt", format!("{sum}  {asset}\n"));
+    github.write(&asset, "binary");
+    // As `gh release download TAG --repo REPO --pattern NAME --output FILE` does.
+    github.write("gh", "#!/bin/sh\n[ \"$GH_TOKEN\" = reader ] && cp \"$7\" \"$9\"\n");
+    std::fs::set_permissions(github.path("gh"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let releases = serve_release(Vec::new());
+    for (token, is_installed) in [("another", false), ("reader", true)] {
+        let variables = [
+            ("RELEASES", &*releases),
+            ("RUNNER_OS", "Linux"),
+            ("RUNNER_ARCH", "X64"),
+            ("GITHUB_OUTPUT", "output"),
+            ("DOWNLOAD_TOKEN", token),
+        ];
+        assert_eq!(Run::from(step("download").envs(variables).output().unwrap()).code, 0);
+        assert_eq!(github.read("output").contains("installed=true"), is_installed);
+    }
+}
+
+#[test]
+fn the_weekly_example_writes_the_statistics_to_the_job_summary() {
+    let github = with_binary(app([pull(1).merged(10)]));
+    github.write("summary", "");
+    let run = run_action(&github, None, &inputs("docs/examples/stats.yml", "stats"));
+    assert!(run.code == 0 && github.read("summary").contains("| Owner | Merged |"), "{run}");
 }

@@ -11,6 +11,9 @@ inputs:
   token:
     description: The default reaches only this repository, so --org needs another.
     default: ${{ github.token }}
+  download-token:
+    description: A token that can read the releases of a private copy of pr-sweep. By default it is `token`.
+    default: ""
   remember:
     description: A name under which a sweep keeps its snapshot between runs, dispatch its deliveries, or stats its cache.
     default: ""
@@ -40,6 +43,7 @@ runs:
       shell: bash
       env:
         RELEASES: ${{ github.server_url }}/${{ github.action_repository || github.repository }}/releases/download
+      DOWNLOAD_TOKEN: ${{ inputs.download-token || inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/step.sh" download
 
     - name: Restore an earlier build

@@ -26,8 +26,15 @@ platform() {
   esac
 }
 
+# Prints one file of a release. A private copy's are served only through the API, and only to a token.
 fetch() {
-  curl --fail --silent --show-error --location --retry 2 --connect-timeout 10 --max-time 120 "$@"
+  local tag=$1 name=$2 file="$home/fetched"
+  mkdir -p "$home"
+  curl --fail --silent --location --retry 2 --connect-timeout 10 --max-time 120 --output "$file" "$RELEASES/$tag/$name" ||
+    { [[ -n ${DOWNLOAD_TOKEN:-} ]] && GH_TOKEN=$DOWNLOAD_TOKEN GH_ENTERPRISE_TOKEN=$DOWNLOAD_TOKEN \
+      gh release download "$tag" --repo "${RELEASES%/releases/download}" --pattern "$name" --output "$file" --clobber; } ||
+    return
+  cat "$file"
 }
 
 download() {
@@ -38,18 +45,18 @@ download() {
   asset="pr-sweep-$tag-$(platform)"
   if [[ $asset == *.exe ]]; then binary+=.exe; fi
 
-  if [[ $(fetch "$RELEASES/$tag/source.txt") != "$ours" ]]; then
-    echo "No release is of this source, so it will be built. Use the commit of a release to save the minutes."
+  if [[ $(fetch "$tag" source.txt) != "$ours" ]]; then
+    echo "No release is of this source, so it will be built. To save the minutes, use the commit of a release, and a download-token for a private copy."
     return
   fi
-  sums=$(fetch "$RELEASES/$tag/checksums.txt")
+  sums=$(fetch "$tag" checksums.txt)
   wanted=$(awk -v asset="$asset" '$2 == asset { print $1 }' <<<"$sums")
   if [[ -z $wanted ]]; then
     echo "The release has no $asset, so it will be built."
     return
   fi
   mkdir -p "$home/bin"
-  fetch --output "$home/download" "$RELEASES/$tag/$asset"
+  fetch "$tag" "$asset" >"$home/download"
   if [[ $(sha256 <"$home/download") != "$wanted" ]]; then
     echo "::error::$asset does not match its checksum, so it was not installed. Run the job again."
     exit 1

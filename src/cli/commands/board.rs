@@ -58,6 +58,7 @@ enum BoardFormat {
     Markdown,
     Json,
     Html,
+    Slack,
 }
 
 pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
@@ -75,6 +76,7 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
         BoardFormat::Lines => console.show(&view, Format::Lines),
         BoardFormat::Markdown => console.show(&view, Format::Markdown),
         BoardFormat::Json => console.show(&view, Format::Json),
+        BoardFormat::Slack => console.print(&crate::render::slack::render(&board, view.limit)),
         BoardFormat::Html => console.print(&html::board(&board, view.limit)),
     }?;
     actions::offer_summary(&view, console);

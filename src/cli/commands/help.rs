@@ -61,6 +61,8 @@ enum Subject {
     Report,
     /// The output of `board --format json`
     Board,
+    /// The output of `doctor --format json`
+    Doctor,
     /// The output of `stats --format json`
     Stats,
     /// The output of `inbox` and `show` with `--format json`
@@ -135,6 +137,7 @@ pub fn schema(args: &Schema, console: &Console) -> Result<Exit, Failure> {
         Subject::Report => outputs.into_root_schema_for::<ReportOutput<'_>>(),
         Subject::Board => outputs.into_root_schema_for::<BoardOutput<'_>>(),
         Subject::Stats => outputs.into_root_schema_for::<crate::stats::Stats>(),
+        Subject::Doctor => outputs.into_root_schema_for::<crate::doctor::Checkup>(),
         Subject::Orders => outputs.into_root_schema_for::<Orders>(),
         Subject::Dispatch => outputs.into_root_schema_for::<Dispatch>(),
         Subject::Decision => outputs.into_root_schema_for::<Decision>(),

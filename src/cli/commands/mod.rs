@@ -3,6 +3,7 @@
 mod board;
 mod diff;
 mod dispatch;
+mod doctor;
 mod gate;
 mod help;
 mod ledger;
@@ -43,6 +44,7 @@ pub enum Command {
     Mcp(mcp::Args),
     Init(setup::Init),
     Check(setup::Check),
+    Doctor(doctor::Args),
     Explain(help::Explain),
     Completions(help::Completions),
     Man(help::Man),
@@ -63,7 +65,8 @@ impl Command {
             Self::Dispatch(args) => dispatch::run(&args, console).await,
             Self::Ledger(args) => ledger::run(&args, console).await,
             Self::Init(_) => setup::init(console),
-            Self::Check(args) => setup::check(&args, console),
+            Self::Check(args) => setup::check(&args, console).await,
+            Self::Doctor(args) => doctor::run(&args, console).await,
             Self::Explain(args) => help::explain(&args, console),
             Self::Completions(args) => help::completions(&args, Cli::command(), console),
             Self::Man(_) => help::man(Cli::command(), console),

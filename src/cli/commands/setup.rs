@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::app;
-use crate::cli::args::Output;
+use crate::cli::args::{Api, Output};
 use crate::cli::console::{Console, Exit};
 use crate::model::{Failure, SourceFile};
 use crate::render::views::Roster;
@@ -32,6 +32,8 @@ pub struct Check {
     file: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    api: Api,
 }
 
 pub fn init(console: &Console) -> Result<Exit, Failure> {
@@ -39,8 +41,8 @@ pub fn init(console: &Console) -> Result<Exit, Failure> {
     console.print(&format!("Wrote {}. Next:\n{NEXT_STEPS}", SourceFile::POLICY)).map(|()| Exit::Success)
 }
 
-pub fn check(args: &Check, console: &Console) -> Result<Exit, Failure> {
-    let checked = app::setup::check(args.file.as_deref())?;
+pub async fn check(args: &Check, console: &Console) -> Result<Exit, Failure> {
+    let checked = app::setup::check(args.file.as_deref(), &args.api.connection(console)).await?;
     console.notes(&checked.policy.notes);
     if let Some(warning) = checked.warning {
         console.warn(&warning);

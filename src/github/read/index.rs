@@ -40,6 +40,8 @@ pub struct Listing {
     pub next: Next,
     /// Why a pull request may be missing from the page.
     pub failure: Option<Failure>,
+    /// Those that are missing from it because a value of theirs could not be decoded.
+    pub undecoded: Vec<(Number, Failure)>,
 }
 
 impl List<'_> {
@@ -119,6 +121,15 @@ pub async fn settings(batcher: &Batcher<'_>, repo: &RepoName) -> Result<Reposito
     repository(data.ok_or_else(|| why_null(&errors))?, &mut errors)
 }
 
+/// The policy on the default branch of `repo`, as the parent of another.
+pub async fn parent_policy(batcher: &Batcher<'_>, repo: &RepoName) -> SourceFile {
+    let content = match settings(batcher, repo).await {
+        Ok(repository) => repository.policy.content,
+        Err(failure) => Content::Unreadable(failure.message),
+    };
+    SourceFile { path: SourceFile::policy_in(repo), local: false, content, parent: None }
+}
+
 /// The token's own login.
 pub async fn viewer(batcher: &Batcher<'_>) -> Result<Login, Failure> {
     Ok(Login::new(&batcher.ask::<Viewer>(viewer::Variables, load(1, 0)).await?.whole()?.viewer.login))
@@ -165,15 +176,23 @@ fn listing(node: Option<RepositoryPage>, mut errors: Errors, now: Time) -> Resul
     let mut list_errors = errors.under("pullRequests");
     let mut item_errors = list_errors.under("nodes");
     let mut failure = errors.check().and(list_errors.check()).err();
+    let mut undecoded = Vec::new();
     let entries = node.pull_requests.nodes.unwrap_or_else(|| vec![None]);
     for (index, entry) in entries.into_iter().enumerate() {
-        match pull_request(entry, item_errors.under(index), default_branch.as_deref(), now) {
-            Ok(pull) => repository.pull_requests.push(pull),
-            Err(cause) => failure = failure.or(Some(cause)),
+        let errors = item_errors.under(index);
+        match (errors.pull_request(), pull_request(entry, errors, default_branch.as_deref(), now)) {
+            (_, Ok(pull)) => repository.pull_requests.push(pull),
+            (Some(number), Err(cause)) => undecoded.push((number, cause)),
+            (None, Err(cause)) => failure = failure.or(Some(cause)),
         }
     }
     let info = node.pull_requests.page_info;
-    Ok(Listing { repository, next: Next { more: info.has_next_page, cursor: info.end_cursor }, failure })
+    Ok(Listing {
+        repository,
+        next: Next { more: info.has_next_page, cursor: info.end_cursor },
+        failure,
+        undecoded,
+    })
 }
 
 fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Failure> {
@@ -274,5 +293,5 @@ fn source_file(path: &str, object: Option<File>, errors: &Errors) -> SourceFile 
         },
         (_, Some(_)) => unreadable("is not a file; make it one"),
     };
-    SourceFile { path: path.into(), local: false, content }
+    SourceFile { path: path.into(), local: false, content, parent: None }
 }

@@ -1,6 +1,6 @@
 //! Walks the index for every target, and hands on each pull request once however targets overlap.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
@@ -12,12 +12,14 @@ use futures_util::future::{OptionFuture, join, join_all, join3};
 use super::index::{self, FULL_PAGE, List, Listing, SHORT_PAGE};
 use super::pages::{self, Seen};
 use super::plan::{Plan, PullNeeds, Select};
+use super::shared::Shared;
 use crate::github::paging::Cursors;
 use crate::github::wire::Batcher;
 use crate::model::{
-    Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, RepoName, Repository, State,
-    Target, Time,
+    Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, RepoName, Repository,
+    SourceFile, State, Target, Time,
 };
+use crate::policy;
 
 /// Up to this many repositories each get a full first page.
 const FEW_TARGETS: usize = 6;
@@ -49,6 +51,7 @@ pub struct Lister<'a> {
     /// Where an earlier read's pages began.
     page_starts: HashMap<&'a RepoName, &'a [String]>,
     found: UnboundedSender<Found>,
+    parent_policies: Shared<(), SourceFile>,
     started: OnceCell<Time>,
     known: RefCell<BTreeMap<RepoName, Known>>,
     problems: RefCell<Vec<Problem>>,
@@ -66,6 +69,7 @@ impl<'a> Lister<'a> {
             plan,
             page_starts,
             found,
+            parent_policies: Shared::default(),
             started: OnceCell::new(),
             known: RefCell::default(),
             problems: RefCell::default(),
@@ -122,7 +126,7 @@ impl<'a> Lister<'a> {
 
     async fn target(&self, target: &Target) -> Result<(), Failure> {
         if self.plan.select == Select::Nothing {
-            self.admit(index::settings(self.batcher, &target.repo).await?);
+            self.admit(self.with_policy(index::settings(self.batcher, &target.repo).await?).await);
         } else if let Some(number) = target.number {
             let mut repository = index::one_pull(self.batcher, &target.repo, number).await?;
             let wanted = if self.list() == List::Merged { State::Merged } else { State::Open };
@@ -133,7 +137,7 @@ impl<'a> Lister<'a> {
                     .map(|pull| pull.number)
                     .collect();
             }
-            self.admit(repository);
+            self.admit(self.with_policy(repository).await);
         } else {
             let page = async |size, after| {
                 index::repository_page(self.batcher, &target.repo, self.list(), size, after).await
@@ -166,6 +170,11 @@ impl<'a> Lister<'a> {
             ));
         }
         let this_page = listings.into_iter().map(async |listing| match listing {
+            Ok(listing) if self.plan.select == Select::Nothing => {
+                self.admit(
+                    self.with_policy(Repository { pull_requests: Vec::new(), ..listing.repository }).await,
+                );
+            }
             Ok(listing) => self.repository(listing, Vec::new()).await,
             Err(failure) => self.report_organization(
                 login,
@@ -188,10 +197,15 @@ impl<'a> Lister<'a> {
         let settings = Repository { pull_requests: Vec::new(), ..first.repository.clone() };
         let (name, list) = (&settings.name, self.list());
         let page = async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
-        self.admit(settings.clone());
+        self.admit(self.with_policy(settings.clone()).await);
 
         let merged = RefCell::new(Vec::new());
-        let take = |Listing { mut repository, mut next, failure }| {
+        let is_whole = Cell::new(true);
+        let take = |Listing { mut repository, mut next, failure, undecoded }| {
+            for (number, failure) in undecoded {
+                is_whole.set(false);
+                self.report(failure.in_pull(name, number));
+            }
             if list == List::Open {
                 // Every other open pull request comes with this list, so none needs looking up.
                 repository
@@ -223,7 +237,7 @@ impl<'a> Lister<'a> {
             }
         }
 
-        let listed = walk.gaps.is_empty() && walk.failure.is_none() && list == List::Open;
+        let listed = is_whole.get() && walk.gaps.is_empty() && walk.failure.is_none() && list == List::Open;
         let gaps = walk
             .gaps
             .iter()
@@ -264,6 +278,16 @@ impl<'a> Lister<'a> {
         merged
     }
 
+    /// Gives a repository the policy that will judge it, with the parent that it extends.
+    async fn with_policy(&self, mut repository: Repository) -> Repository {
+        repository.policy = self.plan.policy.clone().unwrap_or(repository.policy);
+        if let Some(parent) = policy::parent_of(&repository.policy) {
+            let read = async { Ok(index::parent_policy(self.batcher, &parent).await) };
+            repository.policy.parent = self.parent_policies.get(&parent, (), read).await.ok().map(Box::new);
+        }
+        repository
+    }
+
     /// Records a repository, and hands on those of its pull requests that are new.
     fn admit(&self, mut repository: Repository) {
         let (pulls, closed) =
@@ -272,7 +296,6 @@ impl<'a> Lister<'a> {
         let page_starts = std::mem::take(&mut repository.page_starts);
         let mut all = self.known.borrow_mut();
         let known = all.entry(repo.clone()).or_insert_with(|| {
-            repository.policy = self.plan.policy.clone().unwrap_or(repository.policy);
             repository.ledger = self.plan.ledger.clone().unwrap_or(repository.ledger);
             let needs = Rc::new((self.plan.needs)(&repository));
             Known { repository, needs, seen: HashSet::new() }

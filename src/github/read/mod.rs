@@ -5,6 +5,7 @@ mod assignments;
 mod checks;
 mod comments;
 mod conversation;
+pub mod doctor;
 mod events;
 mod facts;
 mod failures;
@@ -35,7 +36,9 @@ pub use self::lister::Fetched;
 use self::lister::{Found, Lister};
 pub use self::plan::{Plan, PullNeeds, Select};
 use super::wire::{Batcher, Client};
-use crate::model::{ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot};
+use crate::model::{
+    ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot, SourceFile,
+};
 
 /// A long read works on this many pull requests at a time, so that a rate limit leaves most of what it paid for finished.
 const MOST_UNFINISHED: usize = 60;
@@ -88,6 +91,14 @@ pub async fn fetch_more(client: &Client, actions_run: Option<&ActionsRun>, addit
         *pull = reader.read(repo, pull.clone(), None, &needs).await;
     });
     batcher.run(join_all(reads)).await;
+}
+
+/// Adds to a policy from a local file the parent that it extends, if it has one.
+pub async fn add_parent_policy(client: &Client, policy: &mut SourceFile) {
+    if let Some(parent) = crate::policy::parent_of(policy) {
+        let batcher = &Batcher::new(client);
+        policy.parent = Some(Box::new(batcher.run(index::parent_policy(batcher, &parent)).await));
+    }
 }
 
 /// The numbers of the open pull requests of `repo` that come from `owner`'s `branch`.

@@ -23,9 +23,10 @@ use url::Url;
 
 use super::client::{Budget, Call, Client, Request, SLOW, budget};
 use super::document::{self, Query};
+use super::misfits;
 use super::queue::{Lane, Load, Question, Queue, Slot, Streak};
-use super::reply::{Blame, Errors, Fault, Reply};
-use crate::model::{Failure, ProblemKind, Progress};
+use super::reply::{Blame, Errors, Fault, Reply, not_understood};
+use crate::model::{Failure, Progress};
 
 const MAX_IN_FLIGHT: usize = 4;
 /// A request that fails for no clear reason is sent whole this many times before it is blamed.
@@ -89,12 +90,18 @@ impl<'a> Batcher<'a> {
         variables: Q::Variables,
         load: Load,
     ) -> Result<Answer<Q::ResponseData>, Failure> {
-        let query = Query::new::<Q>(variables);
+        self.ask_with(Query::new::<Q>(variables), load, |data| serde_json::from_str(data)).await
+    }
+
+    /// [`Self::ask`], for a query that has no type. `decode` gets the reply's data.
+    pub async fn ask_with<T>(
+        &self,
+        query: Query,
+        load: Load,
+        decode: impl Fn(&str) -> serde_json::Result<T>,
+    ) -> Result<Answer<T>, Failure> {
         let root = query.operation.root.name.clone();
-        self.answer(Question::Query(query), load, |raw| {
-            serde_json::from_str(&format!("{{\"{root}\":{raw}}}"))
-        })
-        .await
+        self.answer(Question::Query(query), load, |raw| decode(&format!("{{\"{root}\":{raw}}}"))).await
     }
 
     /// [`Self::ask`], with the root field read as a `T`, so that operations with one shape can share a type.
@@ -103,32 +110,43 @@ impl<'a> Batcher<'a> {
         variables: Q::Variables,
         load: Load,
     ) -> Result<Answer<T>, Failure> {
-        self.answer(Question::Query(Query::new::<Q>(variables)), load, |raw| serde_json::from_str(raw.get()))
-            .await
+        self.answer(Question::Query(Query::new::<Q>(variables)), load, |raw| serde_json::from_str(raw)).await
     }
 
     /// Gets a REST resource, with the same limits and retries as a query.
     pub async fn get<T: DeserializeOwned>(&self, url: Url) -> Result<T, Failure> {
         let load = Load { lane: Lane::Rest, ..Load::detail(250, 0) };
-        self.answer(Question::Rest(url), load, |raw| serde_json::from_str(raw.get())).await?.whole()
+        self.answer(Question::Rest(url), load, |raw| serde_json::from_str(raw)).await?.whole()
     }
 
     async fn answer<T>(
         &self,
         question: Question,
         load: Load,
-        decode: impl FnOnce(&RawValue) -> serde_json::Result<T>,
+        decode: impl Fn(&str) -> serde_json::Result<T>,
     ) -> Result<Answer<T>, Failure> {
+        let operation = match &question {
+            Question::Query(query) => Some(query.operation.clone()),
+            Question::Rest(_) => None,
+        };
         let (caller, answer) = oneshot::channel();
         self.queue.borrow_mut().push(question, load, caller);
-        let (raw, errors) = answer.await.map_err(|_| not_understood("no answer"))??;
-        let cause = match raw.map(|raw| decode(&raw)) {
-            Some(Ok(data)) => return Ok(Answer { data, errors }),
-            Some(Err(error)) => error.to_string(),
-            None => "a field is missing".into(),
+        let (raw, mut errors) = answer.await.map_err(|_| not_understood("no answer"))??;
+        let Some(raw) = raw else { return errors.check().and(Err(not_understood("a field is missing"))) };
+        let error = match decode(raw.get()) {
+            Ok(data) => return Ok(Answer { data, errors }),
+            Err(error) => error,
         };
+        if let Some((operation, mut value)) = operation.zip(serde_json::from_str(raw.get()).ok()) {
+            for misfit in misfits::take_out(&operation, &mut value) {
+                errors.add_misfit(&operation.root.name, misfit);
+            }
+            if let (Err(_), Ok(data)) = (errors.check(), decode(&value.to_string())) {
+                return Ok(Answer { data, errors });
+            }
+        }
         errors.check()?;
-        Err(not_understood(&cause))
+        Err(not_understood(&error.to_string()))
     }
 
     /// Drives `work` to its end, sending what it asks for. It may wait for other things too, such as a timer.
@@ -277,13 +295,6 @@ fn deliver(slot: Slot, raw: Option<Rc<RawValue>>, errors: &Errors) {
         // A caller that has gone no longer wants its answer.
         let _ = caller.send(Ok((raw.clone(), errors)));
     }
-}
-
-fn not_understood(cause: &str) -> Failure {
-    let message = format!(
-        "GitHub's reply could not be understood ({cause}); run again, and upgrade pr-sweep if it lasts"
-    );
-    Failure::new(ProblemKind::BadReply, message)
 }
 
 fn summary(slots: &[Slot]) -> String {

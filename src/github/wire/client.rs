@@ -43,6 +43,13 @@ pub struct PointsLeft {
     pub until_reset: Duration,
 }
 
+/// What GitHub's headers say of the token. Only personal tokens have either.
+#[derive(Clone, Debug, Default)]
+pub struct TokenHeaders {
+    pub scopes: Option<String>,
+    pub expiry: Option<String>,
+}
+
 pub enum Call {
     /// The body of a GraphQL request.
     GraphQl(Value),
@@ -76,6 +83,7 @@ pub struct Client {
     /// How many more rejections of the token to take for strays.
     forgiven: Cell<u32>,
     has_answered: Cell<bool>,
+    token_headers: RefCell<TokenHeaders>,
     pub(in crate::github) last_write: Cell<Option<Instant>>,
 }
 
@@ -122,6 +130,7 @@ impl Client {
             interruptions: Cell::default(),
             forgiven: Cell::default(),
             has_answered: Cell::default(),
+            token_headers: RefCell::default(),
             last_write: Cell::default(),
         })
     }
@@ -129,6 +138,15 @@ impl Client {
     /// Tells apart what two tokens or endpoints can see, without giving the token away.
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of([self.endpoint.url.as_str(), self.token.expose_secret()])
+    }
+
+    pub fn token_headers(&self) -> TokenHeaders {
+        self.token_headers.borrow().clone()
+    }
+
+    /// How far this machine's clock is ahead of GitHub's. `None` until GitHub has said.
+    pub fn clock_skew(&self) -> Option<chrono::TimeDelta> {
+        self.clock.get().map(|_| Utc::now() - self.now())
     }
 
     pub fn cost(&self) -> Cost {
@@ -302,6 +320,11 @@ impl Client {
         };
         let mut response = builder.timeout(request.timeout).send().await.map_err(broken)?;
         let notice = Notice::read(response.headers());
+        let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
+        self.token_headers.replace(TokenHeaders {
+            scopes: header("x-oauth-scopes"),
+            expiry: header("github-authentication-token-expiration"),
+        });
         self.clock.set(notice.date.map(|date| (date, Instant::now())).or(self.clock.get()));
         // REST calls have an allowance of their own, which says nothing about the points that are left.
         if let (Some(allowance), Call::GraphQl(_)) = (notice.allowance, &request.call) {

@@ -9,26 +9,53 @@ use graphql_client::GraphQLQuery;
 use graphql_parser::query::{self as ast, Definition, OperationDefinition, Selection};
 use serde_json::{Map, Value, json};
 
-type Field = ast::Field<'static, String>;
+pub type Field = ast::Field<'static, String>;
 type Fragment = ast::FragmentDefinition<'static, String>;
-type Selections = ast::SelectionSet<'static, String>;
+pub type Selections = ast::SelectionSet<'static, String>;
+
+/// An operation that the code has a type for. `operations!` declares each, so `doctor` can miss none.
+pub struct Declared {
+    pub name: &'static str,
+    /// The text of its file in graphql/.
+    pub file: &'static str,
+    /// Decodes a reply's data as the program would.
+    pub decode: fn(&str) -> serde_json::Result<()>,
+}
+
+inventory::collect!(Declared);
+
+impl Declared {
+    /// Every one that only reads, by name.
+    pub fn queries() -> Vec<&'static Self> {
+        let is_query = |declared: &&Self| declared.file.lines().all(|line| !line.starts_with("mutation "));
+        let mut queries: Vec<&Self> = inventory::iter::<Self>.into_iter().filter(is_query).collect();
+        queries.sort_by_key(|declared| declared.name);
+        queries
+    }
+
+    pub fn operation(&self) -> Arc<Operation> {
+        Operation::get(self.file, self.name)
+    }
+}
 
 /// One query of a file in graphql/.
 pub struct Operation {
     pub name: &'static str,
-    definition: ast::Query<'static, String>,
+    pub definition: ast::Query<'static, String>,
     pub root: Field,
     /// The keys that it gives the root's object in a reply.
     pub keys: Vec<String>,
     /// Those in use, since GitHub rejects a document with an unused one.
-    fragments: BTreeMap<String, Fragment>,
+    pub fragments: BTreeMap<String, Fragment>,
 }
 
 impl Operation {
     fn get(file: &'static str, name: &'static str) -> Arc<Self> {
-        static PARSED: LazyLock<Mutex<HashMap<&str, Arc<Operation>>>> = LazyLock::new(Mutex::default);
+        /// The file's text and the operation's name, since two files could use one name.
+        type Key = (&'static str, &'static str);
+        static PARSED: LazyLock<Mutex<HashMap<Key, Arc<Operation>>>> = LazyLock::new(Mutex::default);
         let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
-        parsed.entry(name).or_insert_with(|| Arc::new(Self::parse(file, name))).clone()
+        parsed.entry((file, name)).or_insert_with(|| Arc::new(Self::parse(file, name))).clone()
     }
 
     fn parse(file: &'static str, name: &'static str) -> Self {

@@ -3,6 +3,7 @@
 mod batcher;
 mod client;
 mod document;
+mod misfits;
 mod queue;
 mod reply;
 mod throttle;
@@ -11,3 +12,5 @@ pub use batcher::{Answer, Batcher};
 pub use client::{Call, Client, Limits, PointsLeft, Request};
 pub use queue::{Lane, Load};
 pub use reply::{Blame, Errors, Fault, PERMISSIONS, Reply};
+
+pub use document::{Declared, Operation, Query};

@@ -10,7 +10,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::document::alias;
-use crate::model::{Failure, ProblemKind, Time};
+use super::misfits::Misfit;
+use crate::model::{Failure, Number, ProblemKind, Time};
 use crate::text::inert;
 
 /// Why a request brought no data.
@@ -57,6 +58,19 @@ struct GraphError {
     #[serde(default)]
     message: String,
     path: Option<Vec<Value>>,
+    /// For a value that could not be decoded: the pull request that it is in.
+    #[serde(skip)]
+    number: Option<Number>,
+}
+
+/// The kind of the errors that pr-sweep itself adds to a reply.
+const UNDECODABLE: &str = "UNDECODABLE";
+
+pub fn not_understood(cause: &str) -> Failure {
+    let message = format!(
+        "GitHub's reply could not be understood ({cause}); run again, and if it lasts, report what `pr-sweep doctor` says"
+    );
+    Failure::new(ProblemKind::BadReply, message)
 }
 
 impl GraphError {
@@ -73,7 +87,9 @@ impl GraphError {
 
     fn failure(&self) -> Failure {
         let said = quoted(&self.message);
-        if self.is(&["NOT_FOUND"]) {
+        if self.is(&[UNDECODABLE]) {
+            not_understood(&self.message)
+        } else if self.is(&["NOT_FOUND"]) {
             Failure::new(
                 ProblemKind::NotFound,
                 format!("not found ({said}); check the spelling, and that the token can see it"),
@@ -86,7 +102,7 @@ impl GraphError {
     }
 }
 
-pub const PERMISSIONS: &str = "the token needs contents: read, pull-requests: read and issues: read, and must pass any SAML or IP restriction";
+pub const PERMISSIONS: &str = "the token needs contents: read, pull-requests: read and issues: read, and must pass any SAML or IP restriction; `pr-sweep doctor` tells which";
 
 /// Errors with the paths of the fields that they nulled.
 #[derive(Clone, Debug, Default)]
@@ -120,9 +136,32 @@ impl Errors {
         self.0.len() < before
     }
 
+    /// `root` is the name of the query's root field.
+    pub fn add_misfit(&mut self, root: &str, Misfit { path, expected, number }: Misfit) {
+        let message = format!("{root}{} is not a valid {expected}", dotted(&path));
+        self.0.push(GraphError { kind: Some(UNDECODABLE.into()), message, path: Some(path), number });
+    }
+
+    /// The pull request in which a value could not be decoded.
+    pub fn pull_request(&self) -> Option<Number> {
+        self.0.iter().find_map(|error| error.number)
+    }
+
+    /// Each failure, with the path of its field.
+    pub fn each(&self) -> impl Iterator<Item = (Failure, String)> {
+        self.0.iter().map(|error| (error.failure(), dotted(error.path.as_deref().unwrap_or_default())))
+    }
+
     pub fn check(&self) -> Result<(), Failure> {
         self.0.first().map_or(Ok(()), |error| Err(error.failure()))
     }
+}
+
+/// As in `.nodes[2].title`.
+fn dotted(path: &[Value]) -> String {
+    path.iter()
+        .map(|step| step.as_str().map_or_else(|| format!("[{step}]"), |field| format!(".{field}")))
+        .collect()
 }
 
 /// What is left of the token's hourly points.
@@ -202,7 +241,7 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
             return fatal(
                 ProblemKind::Auth,
                 format!(
-                    "GitHub rejected the token ({said}); set GH_TOKEN to a valid one, or run `gh auth login`"
+                    "GitHub rejected the token ({said}); set GH_TOKEN to a valid one, or run `gh auth login`, and check it with `pr-sweep doctor`"
                 ),
             );
         }

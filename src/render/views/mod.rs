@@ -3,6 +3,7 @@
 mod board;
 mod diff;
 mod dispatch;
+mod doctor;
 mod explanation;
 mod gate;
 mod gate_comment;

@@ -6,13 +6,16 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::OUTPUT_VERSION;
-use crate::policy::Policy;
+use crate::policy::{Policy, PolicyFile};
 use crate::render::View;
 use crate::render::page::{Column, Page, Run, Tone};
 use crate::text::phrase::count;
 
-const COLUMNS: &[Column] =
-    &[Column { title: "Key", share: Some(40) }, Column { title: "Understood as", share: None }];
+const COLUMNS: &[Column] = &[
+    Column { title: "Key", share: Some(40) },
+    Column { title: "Understood as", share: None },
+    Column { title: "From", share: Some(30) },
+];
 
 pub struct Roster<'a> {
     pub path: &'a str,
@@ -20,8 +23,17 @@ pub struct Roster<'a> {
 }
 
 impl Roster<'_> {
-    fn settings(&self) -> Vec<(&'static str, Value)> {
-        let policy = self.policy;
+    /// The file that set a key, named by its repository if it is the parent.
+    fn origin(&self, key: &str) -> &str {
+        let outer_key = key.split('.').next().unwrap_or(key);
+        match self.policy.origins.get(outer_key) {
+            Some(path) if path == self.path => "this file",
+            Some(path) => path.split(':').next().unwrap_or(path),
+            None => "the default",
+        }
+    }
+
+    fn settings(policy: &Policy) -> Vec<(&'static str, Value)> {
         vec![
             ("writers", json!(policy.writers)),
             ("reviewers", json!(policy.reviewers)),
@@ -60,21 +72,21 @@ impl Roster<'_> {
 impl View for Roster<'_> {
     fn page(&self) -> Page {
         let mut page = Page { columns: COLUMNS.to_vec(), ..Page::default() };
-        // The four lists of the roster are shown even when empty.
-        let shown = self
-            .settings()
-            .into_iter()
-            .map(|(key, value)| (key, words(&value)))
-            .enumerate()
-            .filter(|(index, (_, text))| *index < 4 || !text.is_empty());
-        for (_, (key, text)) in shown {
-            let value = if text.is_empty() {
-                Run::ours("nobody", Tone::Faint)
-            } else {
-                Run::theirs(text, Tone::Plain)
+        let defaults = Self::settings(&Policy::from(PolicyFile::default()));
+        for (index, ((key, value), (_, default))) in
+            Self::settings(self.policy).into_iter().zip(defaults).enumerate()
+        {
+            // The roster's four lists and the routing decide everything else, so they are always shown.
+            if index > 4 && value == default {
+                continue;
+            }
+            let value = match words(&value) {
+                text if text.is_empty() => Run::ours(if index < 4 { "nobody" } else { "none" }, Tone::Faint),
+                text => Run::theirs(text, Tone::Plain),
             };
-            page.lines.push(format!("{key}: {}", value.text));
-            page.rows.push(vec![vec![Run::ours(key, Tone::Strong).into()], vec![value.into()]]);
+            page.lines.push(format!("{key}: {} (from {})", value.text, self.origin(key)));
+            let cells = [Run::ours(key, Tone::Strong), value, Run::theirs(self.origin(key), Tone::Faint)];
+            page.rows.push(cells.into_iter().map(|run| vec![run.into()]).collect());
         }
         let total = format!("{} is valid, with {}.", self.path, count(self.policy.roster.len(), "member"));
         page.footer.push(Run::theirs(total, Tone::Good).into());
@@ -82,7 +94,7 @@ impl View for Roster<'_> {
     }
 
     fn data(&self) -> impl Serialize {
-        json!({ "version": OUTPUT_VERSION, "policy": Value::from_iter(self.settings()) })
+        json!({ "version": OUTPUT_VERSION, "policy": Value::from_iter(Self::settings(self.policy)), "origins": self.policy.origins })
     }
 }
 

@@ -127,7 +127,7 @@ fn graphql(world: &mut World, login: &str, request: &Value) -> Value {
         let minutes = (super::ago(0) - now).num_minutes();
         world.edit(split_id(input["pullRequestId"].as_str().unwrap()).2, |pull| pull.base_merge(minutes));
         json!({ "updatePullRequestBranch": { "pullRequest": { "id": input["pullRequestId"] } } })
-    } else if query.contains("compare(") {
+    } else if query.contains("compare") {
         json!({ "repository": { "pullRequest": { "baseRef": { "compare": { "aheadBy": 1, "behindBy": 1, "status": "DIVERGED" } } } } })
     } else {
         let pull = world.pull(variables["pr_number"].as_u64().unwrap_or_else(|| panic!("{query}")) as u32);

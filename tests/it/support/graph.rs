@@ -148,6 +148,7 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
                 list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
             }
             "viewer" => record("User", json!({ "login": VIEWER })),
+            "organization" if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
             "organization" => holding("Organization", "team", move |args| {
                 let mut teams = world.repos.iter().flat_map(|repo| &repo.teams);
                 maybe(teams.find(|(slug, _)| args["slug"] == *slug), |(_, members)| {
@@ -194,6 +195,10 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
         "mergeCommitAllowed" => leaf(repo.merge_methods.contains(&"MERGE")),
         "squashMergeAllowed" => leaf(repo.merge_methods.contains(&"SQUASH")),
         "rebaseMergeAllowed" => leaf(repo.merge_methods.contains(&"REBASE")),
+        "viewerPermission" => leaf("WRITE"),
+        "label" => maybe(repo.labels.iter().find(|label| args["name"] == **label), |name| {
+            record("Label", json!({ "name": name }))
+        }),
         "autoMergeAllowed" => leaf(repo.auto_merge_allowed),
         "defaultBranchRef" => record("Ref", json!({ "name": "main" })),
         "ref" => {

@@ -105,6 +105,7 @@ impl GitHub {
             now: ago(0),
             forbidden: Vec::new(),
             points_left: 5000,
+            headers: Vec::new(),
             resets_at: ago(-60),
         };
         let state = State {
@@ -230,6 +231,8 @@ impl State {
         self.calls.push(call);
         let world = &self.world;
         reply.map(|response| {
+            let response =
+                world.headers.iter().fold(response, |response, (name, value)| response.header(name, value));
             let dated = response.header("date", world.now.format("%a, %d %b %Y %T GMT"));
             dated
                 .header("x-ratelimit-remaining", world.points_left)

@@ -10,6 +10,9 @@ pub struct World {
     pub now: Time,
     /// Fields that the token may not read, and mutations that it may not send.
     pub forbidden: Vec<&'static str>,
+    /// Headers to add to every reply.
+    pub headers: Vec<(&'static str, String)>,
+
     pub points_left: i64,
     pub resets_at: Time,
 }
