@@ -8,6 +8,7 @@ on:
     types: [created, edited]
 
 permissions:
+  actions: read
   checks: read
   contents: read
   issues: read

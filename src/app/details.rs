@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::environment;
 use super::source::{Loaded, Origin, Source};
 use crate::github::{self, Addition};
-use crate::model::{Name, Needs, Number, RepoName};
+use crate::model::{Fact, Name, Needs, Number, RepoName};
 use crate::orders::{self, Shell};
 use crate::policy::Policy;
 
@@ -28,7 +28,7 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
                 let mut needs: Needs =
                     members.iter().flat_map(|member| orders::to_write(&policy, pull, Some(member))).collect();
                 // The first read has asked twice already, and another answer would change the order in hand.
-                needs.remove(&crate::model::Fact::Conflict);
+                needs.remove(&Fact::Conflict);
                 needs
             });
             if !pull.lacks(&needs(pull)).is_empty() {

@@ -7,7 +7,7 @@ use super::details;
 use super::member::Member;
 use super::source::{Loaded, Reuse, Source, Wanted, by_policy};
 use crate::github::PointsLeft;
-use crate::model::{Cost, ProblemKind, Progress};
+use crate::model::{Cost, Fact, ProblemKind, Progress};
 use crate::orders::{self, Budget, Cursor, Orders};
 use crate::rules;
 use crate::text::phrase;
@@ -74,7 +74,7 @@ async fn poll(
         let mut needs =
             &orders::to_tell_news(policy, pull, named.as_ref()) | &rules::to_know_teams(policy, pull);
         // Overlaps need every pull request's files, which the cache then keeps until its head moves.
-        needs.insert(crate::model::Fact::Files);
+        needs.insert(Fact::Files);
         needs
     });
     let wanted = Wanted {

@@ -6,7 +6,7 @@ use super::departed;
 use super::member::Member;
 use super::source::{Loaded, Reuse, Source, Wanted, by_policy};
 use crate::github::Select;
-use crate::model::{Failure, Name, Problem, ProblemKind, Report};
+use crate::model::{Fact, Failure, Name, Problem, ProblemKind, Report};
 use crate::store::RoundFiles;
 use crate::{rounds, rules};
 
@@ -55,7 +55,7 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     let (needs_teams, needs_files) = (request.member.is_some(), request.overlaps);
     let needs = by_policy(move |policy, pull| {
         let mut needs = rules::to_judge(policy, pull);
-        needs.extend(needs_files.then_some(crate::model::Fact::Files));
+        needs.extend(needs_files.then_some(Fact::Files));
         if needs_teams {
             needs.extend(rules::to_know_teams(policy, pull));
         }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Actor, Comment, Commit, Comparison, Comparisons, Conversation, Failure, Files, Link, Login,
-    MergeSettings, MergeState, Name, NodeId, Number, Oid, Parent, ProblemKind, Readable, State, Status, Time,
-    is_default,
+    MergeSettings, MergeState, Name, NodeId, Number, Oid, Parent, ProblemKind, Readable, RepoName, State,
+    Status, Time, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,7 +135,7 @@ impl Details {
 
 impl PullRequest {
     /// The repository that it is in, as its address has it.
-    pub fn repository(&self) -> Option<super::RepoName> {
+    pub fn repository(&self) -> Option<RepoName> {
         let mut segments = self.url.as_str().rsplit('/').skip(2);
         let (name, owner) = (segments.next()?, segments.next()?);
         format!("{owner}/{name}").parse().ok()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Finding, Link, Located, Move, Name, Number, Oid, Problem, RepoName, RuleId, Time};
+use super::{Finding, Link, Located, Move, Name, Number, Oid, Overlap, Problem, RepoName, RuleId, Time};
 
 /// The version of every JSON output. Each stored format has one of its own.
 pub const OUTPUT_VERSION: u32 = 1;
@@ -103,7 +103,7 @@ pub struct PullReport {
     pub checks: CheckSummary,
     pub findings: Vec<Finding>,
     /// `None` unless they were asked for.
-    pub overlaps: Option<Vec<super::Overlap>>,
+    pub overlaps: Option<Vec<Overlap>>,
 }
 
 impl PullReport {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckFailure, Dependency, EarlierFailures, FormerParent, Link, Login, MergeSettings, MergeState, NodeId,
-    Number, Readable, Requirements, ReviewDecision, Suites, Team, Time, is_default,
+    CheckFailure, Dependency, EarlierFailures, Fix, FormerParent, Link, Login, MergeSettings, MergeState,
+    NodeId, Number, Readable, Requirements, ReviewDecision, Suites, Team, Time, is_default,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,10 +50,10 @@ pub struct Status {
     pub collaborators: BTreeMap<Login, Readable<bool>>,
     /// Older open pull requests that fix one of its issues. Those in the same snapshot may be left out.
     #[serde(skip_serializing_if = "is_default")]
-    pub open_fixes: Option<Vec<super::Fix>>,
+    pub open_fixes: Option<Vec<Fix>>,
     /// Those that fix one of its issues, and have merged since it was opened.
     #[serde(skip_serializing_if = "is_default")]
-    pub merged_fixes: Option<Vec<super::Fix>>,
+    pub merged_fixes: Option<Vec<Fix>>,
     /// Only the gate reads it, and the gate stores nothing.
     #[serde(skip)]
     pub merge_settings: Option<Readable<MergeSettings>>,

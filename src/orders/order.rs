@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::news::Tracked;
 use crate::model::{
-    Blocker, CheckState, Link, Location, Name, Number, Oid, RepoName, RuleId, Severity, Side, Time, Waiting,
+    Blocker, CheckState, Link, Location, Name, Number, Oid, Overlap, RepoName, RuleId, Severity, Side, Time,
+    Waiting,
 };
 
 /// All that is open on one pull request. Only `ask` is an instruction: other text is from GitHub.
@@ -40,7 +41,7 @@ pub struct Order {
     /// What keeps it from merging, once nothing else is open.
     pub blockers: Vec<Blocker>,
     /// In an inbox: up to three other pull requests that change mostly the same files.
-    pub overlaps: Vec<crate::model::Overlap>,
+    pub overlaps: Vec<Overlap>,
     /// Those of every rule. Review findings come last, the gravest first, and then by file and line.
     pub findings: Vec<OrderFinding>,
     /// The comment to answer, when it waits for a reply or an escalation.

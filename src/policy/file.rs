@@ -11,7 +11,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 use super::paths::ReviewPaths;
-use crate::model::{Name, RuleId};
+use crate::model::{Name, RepoName, RuleId};
 
 pub type Names = Option<Vec<Option<Listed>>>;
 
@@ -36,7 +36,7 @@ pub struct PolicyFile {
 pub struct Settings {
     /// The repository, as "OWNER/REPO", whose policy this one inherits. Each key given here replaces the inherited one whole.
     #[schemars(with = "Option<String>")]
-    pub extends: Option<crate::model::RepoName>,
+    pub extends: Option<RepoName>,
     /// Default: "body" if there are writers, else "github".
     pub routing: Option<Routing>,
     /// Who may always be called, and whose move it is when nobody is named. Default: `["Chief"]`.

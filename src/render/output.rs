@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::words;
 use crate::board::{Board, Group, GroupId};
 use crate::model::{
-    Blocker, Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Problem,
-    PullReport, RepoName, Report, Side, Time, Verdict, Waiting,
+    Blocker, Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Overlap,
+    Problem, PullReport, RepoName, Report, Side, Time, Verdict, Waiting,
 };
 
 /// The output of `pr-sweep sweep --format json`. Fields may be added.
@@ -127,7 +127,7 @@ pub struct PullOutput<'a> {
     findings: &'a [Finding],
     /// On a board, and in a sweep with `--overlaps`: up to three others that change mostly the same files.
     #[serde(skip_serializing_if = "Option::is_none")]
-    overlaps: Option<&'a [crate::model::Overlap]>,
+    overlaps: Option<&'a [Overlap]>,
 }
 
 impl<'a> From<&'a PullReport> for PullOutput<'a> {

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use chrono::TimeDelta;
 
 use crate::board::{Board, Group, GroupId};
-use crate::model::{BlockerKind, CheckState, Finding, Move, Name, PullReport, RuleId, Side, Task, Time};
+use crate::model::{
+    BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, RuleId, Side, Task, Time,
+};
 use crate::text::phrase;
 
 /// What someone must do, or what it waits for if it is nobody's move.
@@ -133,7 +135,7 @@ pub fn notable_findings(pull: &PullReport) -> impl Iterator<Item = &Finding> {
 }
 
 /// As in "#12 by Dev2 also changes a.rs, b.rs and 3 more files".
-pub fn overlap(overlap: &crate::model::Overlap) -> String {
+pub fn overlap(overlap: &Overlap) -> String {
     const MOST_NAMED: usize = 2;
     let owners = crate::text::inert::excerpt(&Name::join(&overlap.owners), 60);
     let by = if owners.is_empty() { owners } else { format!(" by {owners}") };

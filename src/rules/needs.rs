@@ -3,7 +3,7 @@
 use super::{all, review_loop};
 use crate::analysis::blockers::{self, Caller};
 use crate::analysis::{Context, late};
-use crate::model::{EventKind, Fact, Needs, Overall, PullRequest, State, Waiting};
+use crate::model::{EventKind, Fact, Needs, Overall, PullRequest, RuleId, State, Waiting};
 use crate::policy::Policy;
 
 /// Everything to read for a sweep.
@@ -51,7 +51,7 @@ pub fn for_a_whole_answer(context: &Context<'_>, waiting: Waiting) -> Needs {
 fn before_judging(context: &Context<'_>) -> Needs {
     let mut needs = &context.policy.needs() | &to_judge_findings(context);
     needs.insert(Fact::Parent);
-    if context.fix.is_some() && !context.policy.disabled.contains(&crate::model::RuleId::Duplicate) {
+    if context.fix.is_some() && !context.policy.disabled.contains(&RuleId::Duplicate) {
         needs.insert(Fact::OpenFixes);
     }
     // A success can be trusted, but a failure may be a run that was since replaced.

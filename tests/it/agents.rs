@@ -73,6 +73,7 @@ fn five_rounds_take_a_red_check_a_dispute_a_conflict_and_a_call_for_help_to_thei
         obey(&github, TEAM, &order(&github, owner, number, "merge"), "merge", "");
         assert_eq!(github.world(|world| world.pull(number).state), "MERGED");
     }
+    assert_eq!(github.take_writes(), ["mergePullRequest"; 2]);
 }
 
 #[test]

@@ -51,9 +51,10 @@ fn team() -> Repo {
             .comment(signed("Reviewer", "Verdict: FAIL\n\nEscaping belongs in the caller.").at(3 * HOUR + 30)),
         named(917, "feat: sign download links", "Dev3", "Reviewer").opened(7 * HOUR).check(check("e2e", "FAILURE")),
         named(919, "chore: move the settings", "Dev4", "Reviewer2").opened(4 * HOUR).conflicting(),
-        named(925, "fix: time out idle connections", "Dev3", "Reviewer2")
-            .opened(12)
-            .with(|pull| pull.body = pull.body.replace("#885", "#884")),
+        named(925, "fix: time out stalled uploads", "Dev3", "Reviewer2")
+            .opened(100)
+            .comment(signed("Reviewer2", "Verdict: PASS").at(50)),
+        pull(926).body("Owner: Dev4\nReviewer: Reviewer\n\nFixes #885").opened(80).merged(35),
 named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
         named(924, "fix: close idle connections", "Dev2", "Reviewer").opened(15).label("auto-merge"),
     ];

@@ -16,7 +16,7 @@ fn the_sweeps_only_read_never_block_and_never_run_a_pull_requests_code() {
         assert_eq!(keys(&workflow["on"]), triggers);
         assert_eq!(
             workflow["permissions"],
-            json!({ "checks": "read", "contents": "read", "issues": "read", "pull-requests": "read", "statuses": "read" })
+            json!({ "actions": "read", "checks": "read", "contents": "read", "issues": "read", "pull-requests": "read", "statuses": "read" })
         );
         // `needs` cannot cross workflows, so nothing can wait on a job that is alone in its own.
         assert_eq!(keys(&workflow["jobs"]), ["sweep"]);

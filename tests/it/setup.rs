@@ -162,8 +162,8 @@ fn every_rule_id_is_registered_explained_and_in_the_demo() {
         items(&ids).iter().collect::<Vec<_>>()
     );
     let demo = github.run("--demo").stdout;
-    // The demo has open pull requests only, and a late finding is on a merged one.
-    let for_open_ones = items(&ids).iter().map(text).filter(|id| *id != "late-finding");
+    // A late finding needs a merged pull request, and the demo's duplicate is a blocker.
+    let for_open_ones = items(&ids).iter().map(text).filter(|id| !["late-finding", "duplicate"].contains(id));
     for id in for_open_ones {
         assert!(demo.contains(&format!("{id}:")), "{id} is not in the demo");
     }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind, RepoName};
+use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind, RepoName, Time};
 
 operations!("graphql/conversation.graphql": HeadCommit, Commits, OneCommit, CommitDates);
 
@@ -100,11 +100,7 @@ pub async fn of_old_head(
 }
 
 /// When a commit was made, or `None` if GitHub no longer has it.
-pub async fn date_of(
-    batcher: &Batcher<'_>,
-    repo: &RepoName,
-    oid: &Oid,
-) -> Result<Option<crate::model::Time>, Failure> {
+pub async fn date_of(batcher: &Batcher<'_>, repo: &RepoName, oid: &Oid) -> Result<Option<Time>, Failure> {
     use one_commit::OneCommitRepositoryObject as Object;
     let variables = one_commit::Variables {
         owner: repo.owner().to_string(),

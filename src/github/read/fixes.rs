@@ -7,7 +7,7 @@ use futures_util::future::try_join_all;
 use super::shared::Shared;
 use crate::github::paging::{Cursors, Next, left_out};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Failure, Fix, Login, Number, ProblemKind, RepoName, Target, Time};
+use crate::model::{Address, Failure, Fix, Login, Number, ProblemKind, RepoName, Target, Time};
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::text::references;
@@ -156,8 +156,7 @@ impl<'a> Reader<'a> {
     /// The pull requests of `repo` that GitHub links to the issue, or none if it will not list them all.
     async fn closers_of(&self, repo: &RepoName, issue: &str) -> Result<Vec<Fix>, Failure> {
         use closers::ClosersRepositoryIssueOrPullRequest as Item;
-        let Ok(crate::model::Address::At { target: Target { repo: home, number: Some(number) }, .. }) =
-            issue.parse()
+        let Ok(Address::At { target: Target { repo: home, number: Some(number) }, .. }) = issue.parse()
         else {
             return Ok(Vec::new());
         };

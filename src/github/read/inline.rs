@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::github::paging::{Page, left_out, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Comment, Failure, Inline, Link, NodeId, Review, Thread, ThreadState, Time};
+use crate::model::{Comment, Failure, Inline, Link, NodeId, Oid, Review, Thread, ThreadState, Time};
 
 operations!("graphql/threads.graphql": InlineComments, ThreadComments);
 
@@ -24,7 +24,7 @@ enum Through {
 }
 
 /// When each review appeared, and the commit that it was made on.
-pub struct ReviewDates(HashMap<NodeId, (Time, Option<crate::model::Oid>)>);
+pub struct ReviewDates(HashMap<NodeId, (Time, Option<Oid>)>);
 
 impl ReviewDates {
     pub fn of(reviews: &[Review]) -> Self {

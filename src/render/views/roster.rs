@@ -80,12 +80,15 @@ impl View for Roster<'_> {
             if index > 4 && value == default {
                 continue;
             }
+            // Without a parent to override, writing the default out changes nothing.
+            let is_plain_default = value == default && !self.policy.origins.contains_key("extends");
+            let origin = if is_plain_default { "the default" } else { self.origin(key) };
             let value = match words(&value) {
                 text if text.is_empty() => Run::ours(if index < 4 { "nobody" } else { "none" }, Tone::Faint),
                 text => Run::theirs(text, Tone::Plain),
             };
-            page.lines.push(format!("{key}: {} (from {})", value.text, self.origin(key)));
-            let cells = [Run::ours(key, Tone::Strong), value, Run::theirs(self.origin(key), Tone::Faint)];
+            page.lines.push(format!("{key}: {} (from {origin})", value.text));
+            let cells = [Run::ours(key, Tone::Strong), value, Run::theirs(origin, Tone::Faint)];
             page.rows.push(cells.into_iter().map(|run| vec![run.into()]).collect());
         }
         let total = format!("{} is valid, with {}.", self.path, count(self.policy.roster.len(), "member"));

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::parts::{blocker, bullet, label, listing, titled};
-use crate::model::{ChangeKind, CheckState, Finding, Name, PullReport, Report, Severity, Task};
+use crate::model::{Blocker, ChangeKind, CheckState, Finding, Name, PullReport, Report, Severity, Task};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, words};
@@ -115,9 +115,8 @@ impl SweepView<'_> {
         about.extend(obstacles(pull));
         about.extend(self.bullets(pull));
         // The rule has said it already.
-        let is_repeat = |blocker: &&crate::model::Blocker| {
-            pull.findings.iter().any(|finding| finding.message == blocker.cause)
-        };
+        let is_repeat =
+            |blocker: &&Blocker| pull.findings.iter().any(|finding| finding.message == blocker.cause);
         about.extend(pull.turn.blockers.iter().filter(|blocker| !is_repeat(blocker)).map(blocker));
         about.extend(super::parts::overlaps(pull));
 
