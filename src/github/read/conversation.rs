@@ -127,17 +127,26 @@ impl Reader<'_> {
                 || (conversation.earlier_comments && says_something(review))
         });
 
-        let recent: Vec<&Review> = reviews.iter().filter(|review| is_recent(review)).collect();
+        // Every reply has a review of its own, so a whole history is cheaper to read by thread than by review.
+        let by_thread = conversation.history && !reviews.is_empty();
+        let recent: Vec<&Review> = reviews.iter().filter(|review| !by_thread && is_recent(review)).collect();
         let top_level =
             comments::read(batcher, id, newest, Some(comments_from).filter(|_| !self.needs_all_comments()));
         let states = async {
-            if may_have_earlier_threads { threads::states(batcher, id).await } else { Ok(Vec::new()) }
+            if by_thread || may_have_earlier_threads {
+                threads::states(batcher, id).await
+            } else {
+                Ok(Vec::new())
+            }
         };
         (conversation.threads, conversation.unread_threads, conversation.comments) =
             try_join3(threads::read(batcher, id, &recent, &dates), states, top_level).await?;
         let read: HashSet<&NodeId> = conversation.threads.iter().flat_map(|thread| &thread.id).collect();
         conversation.unread_threads.retain(|thread| !read.contains(&thread.id));
-        if conversation.open_threads {
+        if by_thread {
+            let all = std::mem::take(&mut conversation.unread_threads);
+            threads::read_whole(batcher, &mut conversation, all, &dates).await?;
+        } else if conversation.open_threads {
             threads::read_open_ones(batcher, &mut conversation, &dates).await?;
         }
         conversation.reviews = reviews;

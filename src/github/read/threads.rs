@@ -80,9 +80,19 @@ pub async fn read_open_ones(
     for thread in conversation.threads.extract_if(.., |thread| thread.needs_its_start()) {
         open.extend(thread.id.map(|id| UnreadThread { id, state: thread.state }));
     }
-    let ids: Vec<&NodeId> = open.iter().map(|thread| &thread.id).collect();
+    read_whole(batcher, conversation, open, dates).await
+}
+
+/// Adds these threads to `conversation`, with all their comments.
+pub async fn read_whole(
+    batcher: &Batcher<'_>,
+    conversation: &mut Conversation,
+    threads: Vec<UnreadThread>,
+    dates: &ReviewDates,
+) -> Result<(), Failure> {
+    let ids: Vec<&NodeId> = threads.iter().map(|thread| &thread.id).collect();
     let whole = inline::of_threads(batcher, &ids, dates).await?;
-    for (known, thread) in open.into_iter().zip(whole) {
+    for (known, thread) in threads.into_iter().zip(whole) {
         conversation.threads.extend(thread.map(|thread| Thread {
             id: Some(known.id),
             state: known.state,
