@@ -129,7 +129,9 @@ impl<'a> Reader<'a> {
             first: size as i64,
             after,
         };
-        let data = self.batcher.ask::<Fixes>(variables, Load::detail(5 * size, 1)).await?.whole()?;
+        // The short page is seldom full, and most repositories of a fleet ask for one.
+        let millis = if size == FIRST_MERGES { 30 } else { 5 * size };
+        let data = self.batcher.ask::<Fixes>(variables, Load::detail(millis, 1)).await?.whole()?;
         let listed = page!(data.repository.ok_or_else(left_out)?.pull_requests)?;
         let mut fixes = Vec::new();
         for entry in &listed.items {
