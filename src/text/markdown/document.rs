@@ -85,12 +85,19 @@ impl Line {
     /// The key and value of a prose line `key: value`. The key is in lower case, letters only.
     pub fn field(&self) -> Option<(String, String)> {
         const LONGEST_KEY: usize = 24;
+        const COLONS: [char; 2] = [':', '：'];
         let first = self.spans.iter().find(|span| span.text.chars().any(char::is_alphanumeric))?;
         if !self.is_prose() || first.style.code {
             return None;
         }
+        // Every line is asked several times, so only its start is searched for the colon.
+        let visible = self.spans.iter().filter(|span| !span.style.struck);
+        let mut start = visible.flat_map(|span| span.text.chars()).take(LONGEST_KEY + 1);
+        if !start.any(|c| COLONS.contains(&c)) {
+            return None;
+        }
         let text = self.text();
-        let (key, value) = text.split_once([':', '：']).filter(|(key, _)| key.len() <= LONGEST_KEY)?;
+        let (key, value) = text.split_once(COLONS).filter(|(key, _)| key.len() <= LONGEST_KEY)?;
         let key = key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
         Some((key, value.trim().to_owned()))
     }

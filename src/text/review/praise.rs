@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::markdown::Document;
+use crate::text::markdown::{Document, Line};
 
 const PRAISE: &str = "lgtm nice nicely neat great good excellent awesome cool perfect beautiful elegant love cleaner clearer \
                       kudos отлично";
@@ -23,9 +23,13 @@ pub(super) fn short_text(document: &Document) -> Option<String> {
     if document.lines.len() > LONGEST || !document.lines.iter().all(|line| line.is_live()) {
         return None;
     }
-    let said =
-        document.lines.iter().filter(|line| !line.is_signature()).map(|line| line.text().to_lowercase());
-    let text = said.collect::<Vec<_>>().join("\n").replace('’', "'");
+    let lines = document.lines.iter().filter(|line| !line.is_signature()).map(Line::text);
+    let text = lines.collect::<Vec<_>>().join("\n");
+    // Neither step below can shrink a text to less than a third.
+    if text.len() > 3 * LONGEST {
+        return None;
+    }
+    let text = text.to_lowercase().replace('’', "'");
     (text.len() <= LONGEST && !text.contains(['?', '？'])).then_some(text)
 }
 
