@@ -121,6 +121,13 @@ pub struct Review {
     pub state: ReviewState,
 }
 
+impl Review {
+    /// Whether it exists only to carry inline comments.
+    pub fn is_wrapper(&self) -> bool {
+        self.state == ReviewState::Commented && self.comment.body.is_empty()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inline {
     #[serde(flatten)]

@@ -124,7 +124,9 @@ impl PullRequest {
             Fact::CheckList => status.is_some_and(|status| status.checks.list.is_some()),
             Fact::Conflict => status.is_some_and(|status| status.conflict.is_some()),
             Fact::Parent => status.is_some_and(|status| status.parent != Parent::Unread),
-            Fact::Reactions => status.is_some_and(|status| status.reactions.is_some()),
+            Fact::Reactions => {
+                status.is_some_and(|status| status.reactions.is_some() || status.reactions_are_hidden)
+            }
             Fact::MergeState => status.is_some_and(|status| status.merge_state.is_some()),
             Fact::MergeSettings => status.is_some_and(|status| status.merge_settings.is_some()),
             Fact::Requirements => status.is_some_and(|status| status.requirements.is_some()),

@@ -28,10 +28,16 @@ pub struct Status {
     pub armed_by: Option<Login>,
     #[serde(skip_serializing_if = "is_default")]
     pub armed_at: Option<Time>,
+    /// Only a hint of how long the conversation will take to read, so it is not stored.
+    #[serde(skip)]
+    pub comment_count: Option<usize>,
     pub parent: Parent,
     pub checks: Checks,
     #[serde(skip_serializing_if = "is_default")]
     pub reactions: Option<Vec<Reaction>>,
+    /// Whether the token was refused the reactions, so that they are unknown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reactions_are_hidden: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub former_parents: Vec<FormerParent>,
     #[serde(skip_serializing_if = "is_default")]
@@ -64,6 +70,16 @@ pub struct Status {
     pub check_failures: BTreeMap<NodeId, Readable<CheckFailure>>,
     #[serde(skip)]
     pub teams: BTreeMap<Team, Readable<Vec<Login>>>,
+}
+
+impl Status {
+    /// The stored format has a plain list here, so a refusal is kept beside it.
+    pub fn set_reactions(&mut self, reactions: Readable<Vec<Reaction>>) {
+        match reactions {
+            Readable::Known(reactions) => self.reactions = Some(reactions),
+            Readable::Forbidden => self.reactions_are_hidden = true,
+        }
+    }
 }
 
 /// The open pull request whose branch is this one's base.

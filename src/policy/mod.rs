@@ -37,6 +37,8 @@ pub struct Policy {
     pub ignored_commenters: IndexSet<Name>,
     pub quiet_period: Duration,
     pub hold_labels: Vec<String>,
+    /// False if the repository is known to have no label that `hold_labels` matches.
+    pub may_have_hold_label: bool,
     pub owner_labels: Vec<String>,
     /// False if the repository is known to have no label that `owner_labels` matches.
     pub may_have_owner_label: bool,
@@ -71,6 +73,7 @@ impl Policy {
     pub fn of(repository: &Repository) -> Result<Self, Failure> {
         let mut policy = Self::read(&repository.policy)?;
         if let Some(labels) = &repository.labels {
+            policy.may_have_hold_label = policy.hold_label(labels).is_some();
             policy.may_have_owner_label = policy.owner_label(labels).is_some();
         }
         Ok(policy)
@@ -203,6 +206,7 @@ impl From<PolicyFile> for Policy {
         let usual_owner_labels =
             ["awaiting-author", "waiting-on-author", "waiting-for-author"].map(String::from);
         let owner_labels = words(sweep.owner_labels.or_else(|| Some(usual_owner_labels.into())));
+        let hold_labels = words(sweep.hold_labels.or_else(|| Some(vec!["do-not-merge".into()])));
         let mut notes = Vec::new();
         if sweep.routing.is_none() && writers.is_empty() {
             notes.push("lists no writers, so owners and reviewers come from GitHub's own assignments".into());
@@ -236,7 +240,8 @@ impl From<PolicyFile> for Policy {
             ignored_authors: names(ignore.authors),
             ignored_commenters: names(ignore.commenters),
             quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
-            hold_labels: words(sweep.hold_labels.or_else(|| Some(vec!["do-not-merge".into()]))),
+            may_have_hold_label: !hold_labels.is_empty(),
+            hold_labels,
             may_have_owner_label: !owner_labels.is_empty(),
             owner_labels,
             review_paths: sweep.review_paths.unwrap_or_default(),

@@ -161,7 +161,7 @@ impl<'a> Engine<'a> {
         let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
         if !report.audit {
-            self.hidden.extend(Hidden::among_checks(context));
+            self.hidden.extend(Hidden::in_status(context));
         }
         if turn.task.waiting().is_otherwise_ready() {
             self.hidden.extend(blockers::find(context, Caller::Sweep).hidden);

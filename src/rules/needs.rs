@@ -73,7 +73,7 @@ fn for_blockers(context: &Context<'_>, waiting: Waiting) -> Needs {
 fn once_judged(context: &Context<'_>, waiting: Waiting) -> Needs {
     let mut needs = Needs::new();
     if waiting.is_otherwise_ready() || matches!(waiting, Waiting::Held | Waiting::Parent) {
-        if !context.policy.hold_labels.is_empty() {
+        if context.policy.may_have_hold_label {
             needs.insert(Fact::Labels);
         }
         if !context.policy.awaited_bots.is_empty() {

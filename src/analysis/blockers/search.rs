@@ -48,16 +48,24 @@ pub enum Hidden {
         to_string = "the token cannot tell whether a commenter is a collaborator; use one with push access, or put people on the roster"
     )]
     Permissions,
+    #[strum(
+        to_string = "the token may not read reactions, so a review bot that answers with one may look idle or silent; grant it issues: read"
+    )]
+    Reactions,
 }
 
 impl Hidden {
-    pub fn among_checks(context: &Context<'_>) -> Vec<Self> {
+    /// What was refused of the checks and reactions, which are read whether or not blockers are looked for.
+    pub fn in_status(context: &Context<'_>) -> Vec<Self> {
         let mut hidden = Vec::new();
         if checks::are_hidden(context.pull) {
             hidden.push(Self::Checks);
         }
         if !checks::shadowed(context.pull, context.policy).is_empty() {
             hidden.push(Self::Workflows);
+        }
+        if context.pull.status.as_ref().is_some_and(|status| status.reactions_are_hidden) {
+            hidden.push(Self::Reactions);
         }
         hidden
     }

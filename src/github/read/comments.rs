@@ -19,31 +19,45 @@ pub async fn newest(batcher: &Batcher<'_>, id: &NodeId, full_page: bool) -> Resu
     fetch(batcher, id, if full_page { FULL_PAGE } else { FEW }, None).await
 }
 
-/// The comments written or edited since `horizon`, or all of them, oldest first.
+pub struct CommentsRead {
+    /// Oldest first.
+    pub list: Vec<TopLevel>,
+    /// Whether the pull request is known to have no others.
+    pub is_whole: bool,
+}
+
+impl CommentsRead {
+    pub fn written_since(mut self, horizon: Time) -> Vec<TopLevel> {
+        self.list.retain(|top| top.comment.last_written() >= horizon);
+        self.list
+    }
+}
+
+/// Reads on from the `newest` page until it has every comment that was written or edited since `horizon`.
 pub async fn read(
     batcher: &Batcher<'_>,
     id: &NodeId,
     newest: CommentPage,
-    horizon: Option<Time>,
-) -> Result<Vec<TopLevel>, Failure> {
+    horizon: Time,
+) -> Result<CommentsRead, Failure> {
     // Stopping early is safe only if GitHub really did sort the list as it was asked to.
     let reached = |all: &[(Time, TopLevel)]| {
-        all.last().is_some_and(|(updated, _)| Some(*updated) < horizon) && all.is_sorted_by(|a, b| a.0 >= b.0)
+        all.last().is_some_and(|(updated, _)| *updated < horizon) && all.is_sorted_by(|a, b| a.0 >= b.0)
     };
     // An edit moves a comment to the front, past a cursor. So start again with a full page, which
     // is usually the whole list, and if it was not, look at the front once more.
     let is_short = newest.next.more && !reached(&newest.items);
     let start = if is_short { fetch(batcher, id, FULL_PAGE, None).await? } else { newest };
-    let single = start.items.len();
+    let (first_page_size, is_whole) = (start.items.len(), !start.next.more);
     let mut all = read_on(start, reached, async |after| fetch(batcher, id, FULL_PAGE, after).await).await?;
-    if all.len() > single {
+    if all.len() > first_page_size {
         all.splice(..0, fetch(batcher, id, FEW, None).await?.items);
     }
     let mut seen = HashSet::new();
-    all.retain(|(_, top)| seen.insert(top.comment.id.clone()) && Some(top.comment.last_written()) >= horizon);
-    let mut comments: Vec<TopLevel> = all.into_iter().rev().map(|(_, top)| top).collect();
-    comments.sort_by_key(|top| top.comment.at);
-    Ok(comments)
+    all.retain(|(_, top)| seen.insert(top.comment.id.clone()));
+    let mut list: Vec<TopLevel> = all.into_iter().rev().map(|(_, top)| top).collect();
+    list.sort_by_key(|top| top.comment.at);
+    Ok(CommentsRead { list, is_whole })
 }
 
 async fn fetch(

@@ -1,18 +1,19 @@
-//! One pull request's conversation: the newest of everything, and then only what can still matter.
+//! Reads one pull request's conversation: first the newest of everything, and then only what can still matter.
 
 use std::collections::{HashMap, HashSet};
 
-use futures_util::future::{join4, try_join, try_join3};
+use futures_util::future::{join5, try_join3};
 
 use super::comments::CommentPage;
+use super::earlier::Unused;
 use super::inline::ReviewDates;
 use super::rebases::Comparer;
 use super::reviews::AllReviews;
 use super::{anchors, comments, events, reviews, threads};
-use crate::github::wire::Batcher;
+use crate::github::wire::{Batcher, Priority};
 use crate::model::{
     Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, RepoName,
-    Review, ReviewAuthor, ReviewState, Time, TopLevel,
+    Review, ReviewAuthor, ReviewState, Time, UnreadThread,
 };
 
 /// The facts that say how far a conversation is read.
@@ -53,16 +54,20 @@ pub struct Reader<'a> {
     pub repo: &'a RepoName,
     pub id: &'a NodeId,
     pub needs: &'a Needs,
+    pub comment_count: Option<usize>,
+    /// Receives what was fetched but is too old to keep.
+    pub unused: &'a Unused,
 }
 
 impl Reader<'_> {
     pub async fn read(&self) -> Result<Read, Failure> {
         let Self { batcher, id, .. } = *self;
-        let (head, newest, reviews, events) = join4(
+        let (head, newest, reviews, events, states) = join5(
             anchors::read(batcher, id),
             comments::newest(batcher, id, self.needs_all_comments()),
             reviews::all(batcher, id),
-            events::read(batcher, id, self.needs.contains(&Fact::Activity)),
+            events::read(batcher, id, self.needs.contains(&Fact::Activity), self.priority()),
+            threads::states(batcher, id),
         )
         .await;
         let (head, newest, AllReviews { reviews, authors }) = (head?, newest?, reviews?);
@@ -78,78 +83,65 @@ impl Reader<'_> {
                 comments: Vec::new(),
                 reviews: Vec::new(),
                 threads: Vec::new(),
-                unread_threads: Vec::new(),
+                unread_threads: states?,
             };
             Box::pin(self.read_back(start, newest, reviews)).await
         };
         Ok(Read { conversation: conversation.await, head: head.oid, reviewed_by: authors })
     }
 
+    /// A long conversation takes several round trips, which would trail at the end unless it began early.
+    fn priority(&self) -> Priority {
+        const LONG: usize = 50;
+        if self.comment_count.is_some_and(|count| count >= LONG) { Priority::High } else { Priority::Normal }
+    }
+
     fn needs_all_comments(&self) -> bool {
         [Fact::EarlierComments, Fact::History, Fact::Activity].iter().any(|fact| self.needs.contains(fact))
     }
 
+    /// Fills in the comments, reviews and threads, as far back as they can matter.
     async fn read_back(
         &self,
         mut conversation: Conversation,
         newest: CommentPage,
-        mut reviews: Vec<Review>,
+        reviews: Vec<Review>,
     ) -> Result<Conversation, Failure> {
         let Self { batcher, repo, id, .. } = *self;
         if self.needs.contains(&Fact::Activity) {
             conversation.activity = Some(self.activity(&conversation.anchors).await?);
         }
         let comparer = Comparer { batcher, repo };
-        if let Some(first_said) = first_said(&newest, &reviews) {
-            conversation.rebased = comparer.same_heads(id, &conversation, first_said).await?;
+        if let Some(first_comment_at) = first_comment_at(&newest, &reviews) {
+            conversation.rebased = comparer.same_heads(id, &conversation, first_comment_at).await?;
         }
 
         let horizon = if conversation.history { Time::MIN_UTC } else { horizon(&conversation, &reviews) };
         let is_recent = |review: &Review| review.comment.last_written() >= horizon;
         // A change request outlasts commits, until a review or a comment replaces it.
         let comments_from = oldest_change_request(&reviews).map_or(horizon, |at| at.min(horizon));
-        let objectors: HashSet<_> = reviews
-            .iter()
-            .filter(|review| review.state == ReviewState::ChangesRequested)
-            .map(|review| review.comment.author.clone())
-            .collect();
-        // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
-        let may_have_earlier_threads = !reviews.iter().all(is_recent);
-        let dates = ReviewDates::of(&reviews);
-        let holds_every_comment = !newest.next.more
+        let has_only_recent_comments = !newest.next.more
             && newest.items.iter().all(|(_, top)| top.comment.last_written() >= comments_from);
-        if holds_every_comment && !reviews.iter().any(|review| !is_recent(review) && says_something(review)) {
-            conversation.earlier_comments = true;
-        }
-        reviews.retain(|review| {
-            is_recent(review)
-                || (review.state != ReviewState::Commented && objectors.contains(&review.comment.author))
-                || (conversation.earlier_comments && says_something(review))
-        });
+        let has_only_recent_reviews = reviews.iter().all(|review| is_recent(review) || review.is_wrapper());
+        conversation.earlier_comments |= has_only_recent_comments && has_only_recent_reviews;
+        let comments_from = if self.needs_all_comments() { Time::MIN_UTC } else { comments_from };
 
-        // Every reply has a review of its own, so a whole history is cheaper to read by thread than by review.
-        let by_thread = conversation.history && !reviews.is_empty();
-        let recent: Vec<&Review> = reviews.iter().filter(|review| !by_thread && is_recent(review)).collect();
-        let top_level =
-            comments::read(batcher, id, newest, Some(comments_from).filter(|_| !self.needs_all_comments()));
-        let states = async {
-            if by_thread || may_have_earlier_threads {
-                threads::states(batcher, id).await
-            } else {
-                Ok(Vec::new())
-            }
-        };
-        (conversation.threads, conversation.unread_threads, conversation.comments) =
-            try_join3(threads::read(batcher, id, &recent, &dates), states, top_level).await?;
-        let read: HashSet<&NodeId> = conversation.threads.iter().flat_map(|thread| &thread.id).collect();
-        conversation.unread_threads.retain(|thread| !read.contains(&thread.id));
-        if by_thread {
-            let all = std::mem::take(&mut conversation.unread_threads);
-            threads::read_whole(batcher, &mut conversation, all, &dates).await?;
-        } else if conversation.open_threads {
-            threads::read_open_ones(batcher, &mut conversation, &dates).await?;
-        }
-        conversation.reviews = reviews;
+        let listed = std::mem::take(&mut conversation.unread_threads);
+        let (recent_reviews, whole_threads) =
+            what_to_read_of_threads(&conversation, &reviews, horizon, &listed);
+        let dates = ReviewDates::of(&reviews);
+        let (recent_threads, whole_threads, comments) = try_join3(
+            threads::of_reviews(batcher, id, &recent_reviews, &dates),
+            threads::read_whole(batcher, whole_threads, &dates),
+            comments::read(batcher, id, newest, comments_from),
+        )
+        .await?;
+        (conversation.threads, conversation.unread_threads) =
+            threads::combine(recent_threads, whole_threads, listed);
+
+        self.unused.set_aside(&reviews, &comments);
+        conversation.comments = comments.written_since(comments_from);
+        conversation.reviews = reviews_to_keep(reviews, horizon, conversation.earlier_comments);
         comparer.note_changed_paths(&mut conversation).await?;
         Ok(conversation)
     }
@@ -164,36 +156,41 @@ impl Reader<'_> {
     }
 }
 
-/// Whether a review is more than the wrapper of inline comments.
-fn says_something(review: &Review) -> bool {
-    review.state != ReviewState::Commented || !review.comment.body.is_empty()
+/// The reviews whose inline comments to read, and the threads to read from their start.
+fn what_to_read_of_threads<'r>(
+    conversation: &Conversation,
+    reviews: &'r [Review],
+    horizon: Time,
+    listed: &[UnreadThread],
+) -> (Vec<&'r Review>, Vec<UnreadThread>) {
+    // Every reply has a review of its own, so a whole history is cheaper to read by thread than by review.
+    if conversation.history {
+        return (Vec::new(), listed.to_vec());
+    }
+    let recent: Vec<&Review> =
+        reviews.iter().filter(|review| review.comment.last_written() >= horizon).collect();
+    // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
+    let may_have_earlier_threads = recent.len() < reviews.len();
+    if !(conversation.open_threads && may_have_earlier_threads) {
+        return (recent, Vec::new());
+    }
+    (recent, listed.iter().filter(|thread| thread.state.may_outlive_a_push()).cloned().collect())
 }
 
-/// The top-level comments and reviews of a conversation that has been read back only to its last commit.
-pub struct EarlierComments {
-    comments: Vec<TopLevel>,
-    reviews: Vec<Review>,
-}
-
-impl EarlierComments {
-    pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Self, Failure> {
-        let (newest, all) = try_join(comments::newest(batcher, id, true), reviews::all(batcher, id)).await?;
-        Ok(Self { comments: comments::read(batcher, id, newest, None).await?, reviews: all.reviews })
-    }
-
-    pub fn store_in(self, conversation: &mut Conversation) {
-        let known: HashSet<NodeId> =
-            conversation.reviews.iter().map(|review| review.comment.id.clone()).collect();
-        let unknown = self.reviews.into_iter().filter(|review| !known.contains(&review.comment.id));
-        conversation.reviews.extend(unknown.filter(says_something));
-        conversation.reviews.sort_by_key(|review| review.comment.at);
-        conversation.comments = self.comments;
-        conversation.earlier_comments = true;
-    }
+/// The recent reviews, and the earlier ones that decide whether a change request still stands.
+fn reviews_to_keep(mut reviews: Vec<Review>, horizon: Time, with_earlier_comments: bool) -> Vec<Review> {
+    let change_requests = reviews.iter().filter(|review| review.state == ReviewState::ChangesRequested);
+    let requesters: HashSet<_> = change_requests.map(|review| review.comment.author.clone()).collect();
+    reviews.retain(|review| {
+        review.comment.last_written() >= horizon
+            || (review.state != ReviewState::Commented && requesters.contains(&review.comment.author))
+            || (with_earlier_comments && !review.is_wrapper())
+    });
+    reviews
 }
 
 /// No comment is older than this. `None` if there are none.
-fn first_said(newest: &CommentPage, reviews: &[Review]) -> Option<Time> {
+fn first_comment_at(newest: &CommentPage, reviews: &[Review]) -> Option<Time> {
     if newest.next.more {
         return Some(Time::MIN_UTC);
     }

@@ -1,7 +1,7 @@
 //! A pull request's timeline, and when a commit was pushed.
 
 use crate::github::paging::{left_out, read_on, unless_forbidden};
-use crate::github::wire::{Batcher, Load};
+use crate::github::wire::{Batcher, Load, Priority};
 use crate::model::{Event, EventKind, Failure, Login, NodeId, Oid, Readable, RepoName, Suites, Time};
 
 operations!("graphql/events.graphql": Events, CheckSuites);
@@ -13,11 +13,17 @@ const TIMELINES_PER_REQUEST: usize = 40;
 
 /// Oldest first. No number of timelines is known to be safe, so a `thorough` read has a request to itself,
 /// and adds labels and disarms.
-pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, thorough: bool) -> Result<Vec<Event>, Failure> {
+pub async fn read(
+    batcher: &Batcher<'_>,
+    pull: &NodeId,
+    thorough: bool,
+    priority: Priority,
+) -> Result<Vec<Event>, Failure> {
     let fetch = async |before| {
         let variables = events::Variables { id: pull.0.clone(), types: types(thorough), last: 100, before };
         let load = Load {
             max_timelines: Some(if thorough { 1 } else { TIMELINES_PER_REQUEST }),
+            priority,
             ..Load::detail(15, 1)
         };
         let mut answer = batcher.ask::<Events>(variables, load).await?;
@@ -104,7 +110,7 @@ pub async fn suites(
             oid: commit.clone(),
             after,
         };
-        let mut answer = batcher.ask::<CheckSuites>(variables, Load::detail(20, 1)).await?;
+        let mut answer = batcher.ask::<CheckSuites>(variables, Load::detail(20, 1).low_priority()).await?;
         // A private app's name is hidden, and the rest of its suite is whole.
         answer.errors.allow_forbidden("app");
         let object = answer.whole()?.repository.ok_or_else(left_out)?.object;

@@ -2,6 +2,7 @@
 
 use futures_util::future::{join, join_all, try_join};
 
+use super::earlier::{EarlierComments, Unused};
 use super::plan::PullNeeds;
 use super::shared::Shared;
 use super::{
@@ -54,6 +55,7 @@ impl<'a> Reader<'a> {
         needs: &PullNeeds,
     ) -> PullRequest {
         let mut tried = Needs::new();
+        let unused = Unused::default();
         if let Some(earlier) =
             earlier.filter(|earlier| pull.details.failures.is_empty() && earlier.vouches_for(&pull))
         {
@@ -62,7 +64,7 @@ impl<'a> Reader<'a> {
             let live: Needs = pull.lacks(&needs(&pull)).into_iter().filter(Fact::is_live).collect();
             let mut reused = std::mem::replace(&mut pull.details, unread);
             let (refreshed, updates) =
-                join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live)).await;
+                join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live, &unused)).await;
             // If a thread could not be read again, as when it was deleted, everything is read afresh.
             if refreshed.is_ok() {
                 pull.details = reused;
@@ -79,7 +81,7 @@ impl<'a> Reader<'a> {
             if missing.is_empty() {
                 return pull;
             }
-            apply(self.read_all(repo, &pull, &missing, &needed).await, &mut pull);
+            apply(self.read_all(repo, &pull, &missing, &needed, &unused).await, &mut pull);
             tried.extend(missing);
         }
     }
@@ -99,6 +101,7 @@ impl<'a> Reader<'a> {
         pull: &PullRequest,
         missing: &Needs,
         needed: &Needs,
+        unused: &Unused,
     ) -> Vec<Result<Update, Failure>> {
         let mut readers = missing.clone();
         // Reading a conversation gives several facts.
@@ -107,7 +110,7 @@ impl<'a> Reader<'a> {
             readers.retain(|fact| *fact != Fact::ReviewedBy && !conversation::DEPTHS.contains(fact));
             readers.insert(Fact::Conversation);
         }
-        join_all(readers.into_iter().map(|fact| self.read_fact(repo, pull, fact, needed))).await
+        join_all(readers.into_iter().map(|fact| self.read_fact(repo, pull, fact, needed, unused))).await
     }
 
     async fn read_fact(
@@ -116,12 +119,13 @@ impl<'a> Reader<'a> {
         pull: &PullRequest,
         fact: Fact,
         needs: &Needs,
+        unused: &Unused,
     ) -> Result<Update, Failure> {
         let (batcher, id) = (self.batcher, &pull.id);
         let base = pull.status.as_ref().map_or("", |status| &status.base);
         Ok(match fact {
             Fact::EarlierComments => {
-                let earlier = Box::pin(conversation::EarlierComments::read(batcher, id)).await?;
+                let earlier = Box::pin(EarlierComments::read(batcher, id, unused)).await?;
                 Box::new(|pull| {
                     if let Some(conversation) = &mut pull.details.conversation {
                         earlier.store_in(conversation);
@@ -129,8 +133,10 @@ impl<'a> Reader<'a> {
                 })
             }
             Fact::Conversation | Fact::OpenThreads | Fact::History | Fact::Activity => {
+                let comment_count = pull.status.as_ref().and_then(|status| status.comment_count);
+                let reader = conversation::Reader { batcher, repo, id, needs, comment_count, unused };
                 // Boxed, or every reader would take as much memory as this one.
-                let read = Box::pin(conversation::Reader { batcher, repo, id, needs }.read()).await?;
+                let read = Box::pin(reader.read()).await?;
                 Box::new(|pull| read.store_in(pull))
             }
             Fact::Labels => {
@@ -252,8 +258,8 @@ impl<'a> Reader<'a> {
                 })
             }
             Fact::Reactions => {
-                let reactions = status::reactions(batcher, id).await?;
-                Box::new(|pull| pull.status_mut().reactions = Some(reactions))
+                let reactions = unless_forbidden(status::reactions(batcher, id).await)?;
+                Box::new(|pull| pull.status_mut().set_reactions(reactions))
             }
         })
     }

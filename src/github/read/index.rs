@@ -252,6 +252,7 @@ fn pull_request(
             overall: entry.status_check_rollup.map_or(without_checks, |rollup| rollup.state.into()),
             ..Checks::default()
         },
+        comment_count: entry.total_comments_count.and_then(|count| count.try_into().ok()),
         armed_at,
         ..Status::default()
     };

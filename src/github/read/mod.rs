@@ -6,6 +6,7 @@ mod checks;
 mod comments;
 mod conversation;
 pub mod doctor;
+mod earlier;
 mod events;
 mod facts;
 mod failures;

@@ -15,16 +15,16 @@ pub struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    /// The earlier heads with the same files as today's, newest first. Nothing was said before `first_said`.
+    /// The earlier heads with the same files as today's, newest first. Nothing was said before `first_comment_at`.
     pub async fn same_heads(
         &self,
         pull: &NodeId,
         conversation: &Conversation,
-        first_said: Time,
+        first_comment_at: Time,
     ) -> Result<Vec<Rebased>, Failure> {
         let mut same: Vec<Rebased> = Vec::new();
         let mut paths = None;
-        for event in conversation.events().rev().take_while(|event| event.at > first_said) {
+        for event in conversation.events().rev().take_while(|event| event.at > first_comment_at) {
             let EventKind::ForcePushed { before, after } = &event.kind else { continue };
             let newer = same.last().map_or(&conversation.anchors, |rebased| &rebased.anchors);
             // A commit on top of the push is a real change.

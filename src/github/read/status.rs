@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Emoji, Failure, Login, NodeId, ProblemKind, Reaction};
+use crate::model::{Emoji, Failure, Login, NodeId, Reaction};
 
 operations!("graphql/status.graphql": Mergeable, Reactions);
 
@@ -17,13 +17,10 @@ pub async fn conflict(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Option<boo
     Ok(node!(data.node, mergeable::MergeableNode::PullRequest)?.mergeable.conflict())
 }
 
-/// A token that may not read them sees none, which only makes an awaited bot look silent.
+/// The reactions by which review bots say that they are at work, or have found nothing.
 pub async fn reactions(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Reaction>, Failure> {
     let variables = reactions::Variables { id: pull.0.clone() };
-    let data = match batcher.ask::<Reactions>(variables, Load::detail(35, 2).apart()).await?.whole() {
-        Err(failure) if failure.kind == ProblemKind::Forbidden => return Ok(Vec::new()),
-        answer => answer?,
-    };
+    let data = batcher.ask::<Reactions>(variables, Load::detail(35, 2).apart()).await?.whole()?;
     let node = node!(data.node, reactions::ReactionsNode::PullRequest)?;
     let mut found = Vec::new();
     for (emoji, page) in [(Emoji::Eyes, node.eyes), (Emoji::ThumbsUp, node.thumbs)] {

@@ -1,6 +1,6 @@
 //! The inline comments of some reviews, grouped into threads, and who resolved each thread.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use futures_util::future::{try_join, try_join_all};
 
@@ -19,7 +19,11 @@ macro_rules! state {
         ThreadState {
             resolved: $node.is_resolved,
             outdated: $node.is_outdated,
-            resolved_by: $node.resolved_by.filter(|_| $node.is_resolved).map(|user| Login::new(&user.login)),
+            resolved_by: if $node.is_resolved {
+                $node.resolved_by.map(|user| Login::new(&user.login))
+            } else {
+                None
+            },
         }
     };
 }
@@ -31,7 +35,8 @@ struct Listed {
     state: ThreadState,
 }
 
-pub async fn read(
+/// The threads that these reviews opened or replied in, each with only those reviews' comments.
+pub async fn of_reviews(
     batcher: &Batcher<'_>,
     pull: &NodeId,
     reviews: &[&Review],
@@ -69,37 +74,36 @@ pub async fn read(
     Ok(found.into_values().map(with_state).collect())
 }
 
-/// Reads the whole of each earlier thread that may still hold a finding.
-pub async fn read_open_ones(
-    batcher: &Batcher<'_>,
-    conversation: &mut Conversation,
-    dates: &ReviewDates,
-) -> Result<(), Failure> {
-    let mut open: Vec<UnreadThread> =
-        conversation.unread_threads.extract_if(.., |thread| thread.state.may_outlive_a_push()).collect();
-    for thread in conversation.threads.extract_if(.., |thread| thread.needs_its_start()) {
-        open.extend(thread.id.map(|id| UnreadThread { id, state: thread.state }));
-    }
-    read_whole(batcher, conversation, open, dates).await
-}
-
-/// Adds these threads to `conversation`, with all their comments.
+/// Reads these threads with all their comments. A thread with no visible comment is left out.
 pub async fn read_whole(
     batcher: &Batcher<'_>,
-    conversation: &mut Conversation,
     threads: Vec<UnreadThread>,
     dates: &ReviewDates,
-) -> Result<(), Failure> {
+) -> Result<Vec<Thread>, Failure> {
     let ids: Vec<&NodeId> = threads.iter().map(|thread| &thread.id).collect();
-    let whole = inline::of_threads(batcher, &ids, dates).await?;
-    for (known, thread) in threads.into_iter().zip(whole) {
-        conversation.threads.extend(thread.map(|thread| Thread {
-            id: Some(known.id),
-            state: known.state,
-            ..thread
-        }));
+    let found = inline::of_threads(batcher, &ids, dates).await?;
+    let mut whole = Vec::new();
+    for (listed, thread) in threads.into_iter().zip(found) {
+        if let Some(thread) = thread {
+            whole.push(Thread { id: Some(listed.id), state: listed.state, ..thread });
+        }
     }
-    Ok(())
+    Ok(whole)
+}
+
+/// Gives each thread once: those whose comments were read, and then the rest of `listed`.
+pub fn combine(
+    recent: Vec<Thread>,
+    whole: Vec<Thread>,
+    mut listed: Vec<UnreadThread>,
+) -> (Vec<Thread>, Vec<UnreadThread>) {
+    let whole_ids: HashSet<NodeId> = whole.iter().filter_map(|thread| thread.id.clone()).collect();
+    let mut threads = recent;
+    threads.retain(|thread| !thread.id.as_ref().is_some_and(|id| whole_ids.contains(id)));
+    threads.extend(whole);
+    let read_ids: HashSet<&NodeId> = threads.iter().flat_map(|thread| &thread.id).collect();
+    listed.retain(|thread| !read_ids.contains(&thread.id));
+    (threads, listed)
 }
 
 /// Every thread's state, without any comments.
@@ -123,7 +127,10 @@ pub async fn refresh(batcher: &Batcher<'_>, conversation: &mut Conversation) -> 
     let one_query = async |chunk: &mut [(&NodeId, &mut ThreadState)]| {
         let variables =
             thread_states::Variables { threads: chunk.iter().map(|(id, _)| id.0.clone()).collect() };
-        let data = batcher.ask::<ThreadStates>(variables, Load::detail(1 + chunk.len(), 0)).await?.whole()?;
+        let data = batcher
+            .ask::<ThreadStates>(variables, Load::detail(1 + chunk.len(), 0).low_priority())
+            .await?
+            .whole()?;
         let mut nodes = data.nodes.into_iter();
         for (_, state) in chunk {
             let node =

@@ -10,7 +10,7 @@ mod throttle;
 
 pub use batcher::{Answer, Batcher};
 pub use client::{Call, Client, Limits, PointsLeft, Request};
-pub use queue::{Lane, Load};
+pub use queue::{Lane, Load, Priority};
 pub use reply::{Blame, Errors, Fault, PERMISSIONS, Reply};
 
 pub use document::{Declared, Operation, Query};

@@ -34,6 +34,17 @@ pub enum Lane {
     Rest,
 }
 
+/// The order of the queries within a lane. A read ends when its longest chain of queries does, so chains start early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    /// The answer is likely to lead to more queries.
+    High,
+    /// The first look at an ordinary pull request.
+    Normal,
+    /// The answer seldom leads to another query, so it can fill the last requests.
+    Low,
+}
+
 /// One thing that a caller wants from GitHub.
 pub enum Question {
     Query(Query),
@@ -50,6 +61,7 @@ impl Question {
 #[derive(Clone, Copy, Debug)]
 pub struct Load {
     pub lane: Lane,
+    pub priority: Priority,
     pub millis: usize,
     /// GitHub charges a point for each hundred.
     pub connections: usize,
@@ -61,7 +73,28 @@ pub struct Load {
 
 impl Load {
     pub fn detail(millis: usize, connections: usize) -> Self {
-        Self { lane: Lane::Detail, millis, connections, max_timelines: None, shares_root: true }
+        Self {
+            lane: Lane::Detail,
+            priority: Priority::High,
+            millis,
+            connections,
+            max_timelines: None,
+            shares_root: true,
+        }
+    }
+
+    pub fn low_priority(self) -> Self {
+        Self { priority: Priority::Low, ..self }
+    }
+
+    /// Adds a query about the same object.
+    fn add(&mut self, other: Self) {
+        self.millis += other.millis;
+        self.connections += other.connections;
+        self.max_timelines = self.max_timelines.or(other.max_timelines);
+        // A first look is several queries, of which only one says that it is a first look.
+        let is_first_look = [self.priority, other.priority].contains(&Priority::Normal);
+        self.priority = if is_first_look { Priority::Normal } else { self.priority.min(other.priority) };
     }
 
     /// For a field that the token may be refused, where a refusal would null the whole object.
@@ -92,7 +125,10 @@ impl Streak {
     /// How long the next try may take after its back-off, or `None` if it is time to give up.
     pub fn time_left(&self, retry_for: Duration) -> Option<Duration> {
         let Some(since) = self.since else { return Some(Duration::MAX) };
-        retry_for.checked_sub(since.elapsed() + self.backoff()).filter(|_| self.tries < MAX_TRIES)
+        if self.tries >= MAX_TRIES {
+            return None;
+        }
+        retry_for.checked_sub(since.elapsed() + self.backoff())
     }
 }
 
@@ -165,9 +201,7 @@ impl Queue {
         });
         match shared {
             Some(slot) => {
-                slot.load.millis += load.millis;
-                slot.load.connections += load.connections;
-                slot.load.max_timelines = slot.load.max_timelines.or(load.max_timelines);
+                slot.load.add(load);
                 slot.asked.push((question, caller));
             }
             None => lane.push_back(Slot {
@@ -193,8 +227,7 @@ impl Queue {
             count < slots.len() || millis >= budget * WORTH_SENDING
         };
         if let Some(slots) = self.fresh.get_mut(&Lane::Detail) {
-            // Only a first look reads a timeline. Follow-ups go before those, or long conversations would trail at the end.
-            slots.make_contiguous().sort_by_key(|slot| slot.load.max_timelines.is_some());
+            slots.make_contiguous().sort_by_key(|slot| slot.load.priority);
         }
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
         let ready = lanes
@@ -214,7 +247,14 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     let mut millis = 0.0;
     let mut max_batch = MAX_SLOTS;
     let mut timelines = 0;
+    let is_low = |slot: &Slot| slot.load.priority == Priority::Low;
+    let low_millis: usize = slots.iter().filter(|slot| is_low(slot)).map(|slot| slot.load.millis).sum();
+    // If the low-priority queries need several requests anyway, they must not slow down one that others wait for.
+    let keeps_low_apart = low_millis as f64 > 2.0 * budget && !slots.front().is_some_and(is_low);
     for slot in slots {
+        if keeps_low_apart && is_low(slot) && millis >= budget * WORTH_SENDING {
+            break;
+        }
         if let Some(most) = slot.load.max_timelines {
             timelines += 1;
             if timelines > most {

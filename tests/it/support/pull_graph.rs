@@ -86,6 +86,10 @@ impl<'a> At<'a> {
             "statusCheckRollup" => {
                 maybe(Some(self.checks()).filter(|checks| !checks.is_empty()), |checks| self.rollup(checks))
             }
+            "totalCommentsCount" => {
+                let inline: usize = pull.threads.iter().map(|thread| thread.comments.len()).sum();
+                leaf(pull.comments.len() + inline)
+            }
             "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| self.arm("AutoMergeRequest")),
             "mergeQueueEntry" => maybe(pull.queued.then_some(()), |()| self.arm("MergeQueueEntry")),
             "reactions" => listed(
