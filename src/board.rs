@@ -96,11 +96,14 @@ pub fn judge(snapshot: &Snapshot, options: &Options) -> Judged {
     Judged { report, traits }
 }
 
-/// Bots do not count, or a reminder of staleness would keep everything awake.
+/// Bots do not count, or a stale bot's reminders would make every pull request look active.
 fn last_touched(context: &Context<'_>) -> Option<Time> {
     let conversation = context.conversation?;
-    let spoken =
-        context.comments.iter().filter(|said| said.is_by_person_or_member()).map(|said| said.comment.at);
+    let spoken = context
+        .comments
+        .iter()
+        .filter(|parsed| parsed.is_by_person_or_member())
+        .map(|parsed| parsed.comment.at);
     let ready = conversation.last_event(|kind| *kind == EventKind::MarkedReady).map(|event| event.at);
     let pushed = [context.pull.created_at, conversation.anchors.head().at, conversation.last_pushed_at()];
     spoken.chain(ready).chain(pushed).max()
@@ -152,17 +155,25 @@ impl Judged {
     }
 }
 
-/// A move that falls to unnamed maintainers may well be theirs.
+/// Includes the moves that fall to unnamed maintainers, since the member may be one of them.
 fn is_for(pull: &PullReport, member: &Name) -> bool {
     pull.is_move_of(member) || (pull.turn.side == Side::Maintainer && pull.turn.next.is_empty())
 }
 
 fn group_of(pull: &PullReport, traits: &Traits) -> GroupId {
+    if pull.draft {
+        return GroupId::Drafts;
+    }
+    if pull.turn.task.waiting() == Waiting::Merge {
+        return GroupId::Merge;
+    }
+    if traits.is_dormant {
+        return GroupId::Dormant;
+    }
+    if traits.is_apps {
+        return GroupId::Apps;
+    }
     match pull.turn.side {
-        _ if pull.draft => GroupId::Drafts,
-        _ if pull.turn.task.waiting() == Waiting::Merge => GroupId::Merge,
-        _ if traits.is_dormant => GroupId::Dormant,
-        _ if traits.is_apps => GroupId::Apps,
         Side::Maintainer => GroupId::Maintainers,
         Side::Reviewer => GroupId::Reviewers,
         Side::Owner => GroupId::Owners,
@@ -171,7 +182,7 @@ fn group_of(pull: &PullReport, traits: &Traits) -> GroupId {
 }
 
 impl Board {
-    /// These can merge over a finding at any moment, so no fold may hide them.
+    /// The pull requests that could merge over a finding at any moment. They are shown even if their group is folded.
     pub fn at_risk(&self) -> impl Iterator<Item = &PullReport> {
         self.groups
             .iter()

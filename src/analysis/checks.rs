@@ -3,7 +3,7 @@
 use crate::model::{Check, CheckState, CheckSummary, FailingCheck, Outcome, Overall, PullRequest};
 use crate::policy::Policy;
 
-/// Those that are neither ignored nor pr-sweep's own. If any of them is required, only the required ones.
+/// The checks that count: all that are neither ignored nor pr-sweep's own, or only the required ones if any is required.
 pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {
     let list = pull.status.iter().flat_map(|status| status.checks.list.iter().flatten());
 
@@ -29,18 +29,25 @@ pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
     let is_unexplained = |outcomes: &[Outcome]| {
         checks.partial && !checks.list.iter().flatten().any(|check| outcomes.contains(&check.outcome))
     };
-    let state = match checks.overall {
-        _ if !failing.is_empty() => CheckState::Failing,
-        Overall::Failure if is_unexplained(&[Outcome::Failed, Outcome::Cancelled]) => CheckState::Failing,
-        _ if with(Outcome::Running).next().is_some() => CheckState::Running,
-        _ if sees_all && counted.is_empty() => CheckState::None,
-        _ if sees_all => CheckState::Passing,
-        Overall::Success => CheckState::Passing,
-        Overall::None => CheckState::None,
-        Overall::Pending if is_unexplained(&[Outcome::Running]) && !checks.seen_from_actions => {
-            CheckState::Running
+    let has_hidden_failure =
+        checks.overall == Overall::Failure && is_unexplained(&[Outcome::Failed, Outcome::Cancelled]);
+    let state = if !failing.is_empty() || has_hidden_failure {
+        CheckState::Failing
+    } else if with(Outcome::Running).next().is_some() {
+        CheckState::Running
+    } else if sees_all && counted.is_empty() {
+        CheckState::None
+    } else if sees_all {
+        CheckState::Passing
+    } else {
+        match checks.overall {
+            Overall::Success => CheckState::Passing,
+            Overall::None => CheckState::None,
+            Overall::Pending if is_unexplained(&[Outcome::Running]) && !checks.seen_from_actions => {
+                CheckState::Running
+            }
+            Overall::Pending | Overall::Failure | Overall::Unknown => CheckState::Unknown,
         }
-        Overall::Pending | Overall::Failure | Overall::Unknown => CheckState::Unknown,
     };
     CheckSummary { state, failing }
 }

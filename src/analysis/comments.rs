@@ -39,7 +39,7 @@ pub struct ParsedComment<'a> {
     pub acknowledges: Vec<CommentRef>,
     /// Bots whose review it waives.
     pub waives: Vec<Name>,
-    /// What its words amount to, whoever may have said them.
+    /// Whether its text reads as a finding, regardless of who wrote it.
     pub assessment: Assessment,
     /// The line that best says what a failing verdict is about.
     pub summary: String,
@@ -83,7 +83,7 @@ impl<'a> ParsedComment<'a> {
         matches!(self.place, Place::Review(ReviewState::Commented)) && self.comment.body.trim().is_empty()
     }
 
-    /// When it said what it says now. Bots rewrite one comment in place.
+    /// When the comment's current text appeared. Bots rewrite one comment in place, so theirs are dated by the last edit.
     pub fn dated(&self) -> Time {
         if self.bot.is_some() && self.thread().is_none() {
             self.comment.last_written()
@@ -121,7 +121,7 @@ pub fn parse_all<'a>(
         }
     }
 
-    comments.sort_by_key(|said| said.comment.at);
+    comments.sort_by_key(|parsed| parsed.comment.at);
     comments
 }
 
@@ -142,11 +142,13 @@ impl<'a> Parser<'a> {
     fn parse(&self, comment: &'a Comment, place: Place<'a>) -> ParsedComment<'a> {
         let policy = self.policy;
         let document = Document::parse(&comment.body);
-        let borrower =
+        let tool_profile =
             if self.is_by_author(comment) { Profile::under_authors_login(&document) } else { None };
         let bot = match comment.login() {
-            Some(login) if self.is_by_bot(comment) => borrower.or(Some(Profile::of(login, &comment.body))),
-            _ => borrower,
+            Some(login) if self.is_by_bot(comment) => {
+                tool_profile.or(Some(Profile::of(login, &comment.body)))
+            }
+            _ => tool_profile,
         };
         let signed = Header::read(&document).names(Key::WrittenBy).find_map(|name| policy.writers.get(name));
         let silenced = comment.hidden
@@ -157,6 +159,9 @@ impl<'a> Parser<'a> {
         let state = if let Place::Review(state) = place { Some(state) } else { None };
         let may_fail = verdict.is_some() || state == Some(ReviewState::ChangesRequested);
         let is_inline = matches!(place, Place::Inline(_));
+        // Agents may share an app's login, and their signed comments are then read as a person's.
+        let is_signed_by_an_agent = signed.is_some() && self.is_by_author(comment);
+        let assessed_as = if is_signed_by_an_agent { None } else { bot };
         ParsedComment {
             mentions: if silenced {
                 Vec::new()
@@ -170,12 +175,7 @@ impl<'a> Parser<'a> {
             },
             acknowledges: statements::acknowledged(&document),
             waives: statements::waived(&document),
-            assessment: self.assess(
-                &document,
-                comment,
-                place,
-                bot.filter(|_| signed.is_none() || !self.is_by_author(comment)),
-            ),
+            assessment: self.assess(&document, comment, place, assessed_as),
             summary: if may_fail {
                 review::summary(&document, bot.unwrap_or(Profile::plain()))
             } else {
@@ -185,11 +185,11 @@ impl<'a> Parser<'a> {
             asks_nothing: !is_inline && (review::is_only_praise(&document) || self.is_for_a_bot(&document)),
             is_from_authors_login: self.is_by_author(comment),
             is_only_lgtm: !is_inline && review::is_only_lgtm(&document),
-            bot_state: bot.filter(|_| !is_inline).map(|profile| review::state(&document, profile)),
+            bot_state: if is_inline { None } else { bot.map(|profile| review::state(&document, profile)) },
             comment,
             place,
             bot,
-            tool: borrower.and_then(|profile| profile.speaks_as.as_ref()),
+            tool: tool_profile.and_then(|profile| profile.speaks_as.as_ref()),
             signed,
             verdict,
         }

@@ -47,8 +47,9 @@ pub struct Context<'a> {
     pub conversation: Option<&'a Conversation>,
     /// Oldest first.
     pub comments: Vec<ParsedComment<'a>>,
-    pub given: Verdicts<'a>,
-    /// Each speaker's on the current work.
+    /// The verdicts on any version of the work, including those that were replaced.
+    pub all_verdicts: Verdicts<'a>,
+    /// Each speaker's verdict on the current work.
     pub verdicts: Vec<Verdict>,
     pub review_findings: ReviewFindings<'a>,
     pub checks: CheckSummary,
@@ -94,7 +95,7 @@ impl<'a> Context<'a> {
             writer,
             conversation: pull.details.conversation.as_ref(),
             comments: Vec::new(),
-            given: Verdicts::default(),
+            all_verdicts: Verdicts::default(),
             verdicts: Vec::new(),
             checks: checks::summarize(pull, policy),
             now,
@@ -103,13 +104,13 @@ impl<'a> Context<'a> {
         if let Some(conversation) = context.conversation {
             context.comments = comments::parse_all(conversation, pull, policy);
             if let Mode::Audit(merged_at) = mode {
-                context.comments.retain(|said| said.dated() <= merged_at);
+                context.comments.retain(|parsed| parsed.dated() <= merged_at);
             }
-            context.given = verdicts::read(&context.comments, conversation, &context.people, policy);
-            context.verdicts = context.given.current(policy);
+            context.all_verdicts = verdicts::read(&context.comments, conversation, &context.people, policy);
+            context.verdicts = context.all_verdicts.current(policy);
             context.review_findings = review_findings::find(
                 &context.comments,
-                &context.given,
+                &context.all_verdicts,
                 conversation,
                 &pull.details,
                 &context.people,
@@ -127,30 +128,31 @@ impl<'a> Context<'a> {
 
     /// Why a verdict or an `Ack:` that someone meant does not count.
     pub fn notes(&self) -> impl Iterator<Item = &String> {
-        self.given.notes.iter().chain(&self.review_findings.notes)
+        self.all_verdicts.notes.iter().chain(&self.review_findings.notes)
     }
 
-    /// For each comment, its address and why it is a review finding or is none.
+    /// For each comment, its address and why it is or is not a review finding.
     pub fn explanations(&self) -> Vec<String> {
         let findings = self.review_findings.all.iter();
         let by_url: HashMap<_, _> =
             findings.flat_map(|finding| finding.urls.iter().map(move |url| (*url, finding))).collect();
-        let explain = |said: &ParsedComment<'_>| {
-            let url = &said.comment.url;
-            format!("{url} is {}", review_findings::why(said, by_url.get(url).copied(), &self.people))
+        let explain = |parsed: &ParsedComment<'_>| {
+            let url = &parsed.comment.url;
+            format!("{url} is {}", review_findings::why(parsed, by_url.get(url).copied(), &self.people))
         };
-        self.comments.iter().filter(|said| !said.is_wrapper()).map(explain).collect()
+        self.comments.iter().filter(|parsed| !parsed.is_wrapper()).map(explain).collect()
     }
 
     /// The comments made after the head's date.
     pub fn since_head(&self) -> impl Iterator<Item = &ParsedComment<'a>> {
         let head = self.conversation.map(|conversation| conversation.anchors.head().at);
-        self.comments.iter().filter(move |said| Some(said.comment.at) > head)
+        self.comments.iter().filter(move |parsed| Some(parsed.comment.at) > head)
     }
 
     /// The newest comment by a person or member, if it came after the last authored commit.
     pub fn last_word(&self) -> Option<&ParsedComment<'a>> {
-        let last = self.comments.iter().rfind(|said| said.is_by_person_or_member() && !said.is_wrapper())?;
+        let last =
+            self.comments.iter().rfind(|parsed| parsed.is_by_person_or_member() && !parsed.is_wrapper())?;
         (last.comment.at > self.conversation?.authored_at()).then_some(last)
     }
 
@@ -158,7 +160,7 @@ impl<'a> Context<'a> {
         self.verdicts.iter().filter(|verdict| verdict.pass && self.people.reviewers.contains(&verdict.by))
     }
 
-    /// Those whose verdict it waits for.
+    /// The reviewers whose verdict the pull request is waiting for.
     pub fn awaited(&self) -> IndexSet<Name> {
         let has_passed = |name: &Name| self.reviewers_passes().any(|verdict| verdict.by == *name);
         // GitHub's reviewers are whoever has looked in, so one pass is enough.
@@ -172,24 +174,25 @@ impl<'a> Context<'a> {
     /// People with standing who requested changes on earlier work, and have not replaced that.
     pub fn objectors(&self) -> Vec<Name> {
         let mut objectors = Vec::new();
-        for given in self.given.in_force.iter().filter(|given| !given.pass && given.work == Work::Earlier) {
-            let said = &self.comments[given.index];
+        for verdict in
+            self.all_verdicts.in_force.iter().filter(|verdict| !verdict.pass && verdict.work == Work::Earlier)
+        {
+            let parsed = &self.comments[verdict.index];
             // A failing comment replaces a change request as their verdict, but GitHub's request still stands.
             let has_requested_changes = || {
-                let theirs = self
-                    .comments
-                    .iter()
-                    .filter(|other| other.speaker() == given.speaker && other.comment.login() == given.login);
+                let theirs = self.comments.iter().filter(|other| {
+                    other.speaker() == verdict.speaker && other.comment.login() == verdict.login
+                });
                 let mut states = theirs.filter_map(|other| {
                     if let Place::Review(state) = other.place { Some(state) } else { None }
                 });
                 states.rfind(|state| *state != ReviewState::Commented) == Some(ReviewState::ChangesRequested)
             };
-            if said.is_by_person_or_member()
-                && self.people.speaks_with_standing(said)
+            if parsed.is_by_person_or_member()
+                && self.people.speaks_with_standing(parsed)
                 && has_requested_changes()
             {
-                objectors.extend(given.speaker.map(|name| self.policy.spelled(name)));
+                objectors.extend(verdict.speaker.map(|name| self.policy.spelled(name)));
             }
         }
         objectors
@@ -197,13 +200,13 @@ impl<'a> Context<'a> {
 
     /// Its reviewers, and people with standing, who failed earlier work and have not replaced that.
     pub fn earlier_critics(&self) -> Vec<Name> {
-        let counts = |said: &&ParsedComment<'a>| {
-            let is_reviewer = said.speaker().is_some_and(|speaker| self.people.reviewers.contains(speaker));
-            let has_standing = said.comment.login().is_some_and(|login| self.people.has_standing(login));
+        let counts = |parsed: &&ParsedComment<'a>| {
+            let is_reviewer = parsed.speaker().is_some_and(|speaker| self.people.reviewers.contains(speaker));
+            let has_standing = parsed.comment.login().is_some_and(|login| self.people.has_standing(login));
             is_reviewer
-                || (self.people.is_persons(said) && has_standing && !self.people.is_shared_login(said))
+                || (self.people.is_persons(parsed) && has_standing && !self.people.is_shared_login(parsed))
         };
-        let speakers = self.earlier_failures().filter(counts).filter_map(|said| said.speaker());
+        let speakers = self.earlier_failures().filter(counts).filter_map(|parsed| parsed.speaker());
         speakers.map(|name| self.policy.spelled(name)).collect()
     }
 
@@ -219,8 +222,12 @@ impl<'a> Context<'a> {
 
     /// The failing verdicts on earlier work that their speakers have not replaced, oldest first.
     pub fn earlier_failures(&self) -> impl Iterator<Item = &ParsedComment<'a>> {
-        let failures = self.given.in_force.iter().filter(|given| !given.pass && given.work == Work::Earlier);
-        failures.map(|given| &self.comments[given.index])
+        let failures = self
+            .all_verdicts
+            .in_force
+            .iter()
+            .filter(|verdict| !verdict.pass && verdict.work == Work::Earlier);
+        failures.map(|verdict| &self.comments[verdict.index])
     }
 
     /// With the rule turned off, a failing verdict still leaves work to do.
@@ -230,10 +237,13 @@ impl<'a> Context<'a> {
     }
 
     /// The commit that a comment was made on, as far as the facts tell.
-    pub fn commit_of<'s>(&'s self, said: &'s ParsedComment<'a>) -> Option<&'s Oid> {
-        let (conversation, at) = (self.conversation?, said.dated());
-        if let Some(oid) =
-            said.verdict.as_ref().and_then(|stated| stated.commits.first()).or(said.comment.commit.as_ref())
+    pub fn commit_of<'s>(&'s self, parsed: &'s ParsedComment<'a>) -> Option<&'s Oid> {
+        let (conversation, at) = (self.conversation?, parsed.dated());
+        if let Some(oid) = parsed
+            .verdict
+            .as_ref()
+            .and_then(|stated| stated.commits.first())
+            .or(parsed.comment.commit.as_ref())
         {
             let mut known = self
                 .pull

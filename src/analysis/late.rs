@@ -27,17 +27,25 @@ pub fn raised<'r, 'a>(afterwards: &'r Context<'a>) -> Vec<&'r ReviewFinding<'a>>
     later.into_iter().filter(|finding| !raised_before.contains(finding.url)).collect()
 }
 
-/// Those of them that nobody has dealt with. No commit can answer one, so an owner's reply or any resolution does.
+/// The late findings that nobody has dealt with. No commit can answer one, so an owner's reply or any resolution does.
 pub fn unanswered<'r, 'a>(afterwards: &'r Context<'a>) -> Vec<&'r ReviewFinding<'a>> {
-    let owners_replies =
-        afterwards.comments.iter().filter(|said| afterwards.people.speaks_for_the_owners(said));
-    let replied_in: HashSet<&Link> = owners_replies
-        .filter_map(|said| said.thread().map(|thread| &thread.url).filter(|url| **url != said.comment.url))
-        .collect();
+    let replied_in = threads_with_an_owners_reply(afterwards);
     let mut found = raised(afterwards);
     found.retain(|finding| {
         let is_resolved = finding.thread.is_some_and(|thread| thread.state.is_resolved());
         finding.is_unaddressed() && !is_resolved && !replied_in.contains(finding.url)
     });
     found
+}
+
+pub fn threads_with_an_owners_reply<'a>(context: &Context<'a>) -> HashSet<&'a Link> {
+    let mut threads = HashSet::new();
+    for parsed in context.comments.iter().filter(|parsed| context.people.speaks_for_the_owners(parsed)) {
+        let Some(thread) = parsed.thread() else { continue };
+        let is_reply = thread.url != parsed.comment.url;
+        if is_reply {
+            threads.insert(&thread.url);
+        }
+    }
+    threads
 }

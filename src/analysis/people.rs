@@ -71,7 +71,7 @@ impl<'a> People<'a> {
         self.pull.author.as_ref().is_some_and(|author| self.policy.is_bot(author))
     }
 
-    /// Anyone without it is a passer-by.
+    /// Whether this login's approval counts.
     pub fn has_standing(&self, login: &Name) -> bool {
         self.policy.roster.contains(login) || self.trusted.contains(login)
     }
@@ -82,43 +82,43 @@ impl<'a> People<'a> {
     }
 
     /// Whether a person wrote it: no bot, and no agent with a signature that is believed.
-    pub fn is_persons(&self, said: &ParsedComment<'_>) -> bool {
-        said.bot.is_none() && !(said.signed.is_some() && self.believes_signature(said))
+    pub fn is_persons(&self, parsed: &ParsedComment<'_>) -> bool {
+        parsed.bot.is_none() && !(parsed.signed.is_some() && self.believes_signature(parsed))
     }
 
     pub fn is_person_with_standing(&self, login: &Login) -> bool {
         self.has_standing(login) && !self.policy.is_agents_login(login)
     }
 
-    pub fn is_owner(&self, said: &ParsedComment<'_>) -> bool {
-        said.speaker().is_some_and(|speaker| self.owners.contains(speaker))
+    pub fn is_owner(&self, parsed: &ParsedComment<'_>) -> bool {
+        parsed.speaker().is_some_and(|speaker| self.owners.contains(speaker))
     }
 
-    /// Whether it is an owner's, or an unsigned one from the author's login, which is most likely an owner's.
-    pub fn speaks_for_the_owners(&self, said: &ParsedComment<'_>) -> bool {
+    /// Whether the comment is an owner's. An unsigned comment from the author's login most likely is.
+    pub fn speaks_for_the_owners(&self, parsed: &ParsedComment<'_>) -> bool {
         let is_unsigned_author =
-            said.signed.is_none() && said.tool.is_none() && self.pull.is_by(said.comment.login());
-        self.is_owner(said) || is_unsigned_author
+            parsed.signed.is_none() && parsed.tool.is_none() && self.pull.is_by(parsed.comment.login());
+        self.is_owner(parsed) || is_unsigned_author
     }
 
-    /// Whether it comes from the author's login where that is no member's own.
-    pub fn is_shared_login(&self, said: &ParsedComment<'_>) -> bool {
-        let login = said.comment.login();
+    /// Whether the comment comes from the author's login, and that login is shared rather than one member's own.
+    pub fn is_shared_login(&self, parsed: &ParsedComment<'_>) -> bool {
+        let login = parsed.comment.login();
         self.policy.routing == Routing::Body
             && self.pull.is_by(login)
             && !login.is_some_and(|login| self.policy.roster.contains(login.name()))
     }
 
     /// Anyone can write a name, so a signature is believed only from the author's login or the roster's.
-    pub fn believes_signature(&self, said: &ParsedComment<'_>) -> bool {
-        let login = said.comment.login();
+    pub fn believes_signature(&self, parsed: &ParsedComment<'_>) -> bool {
+        let login = parsed.comment.login();
         self.pull.is_by(login) || login.is_some_and(|login| self.policy.roster.contains(login.name()))
     }
 
     /// Whether its speaker is a reviewer, a member or someone with standing.
-    pub fn speaks_with_standing(&self, said: &ParsedComment<'_>) -> bool {
-        (said.signed.is_some() && self.believes_signature(said))
-            || said.comment.login().is_some_and(|login| self.has_standing(login))
+    pub fn speaks_with_standing(&self, parsed: &ParsedComment<'_>) -> bool {
+        (parsed.signed.is_some() && self.believes_signature(parsed))
+            || parsed.comment.login().is_some_and(|login| self.has_standing(login))
     }
 
     /// Names are only claims, so this goes by login. An agent must not wave its own work through.
@@ -132,18 +132,18 @@ impl<'a> People<'a> {
     }
 
     /// Whether an `Ack:` in this comment would count if its author were known to be a collaborator.
-    pub fn ack_needs_permission(&self, said: &ParsedComment<'_>) -> bool {
-        said.bot.is_none() && self.objection_to_ack(said) == Some(NO_COLLABORATOR)
+    pub fn ack_needs_permission(&self, parsed: &ParsedComment<'_>) -> bool {
+        parsed.bot.is_none() && self.objection_to_ack(parsed) == Some(NO_COLLABORATOR)
     }
 
     /// Why an `Ack:` in this comment does not count, if it does not.
-    pub fn objection_to_ack(&self, said: &ParsedComment<'_>) -> Option<&'static str> {
-        let Place::TopLevel(top) = said.place else { return Some("it must be a top-level comment") };
-        let Some(login) = said.comment.login() else { return Some("its account was deleted") };
+    pub fn objection_to_ack(&self, parsed: &ParsedComment<'_>) -> Option<&'static str> {
+        let Place::TopLevel(top) = parsed.place else { return Some("it must be a top-level comment") };
+        let Some(login) = parsed.comment.login() else { return Some("its account was deleted") };
         let (reviewers, maintainers) = (&self.policy.reviewers, &self.policy.maintainers);
         if !self.may_resolve(login) {
             Some("it comes from the pull request's author")
-        } else if said.comment.altered {
+        } else if parsed.comment.altered {
             Some("someone else edited the comment last")
         } else if reviewers.is_empty() && maintainers.is_empty() {
             (!top.insider && !self.is_collaborator(login)).then_some(NO_COLLABORATOR)

@@ -10,9 +10,9 @@ pub fn last_activity(context: &Context<'_>) -> Time {
     let reopened = conversation.last_event(|kind| {
         matches!(kind, EventKind::MarkedReady | EventKind::Reopened | EventKind::BaseChanged)
     });
-    let comments = context.comments.iter().filter(|said| {
-        !context.policy.is_chatter(said.comment) && (said.bot.is_some() || said.thread().is_some())
+    let comments = context.comments.iter().filter(|parsed| {
+        !context.policy.is_chatter(parsed.comment) && (parsed.bot.is_some() || parsed.thread().is_some())
     });
-    let times = comments.map(|said| said.dated()).chain(reopened.map(|event| event.at));
+    let times = comments.map(|parsed| parsed.dated()).chain(reopened.map(|event| event.at));
     times.fold(pull.created_at.max(conversation.last_pushed_at()), Time::max)
 }

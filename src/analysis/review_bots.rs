@@ -66,33 +66,35 @@ impl<'r, 'a> Signs<'r, 'a> {
         let pushed = self.conversation.last_pushed_at();
         let all = self.context.pull.status.iter().flat_map(|status| status.reactions.iter().flatten());
         all.filter(move |reaction| {
-            reaction.emoji == emoji && reaction.at >= pushed && !self.is_namesake(&reaction.login)
+            reaction.emoji == emoji && reaction.at >= pushed && !self.is_impostor(&reaction.login)
         })
     }
 
     /// Whether it is an ordinary account with a known app's name. In a reaction, an app's login ends in `[bot]`.
-    fn is_namesake(&self, login: &Login) -> bool {
+    fn is_impostor(&self, login: &Login) -> bool {
         let is_app = login.as_str().ends_with("[bot]") || self.context.policy.bots.contains(login.name());
         !is_app && Profile::of_name(login).is_some()
     }
 
     /// What bots have said since the last authored commit.
-    fn said(&self) -> impl Iterator<Item = &'r ParsedComment<'a>> + use<'r, 'a> {
+    fn recent_comments(&self) -> impl Iterator<Item = &'r ParsedComment<'a>> + use<'r, 'a> {
         let authored = self.conversation.authored_at();
         self.context
             .comments
             .iter()
-            .filter(move |said| said.bot.is_some() && !said.is_wrapper() && said.dated() > authored)
+            .filter(move |parsed| parsed.bot.is_some() && !parsed.is_wrapper() && parsed.dated() > authored)
     }
 
-    fn said_by(&self, bot: &Name) -> impl Iterator<Item = &'r ParsedComment<'a>> {
-        self.said().filter(move |said| said.comment.login().is_some_and(|login| is_same_bot(login, bot)))
+    fn comments_by(&self, bot: &Name) -> impl Iterator<Item = &'r ParsedComment<'a>> {
+        self.recent_comments()
+            .filter(move |parsed| parsed.comment.login().is_some_and(|login| is_same_bot(login, bot)))
     }
 
     fn running(&self) -> IndexSet<String> {
         let is_recent = |at: Time| self.context.now - at < PATIENCE;
         let is_last_sign = |bot: &Name, at: Time| {
-            is_recent(at) && !self.said_by(bot).any(|said| said.dated() > at && said.thread().is_none())
+            is_recent(at)
+                && !self.comments_by(bot).any(|parsed| parsed.dated() > at && parsed.thread().is_none())
         };
         let mut running = IndexSet::new();
         for check in self.checks().filter(|check| check.outcome == Outcome::Running) {
@@ -102,9 +104,11 @@ impl<'r, 'a> Signs<'r, 'a> {
                 running.extend(Profile::of_check(&check.name).map(|profile| profile.name.clone()));
             }
         }
-        for said in self.said().filter(|said| said.bot_state == Some(BotState::Working)) {
-            let is_live = said.comment.login().is_some_and(|login| is_last_sign(login, said.dated()));
-            running.extend(said.bot.filter(|_| is_live).map(|profile| profile.name.clone()));
+        for parsed in self.recent_comments().filter(|parsed| parsed.bot_state == Some(BotState::Working)) {
+            let is_live = parsed.comment.login().is_some_and(|login| is_last_sign(login, parsed.dated()));
+            if is_live {
+                running.extend(parsed.bot.map(|profile| profile.name.clone()));
+            }
         }
         for reaction in self.reactions(Emoji::Eyes) {
             let is_live = is_last_sign(&reaction.login, reaction.at) && !self.gave_thumbs_up(&reaction.login);
@@ -134,43 +138,43 @@ impl<'r, 'a> Signs<'r, 'a> {
 
     fn has_reviewed(&self, bot: &Name) -> bool {
         let is_current =
-            |said: &ParsedComment<'_>| self.conversation.anchors.is_on_current_work(said.comment);
-        let is_review = |said: &ParsedComment<'_>| match said.place {
-            Place::Inline(thread) => thread.url == said.comment.url && is_current(said),
-            Place::Review(_) => said.bot_state == Some(BotState::Spoke) && is_current(said),
+            |parsed: &ParsedComment<'_>| self.conversation.anchors.is_on_current_work(parsed.comment);
+        let is_review = |parsed: &ParsedComment<'_>| match parsed.place {
+            Place::Inline(thread) => thread.url == parsed.comment.url && is_current(parsed),
+            Place::Review(_) => parsed.bot_state == Some(BotState::Spoke) && is_current(parsed),
             Place::TopLevel(_) => {
-                said.bot_state == Some(BotState::Spoke)
-                    && !said.comment.altered
-                    && !self.context.policy.is_chatter(said.comment)
+                parsed.bot_state == Some(BotState::Spoke)
+                    && !parsed.comment.altered
+                    && !self.context.policy.is_chatter(parsed.comment)
             }
         };
         let has_finished = |check: &Check| {
             matches!(check.outcome, Outcome::Passed | Outcome::Neutral | Outcome::Failed)
                 && !self.skippers().any(|skipper| is_same_bot(skipper, bot))
         };
-        self.said_by(bot).any(is_review)
+        self.comments_by(bot).any(is_review)
             || self.gave_thumbs_up(bot)
             || self.checks().any(|check| is_check_of(check, bot) && has_finished(check))
     }
 
     /// The logins that gave notice, in a comment or a check's title, of not reviewing.
     fn skippers(&self) -> impl Iterator<Item = &'a Login> {
-        let notices = self.said().filter(|said| said.bot_state == Some(BotState::Skipped));
+        let notices = self.recent_comments().filter(|parsed| parsed.bot_state == Some(BotState::Skipped));
         let is_skipped = |check: &&Check| {
             let is_a_reviewers = Profile::of_check(&check.name).is_some()
                 || self.context.policy.awaited_bots.iter().any(|bot| is_check_of(check, bot));
             is_a_reviewers && check.title.as_deref().is_some_and(review::check_was_skipped)
         };
         notices
-            .filter_map(|said| said.comment.login())
+            .filter_map(|parsed| parsed.comment.login())
             .chain(self.checks().filter(is_skipped).filter_map(|check| check.app.as_ref()))
     }
 
     fn is_waived(&self, bot: &Name) -> bool {
-        self.context.comments.iter().any(|said| {
-            said.waives.iter().any(|waived| mean_one_bot(waived, bot))
-                && said.comment.at > self.conversation.authored_at()
-                && self.context.people.objection_to_ack(said).is_none()
+        self.context.comments.iter().any(|parsed| {
+            parsed.waives.iter().any(|waived| mean_one_bot(waived, bot))
+                && parsed.comment.at > self.conversation.authored_at()
+                && self.context.people.objection_to_ack(parsed).is_none()
         })
     }
 }

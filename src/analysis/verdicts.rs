@@ -42,10 +42,14 @@ pub struct Verdicts<'a> {
     pub notes: Vec<String>,
 }
 
-/// Nobody can replace a verdict by signing another's name, and two deleted accounts are never one.
+/// Who gave a verdict. It includes the login, so that nobody can replace a verdict by signing another's name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Voice<'a> {
-    Known { speaker: &'a Name, login: &'a Login },
+enum Reviewer<'a> {
+    Known {
+        speaker: &'a Name,
+        login: &'a Login,
+    },
+    /// Holds the comment's index, because two deleted accounts cannot be told to be the same.
     Deleted(usize),
 }
 
@@ -56,99 +60,132 @@ pub fn read<'a>(
     policy: &Policy,
 ) -> Verdicts<'a> {
     let mut in_order: Vec<(usize, &ParsedComment<'a>)> = comments.iter().enumerate().collect();
-    in_order.sort_by_key(|(_, said)| said.dated());
-    let mut latest = IndexMap::<Voice<'a>, GivenVerdict<'a>>::new();
-    let mut doubts = IndexMap::<Voice<'a>, (&ParsedComment<'a>, String)>::new();
-    let (mut failures, mut passes) = (Vec::new(), Vec::new());
-    let base_changed_at = conversation.base_changed_at();
-    for (index, said) in in_order {
-        let (speaker, login) = (said.speaker(), said.comment.login());
-        let voice = speaker
-            .zip(login)
-            .map_or(Voice::Deleted(index), |(speaker, login)| Voice::Known { speaker, login });
-        let dismissed = matches!(said.place, Place::Review(ReviewState::Dismissed));
-        let Some(word) = word(said).or(dismissed.then_some(&Word::Pass)) else { continue };
-        let work = work(said, word, conversation);
-        let replaces = latest.get(&voice).is_none_or(|earlier| work >= earlier.work);
-        let given = |pass, has_standing| GivenVerdict {
-            index,
-            speaker,
-            login,
-            pass,
-            at: said.dated(),
-            work,
-            has_standing,
-        };
-
-        if dismissed {
-            if replaces {
-                latest.swap_remove(&voice);
-            }
-            doubts.swap_remove(&voice);
-            continue;
-        }
-        // Nobody can tell which agent behind a login had second thoughts, so none of its passes stands.
-        if *word != Word::Pass && said.signed.is_none() && login.is_some() {
-            latest.retain(|other, earlier| *other == voice || !earlier.pass || earlier.login != login);
-        }
-
-        let mut doubt = None;
-        match word {
-            Word::Other(text) => {
-                if latest.get(&voice).is_some_and(|earlier| earlier.pass) {
-                    latest.swap_remove(&voice);
-                }
-                doubt = Some(format!("\"{text}\" is neither a plain PASS nor a FAIL"));
-            }
-            Word::Fail if may_fail(said, people, policy) => {
-                failures.push(index);
-                if replaces {
-                    latest.insert(voice, given(false, true));
-                }
-            }
-            Word::Fail => {
-                doubt = Some(
-                    "its speaker is not on the roster; a review that requests changes would count".into(),
-                )
-            }
-            Word::Pass if said.comment.altered => doubt = Some("someone else edited the comment last".into()),
-            Word::Pass => {
-                let objection = objection_to_pass(said, people);
-                let mut pass = given(true, objection.is_none());
-                let mut staleness = (work != Work::Current).then_some("it is on an earlier commit");
-                if work == Work::Current && base_changed_at >= Some(pass.at) {
-                    pass.work = Work::Rebased;
-                    staleness = Some("the base was changed after it");
-                }
-                passes.push(pass.clone());
-                if replaces {
-                    latest.insert(voice, pass);
-                }
-                doubt = objection.or(staleness).map(str::to_owned);
-            }
-        }
-        match doubt.filter(|_| said.is_by_person_or_member() && said.dated() > conversation.authored_at()) {
-            Some(doubt) => drop(doubts.insert(voice, (said, doubt))),
-            None => drop(doubts.swap_remove(&voice)),
-        }
-    }
-    let mut in_force: Vec<GivenVerdict<'a>> = latest.into_values().collect();
-    in_force.sort_by_key(|given| (given.at, given.index));
-    let note = |(said, doubt): (&ParsedComment<'_>, String)| {
-        format!(
-            "the verdict of {} does not count: {doubt}",
-            said.speaker().map_or("a deleted account", Name::as_str)
-        )
+    in_order.sort_by_key(|(_, parsed)| parsed.dated());
+    let mut reader = Reader {
+        conversation,
+        people,
+        policy,
+        base_changed_at: conversation.base_changed_at(),
+        latest: IndexMap::new(),
+        notes: IndexMap::new(),
+        failures: Vec::new(),
+        passes: Vec::new(),
     };
-    Verdicts { in_force, failures, passes, notes: doubts.into_values().map(note).collect() }
+    for (index, parsed) in in_order {
+        reader.add(index, parsed);
+    }
+    let Reader { latest, notes, failures, passes, .. } = reader;
+    let mut in_force: Vec<GivenVerdict<'a>> = latest.into_values().collect();
+    in_force.sort_by_key(|verdict| (verdict.at, verdict.index));
+    Verdicts { in_force, failures, passes, notes: notes.into_values().collect() }
 }
 
-fn word<'s>(said: &'s ParsedComment<'_>) -> Option<&'s Word> {
-    let stated = said.verdict.as_ref().map(|stated| &stated.word);
-    match said.place {
+/// Follows each reviewer's verdict through the comments, oldest first.
+struct Reader<'r, 'a> {
+    conversation: &'r Conversation,
+    people: &'r People<'r>,
+    policy: &'r Policy,
+    base_changed_at: Option<Time>,
+    latest: IndexMap<Reviewer<'a>, GivenVerdict<'a>>,
+    /// Why a reviewer's newest verdict does not count.
+    notes: IndexMap<Reviewer<'a>, String>,
+    failures: Vec<usize>,
+    passes: Vec<GivenVerdict<'a>>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn add(&mut self, index: usize, parsed: &ParsedComment<'a>) {
+        let is_dismissed = matches!(parsed.place, Place::Review(ReviewState::Dismissed));
+        // GitHub does not say what a dismissed review was, so it is dated as a pass would be.
+        let Some(word) = word(parsed).or(is_dismissed.then_some(&Word::Pass)) else { return };
+        let (speaker, login) = (parsed.speaker(), parsed.comment.login());
+        let reviewer = match (speaker, login) {
+            (Some(speaker), Some(login)) => Reviewer::Known { speaker, login },
+            _ => Reviewer::Deleted(index),
+        };
+        let work = work(parsed, word, self.conversation);
+        let replaces_earlier = self.latest.get(&reviewer).is_none_or(|earlier| work >= earlier.work);
+        if is_dismissed {
+            if replaces_earlier {
+                self.latest.swap_remove(&reviewer);
+            }
+            self.notes.swap_remove(&reviewer);
+            return;
+        }
+        // Nobody can tell which agent behind a login had second thoughts, so none of its passes stands.
+        if *word != Word::Pass && parsed.signed.is_none() && login.is_some() {
+            self.latest
+                .retain(|other, earlier| *other == reviewer || !earlier.pass || earlier.login != login);
+        }
+
+        let verdict =
+            GivenVerdict { index, speaker, login, pass: false, at: parsed.dated(), work, has_standing: true };
+        let (accepted, objection) = match word {
+            Word::Pass => self.weigh_pass(parsed, verdict),
+            Word::Fail if may_fail(parsed, self.people, self.policy) => {
+                self.failures.push(index);
+                (Some(verdict), None)
+            }
+            Word::Fail => {
+                let why = "its speaker is not on the roster; a review that requests changes would count";
+                (None, Some(why.into()))
+            }
+            Word::Other(text) => {
+                if self.latest.get(&reviewer).is_some_and(|earlier| earlier.pass) {
+                    self.latest.swap_remove(&reviewer);
+                }
+                (None, Some(format!("\"{text}\" is neither a plain PASS nor a FAIL")))
+            }
+        };
+        if replaces_earlier && let Some(accepted) = accepted {
+            self.latest.insert(reviewer, accepted);
+        }
+        self.note(reviewer, parsed, objection);
+    }
+
+    /// Returns the pass as it is recorded, if it is, and why it does not pass the current work, if it does not.
+    fn weigh_pass(
+        &mut self,
+        parsed: &ParsedComment<'a>,
+        verdict: GivenVerdict<'a>,
+    ) -> (Option<GivenVerdict<'a>>, Option<String>) {
+        if parsed.comment.altered {
+            return (None, Some("someone else edited the comment last".into()));
+        }
+        let objection = objection_to_pass(parsed, self.people);
+        let mut pass = GivenVerdict { pass: true, has_standing: objection.is_none(), ..verdict };
+        let mut staleness = None;
+        if pass.work != Work::Current {
+            staleness = Some("it is on an earlier commit");
+        } else if self.base_changed_at >= Some(pass.at) {
+            pass.work = Work::Rebased;
+            staleness = Some("the base was changed after it");
+        }
+        self.passes.push(pass.clone());
+        (Some(pass), objection.or(staleness).map(str::to_owned))
+    }
+
+    /// Replaces the reviewer's note. Only a person's or a member's recent verdict is worth one.
+    fn note(&mut self, reviewer: Reviewer<'a>, parsed: &ParsedComment<'a>, objection: Option<String>) {
+        let is_recent = parsed.dated() > self.conversation.authored_at();
+        if is_recent
+            && parsed.is_by_person_or_member()
+            && let Some(objection) = objection
+        {
+            let speaker = parsed.speaker().map_or("a deleted account", Name::as_str);
+            self.notes.insert(reviewer, format!("the verdict of {speaker} does not count: {objection}"));
+        } else {
+            self.notes.swap_remove(&reviewer);
+        }
+    }
+}
+
+fn word<'s>(parsed: &'s ParsedComment<'_>) -> Option<&'s Word> {
+    let stated = parsed.verdict.as_ref().map(|stated| &stated.word);
+    match parsed.place {
         Place::Review(ReviewState::ChangesRequested) => Some(&Word::Fail),
         // A bot's own words for a clean review, such as CLEAN, take nothing from its approval.
-        Place::Review(ReviewState::Approved) if said.bot.is_some() && stated != Some(&Word::Fail) => {
+        Place::Review(ReviewState::Approved) if parsed.bot.is_some() && stated != Some(&Word::Fail) => {
             Some(&Word::Pass)
         }
         Place::Review(ReviewState::Approved) => stated.or(Some(&Word::Pass)),
@@ -156,27 +193,27 @@ fn word<'s>(said: &'s ParsedComment<'_>) -> Option<&'s Word> {
     }
 }
 
-fn work(said: &ParsedComment<'_>, word: &Word, conversation: &Conversation) -> Work {
-    let named: &[Oid] = said.verdict.as_ref().map_or(&said.named_commits, |stated| &stated.commits);
+fn work(parsed: &ParsedComment<'_>, word: &Word, conversation: &Conversation) -> Work {
+    let named: &[Oid] = parsed.verdict.as_ref().map_or(&parsed.named_commits, |stated| &stated.commits);
     let judges = |anchors: &Anchors, is_in_time: bool| {
-        let is_on_commit = said.comment.commit.as_ref().map(|commit| anchors.is_current(commit));
+        let is_on_commit = parsed.comment.commit.as_ref().map(|commit| anchors.is_current(commit));
         if *word == Word::Fail {
             (is_in_time || is_on_commit == Some(true))
                 && (named.is_empty() || named.iter().any(|oid| anchors.is_current(oid)))
         } else {
             // GitHub can move an approval's commit forward, so its date must agree.
-            let is_review = matches!(said.place, Place::Review(_));
+            let is_review = matches!(parsed.place, Place::Review(_));
             is_in_time
                 && is_on_commit.unwrap_or(!is_review)
                 && named.iter().all(|oid| anchors.is_current(oid))
         }
     };
-    if judges(&conversation.anchors, said.dated() > conversation.authored_at()) {
+    if judges(&conversation.anchors, parsed.dated() > conversation.authored_at()) {
         Work::Current
     } else if conversation
         .rebased
         .iter()
-        .any(|old| judges(&old.anchors, said.dated() > old.anchors.authored.at))
+        .any(|old| judges(&old.anchors, parsed.dated() > old.anchors.authored.at))
     {
         Work::Rebased
     } else {
@@ -184,21 +221,21 @@ fn work(said: &ParsedComment<'_>, word: &Word, conversation: &Conversation) -> W
     }
 }
 
-fn may_fail(said: &ParsedComment<'_>, people: &People<'_>, policy: &Policy) -> bool {
-    matches!(said.place, Place::Review(ReviewState::ChangesRequested))
-        || said.bot.is_some()
-        || people.believes_signature(said)
-        || said
+fn may_fail(parsed: &ParsedComment<'_>, people: &People<'_>, policy: &Policy) -> bool {
+    matches!(parsed.place, Place::Review(ReviewState::ChangesRequested))
+        || parsed.bot.is_some()
+        || people.believes_signature(parsed)
+        || parsed
             .speaker()
             .is_some_and(|speaker| policy.roster.contains(speaker) || people.has_standing(speaker))
 }
 
-fn objection_to_pass(said: &ParsedComment<'_>, people: &People<'_>) -> Option<&'static str> {
-    match said.signed {
-        Some(_) if people.believes_signature(said) => None,
+fn objection_to_pass(parsed: &ParsedComment<'_>, people: &People<'_>) -> Option<&'static str> {
+    match parsed.signed {
+        Some(_) if people.believes_signature(parsed) => None,
         Some(_) => Some("it is signed from a login that is neither the author's nor on the roster"),
-        None if people.speaks_with_standing(said) || said.bot.is_some() => None,
-        None if people.believes_signature(said) => {
+        None if people.speaks_with_standing(parsed) || parsed.bot.is_some() => None,
+        None if people.believes_signature(parsed) => {
             Some("it comes from the author's login, with no Written-by: line")
         }
         None => Some("they are not on the roster, were not asked to review, and cannot push"),
@@ -210,15 +247,17 @@ impl Verdicts<'_> {
     pub fn current(&self, policy: &Policy) -> Vec<Verdict> {
         let mut by_speaker = IndexMap::<&Name, Verdict>::new();
         // A rebase answers no failure, though it does need a new pass.
-        let counts = |given: &&GivenVerdict<'_>| {
-            given.work == Work::Current || (given.work == Work::Rebased && !given.pass)
+        let counts = |verdict: &&GivenVerdict<'_>| {
+            verdict.work == Work::Current || (verdict.work == Work::Rebased && !verdict.pass)
         };
-        for given in self.in_force.iter().filter(|given| given.has_standing).filter(counts) {
+        for verdict in self.in_force.iter().filter(|verdict| verdict.has_standing).filter(counts) {
             if let Some(speaker) =
-                given.speaker.filter(|speaker| by_speaker.get(speaker).is_none_or(|earlier| earlier.pass))
+                verdict.speaker.filter(|speaker| by_speaker.get(speaker).is_none_or(|earlier| earlier.pass))
             {
-                by_speaker
-                    .insert(speaker, Verdict { by: policy.spelled(speaker), pass: given.pass, at: given.at });
+                by_speaker.insert(
+                    speaker,
+                    Verdict { by: policy.spelled(speaker), pass: verdict.pass, at: verdict.at },
+                );
             }
         }
         by_speaker.into_values().collect()

@@ -66,7 +66,7 @@ impl Steps<'_, '_> {
         falls_to(Side::Maintainer, &self.context.policy.maintainers, task, since)
     }
 
-    /// Who mends a pull request whose names are wrong.
+    /// Who must correct a pull request whose owner or reviewer is missing or wrong.
     fn fixers(&self) -> Vec<&Name> {
         let (context, policy) = (self.context, self.context.policy);
         let owners: Vec<&Name> =
@@ -83,7 +83,10 @@ impl Steps<'_, '_> {
 
     fn names(&self) -> Option<Move> {
         let context = self.context;
-        let task = self.fired.iter().filter(|_| context.routes_by_body()).find_map(|rule| match rule {
+        if !context.routes_by_body() {
+            return None;
+        }
+        let task = self.fired.iter().find_map(|rule| match rule {
             RuleId::Unassigned if context.people.owners.is_empty() => Some(Task::NameOwner),
             RuleId::Unassigned => Some(Task::NameReviewer),
             RuleId::UnknownName => Some(Task::CorrectName),
@@ -99,7 +102,7 @@ impl Steps<'_, '_> {
             return None;
         }
         if self.fired.contains(&RuleId::ReviewLoop) {
-            let failed = context.given.failures.last().map(|index| context.comments[*index].dated());
+            let failed = context.all_verdicts.failures.last().map(|index| context.comments[*index].dated());
             return Some(falls_to(
                 Side::Maintainer,
                 escalation,
@@ -158,10 +161,10 @@ impl Steps<'_, '_> {
 
     fn question(&self) -> Option<Move> {
         let people = &self.context.people;
-        let asks_an_owner = |said: &&ParsedComment<'_>| {
-            !people.is_owner(said)
-                && !said.is_verdict()
-                && said.mentions.iter().any(|name| people.owners.contains(*name))
+        let asks_an_owner = |parsed: &&ParsedComment<'_>| {
+            !people.is_owner(parsed)
+                && !parsed.is_verdict()
+                && parsed.mentions.iter().any(|name| people.owners.contains(*name))
         };
         Some(self.owners(Task::AnswerQuestion, self.context.last_word().filter(asks_an_owner)?.comment.at))
     }
@@ -218,7 +221,7 @@ impl Steps<'_, '_> {
             .then(|| self.maintainers(Task::Triage, context.pull.created_at))
     }
 
-    /// The rows for a pull request whose review is over.
+    /// Decides the move for a pull request whose review is over.
     fn once_reviewed(&self) -> Move {
         let context = self.context;
         let holds = Holds::of(context);
@@ -285,12 +288,16 @@ impl Steps<'_, '_> {
         let (context, people, since) = (self.context, &self.context.people, self.passed_at());
         let steering = people.steering_an_app();
         let has_access = context.pull.status.as_ref().is_none_or(|status| status.insider || !status.fork);
-        let author_can = context.pull.author.is_some() && !people.is_apps() && has_access;
-        match context.policy.merger {
-            Some(Merger::Maintainer) => self.maintainers(Task::Merge, since),
-            _ if !steering.is_empty() => falls_to(Side::Owner, steering, Task::Merge, since),
-            None if !context.routes_by_body() && !author_can => self.maintainers(Task::Merge, since),
-            _ => self.owners(Task::Merge, since),
+        let author_can_merge = context.pull.author.is_some() && !people.is_apps() && has_access;
+        let merger = context.policy.merger;
+        if merger == Some(Merger::Maintainer) {
+            self.maintainers(Task::Merge, since)
+        } else if !steering.is_empty() {
+            falls_to(Side::Owner, steering, Task::Merge, since)
+        } else if merger.is_none() && !context.routes_by_body() && !author_can_merge {
+            self.maintainers(Task::Merge, since)
+        } else {
+            self.owners(Task::Merge, since)
         }
     }
 

@@ -19,7 +19,7 @@ pub struct Connection {
     pub max_wait: Duration,
     pub retry_for: Duration,
     pub observer: Observer,
-    /// Whether to tell the observer why each comment is a review finding or is none.
+    /// Whether to tell the observer why each comment is or is not a review finding.
     pub explain: bool,
 }
 
@@ -69,7 +69,10 @@ pub(super) fn token(endpoint: &Endpoint) -> Result<(SecretString, &'static str),
             .stdin(Stdio::null())
             .output()
             .ok()?;
-        let token = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
+        if !output.status.success() {
+            return None;
+        }
+        let token = String::from_utf8(output.stdout).ok()?;
         Some(token.trim().to_owned()).filter(|token| !token.is_empty())
     };
     let from_variable = [first, second].into_iter().find_map(|name| Some((variable(name)?, name)));

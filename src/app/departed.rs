@@ -10,8 +10,11 @@ use crate::rules;
 pub async fn read(source: &Source, earlier: &Snapshot, loaded: &mut Loaded) -> Departed {
     let mut departed = Departed::default();
     let targets = rounds::departures(earlier, &loaded.snapshot);
-    let Some(client) = loaded.client.as_ref().filter(|_| !targets.is_empty()) else { return departed };
-    // Only one that merged can have merged over a finding.
+    if targets.is_empty() {
+        return departed;
+    }
+    let Some(client) = &loaded.client else { return departed };
+    // Only a pull request that merged can have merged over a finding.
     let needs =
         by_policy(
             |policy, pull| {
@@ -22,7 +25,7 @@ pub async fn read(source: &Source, earlier: &Snapshot, loaded: &mut Loaded) -> D
     let mut fetched = github::fetch(client, &plan, None).await;
 
     for repository in &mut fetched.repositories {
-        // One whose commits cannot be dated never will be, and must not be a problem in every round.
+        // If its commits cannot be dated now they never will be, so that must not be reported in every round.
         let is_unread = |pull: &mut crate::model::PullRequest| {
             pull.details.failures.iter().any(|failure| failure.kind != ProblemKind::Anchor)
         };

@@ -1,4 +1,4 @@
-//! The second read for work orders, which adds failure texts, files and earlier threads to those that will be delivered.
+//! Reads failure texts, files and earlier threads, but only for the work orders that will be delivered.
 
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
             let needs: github::PullNeeds = Box::new(move |pull| {
                 let mut needs: Needs =
                     members.iter().flat_map(|member| orders::to_write(&policy, pull, Some(member))).collect();
-                // The first read has asked twice already, and another answer would change the order in hand.
+                // The first read has asked about conflicts twice, and a new answer now would change an order that was already chosen.
                 needs.remove(&Fact::Conflict);
                 needs
             });

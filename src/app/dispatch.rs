@@ -85,7 +85,7 @@ async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile
     (state, source.load(Wanted::open(&needs)).await)
 }
 
-/// A failed delivery does not stop the others. A state that cannot be saved does, or they would repeat.
+/// A failed delivery does not stop the others. A failure to save the state does, because unrecorded deliveries would be repeated.
 async fn deliver(
     dispatch: &mut Dispatch,
     command: &DeliveryCommand,

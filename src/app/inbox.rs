@@ -14,7 +14,7 @@ use crate::text::phrase;
 
 /// With fewer points than this left, polling slows down. It is half of what a workflow's token has.
 const LOW_POINTS: u32 = 500;
-/// Then one poller takes at most this part of what is left, since a team's agents share a token.
+/// When points are low, each poller assumes that this many agents share the token.
 const SHARERS: u32 = 8;
 
 pub struct Request {
@@ -36,13 +36,13 @@ pub async fn run(source: &Source, request: &Request) -> Orders {
     let mut was_complete = true;
     let can_change = source.is_live() && !is_misconfigured(&inbox);
 
-    // One that was read only in part would send its member to work on half the facts.
+    // An incomplete order does not end the wait, because its member would be working from half the facts.
     while can_change && !inbox.orders.iter().any(|order| order.complete) {
         let left = deadline.saturating_duration_since(Instant::now());
         if left.is_zero() {
             break;
         }
-        if let Some(problem) = inbox.problems.first().filter(|_| was_complete) {
+        if was_complete && let Some(problem) = inbox.problems.first() {
             warn(&format!("still waiting, though a poll failed: {problem}"));
         }
         was_complete = inbox.complete;
@@ -107,7 +107,7 @@ fn judge(source: &Source, request: &Request, loaded: &Loaded, after: &Cursor) ->
     Orders::inbox(&loaded.snapshot, &report, orders, member, after)
 }
 
-/// Waiting mends no wrong name, address or token.
+/// Whether the name, the target or the token is wrong, in which case waiting will not help.
 fn is_misconfigured(inbox: &Orders) -> bool {
     use ProblemKind::{Auth, Endpoint, NotFound, Target};
     let of_the_run = inbox.problems.iter().filter(|problem| problem.number.is_none());

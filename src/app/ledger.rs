@@ -61,14 +61,15 @@ fn who_and_what(policy: &Policy) -> Needs {
 }
 
 pub async fn show(source: &Source) -> Result<Levels, Failure> {
-    let given = source.policy.is_some() && source.ledger.is_some() && source.targets.is_empty();
-    let (policy, ledger) = match given.then(|| source.policy_file().zip(source.ledger_file())).flatten() {
-        Some((mut policy, ledger)) => {
-            source.connection.add_parent_policy(&mut policy).await;
-            (policy, ledger)
-        }
-        None => files_of(source).await?,
-    };
+    let are_both_local = source.policy.is_some() && source.ledger.is_some() && source.targets.is_empty();
+    let (policy, ledger) =
+        match are_both_local.then(|| source.policy_file().zip(source.ledger_file())).flatten() {
+            Some((mut policy, ledger)) => {
+                source.connection.add_parent_policy(&mut policy).await;
+                (policy, ledger)
+            }
+            None => files_of(source).await?,
+        };
     let (policy, ledger) = (Policy::read(&policy)?, Ledger::read(&ledger)?);
     let mut notes = policy.notes.clone();
     if ledger.is_none() {

@@ -29,12 +29,12 @@ impl Member {
         }
     }
 
-    /// Stands for a login that could not be told. No move is theirs.
+    /// A placeholder for when the token's login could not be read. It matches no member.
     pub(super) fn nobody() -> Name {
         Name::new("")
     }
 
-    /// Their name as it is spelled there. If it cannot be told or is unknown, `report` says so.
+    /// The member's name as the roster or GitHub spells it. If the name is unknown, that is added to `report`.
     pub(super) fn resolve(&self, loaded: &Loaded, report: &mut Report) -> Name {
         if let Some(name) = self.name(loaded.viewer.as_deref()) {
             return rules::look_up_member(name, &loaded.snapshot, report);

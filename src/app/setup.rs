@@ -29,7 +29,7 @@ const STARTER: &str = r#"{
 pub struct Checked {
     pub path: String,
     pub policy: Policy,
-    /// What works here, but may not elsewhere.
+    /// Says what pr-sweep accepts in the file that other tools may not.
     pub warning: Option<&'static str>,
 }
 
@@ -59,7 +59,7 @@ pub async fn check(file: Option<&Path>, connection: &Connection) -> Result<Check
 }
 
 fn portability(path: &Path) -> Option<&'static str> {
-    // A pipe has nothing more to give, and then there is nothing to say.
+    // A pipe cannot be read twice, so it gets no warning.
     let bytes = path.is_file().then(|| fs::read(path))?.ok()?;
     if bytes.contains(&0) {
         Some(
@@ -74,7 +74,7 @@ fn portability(path: &Path) -> Option<&'static str> {
     }
 }
 
-/// In the current folder if it has one. Otherwise at the top of the checkout, where sweeps will look.
+/// The policy's path: in the current folder if there is a policy there, and otherwise at the top of the checkout.
 fn default_path() -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let top = here

@@ -51,7 +51,7 @@ impl LocalFile {
 
     /// The path by which another program finds it from any folder. A pipe has none.
     pub(super) fn absolute_path(&self) -> Option<PathBuf> {
-        std::path::absolute(&self.path).ok().filter(|_| self.piped.is_none())
+        if self.piped.is_some() { None } else { std::path::absolute(&self.path).ok() }
     }
 
     fn read(&self) -> SourceFile {
@@ -59,7 +59,7 @@ impl LocalFile {
     }
 }
 
-/// What a use case wants of GitHub. A replay gives what it holds.
+/// What a command wants to read from GitHub. A replayed snapshot gives only what it already holds.
 pub(super) struct Wanted<'a> {
     pub select: Select,
     pub needs: &'a dyn Fn(&Repository) -> PullNeeds,
@@ -105,7 +105,7 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// Needs that depend on a repository's policy. A broken one is reported when it is judged.
+/// Chooses the facts to read by each repository's policy. A broken policy is reported later, when the facts are judged.
 pub(super) fn by_policy(
     needs: impl Fn(&Policy, &PullRequest) -> Needs + Clone + 'static,
 ) -> impl Fn(&Repository) -> PullNeeds {
@@ -230,7 +230,7 @@ impl Source {
         let mut snapshot = rounds::merge(stored).unwrap_or_else(nothing);
 
         if !self.targets.is_empty() && failures.is_empty() {
-            let only = snapshot.repositories.first().filter(|_| snapshot.repositories.len() == 1);
+            let only = if let [only] = &snapshot.repositories[..] { Some(only) } else { None };
             let (targets, unresolved) = self.targets.resolve(None, only.map(|repository| &repository.name));
             rounds::narrow(&mut snapshot, &targets, &self.targets.organizations);
             failures = unresolved;

@@ -61,13 +61,18 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
         }
         needs
     });
+    let reuse = if !request.refresh
+        && let Some(earlier) = &earlier
+    {
+        Reuse::Snapshot(earlier)
+    } else if request.cached {
+        Reuse::Cache { refresh: request.refresh }
+    } else {
+        Reuse::Nothing
+    };
     let wanted = Wanted {
         select: request.merged.map_or(Select::Open, |count| Select::LastMerged(count as usize)),
-        reuse: match &earlier {
-            Some(earlier) if !request.refresh => Reuse::Snapshot(earlier),
-            _ if request.cached => Reuse::Cache { refresh: request.refresh },
-            _ => Reuse::Nothing,
-        },
+        reuse,
         viewer: request.member == Some(Member::Me),
         ..Wanted::open(&needs)
     };
@@ -91,9 +96,9 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
         }
         None => rounds::replay(snapshot),
     };
-    match earlier.filter(|_| !request.refresh) {
-        Some(earlier) => loaded.snapshot.carry_over(earlier),
-        None => loaded.snapshot.carried.clear(),
+    match earlier {
+        Some(earlier) if !request.refresh => loaded.snapshot.carry_over(earlier),
+        _ => loaded.snapshot.carried.clear(),
     }
     if let Err(failure) = files.save(&loaded.snapshot) {
         report.add_problem(failure);

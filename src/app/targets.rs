@@ -1,4 +1,4 @@
-//! From what was typed, the event and the checkout, to the repositories and pull requests to read.
+//! Works out which repositories and pull requests to read, from the arguments, the Actions event or the checkout.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::github::Endpoint;
 use crate::model::{Address, Failure, Name, Number, ProblemKind, RepoName, Target};
 use crate::store::files;
 
-/// With none, the current repository.
+/// If there are none, the current repository is used.
 #[derive(Clone, Debug, Default)]
 pub struct Targets {
     pub addresses: Vec<Address>,
@@ -44,7 +44,7 @@ impl Targets {
         self.event && self.addresses.is_empty() && matches!(event(), Ok(None))
     }
 
-    /// The targets, and why some could not be made. A replay has no `endpoint`, and `here` if it holds one repository.
+    /// Returns the targets and any failures. For a replay, `endpoint` is `None` and `here` is the snapshot's repository if it has only one.
     pub fn resolve(
         &self,
         endpoint: Option<&Endpoint>,

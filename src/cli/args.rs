@@ -11,7 +11,7 @@ use super::progress;
 use crate::app::{Connection, LocalFile, Origin, Source, Targets};
 use crate::model::{Address, Name};
 use crate::render::Format;
-use crate::text::phrase;
+use crate::text::{duration, phrase};
 
 #[derive(Debug, clap::Args)]
 pub struct Output {
@@ -72,8 +72,8 @@ pub fn label(text: &str) -> Result<String, &'static str> {
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_hours(365 * 24);
-    let parsed = humantime::parse_duration(text).ok().filter(|duration| *duration <= LONGEST);
-    parsed.ok_or_else(|| "expected a duration of up to a year with its unit, such as 90s, 5m or 1h".into())
+    duration::parse(text, LONGEST)
+        .ok_or_else(|| "expected a duration of up to a year with its unit, such as 90s, 5m or 1h".into())
 }
 
 #[derive(Debug, clap::Args)]
@@ -88,10 +88,12 @@ pub struct Replay {
 
 impl Replay {
     pub fn origin(&self) -> Origin {
-        match &self.from[..] {
-            _ if self.demo => Origin::Demo,
-            [] => Origin::GitHub,
-            paths => Origin::Snapshots(paths.to_vec()),
+        if self.demo {
+            Origin::Demo
+        } else if self.from.is_empty() {
+            Origin::GitHub
+        } else {
+            Origin::Snapshots(self.from.clone())
         }
     }
 }
@@ -157,7 +159,7 @@ pub struct Api {
     /// Longest time to keep retrying while GitHub fails
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     retry_for: Duration,
-    /// Log each request, and why each comment is a review finding or is none
+    /// Log each request, and why each comment is or is not a review finding
     #[arg(short, long)]
     verbose: bool,
 }

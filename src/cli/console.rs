@@ -116,7 +116,8 @@ impl Console {
 
     /// Writes to stderr as it is, so `line` must hold nobody else's text.
     pub fn raw(&self, line: &str) {
-        self.bar.suspend(|| drop(writeln!(anstream::stderr(), "{line}")));
+        // If stderr cannot be written to, there is nowhere left to report that.
+        let _ = self.bar.suspend(|| writeln!(anstream::stderr(), "{line}"));
     }
 
     pub fn is_live(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Turns Ctrl-C and its kin into a request to stop, for the commands that must tidy up first.
+//! Turns Ctrl-C and similar signals into a request to stop, for the commands that must tidy up first.
 
 use std::io;
 

@@ -8,7 +8,7 @@ use crate::policy::{Policy, TaskType};
 use crate::text::statements;
 use crate::trust::{Ledger, Record};
 
-/// A ledger with holes would demote people, so any problem means that there is none.
+/// An incomplete ledger would demote people, so none is built if anything could not be read.
 pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
     let mut problems = merged.problems.clone();
     let mut credits = BTreeMap::<(RepoName, Number), (TaskType, Vec<Name>)>::new();

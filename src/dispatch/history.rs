@@ -30,7 +30,7 @@ pub struct Delivered {
     pub member: Name,
     pub kind: Kind,
     pub at: Time,
-    /// The pull request's, which outlasts the renaming of its repository. Early releases stored none.
+    /// The pull request's id, which stays the same if its repository is renamed. Early releases stored none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     id: Option<NodeId>,
     /// The items of the work order that it stands for. Earlier releases stored none, so their orders count as new once.

@@ -58,7 +58,7 @@ pub struct Invitation {
     pub prompt: String,
     pub why: String,
     pub delivery: Delivery,
-    /// There with `--moves`.
+    /// Present only with `--moves`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<Box<Order>>,
     #[serde(skip)]

@@ -186,18 +186,23 @@ impl Planner<'_> {
         let load = self.load(best);
         let rivals: Vec<_> =
             free.iter().filter(|other| other.name != best.name && self.load(other) == load).collect();
-        let ground = match rivals.iter().any(|rival| rival.level == best.level) {
-            _ if free.len() == 1 => return format!("the only candidate, with a load of {load}"),
-            _ if rivals.is_empty() => "",
-            false => ", then highest level",
-            true => ", then level and alphabet",
+        if free.len() == 1 {
+            return format!("the only candidate, with a load of {load}");
+        }
+        let tie_breaker = if rivals.is_empty() {
+            ""
+        } else if rivals.iter().any(|rival| rival.level == best.level) {
+            ", then level and alphabet"
+        } else {
+            ", then highest level"
         };
-        format!("least load ({load}) of {} candidates{ground}", free.len())
+        format!("least load ({load}) of {} candidates{tie_breaker}", free.len())
     }
 
     fn invitation(&self, request: &Request, to: &Candidate, kind: Kind, why: String) -> Invitation {
         let prompt = request.prompt(&to.name, kind);
-        let own = request.order_of(&to.name).filter(|_| matches!(kind, Kind::Addressed | Kind::Move));
+        let may_have_own_order = matches!(kind, Kind::Addressed | Kind::Move);
+        let own = if may_have_own_order { request.order_of(&to.name) } else { None };
         let order = own.cloned().or_else(|| request.borrowed_order(to, &prompt));
         let mut items = crate::orders::Delivered::default();
         request.contents_for(&to.name, kind).iter().for_each(|now| items.add(now, &to.name));

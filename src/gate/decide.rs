@@ -87,7 +87,7 @@ fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
         None if is_off => decision.set_reason(Reason::Disabled),
         None => decision.set_reason(Reason::QuietAndClean),
     }
-    // A decline removes the arm, so an arm that has not taken effect is no longer worth a word.
+    // Declining disables auto-merge, so there is no point in reporting that auto-merge was stuck.
     if !decision.is_clear() && context.checks.state != CheckState::Running {
         decision.blockers.retain(|blocker| blocker.kind != BlockerKind::Stuck);
     }

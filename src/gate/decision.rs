@@ -15,7 +15,7 @@ use crate::model::{
 
 /// `--wait` gives up after this many periods, or a chatty bot could hold a runner for ever.
 const MOST_PERIODS: u32 = 3;
-/// How often `--wait` looks at something that ends when it will.
+/// How often `--wait` polls a check or a review bot, whose end cannot be predicted.
 const POLL: Duration = Duration::from_secs(30);
 
 /// More may be added.

@@ -17,7 +17,10 @@ pub fn to_read(policy: Option<&Policy>, pull: &PullRequest, options: &Options) -
         }
     }
     let is_labelled = options.label.is_none() || (pull.has(&Fact::Labels) && !options.lacks_label(pull));
-    let Some(policy) = policy.filter(|_| is_labelled) else { return needs };
+    if !is_labelled {
+        return needs;
+    }
+    let Some(policy) = policy else { return needs };
 
     needs.extend(required(policy, pull, options));
     needs.extend([Fact::Activity, Fact::Parent, Fact::Reactions, Fact::MergeState, Fact::MergeSettings]);
@@ -33,7 +36,7 @@ pub fn to_read(policy: Option<&Policy>, pull: &PullRequest, options: &Options) -
     needs
 }
 
-/// What even a snapshot must hold for there to be an answer.
+/// The facts without which there is no decision, even when replaying a snapshot.
 pub fn required(policy: &Policy, pull: &PullRequest, options: &Options) -> Needs {
     if options.lacks_label(pull) {
         return Needs::new();

@@ -52,7 +52,7 @@ impl Obstacle {
         )
     }
 
-    /// Those whose word it waits for.
+    /// The reviewers and bots that this obstacle is waiting for.
     pub(super) fn awaited(&self) -> &[Name] {
         match self {
             Self::ChangesRequested(names) | Self::NotReviewed(names) | Self::NoVerdict(names) => names,

@@ -42,7 +42,7 @@ impl Options {
         any_label(&[name.to_owned()], self.label.as_slice())
     }
 
-    /// A label on a stranger's code is no review of what they push next.
+    /// A fork always needs a verdict, because its author could push anything after the label was added.
     pub(super) fn needs_verdict(&self, pull: &PullRequest) -> bool {
         self.require_verdict || (self.label.is_some() && pull.is_fork())
     }

@@ -42,16 +42,10 @@ impl Run {
     }
 
     pub(super) fn merge_state(&self, pull: &PullRequest) -> MergeState {
-        match pull.merge_state() {
-            read @ (MergeState::Clean | MergeState::Unstable) => read,
-            read => {
-                if self.state.refused_as_ready {
-                    MergeState::Unstable
-                } else {
-                    read
-                }
-            }
-        }
+        let read = pull.merge_state();
+        let is_mergeable = matches!(read, MergeState::Clean | MergeState::Unstable);
+        // GitHub's refusal to arm it is newer evidence than a merge state that may be out of date.
+        if self.state.refused_as_ready && !is_mergeable { MergeState::Unstable } else { read }
     }
 
     pub(super) fn could_merge_now(&self, pull: &PullRequest) -> bool {

@@ -19,15 +19,15 @@ enum Form {
     Inline,
 }
 
-type Said = (Form, &'static str, &'static str, i64);
+type Post = (Form, &'static str, &'static str, i64);
 
 fn talk(pull: &mut PullRequest) -> &mut Conversation {
     pull.details.conversation.as_mut().unwrap()
 }
 
-fn with(said: &[Said]) -> PullRequest {
+fn with(post: &[Post]) -> PullRequest {
     let mut pull = samples::pull(1, "Owner: Ada\nReviewer: Bo");
-    for (id, &(form, login, body, minutes)) in said.iter().enumerate() {
+    for (id, &(form, login, body, minutes)) in post.iter().enumerate() {
         let (comment, talk) = (comment(id, login, body, minutes), talk(&mut pull));
         match form {
             Form::Top => talk.comments.push(TopLevel { comment, insider: false, own: false }),
@@ -78,25 +78,25 @@ fn what_restarts_the_clock() {
         change(&mut pull);
         assert_eq!(remaining(pull), 900, "change {index}");
     }
-    for said in [
+    for post in [
         (Form::Top, BOT, "Deployed.", 5),
         (Form::Review(ReviewState::Approved), BOT, "", 5),
         (Form::Inline, "rita", "nit: typo", 5),
     ] {
-        assert_eq!(remaining(with(&[said])), 900, "{said:?}");
+        assert_eq!(remaining(with(&[post])), 900, "{post:?}");
     }
 }
 
 #[test]
 fn what_does_not() {
-    let said = [
+    let post = [
         (Form::Top, "rita", "Good.", 1),
         (Form::Review(ReviewState::Approved), "rita", "", 1),
         (Form::Top, BOT, "Risk: low <!-- pr-classify v2 -->", 1),
         (Form::Top, BOT, "<!-- pr-sweep:gate -->\nP1: an earlier report", 1),
         (Form::Top, BOT, "Deployed exactly one period ago.", 20),
     ];
-    assert_eq!(decided(with(&said), &Options::default()).reason(), Reason::QuietAndClean);
+    assert_eq!(decided(with(&post), &Options::default()).reason(), Reason::QuietAndClean);
 }
 
 #[test]
@@ -145,9 +145,9 @@ fn a_merged_pull_request_is_ready_only_to_the_run_that_armed_it() {
 
 #[test]
 fn a_required_verdict_is_a_pass_from_every_reviewer_and_from_a_second_party() {
-    let reason = |body: &str, said: &[Said]| {
+    let reason = |body: &str, post: &[Post]| {
         decided(
-            PullRequest { body: body.into(), ..with(said) },
+            PullRequest { body: body.into(), ..with(post) },
             &Options { require_verdict: true, ..Options::default() },
         )
         .reason()
@@ -223,7 +223,7 @@ fn a_pass_skips_the_disarm_only_where_it_knows_that_there_is_no_arm() {
     assert!(disarms(Reason::Error, false), "a failed read says nothing about the arm");
 }
 
-fn anything() -> impl Strategy<Value = Said> {
+fn anything() -> impl Strategy<Value = Post> {
     let states = [
         ReviewState::Approved,
         ReviewState::ChangesRequested,
@@ -242,7 +242,7 @@ fn anything() -> impl Strategy<Value = Said> {
     (form, select(vec!["agents", "rita", "passerby", BOT]), select(bodies.to_vec()), 0..240_i64)
 }
 
-fn a_finding() -> impl Strategy<Value = Said> {
+fn a_finding() -> impl Strategy<Value = Post> {
     let findings = vec![
         (Form::Top, BOT, "P1: a leak"),
         (Form::Top, "agents", "Written-by: Bo\nVerdict: FAIL"),
@@ -257,14 +257,14 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn adding_a_finding_never_turns_a_decline_into_a_clear(mut said in prop::collection::vec(anything(), 0..5), finding in a_finding(), require_verdict: bool) {
+    fn adding_a_finding_never_turns_a_decline_into_a_clear(mut post in prop::collection::vec(anything(), 0..5), finding in a_finding(), require_verdict: bool) {
         let options = Options { require_verdict, ..Options::default() };
-        let was_clear = decided(with(&said), &options).is_clear();
-        said.push(finding);
-        let is_clear = decided(with(&said), &options).is_clear();
+        let was_clear = decided(with(&post), &options).is_clear();
+        post.push(finding);
+        let is_clear = decided(with(&post), &options).is_clear();
         prop_assert!(was_clear || !is_clear);
         // As the last word, after the commit, nothing can have answered it.
-        let is_last_word = finding.3 < 120 && said[..said.len() - 1].iter().all(|other| other.3 > finding.3);
+        let is_last_word = finding.3 < 120 && post[..post.len() - 1].iter().all(|other| other.3 > finding.3);
         prop_assert!(!(is_last_word && is_clear));
     }
 }

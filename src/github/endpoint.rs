@@ -19,7 +19,7 @@ impl Endpoint {
     pub const DEFAULT_HOST: &str = "github.com";
 
     pub fn at(address: &str) -> Result<Self, Failure> {
-        // The address is never repeated, since it might hold a password.
+        // The message never quotes the address, since it might hold a password.
         let refuse = |why: &str| {
             Failure::new(
                 ProblemKind::Endpoint,
@@ -31,8 +31,10 @@ impl Endpoint {
         let hosted = authority.strip_prefix("api.").filter(|host| is_hosted(host));
         let endpoint =
             Self { host: hosted.unwrap_or(authority).to_owned(), url, outright: true, is_chosen: false };
+        if endpoint.url.authority().contains('@') {
+            return Err(refuse("holds a user name or password"));
+        }
         match endpoint.url.scheme() {
-            _ if endpoint.url.authority().contains('@') => Err(refuse("holds a user name or password")),
             "https" => Ok(endpoint),
             "http" if endpoint.is_loopback() => Ok(endpoint),
             _ => Err(refuse("must start with https://, since plain http is for loopback only")),

@@ -44,8 +44,10 @@ pub struct Cursors(HashSet<String>);
 impl Cursors {
     /// The cursor of the next page, if there is one.
     pub fn follow(&mut self, next: Next) -> Result<Option<String>, Failure> {
+        if !next.more {
+            return Ok(None);
+        }
         match next.cursor {
-            _ if !next.more => Ok(None),
             Some(cursor) if self.0.len() < MAX_PAGES && self.0.insert(cursor.clone()) => Ok(Some(cursor)),
             _ => Err(bad_reply(
                 "GitHub's page cursor does not advance, so a list could not be read to its end",
@@ -54,7 +56,7 @@ impl Cursors {
     }
 }
 
-/// The items of `first` and of the pages after it, until they are `enough`.
+/// Collects the items of `first` and of the pages after it, and stops early once `enough` returns true.
 pub async fn read_on<T>(
     first: Page<T>,
     enough: impl Fn(&[T]) -> bool,
@@ -71,7 +73,7 @@ pub async fn read_on<T>(
     Ok(items)
 }
 
-/// A null list or item never means an empty one.
+/// Treats a null list or item as a failure, never as an empty one.
 pub fn present<T>(nodes: Option<Vec<Option<T>>>) -> Result<Vec<T>, Failure> {
     nodes.and_then(|nodes| nodes.into_iter().collect()).ok_or_else(left_out)
 }

@@ -29,7 +29,7 @@ pub enum Attempt {
     BaseMoved(Failure),
     /// A rate limit stopped it, so nothing was done.
     Limited,
-    /// It may have been done.
+    /// No answer came, so the write may or may not have taken effect.
     Unanswered(Failure),
     Refused(Failure),
 }
@@ -104,27 +104,29 @@ impl<'a> Writer<'a> {
                     return self.disarm_blind().await.then_some(true).ok_or_else(|| by_hand(&failure));
                 }
             };
-            match outcome {
-                Some(_) if status.merged => {
-                    return Err(Failure::new(
-                        ProblemKind::Write,
-                        "it merged before auto-merge could be disarmed; review it, and revert it if need be",
-                    ));
-                }
-                _ if status.merged || !(status.armed || status.queued) => {
-                    return Ok(outcome.is_some());
-                }
-                Some(Err(fault)) if tries >= TRIES || fault.failure().kind == ProblemKind::Forbidden => {
-                    return Err(by_hand(&fault.failure()));
-                }
-                _ if tries >= TRIES => {
-                    return Err(by_hand(&Failure::new(ProblemKind::Write, "something keeps arming it")));
-                }
-                _ if status.queued => {
-                    outcome = Some(self.send::<Dequeue>(dequeue::Variables { id: status.id }).await)
-                }
-                _ => outcome = Some(self.send::<Disarm>(disarm::Variables { id: status.id }).await),
+            let has_tried = outcome.is_some();
+            if status.merged && has_tried {
+                let message =
+                    "it merged before auto-merge could be disarmed; review it, and revert it if need be";
+                return Err(Failure::new(ProblemKind::Write, message));
             }
+            let is_armed = !status.merged && (status.armed || status.queued);
+            if !is_armed {
+                return Ok(has_tried);
+            }
+            if let Some(Err(fault)) = outcome
+                && (tries >= TRIES || fault.failure().kind == ProblemKind::Forbidden)
+            {
+                return Err(by_hand(&fault.failure()));
+            }
+            if tries >= TRIES {
+                return Err(by_hand(&Failure::new(ProblemKind::Write, "something keeps arming it")));
+            }
+            outcome = Some(if status.queued {
+                self.send::<Dequeue>(dequeue::Variables { id: status.id }).await
+            } else {
+                self.send::<Disarm>(disarm::Variables { id: status.id }).await
+            });
         }
         Ok(true)
     }

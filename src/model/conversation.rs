@@ -1,4 +1,4 @@
-//! What was said on a pull request, and the two commits that date it.
+//! A pull request's comments and reviews, and the commits against which they are dated.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ pub const GATE_MARKER: &str = "<!-- pr-sweep:gate -->";
 pub struct Commit {
     pub oid: Oid,
     pub at: Time,
-    /// It is no merge, and changes nothing.
+    /// Whether it is an ordinary commit that changes no file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub empty: bool,
 }
@@ -29,7 +29,7 @@ impl Anchors {
         self.later.last().unwrap_or(&self.authored)
     }
 
-    /// The newest commit that is no merge.
+    /// The newest commit that is not a merge.
     pub fn newest_own(&self) -> &Commit {
         self.later.iter().rfind(|commit| commit.empty).unwrap_or(&self.authored)
     }
@@ -181,7 +181,7 @@ impl ThreadState {
         self.resolved || self.resolved_by.is_some()
     }
 
-    /// Once a thread on earlier work is resolved by a known login, or outdated, nothing in it stands.
+    /// False if the thread is outdated or was resolved by a known login, since a later push then answers every finding in it.
     pub fn may_outlive_a_push(&self) -> bool {
         self.resolved_by.is_none() && !self.outdated
     }
@@ -200,7 +200,7 @@ pub struct UnreadThread {
 pub struct Activity {
     /// The first check suite of the last authored commit, where the token can read one.
     pub pushed_at: Option<Time>,
-    /// The same for the newest commit that is no merge.
+    /// The first check suite of the newest commit that is not a merge.
     #[serde(default)]
     pub newest_pushed_at: Option<Time>,
 }
@@ -212,10 +212,10 @@ pub struct Conversation {
     /// Whether everything said earlier is here too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub history: bool,
-    /// Whether at least the earlier top-level comments and reviews are.
+    /// Whether the earlier top-level comments and reviews are here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub earlier_comments: bool,
-    /// Whether the earlier threads that were still open are.
+    /// Whether the earlier threads that were still open are here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub open_threads: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -244,7 +244,7 @@ impl Conversation {
         pushed.map_or(committed, |pushed| pushed.min(committed))
     }
 
-    /// When the newest commit that is no merge arrived, as well as can be told.
+    /// The best estimate of when the newest commit that is not a merge was pushed.
     pub fn last_pushed_at(&self) -> Time {
         let forced =
             self.last_event(|kind| matches!(kind, EventKind::ForcePushed { .. })).map(|event| event.at);
@@ -252,7 +252,7 @@ impl Conversation {
         forced.into_iter().chain(pushed).fold(self.anchors.newest_own().at, Time::max)
     }
 
-    /// It stops being so when a thread that was not read is reopened.
+    /// This becomes false when a thread whose comments were not read is reopened.
     pub fn holds_every_open_thread(&self) -> bool {
         let was_reopened = self.unread_threads.iter().any(|thread| thread.state.may_outlive_a_push());
         self.history

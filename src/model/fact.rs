@@ -38,7 +38,7 @@ pub enum Fact {
     Commits,
     #[strum(to_string = "the list of checks")]
     CheckList,
-    /// A second try, since GitHub works it out on demand.
+    /// Whether there is a conflict, asked a second time because GitHub works that out on demand.
     #[strum(to_string = "conflicts")]
     Conflict,
     #[strum(to_string = "stacked pull requests")]
@@ -62,7 +62,7 @@ pub enum Fact {
     /// Whether a file has changed since an earlier commit.
     #[strum(to_string = "a comparison of files")]
     Comparison(Oid, String),
-    /// Of a commit that is not in the list, because it is a merge or was force-pushed away.
+    /// The date of a commit that is not in the list, because it is a merge or was force-pushed away.
     #[strum(to_string = "the date of a commit")]
     CommitDate(Oid),
     #[strum(to_string = "the state of a dependency")]

@@ -5,7 +5,7 @@ pub struct CheckFailure {
     pub summary: Option<String>,
     /// The name of the first step that failed.
     pub step: Option<String>,
-    /// Those that are failures, and no mere warnings.
+    /// The annotations that are failures, without the warnings.
     pub annotations: Vec<Annotation>,
     /// How often it has run in its workflow run, this time included.
     pub attempts: Option<usize>,

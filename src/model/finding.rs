@@ -59,9 +59,10 @@ impl fmt::Display for Severity {
 }
 
 /// One thing that needs attention on one pull request.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Finding {
-    pub rule: RuleId,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Finding")]
+pub struct Finding<Rule = RuleId> {
+    pub rule: Rule,
     /// A name or a comment's address, depending on the rule.
     pub subject: Option<String>,
     /// How many comments are behind it.
@@ -78,6 +79,14 @@ pub struct Finding {
     pub urls: Vec<Link>,
     /// How many sweeps it has lasted.
     pub rounds: u32,
+}
+
+impl<Rule> Finding<Rule> {
+    /// Converts between a finding as it is reported and as it is stored, which differ only in the type of the rule.
+    pub fn with_rule<Other>(self, rule: Other) -> Finding<Other> {
+        let Self { subject, count, severity, by, location, message, line, urls, rounds, .. } = self;
+        Finding { rule, subject, count, severity, by, location, message, line, urls, rounds }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -44,7 +44,7 @@ pub struct Details {
     /// Requested people and teams, and assignees.
     #[serde(default, skip_serializing_if = "is_default")]
     pub requested: Option<Vec<Name>>,
-    /// Those of them, and any bots, whose review is still requested.
+    /// The people, teams and bots whose review is still requested.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pending: Vec<Actor>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -53,13 +53,13 @@ pub struct Details {
     pub reviewed_by: Option<Vec<ReviewAuthor>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub conversation: Option<Conversation>,
-    /// Those that are no merges, oldest first.
+    /// The commits that are not merges, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub commits: Option<Vec<Commit>>,
-    /// Of some that are not among `commits`. `None` is one that is gone.
+    /// The dates of some commits that are not in `commits`. `None` means that GitHub no longer has the commit.
     #[serde(default, skip_serializing_if = "is_default")]
     pub commit_dates: std::collections::BTreeMap<Oid, Option<Time>>,
-    /// The first hundred.
+    /// The first hundred changed files.
     #[serde(default, skip_serializing_if = "is_default")]
     pub files: Option<Readable<Files>>,
     /// Every path, the old ones of renamed files too. Read only where `files` is not whole.
@@ -76,7 +76,7 @@ pub struct Details {
 pub struct ReviewAuthor {
     #[serde(flatten)]
     pub actor: Actor,
-    /// No owner, member or collaborator, and unable to push.
+    /// True if they are not an owner, member or collaborator, and cannot push.
     #[serde(default, skip_serializing_if = "is_default")]
     pub outsider: bool,
 }

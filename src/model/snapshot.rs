@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Failure, Fingerprint, Link, Location, Name, NodeId, Number, Oid, Problem, PullRequest, RepoName,
-    Severity, Target, Time, is_default,
+    Failure, Finding, Fingerprint, Located, Name, NodeId, Number, Oid, Problem, PullRequest, RepoName,
+    Target, Time, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,24 +177,28 @@ pub struct Rounds {
 pub struct StoredFinding {
     pub repo: RepoName,
     pub number: Number,
-    /// As text, so that a rule which this release lacks spoils nothing.
-    pub rule: String,
-    pub subject: Option<String>,
-    pub count: usize,
-    pub severity: Option<Severity>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub by: Option<Name>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub location: Option<Location>,
-    pub message: String,
-    pub line: String,
-    pub urls: Vec<Link>,
-    pub rounds: u32,
+    /// Its rule is kept as text, so that a rule from a later release does not make the file unreadable.
+    #[serde(flatten)]
+    pub finding: Finding<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_over: bool,
     /// The first of the rounds in a row that did not reach its pull request.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unseen_since: Option<Time>,
+}
+
+impl StoredFinding {
+    pub fn new(repo: &RepoName, number: Number, finding: &Finding) -> Self {
+        let finding = finding.clone().with_rule(finding.rule.to_string());
+        Self { repo: repo.clone(), number, finding, merged_over: false, unseen_since: None }
+    }
+
+    /// `None` if this release does not have the finding's rule.
+    pub fn into_located(self) -> Option<Located> {
+        let rule = self.finding.rule.parse().ok()?;
+        let finding = self.finding.with_rule(rule);
+        Some(Located { repo: self.repo, number: self.number, finding, merged_over: self.merged_over })
+    }
 }
 
 /// Where a pull request stood when it was last read whole.

@@ -57,7 +57,7 @@ pub struct Status {
     /// Older open pull requests that fix one of its issues. Those in the same snapshot may be left out.
     #[serde(skip_serializing_if = "is_default")]
     pub open_fixes: Option<Vec<Fix>>,
-    /// Those that fix one of its issues, and have merged since it was opened.
+    /// The pull requests that fix one of its issues, and have merged since it was opened.
     #[serde(skip_serializing_if = "is_default")]
     pub merged_fixes: Option<Vec<Fix>>,
     /// Only the gate reads it, and the gate stores nothing.
@@ -154,7 +154,10 @@ impl Check {
 
     /// The id by which gh finds its log, if it is a job of an Actions run.
     pub fn actions_job(&self) -> Option<u64> {
-        let (_, id) = self.url.as_ref().filter(|_| self.is_actions_job())?.as_str().rsplit_once("/job/")?;
+        if !self.is_actions_job() {
+            return None;
+        }
+        let (_, id) = self.url.as_ref()?.as_str().rsplit_once("/job/")?;
         id.split(['?', '#']).next()?.parse().ok()
     }
 

@@ -68,8 +68,9 @@ fn to_verify<'r, 'a>(context: &'r Context<'a>, member: Option<&Name>) -> Vec<&'r
 /// When `member` last gave a verdict. With no member, when the awaited reviewer who has looked least recently did.
 fn last_verdict(context: &Context<'_>, member: Option<&Name>) -> Option<Time> {
     let of = |name: &Name| {
-        let last = context.comments.iter().rfind(|said| said.is_verdict() && said.speaker() == Some(name));
-        last.map(|said| said.comment.at)
+        let last =
+            context.comments.iter().rfind(|parsed| parsed.is_verdict() && parsed.speaker() == Some(name));
+        last.map(|parsed| parsed.comment.at)
     };
     match member {
         Some(member) => of(member),

@@ -12,7 +12,7 @@ pub fn ask(
     failing: &[OrderCheck],
     member: Option<&Name>,
 ) -> String {
-    let only = judged.turn.next.first().filter(|_| judged.turn.next.len() == 1);
+    let only = if let [only] = &judged.turn.next[..] { Some(only) } else { None };
     let asker = Asker { context, judged, failing, member: member.or(only) };
     let task = judged.turn.task;
     let mut sentences = vec![asker.task(task)];
@@ -28,7 +28,9 @@ pub fn ask(
         sentences.push("An older pull request fixes the same issue, so look at that one first. If both are wanted, this one's body must name it.".into());
     }
     sentences.extend(asker.call_for_help());
-    if let Some(signature) = asker.signature().filter(|_| asker.is_answered_in_words(task)) {
+    if asker.is_answered_in_words(task)
+        && let Some(signature) = asker.signature()
+    {
         sentences.push(format!(
             "Begin each comment with the line {signature}{}.",
             if member.is_some() { ", as the commands here do" } else { "" }
@@ -161,9 +163,9 @@ impl Asker<'_, '_> {
     /// A call to any other member who is not named would be reported as misaddressed.
     fn call_for_help(&self) -> Option<String> {
         let escalation = &self.context.policy.escalation;
-        let is_stuck_at_times = self.judged.turn.side != Side::None && self.judged.turn.task != Task::Merge;
+        let may_need_help = self.judged.turn.side != Side::None && self.judged.turn.task != Task::Merge;
         let is_a_helper = self.member.is_some_and(|member| escalation.contains(member));
-        if !self.context.routes_by_body() || !is_stuck_at_times || is_a_helper {
+        if !self.context.routes_by_body() || !may_need_help || is_a_helper {
             return None;
         }
         let helper = escalation.iter().find(|name| !self.context.is_named(name))?;

@@ -11,7 +11,7 @@ use crate::text::{inert, review};
 pub const DEFAULT_BUDGET: usize = 32_000;
 /// A text is not cut below this to make room for another order.
 const USEFUL_TEXT: usize = 2000;
-/// Nor below this to make room for another finding of the first order.
+/// A text is not cut below this to make room for another finding of the first order.
 const SHORTEST_TEXT: usize = 300;
 const MOST_PROBLEMS: usize = 10;
 
@@ -34,8 +34,10 @@ struct Limits {
 
 impl Budget {
     pub fn fit(&self, mut all: Orders) -> Orders {
-        let bytes =
-            self.bytes_of_an_error.filter(|_| !all.complete).map_or(self.bytes, |most| most.min(self.bytes));
+        let bytes = match self.bytes_of_an_error {
+            Some(most) if !all.complete => most.min(self.bytes),
+            _ => self.bytes,
+        };
         let orders = std::mem::take(&mut all.orders);
         if (self.measure)(&all) > bytes / 4 {
             shorten_preamble(&mut all);
@@ -159,7 +161,7 @@ impl Order {
         }
         order.last_word.iter_mut().for_each(|word| word.shorten(limits.text));
         order.earlier.iter_mut().for_each(|earlier| earlier.verdict.shorten(limits.text));
-        // These are the author's to make as long as they like.
+        // The pull request's author can make these as long as they like.
         for names in [&mut order.owners, &mut order.reviewers] {
             names.iter_mut().for_each(|name| *name = inert::excerpt(name.as_str(), 100).into());
             let more = keep_first(names, limits.items.max(10));

@@ -22,7 +22,8 @@ pub fn build(
     let quotes = Quotes::new(context);
     let waiting = judged.turn.task.waiting();
     let others = judged.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding);
-    let last_word = context.last_word().filter(|_| matches!(waiting, Waiting::Reply | Waiting::Escalation));
+    let needs_an_answer = matches!(waiting, Waiting::Reply | Waiting::Escalation);
+    let last_word = if needs_an_answer { context.last_word() } else { None };
     let needs_a_reviewer = matches!(waiting, Waiting::Names | Waiting::Triage);
     let checks = checks::of(context);
     let mut order = Order {
@@ -47,8 +48,12 @@ pub fn build(
         checks,
         blockers: judged.turn.blockers.clone(),
         findings: others.map(rule_finding).chain(review_findings(context, &quotes)).collect(),
-        last_word: last_word.map(|said| quotes.quote(said)),
-        comments: quotes.since_the_last_commit(member).into_iter().map(|said| quotes.quote(said)).collect(),
+        last_word: last_word.map(|parsed| quotes.quote(parsed)),
+        comments: quotes
+            .since_the_last_commit(member)
+            .into_iter()
+            .map(|parsed| quotes.quote(parsed))
+            .collect(),
         candidates: if needs_a_reviewer { candidates::unranked(context) } else { Vec::new() },
         earlier: None,
         overlaps: Vec::new(),
@@ -91,8 +96,10 @@ impl Order {
     }
 
     fn add_earlier_work(&mut self, context: &Context<'_>, quotes: &Quotes<'_, '_>, member: Option<&Name>) {
-        self.earlier = earlier_failure(context, member)
-            .map(|said| Earlier { commit: context.commit_of(said).cloned(), verdict: quotes.quote(said) });
+        self.earlier = earlier_failure(context, member).map(|parsed| Earlier {
+            commit: context.commit_of(parsed).cloned(),
+            verdict: quotes.quote(parsed),
+        });
         let (answered, more) = answered::of(context, quotes, member);
         self.answered = answered;
         if more > 0 {
@@ -114,7 +121,7 @@ pub fn has_earlier_work(context: &Context<'_>) -> bool {
     context.conversation.is_some_and(|conversation| conversation.authored_at() > context.pull.created_at)
 }
 
-/// `member`'s own, if they have one.
+/// Prefers `member`'s own verdict, if they gave one.
 pub fn earlier_failure<'r, 'a>(
     context: &'r Context<'a>,
     member: Option<&Name>,
@@ -122,11 +129,11 @@ pub fn earlier_failure<'r, 'a>(
     let (awaited, critics) = (context.awaited(), context.earlier_critics());
     let failures: Vec<&ParsedComment<'a>> = context
         .earlier_failures()
-        .filter(|said| {
-            said.speaker().is_some_and(|speaker| awaited.contains(speaker) || critics.contains(speaker))
+        .filter(|parsed| {
+            parsed.speaker().is_some_and(|speaker| awaited.contains(speaker) || critics.contains(speaker))
         })
         .collect();
-    failures.iter().rfind(|said| said.speaker() == member).or(failures.last()).copied()
+    failures.iter().rfind(|parsed| parsed.speaker() == member).or(failures.last()).copied()
 }
 
 fn rule_finding(finding: &Finding) -> OrderFinding {
@@ -166,9 +173,9 @@ fn review_findings(context: &Context<'_>, quotes: &Quotes<'_, '_>) -> Vec<OrderF
         thread: finding.thread.and_then(|thread| thread.id.clone()).map(|id| id.0),
         text: quotes
             .get(&finding.comment.url)
-            .map_or_else(|| finding.gist.clone(), |said| text_of(said, &finding.gist)),
+            .map_or_else(|| finding.gist.clone(), |parsed| text_of(parsed, &finding.gist)),
         cut: false,
-        replies: quotes.replies_to(finding).into_iter().map(|said| quotes.quote(said)).collect(),
+        replies: quotes.replies_to(finding).into_iter().map(|parsed| quotes.quote(parsed)).collect(),
     };
     found.into_iter().map(convert).collect()
 }

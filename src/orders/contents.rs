@@ -21,7 +21,7 @@ impl Contents {
         }
         for blocker in &judged.turn.blockers {
             // A cause can hold a count, which falls as the work gets done. An address ends in an id.
-            let about = blocker.url.as_ref().filter(|_| blocker.kind.is_about_its_address());
+            let about = if blocker.kind.is_about_its_address() { blocker.url.as_ref() } else { None };
             let id = about.and_then(|url| url.as_str().rsplit('/').next()).unwrap_or_default();
             contents.add(&["blocker", &blocker.kind.to_string(), id]);
         }
@@ -42,26 +42,30 @@ impl Contents {
         self.items.push((Mark::of(parts), Audience::Everyone));
     }
 
-    fn add_comment(&mut self, said: &ParsedComment<'_>, version: &str) {
-        let audience = said.speaker().cloned().map_or(Audience::Everyone, Audience::AllBut);
-        self.items.push((Mark::of(&["comment", &said.comment.id.0, version]), audience));
+    fn add_comment(&mut self, parsed: &ParsedComment<'_>, version: &str) {
+        let audience = parsed.speaker().cloned().map_or(Audience::Everyone, Audience::AllBut);
+        self.items.push((Mark::of(&["comment", &parsed.comment.id.0, version]), audience));
     }
 
     fn add_words(&mut self, context: &Context<'_>) {
         let quotes = Quotes::new(context);
         let mut comments = quotes.since_the_last_commit(None);
         for finding in context.findings_to_act_on() {
-            for said in finding.urls.iter().filter_map(|url| quotes.get(url)) {
+            for parsed in finding.urls.iter().filter_map(|url| quotes.get(url)) {
                 // Its readable text, so that a change to a hidden comment or a footer is no news.
-                self.add_comment(said, &format!("{:?} {}", said.assessment.severity, text_of(said, "")));
+                self.add_comment(
+                    parsed,
+                    &format!("{:?} {}", parsed.assessment.severity, text_of(parsed, "")),
+                );
             }
-            comments
-                .extend(quotes.replies_to(finding).into_iter().filter(|said| said.is_by_person_or_member()));
+            comments.extend(
+                quotes.replies_to(finding).into_iter().filter(|parsed| parsed.is_by_person_or_member()),
+            );
             comments.extend(quotes.get(&finding.comment.url));
         }
-        comments.extend(context.last_word().filter(|said| !said.mentions.is_empty()));
-        for said in comments {
-            self.add_comment(said, "");
+        comments.extend(context.last_word().filter(|parsed| !parsed.mentions.is_empty()));
+        for parsed in comments {
+            self.add_comment(parsed, "");
         }
     }
 

@@ -13,7 +13,7 @@ use super::order::Order;
 use crate::model::{Fingerprint, Name, Number, Report, Snapshot};
 
 const PREFIX: &str = "c2";
-/// Such a cursor held one hash for each order, which cannot be compared item by item.
+/// The prefix of the first cursor format. It held one hash for each order, so it cannot be compared item by item.
 const FIRST_PREFIX: &str = "c1";
 /// How many orders to remember in repositories that a whole read did not include.
 const MOST_ELSEWHERE: usize = 500;

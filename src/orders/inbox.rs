@@ -88,7 +88,7 @@ impl Orders {
         }
     }
 
-    /// Those that are new after the cursor. The budget adds the ones that it delivers to the next.
+    /// Keeps the orders that are new since the cursor. The budget later adds those that it delivers to the next cursor.
     pub fn inbox(
         snapshot: &Snapshot,
         report: &Report,

@@ -33,13 +33,13 @@ pub fn to_write(policy: &Policy, pull: &PullRequest, member: Option<&Name>) -> N
     if context.conversation.is_none() {
         return needs;
     }
+    let task = analysis::whose_move(&context, &[]).task;
     // With no reviewer yet, dispatch offers the review to someone.
-    let is_for_review =
-        analysis::whose_move(&context, &[]).task.is_review() || context.people.reviewers.is_empty();
+    let is_for_review = task.is_review() || context.people.reviewers.is_empty();
     if is_for_review && !pull.draft {
         needs.insert(Fact::Files);
     }
-    if analysis::whose_move(&context, &[]).task.waiting() == Waiting::Review && has_earlier_work(&context) {
+    if task.waiting() == Waiting::Review && has_earlier_work(&context) {
         needs.insert(Fact::History);
         needs.extend(earlier_failure(&context, member).map(|_| Fact::Commits));
         needs.extend(answered::needs(&context, member));

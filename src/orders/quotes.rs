@@ -15,18 +15,21 @@ pub struct Quotes<'r, 'a> {
 
 impl<'r, 'a> Quotes<'r, 'a> {
     pub fn new(context: &'r Context<'a>) -> Self {
-        Self { context, by_url: context.comments.iter().map(|said| (&said.comment.url, said)).collect() }
+        Self {
+            context,
+            by_url: context.comments.iter().map(|parsed| (&parsed.comment.url, parsed)).collect(),
+        }
     }
 
     pub fn get(&self, url: &Link) -> Option<&'r ParsedComment<'a>> {
         self.by_url.get(url).copied()
     }
 
-    pub fn quote(&self, said: &ParsedComment<'_>) -> Quote {
+    pub fn quote(&self, parsed: &ParsedComment<'_>) -> Quote {
         Quote {
-            by: said.speaker().map(|speaker| self.context.policy.spelled(speaker)),
-            url: said.comment.url.clone(),
-            text: text_of(said, ""),
+            by: parsed.speaker().map(|speaker| self.context.policy.spelled(speaker)),
+            url: parsed.comment.url.clone(),
+            text: text_of(parsed, ""),
             cut: false,
         }
     }
@@ -40,8 +43,10 @@ impl<'r, 'a> Quotes<'r, 'a> {
 
     fn owners_answer(&self, finding: &ReviewFinding<'_>) -> Option<&'r ParsedComment<'a>> {
         let at = finding.contested_at()?;
-        let mut later = self.context.comments.iter().rev().take_while(|said| said.comment.at >= at);
-        later.find(|said| said.thread().is_none() && !said.is_wrapper() && self.context.people.is_owner(said))
+        let mut later = self.context.comments.iter().rev().take_while(|parsed| parsed.comment.at >= at);
+        later.find(|parsed| {
+            parsed.thread().is_none() && !parsed.is_wrapper() && self.context.people.is_owner(parsed)
+        })
     }
 
     /// What people and other members have said at top level since the last authored commit, other than findings.
@@ -49,19 +54,21 @@ impl<'r, 'a> Quotes<'r, 'a> {
         let context = self.context;
         let Some(conversation) = context.conversation else { return Vec::new() };
         let findings: Vec<&Link> = context.findings_to_act_on().map(|finding| &finding.comment.url).collect();
-        let is_wanted = |said: &&ParsedComment<'a>| {
-            said.thread().is_none()
-                && said.comment.at > conversation.authored_at()
-                && said.is_by_person_or_member()
-                && !said.comment.body.trim().is_empty()
-                && member.is_none_or(|member| said.speaker() != Some(member))
-                && !findings.contains(&&said.comment.url)
+        let is_wanted = |parsed: &&ParsedComment<'a>| {
+            parsed.thread().is_none()
+                && parsed.comment.at > conversation.authored_at()
+                && parsed.is_by_person_or_member()
+                && !parsed.comment.body.trim().is_empty()
+                && member.is_none_or(|member| parsed.speaker() != Some(member))
+                && !findings.contains(&&parsed.comment.url)
         };
         context.comments.iter().filter(is_wanted).collect()
     }
 }
 
 /// The whole comment, less what a reader does not need. `gist` is kept whatever else goes.
-pub fn text_of(said: &ParsedComment<'_>, gist: &str) -> String {
-    readable(&said.comment.body, said.bot.filter(|_| said.signed.is_none()), gist)
+pub fn text_of(parsed: &ParsedComment<'_>, gist: &str) -> String {
+    // A signed comment is an agent's, even if it comes from an app's login.
+    let bot = if parsed.signed.is_some() { None } else { parsed.bot };
+    readable(&parsed.comment.body, bot, gist)
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::paths::ReviewPaths;
 use crate::model::{Name, RepoName, RuleId};
+use crate::text::duration;
 
 pub type Names = Option<Vec<Option<Listed>>>;
 
@@ -124,10 +125,8 @@ impl TryFrom<serde_json::Value> for Period {
 
     fn try_from(value: serde_json::Value) -> Result<Self, String> {
         const LONGEST: Duration = Duration::from_hours(10 * 365 * 24);
-        let period =
-            value.as_str().and_then(|text| humantime::parse_duration(&text.trim().to_lowercase()).ok());
-        let period = period.filter(|period| !period.is_zero() && *period <= LONGEST);
-        period.map(Self).ok_or_else(|| {
+        let period = value.as_str().and_then(|text| duration::parse(text, LONGEST));
+        period.filter(|period| !period.is_zero()).map(Self).ok_or_else(|| {
             format!("{value} is not a period with its unit; write one such as \"3d\" or \"12h\", or null")
         })
     }
@@ -213,11 +212,12 @@ impl FromStr for QuietPeriod {
         const LONGEST: Duration = Duration::from_hours(30 * 24);
         let text = text.trim();
         let period = match text.parse::<f64>() {
-            Ok(minutes) => Duration::try_from_secs_f64(minutes * 60.0).ok(),
-            // In lower case, or "20M" would be twenty months.
-            Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
+            Ok(minutes) => {
+                Duration::try_from_secs_f64(minutes * 60.0).ok().filter(|period| *period <= LONGEST)
+            }
+            Err(_) => duration::parse(text, LONGEST),
         };
-        period.filter(|period| *period <= LONGEST).map(Self).ok_or_else(|| {
+        period.map(Self).ok_or_else(|| {
             format!("{text:?} is not a period of up to 30 days; write one such as \"20m\" or \"90s\", or a number of minutes")
         })
     }

@@ -152,7 +152,7 @@ impl Policy {
     /// The first of `labels` that begins with a hold label, whatever the case, spaces and punctuation.
     pub fn hold_label<'a>(&self, labels: &'a [String]) -> Option<&'a String> {
         let holds = |label: &str, hold: &str| match letters(hold) {
-            // One that is all symbols would otherwise match every label.
+            // A hold label that is all symbols would otherwise match every label.
             start if start.is_empty() => label.starts_with(hold),
             start => letters(label).starts_with(&start),
         };

@@ -1,7 +1,5 @@
 //! The format for programs. Values are exact, and only their spelling is made harmless.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use crate::text::inert;
@@ -11,10 +9,12 @@ pub fn render(value: &impl Serialize) -> String {
     let mut safe = String::with_capacity(json.len() + 1);
     // These can only be inside strings, where an escape means the same.
     for c in json.chars() {
-        match c {
-            '[' if safe.ends_with("##") => safe.replace_range(safe.len() - 1.., "\\u0023["),
-            _ if c != '\n' && inert::is_active(c) => drop(write!(safe, "\\u{:04x}", u32::from(c))),
-            _ => safe.push(c),
+        if c == '[' && safe.ends_with("##") {
+            safe.replace_range(safe.len() - 1.., "\\u0023[");
+        } else if c != '\n' && inert::is_active(c) {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
         }
     }
     safe + "\n"

@@ -178,7 +178,7 @@ fn commands_for(order: &Order, url: Option<&Link>, purposes: &[Purpose]) -> Vec<
     order.commands.iter().filter(is_wanted).map(command_block).collect()
 }
 
-/// Those that belong to no finding and no check.
+/// The commands that do not belong to a finding or a check.
 fn other_commands(order: &Order) -> Vec<String> {
     let mut blocks = Vec::new();
     for command in &order.commands {
@@ -219,9 +219,10 @@ fn facts(order: &Order, now: Time) -> Vec<String> {
         None => format!("At {}", order.head),
     });
     let names = |names: &[Name]| if names.is_empty() { "none".into() } else { code(&Name::join(names)) };
-    let who = match words::side(order.side) {
-        _ if !order.next.is_empty() => names(&order.next),
-        side => side.unwrap_or("nobody").into(),
+    let who = if order.next.is_empty() {
+        words::side(order.side).unwrap_or("nobody").into()
+    } else {
+        names(&order.next)
     };
     facts.push(format!(
         "Whose move: {who}, for {}. Owners: {}. Reviewers: {}",

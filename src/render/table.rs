@@ -138,9 +138,9 @@ fn paint(line: &str, start: usize, runs: &[Run], screen: Screen) -> String {
             let style = style(run.tone);
             let part = format!("{style}{}{style:#}", &line[from..to]);
             painted += &line[done..from];
-            painted += &match run.link.as_ref().filter(|_| screen.links) {
-                Some(link) => format!("\x1b]8;;{link}\x1b\\{part}\x1b]8;;\x1b\\"),
-                None => part,
+            painted += &match &run.link {
+                Some(link) if screen.links => format!("\x1b]8;;{link}\x1b\\{part}\x1b]8;;\x1b\\"),
+                _ => part,
             };
             done = to;
         }

@@ -8,7 +8,7 @@ use crate::board::{Board, Group, GroupId};
 use crate::model::{
     BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, RuleId, Side, Task, Time,
 };
-use crate::text::phrase;
+use crate::text::{inert, phrase};
 
 /// What someone must do, or what it waits for if it is nobody's move.
 pub fn why(task: Task) -> &'static str {
@@ -79,6 +79,15 @@ pub fn who(turn: &Move) -> Option<String> {
     if turn.next.is_empty() { side(turn.side).map(str::to_owned) } else { Some(Name::join(&turn.next)) }
 }
 
+/// The members whose move it is or, if none is named, words such as "a maintainer".
+pub fn names_or_side(turn: &Move) -> Vec<Name> {
+    if turn.next.is_empty() {
+        side(turn.side).map(Name::new).into_iter().collect()
+    } else {
+        turn.next.clone()
+    }
+}
+
 /// Who must act where no member is named.
 pub fn side(side: Side) -> Option<&'static str> {
     match side {
@@ -137,10 +146,10 @@ pub fn notable_findings(pull: &PullReport) -> impl Iterator<Item = &Finding> {
 /// As in "#12 by Dev2 also changes a.rs, b.rs and 3 more files".
 pub fn overlap(overlap: &Overlap) -> String {
     const MOST_NAMED: usize = 2;
-    let owners = crate::text::inert::excerpt(&Name::join(&overlap.owners), 60);
+    let owners = inert::excerpt(&Name::join(&overlap.owners), 60);
     let by = if owners.is_empty() { owners } else { format!(" by {owners}") };
     let named: Vec<String> =
-        overlap.files.iter().take(MOST_NAMED).map(|path| crate::text::inert::excerpt(path, 80)).collect();
+        overlap.files.iter().take(MOST_NAMED).map(|path| inert::excerpt(path, 80)).collect();
     let files = match overlap.files.len().saturating_sub(MOST_NAMED) {
         0 => named.join(" and "),
         more => format!("{} and {}", named.join(", "), phrase::count(more, "more file")),

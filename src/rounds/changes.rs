@@ -109,7 +109,7 @@ pub fn compare(
     (moves, changes.collect())
 }
 
-/// One that the round before did not have is new only if that round would have listed it.
+/// A pull request that the previous round did not have counts as opened only if that round would have listed it.
 fn opened(memory: &Memory<'_>) -> BTreeSet<(RepoName, Number, ChangeKind)> {
     let known: std::collections::HashSet<_> = memory.earlier.pulls().map(|pull| &pull.id).collect();
     let mut opened = BTreeSet::new();

@@ -46,7 +46,9 @@ fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
 
     for mut repository in older.repositories {
         match repositories.get_mut(&repository.name) {
-            None => drop(repositories.insert(repository.name.clone(), repository)),
+            None => {
+                repositories.insert(repository.name.clone(), repository);
+            }
             Some(known) => {
                 repository.pull_requests.retain(|pull| !covers(known, Some(pull.number)));
                 known.pull_requests.append(&mut repository.pull_requests);
@@ -67,7 +69,7 @@ fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
     newer
 }
 
-/// Whether `repository` has the last word on that pull request, or with `None` on all of them.
+/// Whether `repository` is known to be up to date for that pull request, or with `None` for all of them.
 fn covers(repository: &Repository, number: Option<Number>) -> bool {
     let holds = |number| {
         repository.closed.contains(&number)

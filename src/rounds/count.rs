@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use super::changes::{self, Departed};
 use super::memory::Memory;
 use crate::model::{
-    Change, Diff, Finding, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot,
-    StoredFinding,
+    Change, Diff, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
 };
 use crate::rules;
 
 /// What makes a finding the same one from round to round. A rule that this release lacks is its id.
 type Identity = (RepoName, Number, Result<RuleId, String>, Option<String>);
 
-fn identity(finding: &StoredFinding) -> Identity {
+fn identity(stored: &StoredFinding) -> Identity {
+    let finding = &stored.finding;
     let rule = finding.rule.parse().map_err(|_| finding.rule.clone());
     let subject = finding.subject.as_deref().map(|subject| match rule {
         // The rest of a comment's address changes when its repository is renamed.
@@ -22,7 +22,7 @@ fn identity(finding: &StoredFinding) -> Identity {
         }
         _ => subject.to_lowercase(),
     });
-    (finding.repo.clone(), finding.number, rule, subject)
+    (stored.repo.clone(), stored.number, rule, subject)
 }
 
 /// Judges `snapshot` as the round after `earlier`, and records the counts and changes in it.
@@ -41,13 +41,13 @@ pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot, departed: &Departed)
 /// Adds or marks the review findings that were unaddressed when their pull requests merged, seen before or not.
 fn with_merged_over(gone: Vec<StoredFinding>, departed: &Departed, report: &Report) -> Vec<StoredFinding> {
     let mut gone = by_identity(gone);
-    for mut finding in findings_of(&departed.audit(report.swept_at)) {
-        finding.merged_over = true;
-        let key = identity(&finding);
+    for mut stored in findings_of(&departed.audit(report.swept_at)) {
+        stored.merged_over = true;
+        let key = identity(&stored);
         if let Some(before) = gone.remove(&key) {
-            finding.rounds = before.rounds;
+            stored.finding.rounds = before.finding.rounds;
         }
-        gone.insert(key, finding);
+        gone.insert(key, stored);
     }
     gone.into_values().collect()
 }
@@ -107,8 +107,10 @@ fn tally(report: &mut Report, earlier: Vec<StoredFinding>, step: u32) -> Tally {
     let mut earlier = by_identity(earlier);
     for pull in &mut report.pull_requests {
         for finding in &mut pull.findings {
-            if let Some(before) = earlier.remove(&identity(&stored(&pull.repo, pull.number, finding))) {
-                finding.rounds = before.rounds.saturating_add(step);
+            if let Some(before) =
+                earlier.remove(&identity(&StoredFinding::new(&pull.repo, pull.number, finding)))
+            {
+                finding.rounds = before.finding.rounds.saturating_add(step);
             }
         }
     }
@@ -121,62 +123,12 @@ fn tally(report: &mut Report, earlier: Vec<StoredFinding>, step: u32) -> Tally {
 
 fn findings_of(report: &Report) -> impl Iterator<Item = StoredFinding> {
     let pulls = report.pull_requests.iter();
-    pulls.flat_map(|pull| pull.findings.iter().map(|finding| stored(&pull.repo, pull.number, finding)))
+    pulls.flat_map(|pull| {
+        pull.findings.iter().map(|finding| StoredFinding::new(&pull.repo, pull.number, finding))
+    })
 }
 
-fn stored(repo: &RepoName, number: Number, finding: &Finding) -> StoredFinding {
-    let Finding { rule, subject, count, severity, by, location, message, line, urls, rounds } =
-        finding.clone();
-    StoredFinding {
-        repo: repo.clone(),
-        number,
-        rule: rule.to_string(),
-        subject,
-        count,
-        severity,
-        by,
-        location,
-        message,
-        line,
-        urls,
-        rounds,
-        merged_over: false,
-        unseen_since: None,
-    }
-}
-
-/// Nothing can be said of a rule that this release lacks, so its findings are left out.
+/// Leaves out the findings of any rule that this release does not have.
 fn shown(findings: Vec<StoredFinding>) -> Vec<Located> {
-    let located = |item: StoredFinding| {
-        let StoredFinding {
-            repo,
-            number,
-            rule,
-            subject,
-            count,
-            severity,
-            by,
-            location,
-            message,
-            line,
-            urls,
-            rounds,
-            merged_over,
-            ..
-        } = item;
-        let finding = Finding {
-            rule: rule.parse().ok()?,
-            subject,
-            count,
-            severity,
-            by,
-            location,
-            message,
-            line,
-            urls,
-            rounds,
-        };
-        Some(Located { repo, number, finding, merged_over })
-    };
-    findings.into_iter().filter_map(located).collect()
+    findings.into_iter().filter_map(StoredFinding::into_located).collect()
 }

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 
 use crate::model::{Number, RepoName, Snapshot, StoredFinding, StoredMove, Time};
 
-/// What no round has reached for this long has left the scope.
+/// A pull request that no round has read for this long is forgotten.
 const LONGEST_UNSEEN: TimeDelta = TimeDelta::days(30);
 
 pub struct Memory<'a> {
@@ -50,17 +50,19 @@ impl<'a> Memory<'a> {
     /// An early release stored no moves, but its snapshot has the heads.
     pub fn moves(&self) -> Vec<StoredMove> {
         let mut moves = self.earlier.rounds.moves.clone();
-        for repository in self.earlier.repositories.iter().filter(|_| self.earlier.rounds.moves.is_empty()) {
-            moves.extend(repository.pull_requests.iter().filter(|pull| pull.status.is_none()).map(|pull| {
-                StoredMove {
-                    repo: repository.name.clone(),
-                    number: pull.number,
-                    head: pull.head.clone(),
-                    waiting: None,
-                    next: Vec::new(),
-                    unseen_since: None,
+        if moves.is_empty() {
+            for repository in &self.earlier.repositories {
+                for pull in repository.pull_requests.iter().filter(|pull| pull.status.is_none()) {
+                    moves.push(StoredMove {
+                        repo: repository.name.clone(),
+                        number: pull.number,
+                        head: pull.head.clone(),
+                        waiting: None,
+                        next: Vec::new(),
+                        unseen_since: None,
+                    });
                 }
-            }));
+            }
         }
         moves.into_iter().map(|item| StoredMove { repo: self.name_now(&item.repo), ..item }).collect()
     }

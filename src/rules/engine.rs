@@ -32,11 +32,10 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
     }
     let Engine { mut report, notes, hidden, unreported_late, .. } = engine;
     let about_targets = std::mem::take(&mut report.notes);
-    report.notes.extend(notes.into_iter().map(|(note, repos)| match repos[..] {
-        _ if repos.len() == snapshot.repositories.len() => note,
-        [one] => format!("{one}: {note}"),
-        _ => format!("{} and {} more: {note}", repos[0], repos.len() - 1),
-    }));
+    for (note, repos) in notes {
+        let is_about_all = repos.len() == snapshot.repositories.len();
+        report.notes.push(if is_about_all { note } else { with_places(&note, &repos) });
+    }
     report.notes.extend(hidden.iter().map(Hidden::to_string));
     if unreported_late > 0 {
         let findings = phrase::count(unreported_late, "unanswered finding");
@@ -49,7 +48,15 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
     report
 }
 
-/// For each comment, why it is a review finding or is none.
+fn with_places(note: &str, repos: &[&RepoName]) -> String {
+    match repos {
+        [] => note.to_owned(),
+        [only] => format!("{only}: {note}"),
+        [first, others @ ..] => format!("{first} and {} more: {note}", others.len()),
+    }
+}
+
+/// For each comment, why it is or is not a review finding.
 pub fn explain(snapshot: &Snapshot) -> Vec<String> {
     let mut explanations = Vec::new();
     judge_with(snapshot, |context, _| explanations.extend(context.explanations()));
@@ -119,8 +126,11 @@ impl<'a> Engine<'a> {
 
         let fixes = OpenFixes::of(repository);
         for pull in &repository.pull_requests {
-            let settled = match &policy {
-                _ if self.snapshot.scope.skip_drafts && pull.draft => false,
+            if self.snapshot.scope.skip_drafts && pull.draft {
+                self.report.coverage.unsettled.insert((repo.clone(), pull.number));
+                continue;
+            }
+            let is_settled = match &policy {
                 Some(policy) if is_ignored(pull, policy) => true,
                 Some(policy) if self.report.audit => {
                     self.pull(repo, &Context::audit(pull, policy, self.snapshot.swept_at), true, visit)
@@ -137,8 +147,8 @@ impl<'a> Engine<'a> {
                 }
             };
             let coverage = &mut self.report.coverage;
-            if settled { &mut coverage.settled } else { &mut coverage.unsettled }
-                .insert((repo.clone(), pull.number));
+            let group = if is_settled { &mut coverage.settled } else { &mut coverage.unsettled };
+            group.insert((repo.clone(), pull.number));
         }
     }
 

@@ -25,13 +25,13 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
         return Vec::new();
     }
     let mut calls = BTreeMap::<&Name, Vec<Link>>::new();
-    for said in context.since_head() {
-        for member in said.mentions.iter().filter(|member| {
+    for parsed in context.since_head() {
+        for member in parsed.mentions.iter().filter(|member| {
             context.policy.roster.contains(**member)
                 && !context.is_named(member)
                 && !context.policy.escalation.contains(**member)
         }) {
-            calls.entry(member).or_default().push(said.comment.url.clone());
+            calls.entry(member).or_default().push(parsed.comment.url.clone());
         }
     }
     let named = if context.people.reviewers.is_empty() {

@@ -34,7 +34,7 @@ fn to_audit(context: &Context<'_>) -> Needs {
     needs
 }
 
-/// What an answer is not whole without. What an earlier release never read is unknown, which is no problem.
+/// The facts without which a result is incomplete. What an earlier release never read is unknown, which is no problem.
 pub fn for_a_whole_answer(context: &Context<'_>, waiting: Waiting) -> Needs {
     let pull = context.pull;
     if pull.status.is_none() || pull.state != State::Open {
@@ -93,11 +93,11 @@ pub fn to_judge_findings(context: &Context<'_>) -> Needs {
     let mut needs = context.review_findings.needs.clone();
 
     // Being asked to review gives a person standing, reopens their verdict, and says that a bot is at work.
-    let person_spoke = context.comments.iter().any(|said| {
-        let Some(author) = &said.comment.author else { return false };
-        let is_past = said.comment.at <= conversation.authored_at()
-            && !said.is_verdict()
-            && !conversation.anchors.is_on_current_work(said.comment);
+    let person_spoke = context.comments.iter().any(|parsed| {
+        let Some(author) = &parsed.comment.author else { return false };
+        let is_past = parsed.comment.at <= conversation.authored_at()
+            && !parsed.is_verdict()
+            && !conversation.anchors.is_on_current_work(parsed.comment);
         let is_other_person = !policy.is_bot(author) && !pull.is_by(Some(&author.login));
         is_other_person && !(is_past && context.people.has_standing(&author.login))
     });
@@ -108,10 +108,10 @@ pub fn to_judge_findings(context: &Context<'_>) -> Needs {
     }
 
     let has_findings = context.unaddressed().next().is_some();
-    for said in &context.comments {
-        let could_matter = (has_findings && !said.acknowledges.is_empty()) || !said.waives.is_empty();
-        if could_matter && context.people.ack_needs_permission(said) {
-            needs.extend(said.comment.login().cloned().map(Fact::Permission));
+    for parsed in &context.comments {
+        let could_matter = (has_findings && !parsed.acknowledges.is_empty()) || !parsed.waives.is_empty();
+        if could_matter && context.people.ack_needs_permission(parsed) {
+            needs.extend(parsed.comment.login().cloned().map(Fact::Permission));
         }
     }
     needs

@@ -21,32 +21,32 @@ pub const RULE: Rule = Rule {
 
 /// Reviewers' failures since an escalation name last spoke.
 pub fn failures<'r, 'a>(context: &'r Context<'a>) -> Vec<&'r ParsedComment<'a>> {
-    let speaks_for = |said: &ParsedComment<'_>, names: &IndexSet<Name>| {
-        said.speaker().is_some_and(|name| names.contains(name))
+    let speaks_for = |parsed: &ParsedComment<'_>, names: &IndexSet<Name>| {
+        parsed.speaker().is_some_and(|name| names.contains(name))
     };
     let escalated = context
         .comments
         .iter()
-        .rfind(|said| speaks_for(said, &context.policy.escalation))
-        .map(|said| said.comment.at);
-    let all = context.given.failures.iter().map(|index| &context.comments[*index]);
-    all.filter(|said| speaks_for(said, &context.people.reviewers) && Some(said.comment.at) > escalated)
+        .rfind(|parsed| speaks_for(parsed, &context.policy.escalation))
+        .map(|parsed| parsed.comment.at);
+    let all = context.all_verdicts.failures.iter().map(|index| &context.comments[*index]);
+    all.filter(|parsed| speaks_for(parsed, &context.people.reviewers) && Some(parsed.comment.at) > escalated)
         .collect()
 }
 
 fn check(context: &Context<'_>) -> Vec<Hit> {
     let Some(most) = context.policy.max_review_rounds else { return Vec::new() };
     let failures = failures(context);
-    let commits: BTreeSet<_> = failures.iter().map(|said| context.commit_of(said)).collect();
+    let commits: BTreeSet<_> = failures.iter().map(|parsed| context.commit_of(parsed)).collect();
     if commits.len() < most || context.awaited().is_empty() {
         return Vec::new();
     }
     let who: IndexSet<&Name> =
-        failures.iter().filter_map(|said| context.people.reviewers.get(said.speaker()?)).collect();
+        failures.iter().filter_map(|parsed| context.people.reviewers.get(parsed.speaker()?)).collect();
     let message = format!("{} failed by {}", phrase::count(commits.len(), "commit"), Name::join(who));
     vec![Hit {
         message,
-        urls: failures.iter().map(|said| said.comment.url.clone()).collect(),
+        urls: failures.iter().map(|parsed| parsed.comment.url.clone()).collect(),
         ..Hit::default()
     }]
 }

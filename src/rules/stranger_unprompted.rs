@@ -23,16 +23,16 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
     let mut addressed: HashSet<&Name> =
         context.people.owners.iter().chain(&context.people.reviewers).chain(&context.writer).collect();
     let mut unprompted = BTreeMap::<&Name, Vec<Link>>::new();
-    for said in context.since_head() {
+    for parsed in context.since_head() {
         if let Some(writer) =
-            said.speaker().and_then(|speaker| context.policy.writers.get(speaker)).map(Member::name)
-            && !said.is_wrapper()
+            parsed.speaker().and_then(|speaker| context.policy.writers.get(speaker)).map(Member::name)
+            && !parsed.is_wrapper()
             && !addressed.contains(writer)
             && trust.level(writer, &task) == Level::Stranger
         {
-            unprompted.entry(writer).or_default().push(said.comment.url.clone());
+            unprompted.entry(writer).or_default().push(parsed.comment.url.clone());
         }
-        addressed.extend(said.mentions.iter().filter(|member| Some(**member) != said.speaker()));
+        addressed.extend(parsed.mentions.iter().filter(|member| Some(**member) != parsed.speaker()));
     }
     let hit = |(member, urls): (&Name, Vec<Link>)| Hit {
         urls,

@@ -29,11 +29,12 @@ fn by_body(context: &Context<'_>) -> Option<String> {
         (false, false) => "no Owner:/Reviewer: line, so no owner and no reviewer named",
     }
     .to_owned();
-    let strays = [(Key::Owner, "Owner:"), (Key::Reviewer, "Reviewer:")]
+    let keys = [(Key::Owner, "Owner:"), (Key::Reviewer, "Reviewer:")]
         .into_iter()
         .filter(|(key, _)| !header.has(*key));
-    let late: Vec<String> =
-        strays.filter_map(|(key, label)| Some(format!("{label} on line {}", header.stray(key)?))).collect();
+    let late: Vec<String> = keys
+        .filter_map(|(key, label)| Some(format!("{label} on line {}", header.misplaced_at(key)?)))
+        .collect();
     if !late.is_empty() {
         message += &format!("; move {} up into the first block", late.join(" and "));
     }

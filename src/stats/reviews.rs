@@ -15,55 +15,55 @@ pub struct Review<'a> {
 }
 
 pub fn first_of_each_commit<'a>(context: &Context<'a>) -> Vec<Review<'a>> {
-    let mut said: Vec<&ParsedComment<'a>> =
-        context.comments.iter().filter(|said| is_review(context, said)).collect();
-    said.sort_by_key(|said| said.dated());
+    let mut parsed: Vec<&ParsedComment<'a>> =
+        context.comments.iter().filter(|parsed| is_review(context, parsed)).collect();
+    parsed.sort_by_key(|parsed| parsed.dated());
     let mut seen = HashSet::new();
     let mut reviews = Vec::new();
-    for said in said {
-        let Some(by) = said.speaker() else { continue };
-        let commit = context.commit_of(said);
+    for parsed in parsed {
+        let Some(by) = parsed.speaker() else { continue };
+        let commit = context.commit_of(parsed);
         if seen.insert((by, commit)) {
-            let at = given_at(said);
-            let start = clock_start(context, said, commit, at);
+            let at = given_at(parsed);
+            let start = clock_start(context, parsed, commit, at);
             let seconds = start.map(|start| (at - start).num_seconds().max(0).unsigned_abs());
-            reviews.push(Review { by, is_bots: !said.is_by_person_or_member(), seconds });
+            reviews.push(Review { by, is_bots: !parsed.is_by_person_or_member(), seconds });
         }
     }
     reviews
 }
 
 /// A bot fills a top-level placeholder in when it is done, but submits a review only once.
-fn given_at(said: &ParsedComment<'_>) -> Time {
-    if matches!(said.place, Place::TopLevel(_)) { said.dated() } else { said.comment.at }
+fn given_at(parsed: &ParsedComment<'_>) -> Time {
+    if matches!(parsed.place, Place::TopLevel(_)) { parsed.dated() } else { parsed.comment.at }
 }
 
-fn is_review(context: &Context<'_>, said: &ParsedComment<'_>) -> bool {
-    if said.is_wrapper() || context.people.is_owner(said) {
+fn is_review(context: &Context<'_>, parsed: &ParsedComment<'_>) -> bool {
+    if parsed.is_wrapper() || context.people.is_owner(parsed) {
         return false;
     }
-    if let Place::Inline(thread) = said.place {
-        return thread.url == said.comment.url && said.bot.is_none_or(|profile| profile.reviews);
+    if let Place::Inline(thread) = parsed.place {
+        return thread.url == parsed.comment.url && parsed.bot.is_none_or(|profile| profile.reviews);
     }
-    if said.is_by_person_or_member() {
-        return said.is_verdict() || matches!(said.place, Place::Review(_));
+    if parsed.is_by_person_or_member() {
+        return parsed.is_verdict() || matches!(parsed.place, Place::Review(_));
     }
-    if said.bot_state != Some(BotState::Spoke) || !said.bot.is_some_and(|profile| profile.reviews) {
+    if parsed.bot_state != Some(BotState::Spoke) || !parsed.bot.is_some_and(|profile| profile.reviews) {
         return false;
     }
     // Any app can comment. One that pr-sweep does not know is a reviewer only if it says what it found.
-    let is_known = said.comment.login().is_some_and(|login| Profile::of_login(login).is_some());
-    let is_summary_or_verdict = is_known && !context.policy.is_chatter(said.comment);
-    matches!(said.place, Place::Review(_))
-        || said.assessment.is_finding()
+    let is_known = parsed.comment.login().is_some_and(|login| Profile::of_login(login).is_some());
+    let is_summary_or_verdict = is_known && !context.policy.is_chatter(parsed.comment);
+    matches!(parsed.place, Place::Review(_))
+        || parsed.assessment.is_finding()
         || is_summary_or_verdict
-        || review::says_it_found_nothing(&said.comment.body)
+        || review::says_it_found_nothing(&parsed.comment.body)
 }
 
 /// The latest of the commit, the pull request's being ready and a request to the reviewer. `None` while it was a draft.
 fn clock_start(
     context: &Context<'_>,
-    said: &ParsedComment<'_>,
+    parsed: &ParsedComment<'_>,
     commit: Option<&Oid>,
     at: Time,
 ) -> Option<Time> {
@@ -87,14 +87,18 @@ fn clock_start(
             EventKind::ForcePushed { after, .. } if own_commit.is_none() || after.as_ref() == commit => {
                 starts.push(event.at)
             }
-            EventKind::ReviewRequested { reviewer: Some(login) } if Some(login) == said.comment.login() => {
+            EventKind::ReviewRequested { reviewer: Some(login) } if Some(login) == parsed.comment.login() => {
                 starts.push(event.at)
             }
             _ => {}
         }
     }
     starts.extend(
-        context.comments.iter().filter(|other| asks_for_a_review(other, said)).map(|other| other.comment.at),
+        context
+            .comments
+            .iter()
+            .filter(|other| asks_for_a_review(other, parsed))
+            .map(|other| other.comment.at),
     );
     starts.into_iter().filter(|start| *start <= at).max()
 }
@@ -102,8 +106,8 @@ fn clock_start(
 /// Bots are often asked by a comment such as "@critic review".
 fn asks_for_a_review(asking: &ParsedComment<'_>, review: &ParsedComment<'_>) -> bool {
     const LONGEST_COMMAND: usize = 200;
-    let Some(profile) = review.bot.filter(|_| asking.is_by_person_or_member()) else { return false };
-    if asking.comment.body.len() > LONGEST_COMMAND {
+    let Some(profile) = review.bot else { return false };
+    if !asking.is_by_person_or_member() || asking.comment.body.len() > LONGEST_COMMAND {
         return false;
     }
     let text = asking.comment.body.to_lowercase();

@@ -128,7 +128,8 @@ impl Tally {
         let rounds: HashSet<_> =
             raised.iter().filter(|finding| !finding.is_late).map(|finding| &finding.commit).collect();
         // With no `Owner:` line, the work is still somebody's.
-        let author = pull.author_login().filter(|_| judged.owners.is_empty()).map(|login| login.name());
+        let author =
+            if judged.owners.is_empty() { pull.author_login().map(|login| login.name()) } else { None };
         for name in judged.owners.iter().chain(author) {
             let blank = Owner { name: name.clone(), merged: 0, findings: 0, rounds: 0, merged_over: 0 };
             let owner = self.owners.entry(name.clone()).or_insert(blank);
@@ -147,13 +148,7 @@ impl Tally {
             reviewer.pull_requests += usize::from(reviewed.insert(review.by.clone()));
             seconds.extend(review.seconds);
         }
-        let owners_replies =
-            context.comments.iter().filter(|said| context.people.speaks_for_the_owners(said));
-        let replied_in: HashSet<&Link> = owners_replies
-            .filter_map(|said| {
-                said.thread().map(|thread| &thread.url).filter(|url| **url != said.comment.url)
-            })
-            .collect();
+        let replied_in = late::threads_with_an_owners_reply(context);
 
         for finding in raised {
             let Some(name) = finding.by.filter(|name| !context.people.owners.contains(*name)) else {
@@ -166,7 +161,9 @@ impl Tally {
             reviewer.inline += usize::from(finding.thread.is_some());
             reviewer.merged_over += usize::from(finding.was_merged_over);
             reviewer.after_merge += usize::from(finding.is_late);
-            if let Some(thread) = finding.thread.filter(|_| !finding.is_late) {
+            if !finding.is_late
+                && let Some(thread) = finding.thread
+            {
                 reviewer.inline_before_merge += 1;
                 reviewer.replied += usize::from(replied_in.contains(&thread.url));
                 reviewer.file_changed += usize::from(has_file_changed(context, finding, thread));
@@ -206,13 +203,13 @@ fn has_file_changed(context: &Context<'_>, finding: &Raised<'_>, thread: &Thread
 fn raised<'a>(audit: &Context<'a>, afterwards: Option<&Context<'a>>) -> Vec<Raised<'a>> {
     let merged_over: HashSet<&Link> = audit.unaddressed().map(|finding| finding.url).collect();
     let convert = |context: &Context<'a>, finding: &ReviewFinding<'a>, is_late: bool| {
-        let said = context.comments.iter().find(|said| said.comment.url == finding.comment.url);
+        let parsed = context.comments.iter().find(|parsed| parsed.comment.url == finding.comment.url);
         Raised {
             by: finding.author,
-            is_bots: said.is_some_and(|said| !said.is_by_person_or_member()),
+            is_bots: parsed.is_some_and(|parsed| !parsed.is_by_person_or_member()),
             severity: finding.severity,
             thread: finding.thread,
-            commit: said.and_then(|said| context.commit_of(said)).cloned(),
+            commit: parsed.and_then(|parsed| context.commit_of(parsed)).cloned(),
             is_late,
             was_merged_over: merged_over.contains(finding.url),
         }
@@ -223,14 +220,14 @@ fn raised<'a>(audit: &Context<'a>, afterwards: Option<&Context<'a>>) -> Vec<Rais
         all.push(convert(audit, finding, false));
     }
     // A failing verdict is no longer a finding once its speaker replaces it, but it was one.
-    for said in audit.given.failures.iter().map(|index| &audit.comments[*index]) {
-        if seen.insert(&said.comment.url) {
+    for parsed in audit.all_verdicts.failures.iter().map(|index| &audit.comments[*index]) {
+        if seen.insert(&parsed.comment.url) {
             all.push(Raised {
-                by: said.speaker(),
-                is_bots: !said.is_by_person_or_member(),
-                severity: said.assessment.severity,
+                by: parsed.speaker(),
+                is_bots: !parsed.is_by_person_or_member(),
+                severity: parsed.assessment.severity,
                 thread: None,
-                commit: audit.commit_of(said).cloned(),
+                commit: audit.commit_of(parsed).cloned(),
                 is_late: false,
                 was_merged_over: false,
             });

@@ -21,7 +21,7 @@ const MOST_FILES: usize = 200;
 #[derive(Clone, Copy)]
 pub enum Kept {
     Open,
-    /// These do not go stale, so their file goes only to make room.
+    /// Merged pull requests do not go stale, so their file is deleted only to make room.
     Merged,
 }
 
@@ -46,7 +46,7 @@ impl Cache {
         Ok(Self { path: folder.join(name), folder })
     }
 
-    /// One that is missing or damaged is simply rebuilt.
+    /// A missing or damaged file is simply rebuilt.
     pub fn read(&self) -> Option<Snapshot> {
         snapshot::read(&self.path).ok()
     }

@@ -37,7 +37,7 @@ impl Key {
 pub struct Header {
     values: BTreeMap<Key, IndexSet<Name>>,
     /// The first line of each key that stands too late to count.
-    strays: BTreeMap<Key, usize>,
+    misplaced: BTreeMap<Key, usize>,
 }
 
 impl Header {
@@ -48,7 +48,7 @@ impl Header {
             if line.offset < end {
                 header.values.entry(key).or_default().extend(names);
             } else {
-                header.strays.entry(key).or_insert_with(|| document.number_of(line));
+                header.misplaced.entry(key).or_insert_with(|| document.number_of(line));
             }
         }
         header
@@ -68,8 +68,8 @@ impl Header {
     }
 
     /// The line number at which `key` stands after the first block.
-    pub fn stray(&self, key: Key) -> Option<usize> {
-        self.strays.get(&key).copied()
+    pub fn misplaced_at(&self, key: Key) -> Option<usize> {
+        self.misplaced.get(&key).copied()
     }
 }
 
@@ -177,6 +177,6 @@ mod tests {
     #[test]
     fn a_late_line_is_located() {
         let header = Header::read(&Document::parse("Title\r\n\r\nText\r\nOwner: Ada"));
-        assert_eq!((header.has(Key::Owner), header.stray(Key::Owner)), (false, Some(4)));
+        assert_eq!((header.has(Key::Owner), header.misplaced_at(Key::Owner)), (false, Some(4)));
     }
 }

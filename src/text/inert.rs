@@ -25,7 +25,7 @@ pub fn block(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// As against a path in C++ or Rust, such as `::std::mem`. The runner's other commands all have a hyphen.
+/// Tells a workflow command from a C++ or Rust path such as `::std::mem`. The runner's other commands all have a hyphen.
 fn is_workflow_command(line: &str) -> bool {
     const COMMANDS: [&str; 7] = ["debug", "echo", "endgroup", "error", "group", "notice", "warning"];
     let Some(rest) = line.trim_start().strip_prefix("::") else { return false };

@@ -1,5 +1,6 @@
 //! Strings in, facts out. Everything here is linear in the length of its input.
 
+pub mod duration;
 pub mod header;
 pub mod inert;
 pub mod markdown;

@@ -29,10 +29,12 @@ pub fn object(text: &str) -> Result<Value, String> {
     let parsed =
         jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| {
             let line = text.lines().nth(error.line_display().saturating_sub(1)).unwrap_or_default();
-            let remedy = match line {
-                _ if line.trim_start().starts_with("```") => "remove the Markdown fence around the JSON",
-                _ if line.contains(['“', '”', '‘', '’']) => "use straight quotation marks",
-                _ => "correct the JSON there",
+            let remedy = if line.trim_start().starts_with("```") {
+                "remove the Markdown fence around the JSON"
+            } else if line.contains(['“', '”', '‘', '’']) {
+                "use straight quotation marks"
+            } else {
+                "correct the JSON there"
             };
             let cause = error.kind().to_string().to_lowercase();
             format!("line {}, column {}: {cause}; {remedy}", error.line_display(), error.column_display())
@@ -67,7 +69,7 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
         let message = error.inner().to_string();
         // serde puts the unknown word in backticks, and then each one it expected.
         let mut words = message.split('`').skip(1).step_by(2);
-        let unknown = words.next().filter(|_| message.starts_with("unknown"));
+        let unknown = if message.starts_with("unknown") { words.next() } else { None };
         let hint = unknown.map(|word| phrase::suggestion(word, words)).unwrap_or_default();
         let message = match message.split_once(", expected") {
             Some((cause, _)) if !hint.is_empty() => format!("{cause}{hint}"),

@@ -59,10 +59,11 @@ static COMMIT: Pattern = Pattern::new(|| {
 pub fn read(document: &Document) -> Option<Stated> {
     let lines: Vec<String> = values(document, KEYS).into_iter().map(|(_, value)| value).collect();
     let words: Vec<Word> = lines.iter().map(|line| word(line)).collect();
-    let word = match words.iter().find(|word| **word != Word::Pass) {
-        _ if words.contains(&Word::Fail) => Word::Fail,
-        Some(other) => other.clone(),
-        None => words.first()?.clone(),
+    // Where the lines disagree, the least favourable one counts.
+    let word = if words.contains(&Word::Fail) {
+        Word::Fail
+    } else {
+        words.iter().find(|word| **word != Word::Pass).or(words.first())?.clone()
     };
     let mut commits: Vec<Oid> =
         lines.iter().filter_map(|line| first_commit(after_word(&line.to_lowercase()))).collect();
@@ -97,7 +98,9 @@ pub fn values(document: &Document, keys: &[&str]) -> Vec<(usize, String)> {
                     .get(index + 1)
                     .and_then(|next| next.field())
                     .is_some_and(|(key, _)| is_key(&key));
-                found.extend(below().filter(|_| !repeats_key));
+                if !repeats_key {
+                    found.extend(below());
+                }
             }
             None => {}
         }

@@ -23,7 +23,7 @@ impl Elsewhere for Pull {
     }
 }
 
-fn pass(minutes: i64) -> Said {
+fn pass(minutes: i64) -> Post {
     signed("Reviewer2", "Verdict: PASS").at(minutes)
 }
 
@@ -50,7 +50,7 @@ fn only_an_answer_clears_a_finding_on_earlier_work() {
         (
             "by a passer-by",
             answered()
-                .reply(Said { outsider: true, ..by("zed", "It does not.").at(250) })
+                .reply(Post { outsider: true, ..by("zed", "It does not.").at(250) })
                 .commit_elsewhere(120),
             "",
         ),
@@ -103,7 +103,7 @@ fn a_reviewer_can_reopen_a_point_in_a_reply() {
         ("she then approves", reopened().review(by("rita", "").state("APPROVED")), ""),
         ("the thread is resolved", reopened().resolved_by("rita"), ""),
         ("unsigned, from the author's login", fixed().reply(by(TEAM, "It no longer drops it.")), ""),
-        ("a passer-by", fixed().reply(Said { outsider: true, ..by("zed", "It still leaks.") }), ""),
+        ("a passer-by", fixed().reply(Post { outsider: true, ..by("zed", "It still leaks.") }), ""),
     ];
     check_distinct_rows(app([]), rows, rules);
 }

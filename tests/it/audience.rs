@@ -81,7 +81,7 @@ fn where_and_when_a_mention_counts() {
         ),
         ("by a deleted account", pull(0).comment(by("", "@Dev4")), "misaddressed:Dev4"),
         ("pending", pull(0).review(call().state("PENDING")), ""),
-        ("hidden", pull(0).comment(Said { hidden: true, ..call() }), ""),
+        ("hidden", pull(0).comment(Post { hidden: true, ..call() }), ""),
         ("in the head's own second", pull(0).comment(call().at(120)), ""),
         ("before a base merge", pull(0).comment(call()).base_merge(30), ""),
         ("only edited since", pull(0).comment(call().at(300).edited(5)), ""),

@@ -17,7 +17,7 @@ fn reviewed() -> Pull {
     labelled(1).ready().comment(signed("Reviewer2", "Verdict: PASS").at(100))
 }
 
-fn approval(login: &str, minutes: i64) -> Said {
+fn approval(login: &str, minutes: i64) -> Post {
     by(login, "").state("APPROVED").at(minutes)
 }
 
@@ -162,7 +162,7 @@ fn blockers_that_need_no_rule() {
 fn a_person_who_has_spoken_is_waited_for() {
     let wait = || saying("mona", "Wait, I want to look at this first.");
     let answered = || wait().comment(signed("Dev3", "Of course.").at(45));
-    let edited = Said { editor: Some(TEAM.into()), ..by("mona", "Thanks!").at(50).edited(40) };
+    let edited = Post { editor: Some(TEAM.into()), ..by("mona", "Thanks!").at(50).edited(40) };
     let mut rows = vec![
         ("a remark", wait(), "blocked remark Dev3"),
         ("as a review", reviewed().review(by("sam", "Not this week.").at(50)), "blocked remark Dev3"),

@@ -39,7 +39,7 @@ fn a_pass_brings_every_pull_request_to_its_state_and_the_next_writes_nothing() {
     assert_eq!(writes[..3], [DISARM; 3]);
     let comments: Vec<String> = github.world(|world| {
         let all = world.repos.iter().flat_map(|repo| &repo.pulls).flat_map(|pull| &pull.comments);
-        all.filter(|said| said.author == VIEWER).map(|said| said.body.clone()).collect()
+        all.filter(|post| post.author == VIEWER).map(|post| post.body.clone()).collect()
     });
     assert_snapshot!(format!("{first}\n{}\n{}", github.run(PASS), comments.join("\n\n")));
 }

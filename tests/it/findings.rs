@@ -7,7 +7,7 @@ use crate::support::*;
 
 const OPEN: &str = "unaddressed-finding";
 
-fn defect() -> Said {
+fn defect() -> Post {
     by(BOT, "P1: the handle leaks")
 }
 
@@ -16,7 +16,7 @@ fn revised() -> Pull {
     pull(0).opened(500).commit(120)
 }
 
-fn verdict(login: &str, name: &str, word: &str) -> Said {
+fn verdict(login: &str, name: &str, word: &str) -> Post {
     by(login, &format!("Written-by: {name}\nVerdict: {word}"))
 }
 
@@ -27,18 +27,18 @@ fn threads() {
         ("a person's", pull(0).thread(by("rita", "This leaks.")), OPEN),
         ("a deleted account's", pull(0).thread(by("", "This leaks.")), OPEN),
         ("a nit", pull(0).thread(by("rita", "nit: spacing")), ""),
-        ("hidden", pull(0).thread(Said { hidden: true, ..defect() }), OPEN),
+        ("hidden", pull(0).thread(Post { hidden: true, ..defect() }), OPEN),
         ("pending", pull(0).thread(defect().state("PENDING")), ""),
         ("answered by a commit", old(), ""),
         ("only edited since", revised().thread(defect().at(300).edited(60)), ""),
         (
             "in the commit's own second, on the one before",
-            revised().thread(Said { on: Some(0), ..defect().at(120) }),
+            revised().thread(Post { on: Some(0), ..defect().at(120) }),
             "",
         ),
         (
             "drafted on the old commit, sent after the new",
-            revised().thread(Said { on: Some(0), ..defect() }),
+            revised().thread(Post { on: Some(0), ..defect() }),
             OPEN,
         ),
         ("not answered by base merges", pull(0).thread(defect()).base_merge(40).base_merge(30), OPEN),
@@ -123,7 +123,7 @@ fn comments_reviews_and_verdicts() {
 #[test]
 fn acknowledging_needs_a_real_login() {
     let later = |login| by(login, "A fixture.").at(50);
-    let insider = || Said { insider: true, ..later("colleague") };
+    let insider = || Post { insider: true, ..later("colleague") };
     const FIRST: &str = "issuecomment-1";
     let found = || pull(0).comment(defect());
     let thread = || pull(0).thread(defect());
@@ -136,7 +136,7 @@ fn acknowledging_needs_a_real_login() {
         ("in the same second", found().ack(later("rita").at(60), FIRST), OPEN),
         (
             "edited in by someone else",
-            found().ack(Said { editor: Some(TEAM.into()), ..later("rita").edited(45) }, FIRST),
+            found().ack(Post { editor: Some(TEAM.into()), ..later("rita").edited(45) }, FIRST),
             OPEN,
         ),
         ("in a review", found().review(by("rita", &format!("Ack: {OWN_URL}#{FIRST}")).at(50)), OPEN),

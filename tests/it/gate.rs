@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::gating::{ARM, CLEAR, DISARM, MERGE};
 use crate::support::*;
 
-fn defect() -> Said {
+fn defect() -> Post {
     by(BOT, "P1: the handle leaks, ask @rita")
 }
 
@@ -126,7 +126,7 @@ fn one_comment_is_kept_and_edited_in_place() {
     let github = serve(pull(1).armed().comment(by("passerby", "<!-- pr-sweep:gate -->")).comment(defect()));
     let comments = || {
         github.world(|world| {
-            world.pull(1).comments[2..].iter().map(|said| said.body.clone()).collect::<Vec<_>>()
+            world.pull(1).comments[2..].iter().map(|post| post.body.clone()).collect::<Vec<_>>()
         })
     };
     assert_eq!(gate(&github, "--apply").2, json!(["disarmed", "commented"]));

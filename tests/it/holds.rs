@@ -217,3 +217,19 @@ fn a_stopped_pass_names_every_pull_request_that_it_left_armed() {
     }
     github.take_writes();
 }
+
+#[test]
+fn reactions_that_the_token_may_not_read_are_unknown_and_earn_a_note() {
+    let liked = pull(1).with(|pull| pull.reactions.push((BOT, "THUMBS_UP", ago(30))));
+    let github = GitHub::serve([app([liked]).settings(json!({ "findings": { "await": ["critic"] } }))]);
+    assert_eq!(github.json("gate acme/app#1")["reason"], CLEAR);
+
+    github.world(|world| world.forbidden.push("reactions"));
+    github.world(|world| world.edit(1, |pull| passed(pull).label("auto-merge")));
+    let pass = github.json("gate acme/app --label auto-merge");
+    assert_eq!(pass["decisions"][0]["reason"], "not-reviewed");
+    for result in [pass, github.json("acme/app --save last.json"), github.json("--from last.json")] {
+        assert_eq!(result["complete"], true);
+        assert!(result["notes"].to_string().contains("may not read reactions"), "{}", result["notes"]);
+    }
+}

@@ -164,3 +164,10 @@ fn a_comment_edited_between_pages_is_not_skipped() {
     });
     assert_eq!(rules(&github.json("acme/app")["pull_requests"][0]), "misaddressed:Dev4");
 }
+
+#[test]
+fn a_wrong_count_of_comments_hides_no_earlier_thread() {
+    let earlier = pull(1).thread(by(BOT, "P1: a leak").at(110)).empty_commit(100).changing("README.md");
+    let github = GitHub::serve([app([Pull { stale_comment_count: Some(0), ..earlier }])]);
+    assert!(rules(&github.json("acme/app")["pull_requests"][0]).starts_with("unaddressed-finding"));
+}

@@ -76,7 +76,7 @@ fn with_no_roster_outsiders_and_apps_are_not_told_to_name_or_merge() {
         ("an approved fork", fork(theirs("newcomer").review(approval())), "merge maintainer"),
         (
             "a passer-by's approval",
-            theirs("ada").review(Said { outsider: true, ..approval() }),
+            theirs("ada").review(Post { outsider: true, ..approval() }),
             "triage maintainer",
         ),
         (

@@ -72,10 +72,10 @@ fn text_from_github_stays_in_its_fence_and_out_of_the_ask() {
 
 #[test]
 fn the_budget_holds_in_both_formats_and_a_chain_of_calls_misses_nothing() {
-    let said = |number: u32| {
+    let post = |number: u32| {
         by(BOT, &"P1: 句柄泄漏。".repeat(if number == 1 { 2000 } else { 20 })).at(100 - i64::from(number))
     };
-    let github = GitHub::serve([app((1..=20).map(|number| pull(number).thread(said(number))))]);
+    let github = GitHub::serve([app((1..=20).map(|number| pull(number).thread(post(number))))]);
     let (mut delivered, mut cursor) = (Vec::new(), String::new());
     while delivered.len() < 20 {
         let line = format!("inbox Dev3 acme/app --budget 9000 --after '{cursor}'");

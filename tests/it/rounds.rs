@@ -61,7 +61,7 @@ fn whose_move_why_and_since_when() {
         ("both", two().review(approval()).comment(pass(TEAM, "Reviewer2", "")), "Dev3: merge it, 30"),
         (
             "approved on the old commit",
-            two().review(Said { on: Some(0), ..approval() }),
+            two().review(Post { on: Some(0), ..approval() }),
             "Reviewer2 rita: give a verdict, 120",
         ),
         (

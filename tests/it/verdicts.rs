@@ -7,7 +7,7 @@ use crate::support::*;
 const OPEN: &str = "unaddressed-finding";
 const DEFECT: &str = "The handle is never closed.";
 
-fn approval(login: &str) -> Said {
+fn approval(login: &str) -> Post {
     by(login, "").state("APPROVED").at(50)
 }
 
@@ -22,7 +22,7 @@ fn verdicts(pull: &Value) -> String {
 
 #[test]
 fn what_passes_fails_and_withdraws() {
-    let said = |texts: &[&str]| {
+    let post = |texts: &[&str]| {
         (0..)
             .zip(texts)
             .fold(revised(), |pull, (later, text)| pull.comment(signed("Reviewer2", text).at(60 - later)))
@@ -30,15 +30,15 @@ fn what_passes_fails_and_withdraws() {
     let [old, head] = [0, 1].map(|index| revised().commits[index].oid[..8].to_owned());
     let (pass, fail) = ("Reviewer2:true", "Reviewer2:false");
     let rows = vec![
-        ("a pass, then a change request", said(&["Verdict: PASS", "Verdict: REQUEST_CHANGES"]), fail),
-        ("a pass, then another word", said(&["Verdict: PASS", "Verdict: unsure"]), ""),
-        ("a failure, then another word", said(&["Verdict: FAIL", "Verdict: unsure"]), fail),
-        ("the head", said(&[&format!("Verdict: LGTM {head}")]), pass),
-        ("an old commit", said(&[&format!("Verdict: LGTM {old}")]), ""),
-        ("a slow pass of old work", said(&["Verdict: FAIL", &format!("Verdict: PASS at {old}")]), fail),
+        ("a pass, then a change request", post(&["Verdict: PASS", "Verdict: REQUEST_CHANGES"]), fail),
+        ("a pass, then another word", post(&["Verdict: PASS", "Verdict: unsure"]), ""),
+        ("a failure, then another word", post(&["Verdict: FAIL", "Verdict: unsure"]), fail),
+        ("the head", post(&[&format!("Verdict: LGTM {head}")]), pass),
+        ("an old commit", post(&[&format!("Verdict: LGTM {old}")]), ""),
+        ("a slow pass of old work", post(&["Verdict: FAIL", &format!("Verdict: PASS at {old}")]), fail),
         (
             "edited in",
-            revised().comment(Said { editor: Some(TEAM.into()), ..by("rita", "Verdict: PASS").edited(50) }),
+            revised().comment(Post { editor: Some(TEAM.into()), ..by("rita", "Verdict: PASS").edited(50) }),
             "",
         ),
         (
@@ -46,23 +46,23 @@ fn what_passes_fails_and_withdraws() {
             revised().comment(by("passerby", "Written-by: Reviewer2\nVerdict: PASS")),
             "",
         ),
-        ("a passer-by's approval", revised().review(Said { outsider: true, ..approval("passerby") }), ""),
+        ("a passer-by's approval", revised().review(Post { outsider: true, ..approval("passerby") }), ""),
         (
             "the same, once asked",
             revised()
                 .event("ReviewRequestedEvent", 90, TEAM, "guest")
-                .review(Said { outsider: true, ..approval("guest") }),
+                .review(Post { outsider: true, ..approval("guest") }),
             "guest:true",
         ),
         (
             "an approval moved to a later commit",
-            revised().review(Said { on: Some(1), ..approval("rita").at(300) }),
+            revised().review(Post { on: Some(1), ..approval("rita").at(300) }),
             "",
         ),
-        ("an approval of the commit before", revised().review(Said { on: Some(0), ..approval("rita") }), ""),
-        ("a pass, then an empty commit", said(&["Verdict: PASS"]).empty_commit(30), pass),
-        ("a pass, then a rebase", said(&["Verdict: PASS"]).rebased(30), ""),
-        ("a failure, then a rebase", said(&["Verdict: FAIL"]).rebased(30), fail),
+        ("an approval of the commit before", revised().review(Post { on: Some(0), ..approval("rita") }), ""),
+        ("a pass, then an empty commit", post(&["Verdict: PASS"]).empty_commit(30), pass),
+        ("a pass, then a rebase", post(&["Verdict: PASS"]).rebased(30), ""),
+        ("a failure, then a rebase", post(&["Verdict: FAIL"]).rebased(30), fail),
     ];
     check_rows(app([]), rows, verdicts);
 }

@@ -4,7 +4,7 @@ use super::search::{Hidden, Search, Who, some_of};
 use crate::analysis::verdicts::{GivenVerdict, Work};
 use crate::model::{Blocker, BlockerKind, Commit, Comparison, Fact, Files, Readable};
 
-/// A merge commit answers no finding and voids no pass, yet resolving a conflict can bring in any code.
+/// A merge commit neither answers a finding nor cancels an approval, yet resolving a conflict can bring in any code.
 pub fn changed_by_a_merge(search: &mut Search<'_, '_>) {
     let context = search.context;
     let is_second_party = |pass: &&GivenVerdict<'_>| {
@@ -40,8 +40,8 @@ pub fn changed_by_a_merge(search: &mut Search<'_, '_>) {
 }
 
 fn current_passes<'r, 'a>(search: &Search<'r, 'a>) -> Vec<&'r GivenVerdict<'a>> {
-    let in_force = search.context.given.in_force.iter();
-    in_force.filter(|given| given.pass && given.has_standing && given.work == Work::Current).collect()
+    let in_force = search.context.all_verdicts.in_force.iter();
+    in_force.filter(|verdict| verdict.pass && verdict.has_standing && verdict.work == Work::Current).collect()
 }
 
 /// The index of the newest of `commits` that the reviewer can have seen.
@@ -53,9 +53,9 @@ fn last_commit_seen(search: &Search<'_, '_>, pass: &GivenVerdict<'_>, commits: &
     if was_pushed_later && seen == commits.len() - 1 {
         seen = 0;
     }
-    let said = &search.context.comments[pass.index];
-    let named = said.verdict.as_ref().map_or(&said.named_commits, |stated| &stated.commits);
-    let judged = named.iter().chain(&said.comment.commit);
+    let parsed = &search.context.comments[pass.index];
+    let named = parsed.verdict.as_ref().map_or(&parsed.named_commits, |stated| &stated.commits);
+    let judged = named.iter().chain(&parsed.comment.commit);
     judged.filter_map(|oid| commits.iter().position(|commit| oid.names(&commit.oid))).fold(seen, usize::min)
 }
 

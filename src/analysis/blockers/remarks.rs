@@ -23,67 +23,67 @@ pub fn open_remarks(search: &mut Search<'_, '_>) {
     let context = search.context;
     let closings = Closings::of(search);
     let mut by_author = IndexMap::<&Login, Vec<&ParsedComment<'_>>>::new();
-    for said in &context.comments {
-        let Some(login) = outside_speaker(context, said) else { continue };
+    for parsed in &context.comments {
+        let Some(login) = outside_speaker(context, parsed) else { continue };
         // A failing verdict is no remark, but it too counts only if its author has standing.
-        let is_failure = said.verdict.as_ref().is_some_and(|stated| stated.word == Word::Fail);
-        if !(is_failure || is_remark(said)) || closings.closes(said, login) {
+        let is_failure = parsed.verdict.as_ref().is_some_and(|stated| stated.word == Word::Fail);
+        if !(is_failure || is_remark(parsed)) || closings.closes(parsed, login) {
             continue;
         }
-        let counts = match standing(search, said, login) {
+        let counts = match standing(search, parsed, login) {
             Some(has_standing) => has_standing && !is_failure,
             None => search.is_for_the_gate(),
         };
         if counts {
-            by_author.entry(login).or_default().push(said);
+            by_author.entry(login).or_default().push(parsed);
         }
     }
 
     let is_owners =
-        |said: &&ParsedComment<'_>| !said.is_wrapper() && context.people.speaks_for_the_owners(said);
-    let answered_at = context.comments.iter().rfind(is_owners).map(|said| said.comment.at);
+        |parsed: &&ParsedComment<'_>| !parsed.is_wrapper() && context.people.speaks_for_the_owners(parsed);
+    let answered_at = context.comments.iter().rfind(is_owners).map(|parsed| parsed.comment.at);
     let mut newest: Vec<_> =
         by_author.iter().filter_map(|(login, all)| Some((*login, *all.last()?, all.len()))).collect();
     // Unanswered ones come first, so that they decide whose move it is.
-    newest.sort_by_key(|(_, said, _)| answered_at > Some(said.comment.at));
-    for (login, said, number) in newest {
+    newest.sort_by_key(|(_, parsed, _)| answered_at > Some(parsed.comment.at));
+    for (login, parsed, number) in newest {
         let name = context.policy.spelled(login);
         let remarks = if number == 1 { "a remark".to_owned() } else { count(number, "remark") };
         let blocker =
-            |cause, remedy| Blocker::new(BlockerKind::Remark, cause, remedy).at(Some(&said.comment.url));
-        if answered_at > Some(said.comment.at) {
+            |cause, remedy| Blocker::new(BlockerKind::Remark, cause, remedy).at(Some(&parsed.comment.url));
+        if answered_at > Some(parsed.comment.at) {
             let cause = format!("{name} left {remarks}, and has not approved since the owner's answer");
             search.add(blocker(cause, FOR_ITS_AUTHOR), Who::Reviewers(vec![name]), answered_at);
         } else {
             let cause = format!("{name} left {remarks}, and has not approved since");
-            search.add(blocker(cause, FOR_THE_OWNERS), Who::Owners, Some(said.comment.at));
+            search.add(blocker(cause, FOR_THE_OWNERS), Who::Owners, Some(parsed.comment.at));
         }
     }
 }
 
 /// The login of a person, other than an owner or the author, who wrote this at top level or as a plain review.
-fn outside_speaker<'a>(context: &Context<'a>, said: &ParsedComment<'a>) -> Option<&'a Login> {
-    let login = said.comment.login()?;
-    let is_top_level = matches!(said.place, Place::TopLevel(_) | Place::Review(ReviewState::Commented));
-    let is_own = context.people.is_owner(said) || context.pull.is_by(Some(login));
-    (is_top_level && !is_own && context.people.is_persons(said)).then_some(login)
+fn outside_speaker<'a>(context: &Context<'a>, parsed: &ParsedComment<'a>) -> Option<&'a Login> {
+    let login = parsed.comment.login()?;
+    let is_top_level = matches!(parsed.place, Place::TopLevel(_) | Place::Review(ReviewState::Commented));
+    let is_own = context.people.is_owner(parsed) || context.pull.is_by(Some(login));
+    (is_top_level && !is_own && context.people.is_persons(parsed)).then_some(login)
 }
 
-fn is_remark(said: &ParsedComment<'_>) -> bool {
+fn is_remark(parsed: &ParsedComment<'_>) -> bool {
     // Anyone with write access could have edited "wait" into "thanks".
-    let asks_nothing = said.asks_nothing && !said.comment.altered;
-    let is_pass = said.verdict.as_ref().is_some_and(|stated| stated.word == Word::Pass);
-    let is_ack = !said.acknowledges.is_empty() || !said.waives.is_empty();
-    !(said.is_wrapper() || is_pass || is_ack || asks_nothing)
+    let asks_nothing = parsed.asks_nothing && !parsed.comment.altered;
+    let is_pass = parsed.verdict.as_ref().is_some_and(|stated| stated.word == Word::Pass);
+    let is_ack = !parsed.acknowledges.is_empty() || !parsed.waives.is_empty();
+    !(parsed.is_wrapper() || is_pass || is_ack || asks_nothing)
 }
 
 /// `None` if GitHub would not say.
-fn standing(search: &mut Search<'_, '_>, said: &ParsedComment<'_>, login: &Login) -> Option<bool> {
+fn standing(search: &mut Search<'_, '_>, parsed: &ParsedComment<'_>, login: &Login) -> Option<bool> {
     if search.context.people.has_standing(login) {
         return Some(true);
     }
     // A review says whether its author can push, and a top-level comment does not.
-    if !matches!(said.place, Place::TopLevel(_)) {
+    if !matches!(parsed.place, Place::TopLevel(_)) {
         return Some(false);
     }
     search.need(Fact::Permission(login.clone()));
@@ -107,20 +107,20 @@ impl<'r> Closings<'r> {
     fn of(search: &Search<'r, 'r>) -> Self {
         let (context, people) = (search.context, &search.context.people);
         let mut closings = Self { all: label_added_at(search), own: HashMap::new(), acks: HashMap::new() };
-        for said in &context.comments {
-            if let Some(login) = said.comment.login()
-                && said.is_only_lgtm
-                && !said.comment.altered
-                && people.is_persons(said)
+        for parsed in &context.comments {
+            if let Some(login) = parsed.comment.login()
+                && parsed.is_only_lgtm
+                && !parsed.comment.altered
+                && people.is_persons(parsed)
             {
-                closings.own.insert(login, said.comment.at);
+                closings.own.insert(login, parsed.comment.at);
             }
-            if !said.acknowledges.is_empty() && people.objection_to_ack(said).is_none() {
-                closings.acks.extend(said.acknowledges.iter().map(|named| (named, said.comment.at)));
+            if !parsed.acknowledges.is_empty() && people.objection_to_ack(parsed).is_none() {
+                closings.acks.extend(parsed.acknowledges.iter().map(|named| (named, parsed.comment.at)));
             }
         }
         for pass in
-            context.given.passes.iter().filter(|pass| people.is_persons(&context.comments[pass.index]))
+            context.all_verdicts.passes.iter().filter(|pass| people.is_persons(&context.comments[pass.index]))
         {
             let Some(login) = pass.login else { continue };
             let own = closings.own.entry(login).or_insert(pass.at);

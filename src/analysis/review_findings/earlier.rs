@@ -26,18 +26,18 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
         people: &'r People<'a>,
     ) -> Self {
         let mut standing_answers = HashMap::new();
-        for said in comments {
-            let Some(thread) = said.thread() else { continue };
-            if people.speaks_for_the_owners(said) {
-                if !said.is_only_a_promise {
-                    standing_answers.insert(&thread.url, said.comment.at);
+        for parsed in comments {
+            let Some(thread) = parsed.thread() else { continue };
+            if people.speaks_for_the_owners(parsed) {
+                if !parsed.is_only_a_promise {
+                    standing_answers.insert(&thread.url, parsed.comment.at);
                 }
                 continue;
             }
             let opened_it =
-                thread.comments.first().is_some_and(|first| first.comment.login() == said.comment.login());
-            let may_uphold = !said.is_persons_reply() || opened_it || people.speaks_with_standing(said);
-            if may_uphold && said.assessment.is_finding() {
+                thread.comments.first().is_some_and(|first| first.comment.login() == parsed.comment.login());
+            let may_uphold = !parsed.is_persons_reply() || opened_it || people.speaks_with_standing(parsed);
+            if may_uphold && parsed.assessment.is_finding() {
                 standing_answers.remove(&thread.url);
             }
         }
@@ -45,16 +45,16 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
     }
 
     /// Adds the facts that it looks at to `needs`, the cheapest first. Until they are read, the finding stands.
-    pub fn is_answered(&self, said: &ParsedComment<'a>, thread: &Thread, needs: &mut Needs) -> bool {
+    pub fn is_answered(&self, parsed: &ParsedComment<'a>, thread: &Thread, needs: &mut Needs) -> bool {
         // A snapshot from an earlier release holds neither whole threads nor files.
         if !self.details.is_current_edition() {
             return true;
         }
-        let has_reply = self.standing_answers.get(&thread.url).is_some_and(|at| *at > said.comment.at);
-        if !thread.state.may_outlive_a_push() || has_reply || self.is_passed_since(said) {
+        let has_reply = self.standing_answers.get(&thread.url).is_some_and(|at| *at > parsed.comment.at);
+        if !thread.state.may_outlive_a_push() || has_reply || self.is_passed_since(parsed) {
             return true;
         }
-        let Some(commit) = &said.comment.commit else { return true };
+        let Some(commit) = &parsed.comment.commit else { return true };
         needs.insert(Fact::Comparison(commit.clone(), thread.path.clone()));
         match self.details.comparison(commit, &thread.path) {
             None => false,
@@ -62,7 +62,7 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
             Some(Comparison::Same) => {
                 // A pass or an `Ack:` from before the last commit would still answer it.
                 needs.insert(Fact::EarlierComments);
-                if self.passes_after(said).any(|pass| self.is_reviewers(pass)) {
+                if self.passes_after(parsed).any(|pass| self.is_reviewers(pass)) {
                     needs.insert(Fact::Commits);
                 }
                 false
@@ -70,9 +70,9 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
         }
     }
 
-    fn passes_after(&self, said: &ParsedComment<'a>) -> impl Iterator<Item = &GivenVerdict<'a>> {
+    fn passes_after(&self, parsed: &ParsedComment<'a>) -> impl Iterator<Item = &GivenVerdict<'a>> {
         let passes = &self.verdicts.passes;
-        let later = &passes[passes.partition_point(|pass| pass.at <= said.comment.at)..];
+        let later = &passes[passes.partition_point(|pass| pass.at <= parsed.comment.at)..];
         later.iter().filter(|pass| {
             let passer = &self.comments[pass.index];
             passer.is_by_person_or_member() && !self.people.is_owner(passer)
@@ -83,28 +83,28 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
         pass.has_standing && pass.speaker.is_some_and(|name| self.people.reviewers.contains(name))
     }
 
-    fn is_passed_since(&self, said: &ParsedComment<'a>) -> bool {
-        self.passes_after(said).any(|pass| {
-            let is_own = said.is_by_person_or_member()
-                && pass.speaker == said.speaker()
-                && pass.login == said.comment.login();
-            is_own || (self.is_reviewers(pass) && self.is_of_later_work(pass, said))
+    fn is_passed_since(&self, parsed: &ParsedComment<'a>) -> bool {
+        self.passes_after(parsed).any(|pass| {
+            let is_own = parsed.is_by_person_or_member()
+                && pass.speaker == parsed.speaker()
+                && pass.login == parsed.comment.login();
+            is_own || (self.is_reviewers(pass) && self.is_of_later_work(pass, parsed))
         })
     }
 
-    fn is_of_later_work(&self, pass: &GivenVerdict<'a>, said: &ParsedComment<'a>) -> bool {
+    fn is_of_later_work(&self, pass: &GivenVerdict<'a>, parsed: &ParsedComment<'a>) -> bool {
         if pass.work != Work::Earlier {
             return true;
         }
         let passer = &self.comments[pass.index];
         let named = passer.verdict.iter().flat_map(|stated| &stated.commits);
         let mut judged = named.chain(&passer.comment.commit);
-        if judged.any(|oid| said.comment.commit.as_ref().is_some_and(|own| oid.names(own))) {
+        if judged.any(|oid| parsed.comment.commit.as_ref().is_some_and(|own| oid.names(own))) {
             return false;
         }
         let force_pushes =
             self.conversation.events().filter(|event| matches!(event.kind, EventKind::ForcePushed { .. }));
         let commits = self.details.commits.iter().flatten().map(|commit| commit.at);
-        commits.chain(force_pushes.map(|event| event.at)).any(|at| said.comment.at < at && at < pass.at)
+        commits.chain(force_pushes.map(|event| event.at)).any(|at| parsed.comment.at < at && at < pass.at)
     }
 }

@@ -35,33 +35,36 @@ pub fn find<'a>(
 ) -> ReviewFindings<'a> {
     let answers = Answers::new(comments, verdicts, conversation, details, people, policy);
     let failing: HashSet<usize> =
-        verdicts.in_force.iter().filter(|given| !given.pass).map(|given| given.index).collect();
+        verdicts.in_force.iter().filter(|verdict| !verdict.pass).map(|verdict| verdict.index).collect();
     let mut needs = Needs::new();
-    let mut finding_in = |said: &ParsedComment<'a>, kind: Kind, is_asserted: bool| {
-        let is_unsigned_agent = said.signed.is_none() && people.is_shared_login(said);
+    let mut finding_in = |parsed: &ParsedComment<'a>, kind: Kind, is_asserted: bool| {
+        let is_unsigned_agent = parsed.signed.is_none() && people.is_shared_login(parsed);
         ReviewFinding {
-            url: said.thread().map_or(&said.comment.url, |thread| &thread.url),
+            url: parsed.thread().map_or(&parsed.comment.url, |thread| &thread.url),
             kind,
-            author: said.speaker(),
-            has_known_author: said.is_by_person_or_member() && said.speaker().is_some() && !is_unsigned_agent,
-            thread: said.thread(),
-            comment: said.comment,
-            severity: if is_asserted { said.assessment.severity } else { None },
-            gist: if is_asserted { said.assessment.gist.clone() } else { said.summary.clone() },
-            at: said.dated(),
-            urls: vec![&said.comment.url],
-            status: answers.status(said, kind, &mut needs),
-            outlived_a_push: answers.may_outlive_a_push(said, kind),
+            author: parsed.speaker(),
+            has_known_author: parsed.is_by_person_or_member()
+                && parsed.speaker().is_some()
+                && !is_unsigned_agent,
+            thread: parsed.thread(),
+            comment: parsed.comment,
+            severity: if is_asserted { parsed.assessment.severity } else { None },
+            gist: if is_asserted { parsed.assessment.gist.clone() } else { parsed.summary.clone() },
+            at: parsed.dated(),
+            urls: vec![&parsed.comment.url],
+            status: answers.status(parsed, kind, &mut needs),
+            outlived_a_push: answers.may_outlive_a_push(parsed, kind),
         }
     };
 
     // A thread is one finding, or two if an earlier point was answered and a later one was not.
     let mut found = IndexMap::<(&Link, bool), ReviewFinding<'a>>::new();
-    for (index, said) in comments.iter().enumerate() {
-        let is_asserted =
-            said.assessment.is_finding() && objection(said, people).is_none() && !said.is_persons_reply();
-        let Some(kind) = kind_of(said, failing.contains(&index), is_asserted) else { continue };
-        let finding = finding_in(said, kind, is_asserted);
+    for (index, parsed) in comments.iter().enumerate() {
+        let is_asserted = parsed.assessment.is_finding()
+            && objection(parsed, people).is_none()
+            && !parsed.is_persons_reply();
+        let Some(kind) = kind_of(parsed, failing.contains(&index), is_asserted) else { continue };
+        let finding = finding_in(parsed, kind, is_asserted);
         match found.entry((finding.url, finding.is_unaddressed())) {
             Entry::Occupied(known) => known.into_mut().absorb(finding),
             Entry::Vacant(new) => {
@@ -79,13 +82,13 @@ pub fn find<'a>(
     ReviewFindings { notes: answers.idle_acks(&all), all, needs }
 }
 
-fn kind_of(said: &ParsedComment<'_>, is_failing_verdict: bool, is_asserted: bool) -> Option<Kind> {
+fn kind_of(parsed: &ParsedComment<'_>, is_failing_verdict: bool, is_asserted: bool) -> Option<Kind> {
     if is_failing_verdict {
-        let is_review = matches!(said.place, Place::Review(ReviewState::ChangesRequested));
+        let is_review = matches!(parsed.place, Place::Review(ReviewState::ChangesRequested));
         return Some(if is_review { Kind::ChangeRequest } else { Kind::FailingVerdict });
     }
-    let kind = match said.place {
-        Place::Inline(thread) if thread.url == said.comment.url => Kind::ThreadOpening,
+    let kind = match parsed.place {
+        Place::Inline(thread) if thread.url == parsed.comment.url => Kind::ThreadOpening,
         Place::Inline(_) => Kind::Reply,
         Place::TopLevel(_) | Place::Review(_) => Kind::TopLevel,
     };
@@ -98,48 +101,53 @@ fn points_raised_in_replies<'r, 'a>(
     people: &People<'a>,
 ) -> IndexMap<&'a Link, &'r ParsedComment<'a>> {
     let mut last_of_each = IndexMap::new();
-    for said in comments.iter().filter(|said| said.is_persons_reply() && objection(said, people).is_none()) {
-        if let Some(thread) = said.thread() {
-            last_of_each.insert((&thread.url, said.speaker()), said);
+    for parsed in
+        comments.iter().filter(|parsed| parsed.is_persons_reply() && objection(parsed, people).is_none())
+    {
+        if let Some(thread) = parsed.thread() {
+            last_of_each.insert((&thread.url, parsed.speaker()), parsed);
         }
     }
     last_of_each.sort_by(|_, one, _, other| one.comment.at.cmp(&other.comment.at));
-    let raising = last_of_each.into_iter().filter(|(_, said)| said.assessment.is_finding());
-    raising.map(|((url, _), said)| (url, said)).collect()
+    let raising = last_of_each.into_iter().filter(|(_, parsed)| parsed.assessment.is_finding());
+    raising.map(|((url, _), parsed)| (url, parsed)).collect()
 }
 
-/// Why words that assert a defect are no finding from this speaker, if they are none.
-fn objection(said: &ParsedComment<'_>, people: &People<'_>) -> Option<&'static str> {
-    let is_failing_verdict = said.verdict.as_ref().is_some_and(|stated| stated.word == Word::Fail);
-    if said.is_persons_reply() {
-        if people.speaks_for_the_owners(said) {
+/// Why this speaker's comment is not a finding even though it asserts a defect. `None` if it is a finding.
+fn objection(parsed: &ParsedComment<'_>, people: &People<'_>) -> Option<&'static str> {
+    let is_failing_verdict = parsed.verdict.as_ref().is_some_and(|stated| stated.word == Word::Fail);
+    if parsed.is_persons_reply() {
+        if people.speaks_for_the_owners(parsed) {
             Some("it is a reply by an owner or by the author's login")
         } else {
-            (!people.speaks_with_standing(said)).then_some("it is a reply by someone with no standing")
+            (!people.speaks_with_standing(parsed)).then_some("it is a reply by someone with no standing")
         }
-    } else if said.thread().is_some() {
-        (people.is_owner(said) && said.assessment.severity.is_none()).then_some("it is an owner's own note")
-    } else if people.is_owner(said) {
+    } else if parsed.thread().is_some() {
+        (people.is_owner(parsed) && parsed.assessment.severity.is_none())
+            .then_some("it is an owner's own note")
+    } else if people.is_owner(parsed) {
         Some("an owner says it at top level")
-    } else if said.assessment.reason == Reason::AdverseVerdict && is_failing_verdict {
+    } else if parsed.assessment.reason == Reason::AdverseVerdict && is_failing_verdict {
         Some("a later verdict replaces it")
-    } else if said.is_by_person_or_member() && said.bot.is_none() && !people.speaks_with_standing(said) {
+    } else if parsed.is_by_person_or_member() && parsed.bot.is_none() && !people.speaks_with_standing(parsed)
+    {
         Some("its speaker is no reviewer, and has no standing")
     } else {
         None
     }
 }
 
-/// Why a comment is a review finding or is none, for a user who thinks that wrong.
-pub fn why(said: &ParsedComment<'_>, finding: Option<&ReviewFinding<'_>>, people: &People<'_>) -> String {
-    let reason = said.assessment.reason;
-    match (finding, objection(said, people).filter(|_| said.assessment.is_finding())) {
+/// Explains why a comment is or is not a review finding, for `--verbose`.
+pub fn why(parsed: &ParsedComment<'_>, finding: Option<&ReviewFinding<'_>>, people: &People<'_>) -> String {
+    let reason = parsed.assessment.reason;
+    let objection = if parsed.assessment.is_finding() { objection(parsed, people) } else { None };
+    match (finding, objection) {
         (Some(finding), _) if finding.kind.is_verdict() => {
             format!("a review finding ({}): it fails the work", finding.status)
         }
         (Some(finding), _) => format!("a review finding ({}): {reason}", finding.status),
         (None, Some(objection)) => format!("no review finding: {objection}"),
-        (None, None) if said.is_persons_reply() && said.assessment.is_finding() => {
+        (None, None) if parsed.is_persons_reply() && parsed.assessment.is_finding() => {
             "no review finding of its own: its thread is one already, or its author has replied again".into()
         }
         (None, None) => format!("no review finding: {reason}"),

@@ -8,7 +8,7 @@ use crate::model::{
 };
 use crate::render::views::gate_comment;
 
-/// Reads and tries together, before the gate gives up on letting a pull request in.
+/// How many reads and attempts the gate makes before it gives up on arming or merging.
 const MOST_TRIES: usize = 5;
 
 pub struct Executor<'a> {
@@ -85,7 +85,7 @@ impl<'a> Executor<'a> {
         let Reading { decision, pull, .. } = &mut self.reading;
         let mut steps = gate::plan(decision, pull.as_ref(), &self.actions, &self.run);
         steps.retain(|step| !self.taken.contains(step));
-        // A cancelled run has learnt nothing against an arm that was there before it.
+        // A cancelled run disables only the auto-merge that it enabled itself, since it has no evidence against any other.
         if let Err(failure) = self.reader.request.stop.check()
             && !steps.is_empty()
         {
@@ -235,7 +235,7 @@ impl<'a> Executor<'a> {
                 self.run.state.refused_as_stacked = true;
                 self.read_again().await;
             }
-            // One that got no answer has been seen to land later, so it is never sent again.
+            // A merge that got no answer can still take effect later, so it is never sent again.
             Attempt::Unanswered(failure) if !self.writer.has_merged().await? => {
                 return Err(Failure::new(
                     failure.kind,

@@ -83,7 +83,7 @@ fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
     Pass::new(label, &facts.repositories, decisions, facts.problems)
 }
 
-/// Turns a clear decision that could not be told to anyone into an error, and disarms as any error does.
+/// If a clear decision could not be printed, turns it into an error and disables auto-merge, as for any other error.
 pub async fn retract(source: &Source, request: &Request, decision: &mut Decision, failure: Failure) {
     let may_be_armed =
         decision.is_clear() && request.options.apply && !decision.actions.contains(&Action::Merged);

@@ -23,7 +23,7 @@ async fn wait(reader: Reader<'_>, executor: &mut Executor<'_>) {
     let observer = &reader.source.connection.observer;
     let mut waited = Duration::ZERO;
     while let Some(wait) = executor.reading.decision.next_wait(waited) {
-        // An old arm survives a writer's push, and would merge it while we sleep.
+        // Auto-merge stays enabled after a writer's push, and could merge the pull request while the gate sleeps.
         executor.disarm_if_due().await;
         let decision = &executor.reading.decision;
         let why = match decision.reason() {

@@ -1,4 +1,4 @@
-//! The gate for every labelled pull request. It sleeps for none, so cron can run it.
+//! Runs the gate on every labelled pull request. It never waits for one, so it suits cron.
 
 use std::collections::BTreeSet;
 
@@ -73,15 +73,16 @@ async fn read(reader: Reader<'_>, label: &str, targets: &[Target]) -> Vec<Fetche
     for repository in &labelled.repositories {
         seen.extend(repository.pull_requests.iter().map(|pull| (&repository.name, pull.number)));
     }
-    let mut strays = Vec::new();
+    let mut armed_without_label = Vec::new();
     for repository in &open.repositories {
         let armed = repository.pull_requests.iter().filter(|pull| pull.is_armed_by(labelled.viewer.as_ref()));
         let unseen = armed.filter(|pull| !seen.contains(&(&repository.name, pull.number)));
-        strays.extend(unseen.map(|pull| Target { repo: repository.name.clone(), number: Some(pull.number) }));
+        armed_without_label
+            .extend(unseen.map(|pull| Target { repo: repository.name.clone(), number: Some(pull.number) }));
     }
     labelled.problems.extend(open.problems);
-    if strays.is_empty() {
+    if armed_without_label.is_empty() {
         return vec![labelled];
     }
-    vec![labelled, reader.fetch(strays, &[], Select::Named).await]
+    vec![labelled, reader.fetch(armed_without_label, &[], Select::Named).await]
 }

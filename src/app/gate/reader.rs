@@ -44,7 +44,7 @@ impl Reader<'_> {
         fetched
     }
 
-    /// Learns the token's login into `run`.
+    /// Also records the token's login in `run`.
     pub async fn read_one(&self, target: &Target, run: &mut Run) -> Reading {
         let began_after = Some(self.client.interruptions());
         let fetched = match self

@@ -123,11 +123,10 @@ impl Gate<'_> {
             self.console.problems(decision.problems());
             write_outputs(&decision)?;
         }
-        Ok(match decision.reason() {
-            Reason::Error => Exit::Error,
-            _ if decision.is_clear() => Exit::Success,
-            _ => Exit::Negative,
-        })
+        if decision.reason() == Reason::Error {
+            return Ok(Exit::Error);
+        }
+        Ok(if decision.is_clear() { Exit::Success } else { Exit::Negative })
     }
 
     async fn pass(&self, label: &str) -> Result<Exit, Failure> {

@@ -108,10 +108,12 @@ pub async fn run(args: &Args, console: &Console) -> Exit {
         };
         console.raw(&render::actions::warning(&format!("{incomplete}{} See the job summary.", view.total())));
     }
-    match report.complete {
-        _ if !args.strict || view.has_no_findings() => Exit::Success,
-        true => Exit::Negative,
-        false => Exit::Error,
+    if !args.strict || view.has_no_findings() {
+        Exit::Success
+    } else if report.complete {
+        Exit::Negative
+    } else {
+        Exit::Error
     }
 }
 

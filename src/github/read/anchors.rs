@@ -55,8 +55,8 @@ pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Head, Failure> {
     // The branch may be in a fork that the token cannot see. The commit list has the head too.
     let is_hidden = answer.errors.allow_forbidden("headRef");
     let pull = answer.whole()?.ok_or_else(left_out)?;
-    let tip =
-        pull.head_ref.and_then(|branch| branch.target).filter(|_| !is_hidden).map(Listed::new).transpose()?;
+    let branch = if is_hidden { None } else { pull.head_ref };
+    let tip = branch.and_then(|branch| branch.target).map(Listed::new).transpose()?;
     let anchors = match tip {
         Some(tip) if tip.commit.oid == pull.head_ref_oid && tip.is_authored() => anchors(vec![tip]),
         _ => from_list(batcher, id, &pull.head_ref_oid).await,
@@ -86,14 +86,16 @@ pub async fn of_old_head(
     const MOST_STEPS: usize = 30;
     let mut newest_first: Vec<Listed> = Vec::new();
     let mut next = Some(head.clone());
-    while let Some(oid) = next.filter(|_| newest_first.len() < MOST_STEPS) {
+    while newest_first.len() < MOST_STEPS
+        && let Some(oid) = next
+    {
         let variables =
             one_commit::Variables { owner: repo.owner().to_string(), name: repo.name().to_string(), oid };
         let found =
             batcher.ask_as::<OneCommit, Option<Found>>(variables, Load::detail(8, 1)).await?.whole()?;
         let Some(facts) = found.ok_or_else(left_out)?.object else { break };
         let listed = Listed::new(facts)?;
-        next = listed.first_parent.clone().filter(|_| !listed.is_authored());
+        next = if listed.is_authored() { None } else { listed.first_parent.clone() };
         newest_first.push(listed);
     }
     Ok(anchors(newest_first).ok())
@@ -114,7 +116,7 @@ pub async fn date_of(batcher: &Batcher<'_>, repo: &RepoName, oid: &Oid) -> Resul
     })
 }
 
-/// Every commit that is no merge, oldest first.
+/// Every commit that is not a merge, oldest first.
 pub async fn commits(batcher: &Batcher<'_>, id: &NodeId) -> Result<Vec<Commit>, Failure> {
     let fetch = async |after| {
         let variables = commit_dates::Variables { id: id.0.clone(), after };

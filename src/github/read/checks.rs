@@ -15,7 +15,7 @@ operations!("graphql/status.graphql": CheckList, CheckWorkflow);
 
 use check_list::CheckListNodeOnPullRequestStatusCheckRollupContextsNodes as Node;
 
-/// Whoever reports a check chooses its address, which must not spoil the reply.
+/// A check's address is chosen by the app that reports it, so an invalid one must not make the reply unreadable.
 #[allow(clippy::upper_case_acronyms, reason = "the schema names its scalars")]
 type URI = String;
 
@@ -23,7 +23,7 @@ struct Listed {
     check: Check,
     /// `None` for a commit status.
     id: Option<String>,
-    /// It rises with time. List order does not.
+    /// Later checks have higher values. GitHub's list is not in order of time.
     order: i64,
 }
 
@@ -149,7 +149,9 @@ fn convert(node: Node) -> Option<Listed> {
     let link = |url: Option<String>| url.and_then(|url| Link::try_from(url).ok());
     match node {
         Node::CheckRun(run) => {
-            let outcome = match run.conclusion.filter(|_| matches!(run.status, CheckStatusState::COMPLETED)) {
+            let has_finished = matches!(run.status, CheckStatusState::COMPLETED);
+            let conclusion = if has_finished { run.conclusion } else { None };
+            let outcome = match conclusion {
                 None => Outcome::Running,
                 Some(Conclusion::SUCCESS) => Outcome::Passed,
                 Some(Conclusion::FAILURE | Conclusion::TIMED_OUT | Conclusion::STARTUP_FAILURE) => {

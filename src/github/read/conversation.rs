@@ -67,7 +67,7 @@ impl Reader<'_> {
             comments::newest(batcher, id, self.needs_all_comments()),
             reviews::all(batcher, id),
             events::read(batcher, id, self.needs.contains(&Fact::Activity), self.priority()),
-            threads::states(batcher, id),
+            self.early_thread_states(),
         )
         .await;
         let (head, newest, AllReviews { reviews, authors }) = (head?, newest?, reviews?);
@@ -83,11 +83,19 @@ impl Reader<'_> {
                 comments: Vec::new(),
                 reviews: Vec::new(),
                 threads: Vec::new(),
-                unread_threads: states?,
+                unread_threads: Vec::new(),
             };
-            Box::pin(self.read_back(start, newest, reviews)).await
+            Box::pin(self.read_back(start, newest, reviews, states?)).await
         };
         Ok(Read { conversation: conversation.await, head: head.oid, reviewed_by: authors })
+    }
+
+    /// A pull request with comments is likely to need its threads' states, and asking now saves a round trip.
+    async fn early_thread_states(&self) -> Result<Option<Vec<UnreadThread>>, Failure> {
+        if self.comment_count == Some(0) {
+            return Ok(None);
+        }
+        threads::states(self.batcher, self.id).await.map(Some)
     }
 
     /// A long conversation takes several round trips, which would trail at the end unless it began early.
@@ -106,6 +114,7 @@ impl Reader<'_> {
         mut conversation: Conversation,
         newest: CommentPage,
         reviews: Vec<Review>,
+        thread_states: Option<Vec<UnreadThread>>,
     ) -> Result<Conversation, Failure> {
         let Self { batcher, repo, id, .. } = *self;
         if self.needs.contains(&Fact::Activity) {
@@ -126,7 +135,13 @@ impl Reader<'_> {
         conversation.earlier_comments |= has_only_recent_comments && has_only_recent_reviews;
         let comments_from = if self.needs_all_comments() { Time::MIN_UTC } else { comments_from };
 
-        let listed = std::mem::take(&mut conversation.unread_threads);
+        // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
+        let needs_thread_list = reviews.iter().any(|review| conversation.history || !is_recent(review));
+        let listed = match (needs_thread_list, thread_states) {
+            (false, _) => Vec::new(),
+            (true, Some(states)) => states,
+            (true, None) => threads::states(batcher, id).await?,
+        };
         let (recent_reviews, whole_threads) =
             what_to_read_of_threads(&conversation, &reviews, horizon, &listed);
         let dates = ReviewDates::of(&reviews);
@@ -169,9 +184,7 @@ fn what_to_read_of_threads<'r>(
     }
     let recent: Vec<&Review> =
         reviews.iter().filter(|review| review.comment.last_written() >= horizon).collect();
-    // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
-    let may_have_earlier_threads = recent.len() < reviews.len();
-    if !(conversation.open_threads && may_have_earlier_threads) {
+    if !conversation.open_threads {
         return (recent, Vec::new());
     }
     (recent, listed.iter().filter(|thread| thread.state.may_outlive_a_push()).cloned().collect())
@@ -198,7 +211,7 @@ fn first_comment_at(newest: &CommentPage, reviews: &[Review]) -> Option<Time> {
     top_level.chain(reviews.iter().map(|review| review.comment.at)).min()
 }
 
-/// Nothing said before this time can matter. A commit dated in the future must not move it past its own reviews.
+/// The time before which no comment can matter. It is never later than a review of a current commit, because a commit's date can be in the future.
 fn horizon(conversation: &Conversation, reviews: &[Review]) -> Time {
     let mut horizon = conversation.authored_at();
     for anchors in
@@ -211,7 +224,7 @@ fn horizon(conversation: &Conversation, reviews: &[Review]) -> Time {
     horizon
 }
 
-/// The oldest that no later review of its author's has replaced. `reviews` are oldest first.
+/// When the oldest change request was made that its author has not replaced with a later review. `reviews` are oldest first.
 fn oldest_change_request(reviews: &[Review]) -> Option<Time> {
     let opinions = reviews.iter().filter(|review| review.state != ReviewState::Commented);
     let last_of_each: HashMap<_, &Review> = opinions.map(|review| (&review.comment.author, review)).collect();

@@ -183,10 +183,14 @@ impl<'a> Sample<'a> {
         let (pull, mut variables) = (&self.pull, Map::new());
         let id = self.id_for(operation);
         for variable in &operation.definition.variable_definitions {
+            // A page needs a size, even where the query makes it optional.
+            let is_page_size = ["first", "pulls", "repositories"].contains(&variable.name.as_str());
+            let is_required = matches!(variable.var_type, Type::NonNullType(_));
+            if !is_required && !is_page_size {
+                continue;
+            }
             let value = match variable.name.as_str() {
-                "first" | "pulls" | "repositories" => json!(3),
-                _ if !matches!(variable.var_type, Type::NonNullType(_)) => continue,
-                "last" => json!(3),
+                "first" | "last" | "pulls" | "repositories" => json!(3),
                 "owner" | "login" | "organization" => json!(self.repo.owner()),
                 "name" | "label" | "slug" => json!(self.repo.name()),
                 "id" => json!(id.unwrap_or(&pull.id)),

@@ -177,8 +177,11 @@ impl<'a> Reader<'a> {
             return Ok(Vec::new());
         };
         let listed = page!(issue.closed_by_pull_requests_references.ok_or_else(left_out)?)?;
+        if listed.next.more {
+            return Ok(Vec::new());
+        }
         let mut fixes = Vec::new();
-        for pull in listed.items.iter().filter(|_| !listed.next.more) {
+        for pull in &listed.items {
             if pull.repository.name_with_owner.eq_ignore_ascii_case(&repo.to_string()) {
                 fixes.push(fix!(pull.fix_entry, repo));
             }

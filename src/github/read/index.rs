@@ -21,7 +21,7 @@ pub const FULL_PAGE: usize = 100;
 /// The first page where many repositories share a request. Most have fewer open pull requests.
 pub const SHORT_PAGE: usize = 20;
 const REPOSITORIES_PER_PAGE: usize = 50;
-/// Everything else waits for the first page.
+/// The index has its own lane, because every other query waits for it.
 const FIRST_REPOSITORIES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -284,14 +284,17 @@ fn source_file(path: &str, object: Option<File>, errors: &Errors) -> SourceFile 
     let content = match (errors.check(), object) {
         (Err(failure), _) => unreadable(&failure.message),
         (_, None) => Content::Missing,
-        (_, Some(File::Blob(blob))) => match blob.text {
-            _ if blob.byte_size.unsigned_abs() > SourceFile::MAX_BYTES => {
+        (_, Some(File::Blob(blob))) => {
+            if blob.byte_size.unsigned_abs() > SourceFile::MAX_BYTES {
                 unreadable("is over the limit of 1 MiB; shorten it")
+            } else if blob.is_truncated {
+                unreadable("is too long for GitHub to send whole; shorten it")
+            } else if let Some(text) = blob.text {
+                Content::Text(text)
+            } else {
+                unreadable("is not UTF-8 text, so GitHub cannot send it; save it as UTF-8")
             }
-            _ if blob.is_truncated => unreadable("is too long for GitHub to send whole; shorten it"),
-            None => unreadable("is not UTF-8 text, so GitHub cannot send it; save it as UTF-8"),
-            Some(text) => Content::Text(text),
-        },
+        }
         (_, Some(_)) => unreadable("is not a file; make it one"),
     };
     SourceFile { path: path.into(), local: false, content, parent: None }

@@ -188,8 +188,12 @@ impl<'a> Lister<'a> {
         join(join_all(this_page), later_pages).await.1
     }
 
+    /// Where the pages of open pull requests began last time, so that they can be read side by side.
     fn guesses(&self, repo: &RepoName) -> &[String] {
-        self.page_starts.get(repo).copied().filter(|_| self.list() == List::Open).unwrap_or_default()
+        if self.list() != List::Open {
+            return &[];
+        }
+        self.page_starts.get(repo).copied().unwrap_or_default()
     }
 
     /// Reads a repository's list on from its first page. `ahead` holds later pages that came with it.
@@ -244,7 +248,8 @@ impl<'a> Lister<'a> {
             .map(|gap| Failure::new(gap.kind, format!("a pull request could not be listed: {gap}")));
         gaps.chain(walk.failure).for_each(|failure| self.report(failure.in_repo(name)));
         // The next read's own short page will say where the second begins.
-        let page_starts = walk.starts.into_iter().skip(usize::from(was_short)).filter(|_| listed).collect();
+        let page_starts =
+            if listed { walk.starts.into_iter().skip(usize::from(was_short)).collect() } else { Vec::new() };
         self.admit(Repository {
             listed,
             page_starts,

@@ -5,7 +5,7 @@ use futures_util::future::{join, join_all};
 use crate::github::paging::{Cursors, Next};
 use crate::model::{Failure, NodeId};
 
-/// What is left of a page once its pull requests have been handed on.
+/// What the walk needs to remember of a page after its pull requests have been passed on to be read.
 pub struct Seen {
     pub ids: Vec<NodeId>,
     pub next: Next,
@@ -43,7 +43,7 @@ pub async fn read_on(
         };
         walk.starts.push(cursor.clone());
 
-        // One that only ends with the same pull request would lead nowhere.
+        // A page that ends with the same pull request as the last one adds nothing.
         let overlaps = |later: &Seen| later.ids.iter().rev().skip(1).any(|id| Some(id) == page.ids.last());
         if let Some(index) = ahead.iter().rposition(|(start, later)| *start == cursor || overlaps(later)) {
             page = ahead.remove(index).1;
@@ -59,7 +59,7 @@ pub async fn read_on(
     }
 }
 
-/// One that fails is left out, and is asked for again when its turn comes.
+/// A page that fails is left out, and is asked for again when the walk reaches it.
 pub async fn read_ahead<T>(
     starts: impl IntoIterator<Item = &String>,
     fetch: impl AsyncFn(String) -> Result<T, Failure>,

@@ -1,4 +1,4 @@
-//! What to read, said with no word of why.
+//! Describes which pull requests and facts to fetch.
 
 use crate::model::{ActionsRun, Name, Needs, PullRequest, Repository, SourceFile, Target};
 
@@ -27,7 +27,7 @@ pub struct Plan<'a> {
     /// Files that stand in for every repository's own.
     pub policy: Option<SourceFile>,
     pub ledger: Option<SourceFile>,
-    /// Whether a part is of no use, so that there is no point in finding which query GitHub refused.
+    /// Whether a partial result is useless, in which case a refused request is not split to find the query at fault.
     pub all_or_nothing: bool,
     /// Whether to read the token's own login.
     pub viewer: bool,

@@ -30,7 +30,10 @@ impl Comparer<'_> {
             // A commit on top of the push is a real change.
             let made_newer =
                 after.as_ref().is_some_and(|after| newer.is_current(after)) || newer.authored.at <= event.at;
-            let Some(before) = before.as_ref().filter(|_| made_newer) else { break };
+            if !made_newer {
+                break;
+            }
+            let Some(before) = before else { break };
             if paths.is_none() {
                 paths = self.paths(pull).await?;
             }

@@ -58,7 +58,9 @@ pub async fn all(batcher: &Batcher<'_>, pull: &NodeId) -> Result<AllReviews, Fai
     for node in front.into_values() {
         let is_insider = node.author_association.is_insider() || node.author_can_push_to_repository;
         let Some(review) = review(node).transpose()? else { continue };
-        insiders.extend(review.comment.author.clone().filter(|_| is_insider));
+        if is_insider {
+            insiders.extend(review.comment.author.clone());
+        }
         reviews.push(review);
     }
     reviews.sort_by_key(|review| review.comment.at);

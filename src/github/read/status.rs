@@ -7,7 +7,7 @@ use crate::model::{Emoji, Failure, Login, NodeId, Reaction};
 
 operations!("graphql/status.graphql": Mergeable, Reactions);
 
-/// The index has set GitHub to work it out, which takes a moment.
+/// Asks again whether there is a conflict. The index query made GitHub start working that out, which takes a moment.
 pub async fn conflict(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Option<bool>, Failure> {
     tokio::time::sleep(Duration::from_secs(1)).await;
     let data = batcher

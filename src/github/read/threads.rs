@@ -110,7 +110,7 @@ pub fn combine(
 pub async fn states(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<UnreadThread>, Failure> {
     let fetch = async |after| {
         let variables = all_threads::Variables { id: pull.0.clone(), first: 100, after };
-        let data = batcher.ask::<AllThreads>(variables, Load::detail(22, 1)).await?.whole()?;
+        let data = batcher.ask::<AllThreads>(variables, Load::detail(16, 1)).await?.whole()?;
         page!(node!(data.node, all_threads::AllThreadsNode::PullRequest)?.all_threads)
     };
     let nodes = read_on(fetch(None).await?, |_| false, fetch).await?;

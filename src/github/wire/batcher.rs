@@ -31,7 +31,7 @@ use crate::model::{Failure, Progress};
 const MAX_IN_FLIGHT: usize = 4;
 /// A request that fails for no clear reason is sent whole this many times before it is blamed.
 const TRIES_AS_IT_IS: u32 = 3;
-/// After this many refusals in a row, it is no use looking for the one query to blame.
+/// After this many refusals in a row, the batcher stops splitting requests to find the query at fault.
 const MAX_REFUSALS: u32 = 6;
 const SMALLEST_SCALE: f64 = 1.0 / 128.0;
 
@@ -149,7 +149,7 @@ impl<'a> Batcher<'a> {
         Err(not_understood(&error.to_string()))
     }
 
-    /// Drives `work` to its end, sending what it asks for. It may wait for other things too, such as a timer.
+    /// Runs `work` to completion, and sends the queries that it asks for. It may wait for other things too, such as a timer.
     pub async fn run<T>(&self, work: impl Future<Output = T>) -> T {
         // Otherwise tokio could make it yield, which looks like having more to ask.
         let mut work = pin!(tokio::task::unconstrained(work));

@@ -80,7 +80,7 @@ pub struct Client {
     /// GitHub's latest `Date` header, and when it came.
     clock: Cell<Option<(Time, Instant)>>,
     interruptions: Cell<u64>,
-    /// How many more rejections of the token to take for strays.
+    /// How many more times in a row a rejection of the token is treated as a glitch, and retried.
     forgiven: Cell<u32>,
     has_answered: Cell<bool>,
     token_headers: RefCell<TokenHeaders>,

@@ -25,7 +25,7 @@ pub struct Declared {
 inventory::collect!(Declared);
 
 impl Declared {
-    /// Every one that only reads, by name.
+    /// Every operation that only reads, sorted by name.
     pub fn queries() -> Vec<&'static Self> {
         let is_query = |declared: &&Self| declared.file.lines().all(|line| !line.starts_with("mutation "));
         let mut queries: Vec<&Self> = inventory::iter::<Self>.into_iter().filter(is_query).collect();
@@ -45,7 +45,7 @@ pub struct Operation {
     pub root: Field,
     /// The keys that it gives the root's object in a reply.
     pub keys: Vec<String>,
-    /// Those in use, since GitHub rejects a document with an unused one.
+    /// Only the fragments that the query uses, since GitHub rejects a document with an unused fragment.
     pub fragments: BTreeMap<String, Fragment>,
 }
 
@@ -64,7 +64,9 @@ impl Operation {
         let mut found = None;
         for definition in document.definitions {
             match definition {
-                Definition::Fragment(fragment) => drop(available.insert(fragment.name.clone(), fragment)),
+                Definition::Fragment(fragment) => {
+                    available.insert(fragment.name.clone(), fragment);
+                }
                 Definition::Operation(OperationDefinition::Query(query))
                     if query.name.as_deref() == Some(name) =>
                 {

@@ -139,11 +139,11 @@ pub struct Slot {
     pub asked: Vec<(Question, oneshot::Sender<RawAnswer>)>,
     pub load: Load,
     pub failures: u32,
-    /// Those in a request of its own.
+    /// The failures of requests that held only this slot.
     pub alone: Streak,
-    /// The share of its page sizes that it asks for.
+    /// What its page sizes are multiplied by, which shrinks after failures.
     scale: f64,
-    /// The most slots in a request that holds it.
+    /// The largest number of slots that a request with this slot may have.
     max_batch: usize,
 }
 
@@ -163,7 +163,7 @@ impl Slot {
         queries
     }
 
-    /// A request of `size` slots failed. To halve is to take half the batch, or half the pages once alone.
+    /// Records that a request of `size` slots failed. With `halves`, the next try has half the slots, or half the page size if it was alone.
     pub fn note_failure(&mut self, size: usize, halves: bool) {
         self.failures += 1;
         if size == 1 {

@@ -17,7 +17,7 @@ use crate::text::inert;
 /// Why a request brought no data.
 #[derive(Debug)]
 pub enum Fault {
-    /// It may work again, or smaller. A write may have happened.
+    /// The request may work if it is sent again, or in smaller parts. If it was a write, it may have taken effect.
     Passing(Failure, Blame),
     /// Nothing was done, and nothing may be sent for this long.
     Limited { wait: Duration, which: &'static str },
@@ -31,7 +31,7 @@ pub enum Fault {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Blame {
     TooHeavy,
-    /// It may well have been nothing to do with this request.
+    /// The failure may have had nothing to do with the size of the request.
     Unclear,
 }
 
@@ -86,18 +86,18 @@ impl GraphError {
     }
 
     fn failure(&self) -> Failure {
-        let said = quoted(&self.message);
+        let detail = quoted(&self.message);
         if self.is(&[UNDECODABLE]) {
             not_understood(&self.message)
         } else if self.is(&["NOT_FOUND"]) {
             Failure::new(
                 ProblemKind::NotFound,
-                format!("not found ({said}); check the spelling, and that the token can see it"),
+                format!("not found ({detail}); check the spelling, and that the token can see it"),
             )
         } else if self.is(&["FORBIDDEN", "INSUFFICIENT_SCOPES"]) {
-            Failure::new(ProblemKind::Forbidden, format!("not permitted ({said}); {PERMISSIONS}"))
+            Failure::new(ProblemKind::Forbidden, format!("not permitted ({detail}); {PERMISSIONS}"))
         } else {
-            Failure::new(ProblemKind::Server, format!("GitHub refused ({said})"))
+            Failure::new(ProblemKind::Server, format!("GitHub refused ({detail})"))
         }
     }
 }
@@ -208,7 +208,7 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
     let Envelope { data, errors, message } = serde_json::from_str(body).unwrap_or_default();
     let errors = errors.unwrap_or_default();
     let message = message.or_else(|| errors.first().map(|error| error.message.clone())).unwrap_or_default();
-    let said = if message.is_empty() {
+    let detail = if message.is_empty() {
         format!("HTTP {status}")
     } else {
         format!("HTTP {}: {}", status.as_u16(), quoted(&message))
@@ -241,29 +241,29 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
             return fatal(
                 ProblemKind::Auth,
                 format!(
-                    "GitHub rejected the token ({said}); set GH_TOKEN to a valid one, or run `gh auth login`, and check it with `pr-sweep doctor`"
+                    "GitHub rejected the token ({detail}); set GH_TOKEN to a valid one, or run `gh auth login`, and check it with `pr-sweep doctor`"
                 ),
             );
         }
         403 => {
             return Err(Fault::Refused(Failure::new(
                 ProblemKind::Forbidden,
-                format!("not permitted ({said}); {PERMISSIONS}"),
+                format!("not permitted ({detail}); {PERMISSIONS}"),
             )));
         }
-        408 | 413 | 499.. => return Err(passing(format!("GitHub failed ({said})"), blame)),
+        408 | 413 | 499.. => return Err(passing(format!("GitHub failed ({detail})"), blame)),
         300..=399 => {
             return fatal(
                 ProblemKind::Endpoint,
                 format!(
-                    "the API redirects ({said}), and the token does not follow; give the final address with --api-url"
+                    "the API redirects ({detail}), and the token does not follow; give the final address with --api-url"
                 ),
             );
         }
         _ => {
             return fatal(
                 ProblemKind::Endpoint,
-                format!("the API refused the request ({said}); check that its address ends in /graphql"),
+                format!("the API refused the request ({detail}); check that its address ends in /graphql"),
             );
         }
     }

@@ -79,7 +79,10 @@ impl Throttle {
     fn wait_for(&mut self, wanted: Duration, now: Instant) -> Option<Duration> {
         while self.recent.pop_front_if(|(ended, _)| now - *ended >= WINDOW).is_some() {}
         let used: Duration = self.recent.iter().map(|(_, took)| *took).sum();
-        let (oldest, _) = self.recent.front().filter(|_| used + wanted > WINDOW)?;
+        if used + wanted <= WINDOW {
+            return None;
+        }
+        let (oldest, _) = self.recent.front()?;
         Some(WINDOW - (now - *oldest))
     }
 

@@ -95,7 +95,7 @@ fn controls(board: &Board, members: &Members) -> Markup {
 
 fn group(board: &Board, group: &Group, rows: &Rows<'_>, limit: Option<usize>) -> Markup {
     let entries = &group.entries;
-    let unfolded = limit.filter(|_| !group.id.is_folded()).unwrap_or(usize::MAX);
+    let unfolded = if group.id.is_folded() { usize::MAX } else { limit.unwrap_or(usize::MAX) };
     let (first, rest) = entries.split_at(entries.len().min(unfolded));
     html! {
         details.group.charted[!group.id.is_folded()] open[limit.is_none() || !group.id.is_folded()] {

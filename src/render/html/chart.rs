@@ -19,11 +19,6 @@ const MOST_BARS: usize = 8;
 /// Everyone who has a move, with the waits that the chart counts. The filter knows each by their index.
 pub struct Members(IndexMap<Name, Vec<TimeDelta>>);
 
-fn names(turn: &Move) -> Vec<Name> {
-    let unnamed = words::who(turn).filter(|_| turn.next.is_empty());
-    turn.next.iter().cloned().chain(unnamed.map(Name::from)).collect()
-}
-
 fn band(wait: TimeDelta) -> usize {
     BANDS.iter().position(|(days, _)| wait.num_days() >= *days).unwrap_or(BANDS.len() - 1)
 }
@@ -37,7 +32,7 @@ impl Members {
         let mut waits = IndexMap::<Name, Vec<TimeDelta>>::new();
         for group in &board.groups {
             for turn in group.entries.iter().map(|entry| &entry.pull.turn) {
-                for name in names(turn) {
+                for name in words::names_or_side(turn) {
                     let wait = (!group.id.is_folded()).then(|| board.report.swept_at - turn.since);
                     waits.entry(name).or_default().extend(wait);
                 }
@@ -54,7 +49,7 @@ impl Members {
 
     /// The indexes of those whose move it is, as an attribute's value.
     pub fn indexes(&self, turn: &Move) -> String {
-        let indexes = names(turn).into_iter().filter_map(|name| self.0.get_index_of(&name));
+        let indexes = words::names_or_side(turn).into_iter().filter_map(|name| self.0.get_index_of(&name));
         indexes.map(|index| index.to_string()).collect::<Vec<_>>().join(" ")
     }
 

@@ -40,7 +40,7 @@ impl Frame<'_> {
                     meta http-equiv="Content-Security-Policy" content=(policy);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="referrer" content="no-referrer";
-                    // Or the browser would ask for one.
+                    // Without an icon, the browser would ask the network for one.
                     link rel="icon" href="data:,";
                     title { @if !self.problems.is_empty() { "INCOMPLETE: " } (self.subject) ": " (self.place()) }
                     style { (PreEscaped(&style)) }

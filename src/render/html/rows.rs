@@ -12,7 +12,7 @@ use crate::text::phrase::count;
 pub struct Rows<'a> {
     pub report: &'a Report,
     pub members: &'a Members,
-    /// For each row. The rest are counted.
+    /// How many findings a row shows. The rest are counted.
     pub most_findings: usize,
 }
 

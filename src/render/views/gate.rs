@@ -20,10 +20,12 @@ const MOST_FINDINGS: usize = 3;
 
 impl View for Decision {
     fn page(&self) -> Page {
-        let word = match self.reason() {
-            Reason::Error => "ERROR",
-            _ if self.is_clear() => "CLEAR",
-            _ => "DECLINED",
+        let word = if self.is_clear() {
+            "CLEAR"
+        } else if self.reason() == Reason::Error {
+            "ERROR"
+        } else {
+            "DECLINED"
         };
         let head = self.head.as_ref().map(|head| format!("at {}", head.short())).unwrap_or_default();
         let opening = [
@@ -114,10 +116,12 @@ fn place(decision: &Decision, qualified: bool) -> String {
 }
 
 fn tone(decision: &Decision) -> Tone {
-    match decision.reason() {
-        Reason::Error => Tone::Danger,
-        _ if decision.is_clear() => Tone::Good,
-        _ => Tone::Warning,
+    if decision.is_clear() {
+        Tone::Good
+    } else if decision.reason() == Reason::Error {
+        Tone::Danger
+    } else {
+        Tone::Warning
     }
 }
 
@@ -251,7 +255,7 @@ fn explanation(decision: &Decision) -> Vec<Run> {
     vec![Run::ours(text, Tone::Plain)]
 }
 
-/// It holds no time, so that it reads the same for as long as the obstacle stands.
+/// Describes the obstacle. The text holds no time, so that the gate's comment need not change while the obstacle stands.
 pub(super) fn cause(obstacle: &Obstacle, decision: &Decision) -> Vec<Run> {
     let (ours, theirs) = match obstacle {
         Obstacle::NotReady => ("it is a draft, closed or merged.".into(), String::new()),

@@ -70,7 +70,7 @@ impl SweepView<'_> {
         self.all || self.member.is_some() || has_overlaps || !pull.findings.is_empty() || is_named()
     }
 
-    /// Whether it is certain that there are none.
+    /// Whether everything was read, and there are no findings.
     pub fn has_no_findings(&self) -> bool {
         self.report.complete && self.report.findings().next().is_none()
     }
@@ -152,10 +152,12 @@ impl SweepView<'_> {
     }
 
     fn age(&self, finding: &Finding) -> Option<Run> {
-        match finding.rounds {
-            _ if self.report.is_new(finding) => Some(Run::ours("NEW", Tone::Label)),
-            0 | 1 => None,
-            rounds => Some(Run::ours(format!("({rounds} rounds)"), Tone::Faint)),
+        if self.report.is_new(finding) {
+            Some(Run::ours("NEW", Tone::Label))
+        } else if finding.rounds > 1 {
+            Some(Run::ours(format!("({} rounds)", finding.rounds), Tone::Faint))
+        } else {
+            None
         }
     }
 
@@ -218,12 +220,13 @@ impl SweepView<'_> {
     }
 
     fn waiting(&self) -> Option<Paragraph> {
+        if self.member.is_some() {
+            return None;
+        }
         let mut counts = BTreeMap::<String, usize>::new();
-        for turn in self.report.pull_requests.iter().filter(|_| self.member.is_none()).map(|pull| &pull.turn)
-        {
-            let unnamed = words::who(turn).filter(|_| turn.next.is_empty());
-            for name in turn.next.iter().map(|name| inert::excerpt(name.as_str(), 60)).chain(unnamed) {
-                *counts.entry(name).or_default() += 1;
+        for pull in &self.report.pull_requests {
+            for name in words::names_or_side(&pull.turn) {
+                *counts.entry(inert::excerpt(name.as_str(), 60)).or_default() += 1;
             }
         }
         let mut counts: Vec<(String, usize)> = counts.into_iter().collect();
@@ -235,7 +238,7 @@ impl SweepView<'_> {
         )
     }
 
-    /// The lines above count every pull request, so they must own up to those that have no row.
+    /// Says how many pull requests are in the totals but have no row.
     fn hidden(&self) -> Option<Paragraph> {
         let left_out = self.report.pull_requests.iter().filter(|pull| !self.shows(pull));
         let (hidden, troubles) = (left_out.clone().count(), troubles(left_out));

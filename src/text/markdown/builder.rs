@@ -171,7 +171,9 @@ impl Builder {
                         self.open_details -= inside.iter().filter(|(level, _)| *level == DETAILS).count();
                     }
                     TagEnd::CodeBlock => close(&mut self.fences),
-                    TagEnd::Item => drop(self.items.pop()),
+                    TagEnd::Item => {
+                        self.items.pop();
+                    }
                     _ => {}
                 }
             }
@@ -308,7 +310,9 @@ impl Builder {
         }
         line.spans.shrink_to_fit();
         let section = self.section();
-        if let Some(index) = section.filter(|_| self.in_title) {
+        if self.in_title
+            && let Some(index) = section
+        {
             self.document.sections[index].title.get_or_insert(self.document.lines.len());
         }
         self.document.lines.push(Line {

@@ -153,7 +153,7 @@ impl Editor<'_> {
         }
     }
 
-    /// One that is no tag of HTML's, as in `Vec<String>`, is the writer's own text.
+    /// Something that only looks like an HTML tag, as in `Vec<String>`, is the writer's own text.
     fn tag(&mut self, name: &str, place: Range<usize>) {
         let text = match name {
             "code" | "tt" if self.pre > 0 => "",

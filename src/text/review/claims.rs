@@ -7,7 +7,7 @@ use super::labels::{self, Content, Kind, Label};
 use super::phrases::{ADVICE, APPROVAL, DEFECT, DEFECT_HEADING, DENIAL};
 use super::profile::Profile;
 use super::sections::{Zone, Zones};
-use super::sentences::{self, Said};
+use super::sentences::{self, Assertion};
 use crate::model::Severity;
 use crate::text::markdown::{Document, Line};
 use crate::text::{Pattern, compile, verdict};
@@ -121,12 +121,14 @@ impl Reader<'_> {
         if profile.reviews && self.heads_defects(index) {
             self.claim(index + 1, None, Reason::Heading, Weight::Summary);
         }
-        for said in sentences::find(line, text, profile) {
-            match said {
-                Said::Regression => self.claim(index, None, Reason::Labelled, Weight::Labelled),
-                Said::Count(count) => self.claim(index, None, Reason::Counted, Weight::Count(count)),
-                Said::Defect(severity) => self.claim(index, severity, Reason::PlainWords, Weight::Summary),
-                Said::Consequence => self.claim(index, None, Reason::PlainWords, Weight::Aside),
+        for assertion in sentences::find(line, text, profile) {
+            match assertion {
+                Assertion::Regression => self.claim(index, None, Reason::Labelled, Weight::Labelled),
+                Assertion::Count(count) => self.claim(index, None, Reason::Counted, Weight::Count(count)),
+                Assertion::Defect(severity) => {
+                    self.claim(index, severity, Reason::PlainWords, Weight::Summary)
+                }
+                Assertion::Consequence => self.claim(index, None, Reason::PlainWords, Weight::Aside),
             }
         }
     }

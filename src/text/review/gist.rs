@@ -30,10 +30,10 @@ static TAGS: Pattern = Pattern::new(|| compile(r"^[^|·]{1,40}( [|·] [^|·]{1,3
 
 /// What a comment says, for a message about it. One that is all code, as a suggested change is, gives its code.
 pub fn summary(document: &Document, profile: &Profile) -> String {
-    let said = from_line(document, 0, profile);
+    let summary = from_line(document, 0, profile);
     match document.lines.iter().find(|line| line.fenced) {
-        Some(code) if said.is_empty() => inert::excerpt(&code.text(), LONGEST),
-        _ => said,
+        Some(code) if summary.is_empty() => inert::excerpt(&code.text(), LONGEST),
+        _ => summary,
     }
 }
 

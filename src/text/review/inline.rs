@@ -62,8 +62,7 @@ pub(super) fn severity(lines: &[&Line], bot: Option<&Profile>) -> Option<Severit
     let applies = |label: &Label, index: usize| match (label.severity, label.kind) {
         (Severity::P3, Kind::Certain) if index == 0 => true,
         (Severity::P3, _) => bot.is_some() && (index == 0 || label.named),
-        _ if label.content == Content::Nothing => false,
-        _ => label.is_blocking() || index == 0 || label.named,
+        _ => label.content != Content::Nothing && (label.is_blocking() || index == 0 || label.named),
     };
     let mut labels = Vec::new();
     for (index, line) in lines.iter().enumerate() {

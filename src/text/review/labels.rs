@@ -130,7 +130,8 @@ pub fn find(line: &Line, bot: &Profile) -> Vec<Label> {
     let mut leading = true;
     for (index, piece) in pieces.iter().enumerate() {
         leading |= piece.before.contains(['|', '·', '.', ';']);
-        let Some(mut label) = read(piece, bot).filter(|_| leading) else {
+        let label = if leading { read(piece, bot) } else { None };
+        let Some(mut label) = label else {
             leading &= piece.code || LEAD_IN.is_match(piece.text) || NOTHING.is_match(piece.text);
             continue;
         };
@@ -140,22 +141,7 @@ pub fn find(line: &Line, bot: &Profile) -> Vec<Label> {
         label.set_off |= after_key || located || piece.before.contains('[');
         let rest = &pieces[index + 1..];
         if label.content == Content::Below {
-            label.content = match rest.iter().find(|next| read(next, bot).is_none()) {
-                Some(next) if NOTHING.is_match(next.text) => Content::Nothing,
-                // A cell needs a count or some words after it, or it is a heading or a rating.
-                _ if row
-                    && !rest.iter().any(|next| {
-                        next.text.parse::<u32>().is_ok()
-                            || next.text.contains(' ')
-                            || is_unspaced_prose(next.text)
-                    }) =>
-                {
-                    Content::Nothing
-                }
-                Some(_) => Content::Some,
-                None if row || piece.before.contains(['.', ';']) => Content::Nothing,
-                None => Content::Below,
-            };
+            label.content = content_after(piece, rest, row, bot);
         }
         labels.push(label);
     }
@@ -267,4 +253,21 @@ fn pieces(shape: &str) -> Vec<Piece<'_>> {
         }
     }
     pieces
+}
+
+/// What the pieces that follow a label on its line amount to.
+fn content_after(label: &Piece<'_>, rest: &[Piece<'_>], is_table_row: bool, bot: &Profile) -> Content {
+    let Some(next) = rest.iter().find(|next| read(next, bot).is_none()) else {
+        let ends_the_line = !is_table_row && !label.before.contains(['.', ';']);
+        return if ends_the_line { Content::Below } else { Content::Nothing };
+    };
+    // A cell needs a count or some words after it, or it is a heading or a rating.
+    let is_count_or_words = |piece: &Piece<'_>| {
+        piece.text.parse::<u32>().is_ok() || piece.text.contains(' ') || is_unspaced_prose(piece.text)
+    };
+    if NOTHING.is_match(next.text) || (is_table_row && !rest.iter().any(is_count_or_words)) {
+        Content::Nothing
+    } else {
+        Content::Some
+    }
 }

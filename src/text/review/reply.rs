@@ -75,8 +75,10 @@ pub fn reply(document: &Document, profile: &Profile) -> Assessment {
     let turns_to_a_defect = TURN
         .find(rest)
         .is_some_and(|turn| rest[turn.start()..].split(". ").take(2).any(|part| DEFECT.is_match(part)));
+    if turns_to_a_defect {
+        return upheld(Reason::PlainWords);
+    }
     match withdrawal {
-        _ if turns_to_a_defect => upheld(Reason::PlainWords),
         Some(_) if BLAMES_THE_FIX.is_match(rest) => upheld(Reason::PlainWords),
         Some(_) if !TURN.is_match(rest) => Assessment::none(Reason::Withdrawn),
         None if DEFECT.is_match(first_sentence(&text)) && !DONE_OR_DEFERRED.is_match(&text) => {
@@ -165,7 +167,7 @@ fn first_sentence(text: &str) -> &str {
 /// Whether an owner's answer only says that they will see to it, which leaves the move theirs.
 pub fn is_only_a_promise(document: &Document) -> bool {
     const LONGEST: usize = 200;
-    let said = document.lines.iter().filter(|line| line.is_live() && !line.is_signature());
-    let text = said.map(|line| line.text().to_lowercase()).collect::<Vec<_>>().join(" ");
+    let lines = document.lines.iter().filter(|line| line.is_live() && !line.is_signature());
+    let text = lines.map(|line| line.text().to_lowercase()).collect::<Vec<_>>().join(" ");
     text.len() <= LONGEST && !text.contains(['?', '？']) && PROMISE.is_match(&text)
 }

@@ -6,12 +6,12 @@ use crate::model::Severity;
 use crate::text::markdown::Line;
 use crate::text::{Pattern, compile};
 
-pub enum Said {
+pub enum Assertion {
     /// `regression:` and a path.
     Regression,
-    /// That there are this many findings.
+    /// The sentence says that there are this many findings.
     Count(usize),
-    /// That there is a defect.
+    /// The sentence says that there is a defect.
     Defect(Option<Severity>),
     /// What some code will do. A review that approves may be describing the bug that was fixed.
     Consequence,
@@ -49,13 +49,13 @@ static DISCOVERY: Pattern = Pattern::new(|| {
 });
 
 /// `text` is the line in lower case, code included.
-pub fn find(line: &Line, text: &str, profile: &Profile) -> Vec<Said> {
+pub fn find(line: &Line, text: &str, profile: &Profile) -> Vec<Assertion> {
     let mut found = Vec::new();
     if REGRESSION.is_match(text) {
-        found.push(Said::Regression);
+        found.push(Assertion::Regression);
     }
     if profile.prose && line.is_set_off() && TITLED_ISSUE.is_match(text) {
-        found.push(Said::Consequence);
+        found.push(Assertion::Consequence);
     }
     if profile.reviews {
         for sentence in line.prose().to_lowercase().trim().split(". ") {
@@ -66,19 +66,22 @@ pub fn find(line: &Line, text: &str, profile: &Profile) -> Vec<Said> {
     found
 }
 
-fn count(sentence: &str) -> Option<Said> {
-    let count = COUNT.captures(sentence).filter(|_| !OVER.is_match(sentence))?;
+fn count(sentence: &str) -> Option<Assertion> {
+    let count = COUNT.captures(sentence)?;
+    if OVER.is_match(sentence) {
+        return None;
+    }
     let number = count.get(1).or(count.get(2)).and_then(|number| number.as_str().parse().ok());
-    Some(Said::Count(number.unwrap_or(1)))
+    Some(Assertion::Count(number.unwrap_or(1)))
 }
 
-fn defect(sentence: &str, free_prose: bool) -> Option<Said> {
+fn defect(sentence: &str, free_prose: bool) -> Option<Assertion> {
     let stands = |before: &str, after: &str| !UNSAID.is_match(before) && !OVER.is_match(after);
     if let Some(found) = AFTER_BUT.captures(sentence).filter(|found| stands(&found[1], &found[3])) {
-        return Some(Said::Defect(found.get(2).and_then(|level| level.as_str().parse().ok())));
+        return Some(Assertion::Defect(found.get(2).and_then(|level| level.as_str().parse().ok())));
     }
     if let Some(found) = TALLY.captures(sentence).filter(|found| stands("", &found[2])) {
-        return Some(Said::Defect(found[1].parse().ok()));
+        return Some(Assertion::Defect(found[1].parse().ok()));
     }
     let asserts = |pattern: &Pattern| {
         pattern
@@ -88,7 +91,7 @@ fn defect(sentence: &str, free_prose: bool) -> Option<Said> {
     if asserts(&DEMAND)
         || (free_prose && DISCOVERY.captures(sentence).is_some_and(|found| stands(&found[1], &found[2])))
     {
-        return Some(Said::Defect(None));
+        return Some(Assertion::Defect(None));
     }
-    asserts(&CONSEQUENCE).then_some(Said::Consequence)
+    asserts(&CONSEQUENCE).then_some(Assertion::Consequence)
 }

@@ -13,7 +13,7 @@ fn every_sample_is_read_as_its_heading_says() {
             panic!("bad heading: {heading}")
         };
         let (document, login) = (Document::parse(body), Login::new(login));
-        let bot = Some(Profile::of(&login, body)).filter(|_| login.key() != "person");
+        let bot = if login.key() == "person" { None } else { Some(Profile::of(&login, body)) };
         let profile = bot.unwrap_or(Profile::plain());
         let found = match place {
             "top" if bot.is_none() => by_person(&document),
@@ -28,12 +28,14 @@ fn every_sample_is_read_as_its_heading_says() {
             _ => panic!("bad place: {heading}"),
         };
         let reason = found.reason;
-        let found = match found.severity {
-            _ if expected == "withdrawn" && reason == Reason::Withdrawn => expected.into(),
-            _ if expected == "notice" && reason == Reason::NoDefect => expected.into(),
-            _ if !found.is_finding() => "clean".into(),
-            Some(severity) => severity.to_string(),
-            None => "finding".into(),
+        let is_named_reason =
+            matches!((expected, reason), ("withdrawn", Reason::Withdrawn) | ("notice", Reason::NoDefect));
+        let found = if is_named_reason {
+            expected.into()
+        } else if found.is_finding() {
+            found.severity.map_or("finding".into(), |severity| severity.to_string())
+        } else {
+            "clean".into()
         };
         if found != expected {
             wrong.push(format!("=== {heading}, but found {found}: {reason}\n{body}"));

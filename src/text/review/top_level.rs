@@ -27,8 +27,8 @@ pub fn by_bot(document: &Document, profile: &Profile, inline: Option<&[&str]>) -
     let inline_words: Vec<_> = inline.iter().take(MOST_COMPARED).map(|body| words(body)).collect();
     let gist_of = |claim: &Claim| gist::from_line(document, claim.line, profile);
     let repeats = |claim: &Claim| {
-        let said = words(&gist_of(claim));
-        inline_words.iter().any(|comment| said.intersection(comment).count() * 2 > said.len())
+        let claim_words = words(&gist_of(claim));
+        inline_words.iter().any(|comment| claim_words.intersection(comment).count() * 2 > claim_words.len())
     };
     let stands = |(index, claim): &(usize, &Claim)| match claim.weight {
         Weight::Own => true,

@@ -131,9 +131,9 @@ impl Deed {
 
     fn change(self, pull: Pull, other: u32, truth: &mut Truth, now: Time) -> Pull {
         let minutes = (ago(0) - now).num_minutes();
-        let said = |login, text| by(login, text).at(minutes);
+        let post = |login, text| by(login, text).at(minutes);
         let verdict = |word| signed("Reviewer2", &format!("Verdict: {word}")).at(minutes);
-        let just_before = |said| Said { at: now - chrono::TimeDelta::seconds(30), ..said };
+        let just_before = |post| Post { at: now - chrono::TimeDelta::seconds(30), ..post };
         let job = |workflow, state| Check {
             at: now,
             run: minutes.unsigned_abs() as u32,
@@ -144,26 +144,26 @@ impl Deed {
         match self {
             Commit => pull.commit(minutes).check(green),
             Rebase => pull.rebased(minutes),
-            Chatter => pull.comment(said(BOT, "Deployed.")),
+            Chatter => pull.comment(post(BOT, "Deployed.")),
             Finding => {
-                let pull = pull.comment(said(BOT, "P1: a leak"));
+                let pull = pull.comment(post(BOT, "P1: a leak"));
                 truth.findings.insert(pull.comments.last().unwrap().id);
                 pull
             }
             Ack => std::mem::take(&mut truth.findings)
                 .into_iter()
-                .fold(pull, |pull, id| pull.ack(said("mona", "Harmless."), &format!("issuecomment-{id}"))),
-            Thread => pull.thread(said(BOT, "This drops the error.")),
+                .fold(pull, |pull, id| pull.ack(post("mona", "Harmless."), &format!("issuecomment-{id}"))),
+            Thread => pull.thread(post(BOT, "This drops the error.")),
             Resolve => pull.with(|pull| {
                 pull.threads.iter_mut().for_each(|thread| thread.resolved_by = Some("rita".into()))
             }),
-            RequestChanges => pull.review(said("rita", "").state("CHANGES_REQUESTED")),
-            Approve => pull.review(said("rita", "").state("APPROVED")),
+            RequestChanges => pull.review(post("rita", "").state("CHANGES_REQUESTED")),
+            Approve => pull.review(post("rita", "").state("APPROVED")),
             Fail => pull.comment(verdict("FAIL")),
             FailThenCommit => pull.comment(just_before(verdict("FAIL"))).commit(minutes).check(green),
             Pass => pull.comment(verdict("PASS")),
-            Remark => pull.comment(said("mona", "Wait, I want to look at this first.")),
-            Lgtm => pull.comment(said("mona", "LGTM")),
+            Remark => pull.comment(post("mona", "Wait, I want to look at this first.")),
+            Lgtm => pull.comment(post("mona", "LGTM")),
             Depend => pull.body(&body(&format!("Depends on #{other}"))),
             Undepend => pull.body(&body("")),
             FixTheIssue => pull.body(&body(SHARED_ISSUE)),

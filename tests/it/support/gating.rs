@@ -13,7 +13,7 @@ pub fn labelled(number: u32) -> Pull {
     pull(number).label("auto-merge")
 }
 
-pub fn leak() -> Said {
+pub fn leak() -> Post {
     by(BOT, "P1: a leak")
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::graph::split_id;
 use super::http::{Request, Response};
-use super::{GitHub, Run, Said, World, by};
+use super::{GitHub, Post, Run, World, by};
 
 /// With no log in the run's archive, gh asks for the job's own.
 const EMPTY_ZIP: &str = "PK\x05\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
@@ -78,7 +78,7 @@ fn answer(world: &mut World, login: &str, request: &Request) -> Response {
     let json = match (request.method.as_str(), &path.split('/').collect::<Vec<_>>()[..]) {
         ("POST", ["", "api", "graphql"]) => json!({ "data": graphql(world, login, &body) }),
         ("POST", ["pulls", number, "comments", first, "replies"]) => {
-            let said = Said { at: world.now, ..by(login, body["body"].as_str().unwrap()) };
+            let post = Post { at: world.now, ..by(login, body["body"].as_str().unwrap()) };
             world.edit(number.parse().unwrap(), |mut pull| {
                 // A reply goes to the last thread.
                 let index = pull
@@ -87,7 +87,7 @@ fn answer(world: &mut World, login: &str, request: &Request) -> Response {
                     .position(|thread| thread.comments[0].id.to_string() == *first)
                     .unwrap();
                 pull.threads[index..].rotate_left(1);
-                pull.reply(said)
+                pull.reply(post)
             });
             json!({})
         }
@@ -115,8 +115,8 @@ fn graphql(world: &mut World, login: &str, request: &Value) -> Value {
     let input = &variables["input"];
     let now = world.now;
     if query.contains("addComment") {
-        let said = Said { at: now, ..by(login, input["body"].as_str().unwrap()) };
-        world.edit(split_id(input["subjectId"].as_str().unwrap()).2, |pull| pull.comment(said));
+        let post = Post { at: now, ..by(login, input["body"].as_str().unwrap()) };
+        world.edit(split_id(input["subjectId"].as_str().unwrap()).2, |pull| pull.comment(post));
         json!({ "addComment": { "commentEdge": { "node": { "url": "" } } } })
     } else if query.contains("resolveReviewThread") {
         let (_, _, number, first) = split_id(variables["id"].as_str().unwrap());

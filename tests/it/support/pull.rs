@@ -75,7 +75,7 @@ pub struct Event {
 
 /// A comment of any kind.
 #[derive(Clone, Debug, Default)]
-pub struct Said {
+pub struct Post {
     pub id: u32,
     /// Empty for a deleted account. An app's ends in `[bot]`.
     pub author: String,
@@ -95,16 +95,16 @@ pub struct Said {
     pub review: u32,
 }
 
-/// Said an hour ago, which is after a default pull request's commit.
-pub fn by(author: &str, body: &str) -> Said {
-    Said { author: author.into(), body: body.into(), at: ago(60), state: "COMMENTED", ..Said::default() }
+/// Post an hour ago, which is after a default pull request's commit.
+pub fn by(author: &str, body: &str) -> Post {
+    Post { author: author.into(), body: body.into(), at: ago(60), state: "COMMENTED", ..Post::default() }
 }
 
-pub fn signed(name: &str, text: &str) -> Said {
+pub fn signed(name: &str, text: &str) -> Post {
     by(TEAM, &format!("Written-by: {name}\n\n{text}"))
 }
 
-impl Said {
+impl Post {
     pub fn at(self, minutes: i64) -> Self {
         Self { at: ago(minutes), ..self }
     }
@@ -124,7 +124,7 @@ pub struct Thread {
     pub outdated: bool,
     pub start_line: Option<u32>,
     pub resolved_by: Option<String>,
-    pub comments: Vec<Said>,
+    pub comments: Vec<Post>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -150,8 +150,8 @@ pub struct Pull {
     /// Logins, or `org/slug` for a team.
     pub requested: Vec<String>,
     pub commits: Vec<Commit>,
-    pub comments: Vec<Said>,
-    pub reviews: Vec<Said>,
+    pub comments: Vec<Post>,
+    pub reviews: Vec<Post>,
     pub threads: Vec<Thread>,
     pub events: Vec<Event>,
     /// The branch before each force push.
@@ -173,6 +173,8 @@ pub struct Pull {
     pub in_stack: bool,
     /// The new and the old path of each renamed file.
     pub renames: Vec<(&'static str, &'static str)>,
+    /// What `totalCommentsCount` says in place of the true count.
+    pub stale_comment_count: Option<usize>,
     pub last_id: u32,
 }
 
@@ -311,30 +313,30 @@ impl Pull {
         self.with(|pull| pull.commits.last_mut().unwrap().pushed = Some(ago(minutes)))
     }
 
-    pub fn comment(mut self, said: Said) -> Self {
-        let said = self.numbered(said);
-        self.with(|pull| pull.comments.push(said))
+    pub fn comment(mut self, post: Post) -> Self {
+        let post = self.numbered(post);
+        self.with(|pull| pull.comments.push(post))
     }
 
-    pub fn review(mut self, said: Said) -> Self {
-        let said = self.numbered(said);
-        self.with(|pull| pull.reviews.push(said))
+    pub fn review(mut self, post: Post) -> Self {
+        let post = self.numbered(post);
+        self.with(|pull| pull.reviews.push(post))
     }
 
     /// Opens a thread, in a review with no body.
-    pub fn thread(self, said: Said) -> Self {
-        self.review(Said { body: String::new(), edited: None, ..said.clone() }).inline(said)
+    pub fn thread(self, post: Post) -> Self {
+        self.review(Post { body: String::new(), edited: None, ..post.clone() }).inline(post)
     }
 
     /// Opens a thread in the last review.
-    pub fn inline(self, said: Said) -> Self {
+    pub fn inline(self, post: Post) -> Self {
         self.with(|pull| pull.threads.push(Thread { path: "src/upload.rs", ..Thread::default() }))
-            .carried(said)
+            .carried(post)
     }
 
     /// Answers in the last thread.
-    pub fn reply(self, said: Said) -> Self {
-        self.review(Said { body: String::new(), edited: None, ..said.clone() }).carried(said)
+    pub fn reply(self, post: Post) -> Self {
+        self.review(Post { body: String::new(), edited: None, ..post.clone() }).carried(post)
     }
 
     /// Resolves the last thread.
@@ -343,9 +345,9 @@ impl Pull {
     }
 
     /// Adds an `Ack:` of one of its own comments, whichever number the pull request ends up with.
-    pub fn ack(self, said: Said, fragment: &str) -> Self {
-        let body = format!("{}\n\nAck: {OWN_URL}#{fragment}", said.body);
-        self.comment(Said { body, ..said })
+    pub fn ack(self, post: Post, fragment: &str) -> Self {
+        let body = format!("{}\n\nAck: {OWN_URL}#{fragment}", post.body);
+        self.comment(Post { body, ..post })
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &String> {
@@ -376,22 +378,22 @@ impl Pull {
 
     /// Resolving a thread does not move it.
     pub fn updated(&self) -> Time {
-        let said = self.comments.iter().chain(&self.reviews).map(|said| said.edited.unwrap_or(said.at));
+        let post = self.comments.iter().chain(&self.reviews).map(|post| post.edited.unwrap_or(post.at));
         let pushes = self.commits.iter().map(|commit| commit.pushed.unwrap_or(commit.at));
-        said.chain(pushes)
+        post.chain(pushes)
             .chain(self.events.iter().map(|event| event.at))
             .chain(self.touched)
             .chain(self.merged)
             .fold(self.created, Time::max)
     }
 
-    fn carried(mut self, said: Said) -> Self {
-        let said = Said { review: self.reviews.last().unwrap().id, ..self.numbered(said) };
-        self.with(|pull| pull.threads.last_mut().unwrap().comments.push(said))
+    fn carried(mut self, post: Post) -> Self {
+        let post = Post { review: self.reviews.last().unwrap().id, ..self.numbered(post) };
+        self.with(|pull| pull.threads.last_mut().unwrap().comments.push(post))
     }
 
-    fn numbered(&mut self, said: Said) -> Said {
+    fn numbered(&mut self, post: Post) -> Post {
         self.last_id += 1;
-        Said { id: self.number * 1000 + self.last_id, ..said }
+        Post { id: self.number * 1000 + self.last_id, ..post }
     }
 }

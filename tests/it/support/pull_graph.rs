@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::{Value, json};
 
 use super::graph::*;
-use super::{Check, Commit, Event, OWN_URL, Pull, Repo, Said, Thread, VIEWER, World};
+use super::{Check, Commit, Event, OWN_URL, Post, Pull, Repo, Thread, VIEWER, World};
 
 pub fn hash(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
@@ -88,7 +88,7 @@ impl<'a> At<'a> {
             }
             "totalCommentsCount" => {
                 let inline: usize = pull.threads.iter().map(|thread| thread.comments.len()).sum();
-                leaf(pull.comments.len() + inline)
+                leaf(pull.stale_comment_count.unwrap_or(pull.comments.len() + inline))
             }
             "autoMergeRequest" => maybe(pull.armed.as_ref(), |_| self.arm("AutoMergeRequest")),
             "mergeQueueEntry" => maybe(pull.queued.then_some(()), |()| self.arm("MergeQueueEntry")),
@@ -128,9 +128,9 @@ impl<'a> At<'a> {
                 let keyed = pull
                     .comments
                     .iter()
-                    .map(|said| (order(said.edited.unwrap_or(said.at).timestamp(), said.id, args), said));
-                sorted(keyed.collect(), args, move |said| {
-                    object("IssueComment", move |field, _| self.said(said, field, "issuecomment-"))
+                    .map(|post| (order(post.edited.unwrap_or(post.at).timestamp(), post.id, args), post));
+                sorted(keyed.collect(), args, move |post| {
+                    object("IssueComment", move |field, _| self.post(post, field, "issuecomment-"))
                 })
             }
             _ => unmodelled("PullRequest", field),
@@ -293,7 +293,7 @@ impl<'a> At<'a> {
         })
     }
 
-    pub fn review(self, review: &'a Said) -> Resolved<'a> {
+    pub fn review(self, review: &'a Post) -> Resolved<'a> {
         object("PullRequestReview", move |field, args| match field {
             "id" => self.id("review", review.id),
             "comments" => {
@@ -301,12 +301,12 @@ impl<'a> At<'a> {
                     .pull
                     .threads
                     .iter()
-                    .flat_map(|thread| thread.comments.iter().map(move |said| (thread, said)));
-                listed(all.filter(|(_, said)| said.review == review.id), args, move |(thread, said)| {
-                    self.inline(thread, said)
+                    .flat_map(|thread| thread.comments.iter().map(move |post| (thread, post)));
+                listed(all.filter(|(_, post)| post.review == review.id), args, move |(thread, post)| {
+                    self.inline(thread, post)
                 })
             }
-            _ => self.said(review, field, "pullrequestreview-"),
+            _ => self.post(review, field, "pullrequestreview-"),
         })
     }
 
@@ -319,47 +319,47 @@ impl<'a> At<'a> {
             "resolvedBy" => maybe(thread.resolved_by.as_ref().filter(|login| !login.is_empty()), |login| {
                 record("User", json!({ "login": login }))
             }),
-            "comments" => listed(&thread.comments, args, move |said| self.inline(thread, said)),
+            "comments" => listed(&thread.comments, args, move |post| self.inline(thread, post)),
             _ => unmodelled("PullRequestReviewThread", field),
         })
     }
 
-    fn inline(self, thread: &'a Thread, said: &'a Said) -> Resolved<'a> {
+    fn inline(self, thread: &'a Thread, post: &'a Post) -> Resolved<'a> {
         object("PullRequestReviewComment", move |field, _| match field {
             "path" => leaf(thread.path),
             "startLine" | "originalStartLine" => leaf(thread.start_line),
             "line" | "originalLine" => leaf(40),
             "diffHunk" => leaf("@@ -39,1 +39,2 @@\n let old = open(path)?;\n+remove(old)?;"),
             "pullRequestReview" => {
-                let review = self.pull.reviews.iter().find(|review| review.id == said.review);
+                let review = self.pull.reviews.iter().find(|review| review.id == post.review);
                 maybe(review, |review| self.review(review))
             }
-            "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != said.id), |first| {
+            "replyTo" => maybe(Some(&thread.comments[0]).filter(|first| first.id != post.id), |first| {
                 self.inline(thread, first)
             }),
-            _ => self.said(said, field, "discussion_r"),
+            _ => self.post(post, field, "discussion_r"),
         })
     }
 
-    fn said(self, said: &'a Said, field: &str, fragment: &str) -> Resolved<'a> {
+    fn post(self, post: &'a Post, field: &str, fragment: &str) -> Resolved<'a> {
         let commits = &self.pull.commits;
         match field {
-            "id" => self.id("comment", said.id),
-            "url" => self.url(&format!("#{fragment}{}", said.id)),
-            "body" => leaf(said.body.replace(OWN_URL, &self.address())),
-            "state" => leaf(said.state),
-            "author" => actor(&said.author),
-            "editor" => maybe(said.edited, |_| actor(said.editor.as_ref().unwrap_or(&said.author))),
-            "authorAssociation" => leaf(if said.insider { "MEMBER" } else { "NONE" }),
-            "authorCanPushToRepository" => leaf(!said.outsider && !said.author.ends_with("[bot]")),
-            "viewerDidAuthor" => leaf(said.author == VIEWER),
-            "isMinimized" => leaf(said.hidden),
-            "createdAt" => leaf(said.at),
-            "publishedAt" | "submittedAt" => leaf((said.state != "PENDING").then_some(said.at)),
-            "lastEditedAt" => leaf(said.edited),
-            "updatedAt" => leaf(said.edited.unwrap_or(said.at)),
+            "id" => self.id("comment", post.id),
+            "url" => self.url(&format!("#{fragment}{}", post.id)),
+            "body" => leaf(post.body.replace(OWN_URL, &self.address())),
+            "state" => leaf(post.state),
+            "author" => actor(&post.author),
+            "editor" => maybe(post.edited, |_| actor(post.editor.as_ref().unwrap_or(&post.author))),
+            "authorAssociation" => leaf(if post.insider { "MEMBER" } else { "NONE" }),
+            "authorCanPushToRepository" => leaf(!post.outsider && !post.author.ends_with("[bot]")),
+            "viewerDidAuthor" => leaf(post.author == VIEWER),
+            "isMinimized" => leaf(post.hidden),
+            "createdAt" => leaf(post.at),
+            "publishedAt" | "submittedAt" => leaf((post.state != "PENDING").then_some(post.at)),
+            "lastEditedAt" => leaf(post.edited),
+            "updatedAt" => leaf(post.edited.unwrap_or(post.at)),
             "commit" | "originalCommit" => {
-                maybe(said.on.map_or(self.head_at(said.at), |index| commits.get(index)), |commit| {
+                maybe(post.on.map_or(self.head_at(post.at), |index| commits.get(index)), |commit| {
                     self.commit(commit)
                 })
             }

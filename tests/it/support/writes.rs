@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde_json::{Value, json};
 
 use super::graph::{FORBIDDEN, Object, record, split_id, unmodelled};
-use super::{Event, Said, VIEWER, World, by};
+use super::{Event, Post, VIEWER, World, by};
 
 pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'a> {
     let state = RefCell::new((world, sent));
@@ -77,7 +77,7 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
             refuse(!can_merge, "Pull Request is not mergeable")?;
             (pull.state, pull.merged) = ("MERGED", Some(now));
         }
-        "addComment" => *pull = pull.clone().comment(Said { at: now, ..by(VIEWER, body) }),
+        "addComment" => *pull = pull.clone().comment(Post { at: now, ..by(VIEWER, body) }),
         "updateIssueComment" => {
             let comment = pull.comments.iter_mut().find(|comment| comment.id == item).unwrap();
             (comment.body, comment.edited) = (body.into(), Some(now));
