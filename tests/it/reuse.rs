@@ -1,9 +1,10 @@
 //! Saving work and saving snapshots must never change an answer.
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use crate::support::changes::{Change, PULLS, changes, seeded};
@@ -156,31 +157,58 @@ fn happen(github: &GitHub, changes: &[Change]) {
     });
 }
 
-proptest! {
-    #![proptest_config(seeded(25))]
+/// Each begins one step away from a different blocker or earlier finding, so that few random changes reach them all.
+fn starting_points() -> [Pull; PULLS as usize] {
+    let passed = |pull: Pull| pull.comment(signed("Reviewer2", "Verdict: PASS").at(70));
+    let with_earlier_thread =
+        |pull: Pull| pull.thread(by(BOT, "P1: it leaks").at(110)).empty_commit(100).changing("README.md");
+    [
+        passed(pull(1).body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #900")),
+        with_earlier_thread(pull(2)).resolved_by("rita"),
+        with_earlier_thread(pull(3)),
+        passed(pull(4).comment(by("mona", "Is this safe?").at(300)).thread(by(BOT, "nit: a typo").at(110))),
+    ]
+}
 
-    #[test]
-    fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing(before in changes(20), between in changes(6)) {
-        let github = GitHub::serve([app((1..=PULLS).map(pull))]);
-        happen(&github, &before);
-        github.run(ROUND);
-        github.run("inbox Reviewer2 acme/app");
-        let cache = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap().path();
-        let cached = std::fs::read(&cache).unwrap();
-        happen(&github, &between);
-        let mut repeat = github.json(ROUND);
-        prop_assert_eq!(&repeat["problems"], &json!([]));
-        prop_assert_eq!(without_counts(&repeat), without_counts(&github.json("acme/app")));
+/// Asserts that reuse and replay change nothing, and returns the report.
+fn compare_with_a_full_read(before: &[Change], between: &[Change]) -> Value {
+    let github = GitHub::serve([app(starting_points())]);
+    happen(&github, before);
+    github.run(ROUND);
+    github.run("inbox Reviewer2 acme/app");
+    let cache = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap().path();
+    let cached = std::fs::read(&cache).unwrap();
+    happen(&github, between);
+    let mut repeat = github.json(ROUND);
+    assert_eq!(repeat["problems"], json!([]));
+    assert_eq!(without_counts(&repeat), without_counts(&github.json("acme/app")));
 
-        for member in ["Dev3", "Reviewer2"] {
-            let orders = |flag| github.json(&format!("inbox {member} acme/app {flag}"))["orders"].take();
-            prop_assert_eq!(orders(""), orders("--refresh"));
-            // The next member's cache is from before the changes again.
-            std::fs::write(&cache, &cached).unwrap();
-        }
-
-        repeat["cost"] = json!({ "requests": 0, "points": 0 });
-        prop_assert_eq!(github.json("--from last.json --save copy.json"), repeat.clone());
-        prop_assert_eq!(github.json("--from copy.json"), repeat);
+    for member in ["Dev3", "Reviewer2"] {
+        let orders = |flag| github.json(&format!("inbox {member} acme/app {flag}"))["orders"].take();
+        assert_eq!(orders(""), orders("--refresh"));
+        // The next member's cache is from before the changes again.
+        std::fs::write(&cache, &cached).unwrap();
     }
+
+    repeat["cost"] = json!({ "requests": 0, "points": 0 });
+    assert_eq!(github.json("--from last.json --save copy.json"), repeat);
+    assert_eq!(github.json("--from copy.json"), repeat);
+    repeat
+}
+
+#[test]
+fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing() {
+    let reports = RefCell::new(String::new());
+    let outcome = TestRunner::new(seeded(40)).run(&(changes(12), changes(8)), |(before, between)| {
+        *reports.borrow_mut() += &compare_with_a_full_read(&before, &between).to_string();
+        Ok(())
+    });
+    outcome.unwrap();
+    // The comparison proves nothing about a state that no case reached.
+    let blockers = ["depends", "changed", "remark", "paths", "duplicate", "threads", "approvals"];
+    let expected = blockers.map(|kind| format!(r#""kind":"{kind}""#));
+    let reports = reports.into_inner();
+    let missing: Vec<&String> = expected.iter().filter(|text| !reports.contains(*text)).collect();
+    assert_eq!(missing, [""; 0]);
+    assert!(reports.contains("no push has changed this file"), "no finding outlived a push");
 }

@@ -3,11 +3,13 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{BOT, POLICY, Pull, Said, TEAM, World, ago, by, policy};
+use super::{BOT, POLICY, Post, Pull, Rules, TEAM, World, ago, by, policy, repo, signed};
 
 pub const PULLS: u32 = 4;
+const PARENT: &str = "acme/.github";
+const NAMES: &str = "Owner: Dev3\nReviewer: Reviewer2";
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -20,7 +22,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Deed {
+enum Action {
     Comment,
     EditComment,
     Review(&'static str),
@@ -40,18 +42,35 @@ enum Deed {
     Request,
     Close,
     Policy(usize),
+    /// The repository's policy starts to extend its parent, whose settings become these.
+    ParentPolicy(usize),
+    /// A commit that leaves the file of every thread alone.
+    CommitElsewhere,
+    CommitToGuardedPath,
+    /// An "Update branch" merge that resolves a conflict in the pull request's own file.
+    ConflictMerge,
+    Outdate,
+    Pass,
+    Remark,
+    /// The pull request comes to depend on the next one, or to fix the same issue.
+    Depend,
+    Duplicate,
+    Merge,
+    Behind,
+    /// What the base branch requires.
+    Rules(usize),
 }
 
 #[derive(Clone, Debug)]
 pub struct Change {
     number: u32,
-    deed: Deed,
+    action: Action,
     author: &'static str,
     text: &'static str,
 }
 
 pub fn changes(most: usize) -> impl Strategy<Value = Vec<Change>> {
-    use Deed::*;
+    use Action::*;
     let deeds = vec![
         Comment,
         Comment,
@@ -84,6 +103,28 @@ pub fn changes(most: usize) -> impl Strategy<Value = Vec<Change>> {
         Policy(1),
         Policy(2),
         Policy(3),
+        ParentPolicy(0),
+        ParentPolicy(1),
+        ParentPolicy(4),
+        ParentPolicy(5),
+        CommitElsewhere,
+        CommitElsewhere,
+        CommitToGuardedPath,
+        ConflictMerge,
+        Outdate,
+        Pass,
+        Pass,
+        Pass,
+        Remark,
+        Remark,
+        Remark,
+        Depend,
+        Duplicate,
+        Merge,
+        Behind,
+        Rules(0),
+        Rules(1),
+        Rules(2),
     ];
     let texts = vec![
         "@Dev4 look",
@@ -95,9 +136,21 @@ pub fn changes(most: usize) -> impl Strategy<Value = Vec<Change>> {
     ];
     let change = (1..=PULLS, select(deeds), select(vec![TEAM, BOT, "rita"]), select(texts));
     prop::collection::vec(
-        change.prop_map(|(number, deed, author, text)| Change { number, deed, author, text }),
+        change.prop_map(|(number, action, author, text)| Change { number, action, author, text }),
         0..most,
     )
+}
+
+fn settings(index: usize) -> Value {
+    let all = [
+        json!({ "findings": { "require_resolution": true } }),
+        json!({ "routing": "github" }),
+        json!({ "ignore": { "labels": ["hold"] } }),
+        json!({ "findings": { "bots": ["rita"] }, "trust": { "Dev3": { "*": "regular" } } }),
+        json!({ "review_paths": ["src/**"], "hold_labels": ["hold"] }),
+        json!({ "findings": { "any_commit_answers": true } }),
+    ];
+    all[index].clone()
 }
 
 impl Change {
@@ -105,51 +158,84 @@ impl Change {
     pub fn apply(&self, world: &mut World) {
         world.now += chrono::TimeDelta::minutes(1);
         let (now, minutes) = (world.now, (ago(0) - world.now).num_minutes());
-        let said = by(self.author, self.text).at(minutes);
+        let post = by(self.author, self.text).at(minutes);
         let threads = &mut world.pull(self.number).threads;
         let (has_thread, number) = (!threads.is_empty(), self.number);
-        match self.deed {
+        match self.action {
             // These do not move `updatedAt`.
-            Deed::Resolve => {
+            Action::Resolve => {
                 threads.iter_mut().for_each(|thread| thread.resolved_by = Some(self.author.into()))
             }
-            Deed::Reopen => threads.iter_mut().for_each(|thread| thread.resolved_by = None),
-            Deed::DeleteThread => drop(threads.pop()),
-            Deed::Check(state) => {
+            Action::Reopen => threads.iter_mut().for_each(|thread| thread.resolved_by = None),
+            Action::DeleteThread => {
+                threads.pop();
+            }
+            Action::Check(state) => {
                 let pull = world.pull(number);
                 *pull = pull.clone().check(super::Check { at: now, ..super::check("test", state) });
             }
-            Deed::Conflict => {
+            Action::Conflict => {
                 world.pull(number).conflict = world.pull(number).conflict.map(|conflict| !conflict)
             }
-            Deed::Policy(index) => {
-                let settings = [
-                    json!({ "findings": { "require_resolution": true } }),
-                    json!({ "routing": "github" }),
-                    json!({ "ignore": { "labels": ["hold"] } }),
-                    json!({ "findings": { "bots": ["rita"] }, "trust": { "Dev3": { "*": "regular" } } }),
-                ];
-                world.repos[0].files = vec![(POLICY, policy(settings[index].clone()).to_string())];
+            Action::Policy(index) => {
+                world.repos[0].files = vec![(POLICY, policy(settings(index)).to_string())];
             }
-            Deed::Comment => world.edit(number, |pull| pull.comment(said)),
-            Deed::EditComment => world.edit(number, |mut pull| {
+            Action::ParentPolicy(index) => {
+                world.repos[0].files = vec![(POLICY, json!({ "sweep": { "extends": PARENT } }).to_string())];
+                world.repos.truncate(1);
+                world.repos.push(repo(PARENT, []).settings(settings(index)));
+            }
+            Action::Outdate => {
+                threads.iter_mut().take(1).for_each(|thread| thread.outdated = !thread.outdated)
+            }
+            Action::Behind => world.pull(number).behind = !world.pull(number).behind,
+            Action::Rules(index) => {
+                let all = [
+                    Rules { approvals: 1, ..Rules::default() },
+                    Rules { resolved_threads: true, as_ruleset: true, ..Rules::default() },
+                    Rules { checks: vec!["test"], ..Rules::default() },
+                ];
+                world.repos[0].rules = all[index].clone();
+            }
+            // These do.
+            Action::CommitElsewhere => {
+                world.edit(number, |pull| pull.empty_commit(minutes).changing("README.md"))
+            }
+            Action::CommitToGuardedPath => {
+                world.edit(number, |pull| pull.empty_commit(minutes).changing(POLICY))
+            }
+            Action::ConflictMerge => {
+                world.edit(number, |pull| pull.base_merge(minutes).changing("src/upload.rs"))
+            }
+            Action::Pass => {
+                world.edit(number, |pull| pull.comment(signed("Reviewer2", "Verdict: PASS").at(minutes)))
+            }
+            Action::Remark => {
+                world.edit(number, |pull| pull.comment(by("mona", "Is this safe?").at(minutes)))
+            }
+            Action::Depend => world
+                .edit(number, |pull| pull.body(&format!("{NAMES}\n\nDepends on #{}", number % PULLS + 1))),
+            Action::Duplicate => world.edit(number, |pull| pull.body(&format!("{NAMES}\n\nFixes #900"))),
+            Action::Merge => world.edit(number, |pull| pull.merged(minutes)),
+            Action::Comment => world.edit(number, |pull| pull.comment(post)),
+            Action::EditComment => world.edit(number, |mut pull| {
                 pull.comments.iter_mut().take(1).for_each(|old| {
-                    *old = Said { body: said.body.clone(), edited: Some(now), ..old.clone() }
+                    *old = Post { body: post.body.clone(), edited: Some(now), ..old.clone() }
                 });
                 pull
             }),
-            Deed::Review(state) => world.edit(number, |pull| pull.review(said.state(state))),
-            Deed::Reply if has_thread => world.edit(number, |pull| pull.reply(said)),
-            Deed::Thread | Deed::Reply => world.edit(number, |pull| pull.thread(said)),
-            Deed::Commit => world.edit(number, |pull| pull.commit(minutes)),
-            Deed::BaseMerge => world.edit(number, |pull| pull.base_merge(minutes)),
-            Deed::EmptyCommit => world.edit(number, |pull| pull.empty_commit(minutes)),
-            Deed::Rebase => world.edit(number, |pull| pull.rebased(minutes)),
-            Deed::Describe => world.edit(number, |pull| pull.body(self.text)),
-            Deed::Label => world
+            Action::Review(state) => world.edit(number, |pull| pull.review(post.state(state))),
+            Action::Reply if has_thread => world.edit(number, |pull| pull.reply(post)),
+            Action::Thread | Action::Reply => world.edit(number, |pull| pull.thread(post)),
+            Action::Commit => world.edit(number, |pull| pull.commit(minutes)),
+            Action::BaseMerge => world.edit(number, |pull| pull.base_merge(minutes)),
+            Action::EmptyCommit => world.edit(number, |pull| pull.empty_commit(minutes)),
+            Action::Rebase => world.edit(number, |pull| pull.rebased(minutes)),
+            Action::Describe => world.edit(number, |pull| pull.body(self.text)),
+            Action::Label => world
                 .edit(number, |pull| pull.label(if self.author == TEAM { "hold" } else { "do not merge" })),
-            Deed::Request => world.edit(number, |pull| Pull { requested: vec!["mona".into()], ..pull }),
-            Deed::Close => world.edit(number, |pull| Pull { state: "CLOSED", ..pull }),
+            Action::Request => world.edit(number, |pull| Pull { requested: vec!["mona".into()], ..pull }),
+            Action::Close => world.edit(number, |pull| Pull { state: "CLOSED", ..pull }),
         }
     }
 }
