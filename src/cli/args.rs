@@ -25,7 +25,7 @@ pub struct TargetArgs {
     /// OWNER/REPO, OWNER/REPO#N, a URL, or N in the current repository [default: GH_REPO, GITHUB_REPOSITORY, then the git remote]
     #[arg(value_name = "TARGET", value_parser = AddressParser)]
     addresses: Vec<Address>,
-    /// Every unarchived repository of an organization or user
+    /// Read every unarchived repository of this organization or user
     #[arg(long = "org", value_name = "LOGIN", value_parser = Name::owner)]
     organizations: Vec<Name>,
     /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
@@ -78,10 +78,10 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 
 #[derive(Debug, clap::Args)]
 pub struct Replay {
-    /// Read a saved snapshot instead of GitHub; repeat it to merge several
+    /// Read a saved snapshot instead of GitHub. Repeat the flag to merge several snapshots
     #[arg(long, value_name = "SNAPSHOT")]
     from: Vec<PathBuf>,
-    /// Read a built-in team's pull requests instead of GitHub
+    /// Read the built-in demo instead of GitHub. This needs no token
     #[arg(long, conflicts_with = "from")]
     demo: bool,
 }
@@ -150,13 +150,13 @@ pub struct Api {
     /// GraphQL endpoint [default: GITHUB_GRAPHQL_URL, then GH_HOST, then github.com]
     #[arg(long, value_name = "URL")]
     api_url: Option<String>,
-    /// Longest time for one request
+    /// Give up on a request after this long
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     timeout: Duration,
-    /// Longest total wait for rate limits
+    /// Wait at most this long in total for GitHub's rate limits
     #[arg(long, value_name = "DURATION", default_value = "2m", value_parser = duration)]
     max_wait: Duration,
-    /// Longest time to keep retrying while GitHub fails
+    /// Keep retrying for this long while GitHub is failing
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration)]
     retry_for: Duration,
     /// Log each request, and why each comment is or is not a review finding

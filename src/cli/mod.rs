@@ -4,6 +4,7 @@ mod actions;
 mod args;
 mod commands;
 mod console;
+mod overview;
 mod progress;
 mod signals;
 
@@ -13,15 +14,16 @@ use clap::{CommandFactory, FromArgMatches};
 
 use self::commands::{Cli, Command};
 use self::console::{Console, Exit};
+use self::overview::with_grouped_commands;
 use crate::app::environment;
 use crate::model::{Failure, ProblemKind};
 
 /// Runs the command line of this process, as the `pr-sweep` binary does.
 pub fn run() -> ExitCode {
     let definition = if environment::under_gh() {
-        as_gh_extension(Cli::command().bin_name("gh pr-sweep"))
+        as_gh_extension(with_grouped_commands(Cli::command().bin_name("gh pr-sweep")))
     } else {
-        Cli::command()
+        with_grouped_commands(Cli::command())
     };
     let cli = Cli::from_arg_matches(&definition.get_matches()).unwrap_or_else(|error| error.exit());
     let console = Console::new();
@@ -39,11 +41,12 @@ pub fn run() -> ExitCode {
 
 /// Rewrites the examples, so that they can be typed as they stand.
 fn as_gh_extension(command: clap::Command) -> clap::Command {
-    let examples =
-        command.get_after_help().map(|text| text.to_string().replace("  pr-sweep ", "  gh pr-sweep "));
-    let command = command.mut_subcommands(as_gh_extension);
-    match examples {
-        Some(examples) => command.after_help(examples),
-        None => command,
+    let mut command = command.mut_subcommands(as_gh_extension);
+    if let Some(text) = command.get_before_help().map(|text| text.ansi().to_string()) {
+        command = command.before_help(text.replace("$ pr-sweep ", "$ gh pr-sweep "));
     }
+    if let Some(text) = command.get_after_help().map(ToString::to_string) {
+        command = command.after_help(text.replace("  pr-sweep ", "  gh pr-sweep "));
+    }
+    command
 }

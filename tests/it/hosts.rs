@@ -24,7 +24,8 @@ fn under_gh_the_help_says_so_and_the_token_comes_from_that_gh() {
         help.contains("Usage: gh pr-sweep board") && help.contains("  gh pr-sweep board --demo"),
         "{help}"
     );
-    let run = github.run_with("board acme/app", &variables);
+    assert!(github.run_with("--help", &variables).stdout.contains("$ gh pr-sweep board"));
+    let run = github.run_with("sweep acme/app", &variables);
     assert!(run.code == 0 && run.stderr.contains("`gh pr-sweep init`"), "{run}");
 }
 

@@ -137,17 +137,14 @@ fn every_command_has_examples_completions_and_a_place_in_the_manual() {
     let github = GitHub::serve([]);
     let (help, manual, script) =
         (github.run("--help").stdout, github.run("man").stdout, github.run("completions fish").stdout);
-    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert!(commands.len() >= 11);
+    let examples = help.lines().filter_map(|line| line.trim().strip_prefix("$ pr-sweep "));
+    let commands: Vec<&str> = examples.filter_map(|example| example.split(' ').next()).collect();
+    assert!(commands.len() >= 17, "{help}");
     for command in commands.into_iter().chain(["ledger build", "ledger show"]) {
-        assert!(
-            github.run(&format!("{command} --help")).stdout.contains("Examples:\n  pr-sweep "),
-            "{command}"
-        );
+        let help = github.run_with(&format!("{command} --help"), &[("COLUMNS", "110")]).stdout;
+        let (_, examples) = help.split_once("Examples:\n  pr-sweep ").expect(command);
+        let too_wide = examples.lines().find(|line| line.starts_with("  ") && line.len() > 80);
+        assert_eq!(too_wide, None, "an example would wrap at 80 columns");
         assert!(manual.contains(&format!(".SH \"PR-SWEEP {}\"", command.to_uppercase())), "{command}");
         assert!(command.split(' ').all(|word| script.contains(word)), "{command}");
     }

@@ -18,7 +18,7 @@ Examples:
   pr-sweep board --org acme --for @me      Your own moves
   pr-sweep board acme/app --format html    One page to mail or publish
 
-Exits 0, or 2 if anything could not be read.";
+The exit status is 2 if anything could not be read.";
 
 /// Show every open pull request, grouped by who must act
 #[derive(Debug, clap::Args)]
@@ -29,22 +29,22 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value = "table")]
     format: BoardFormat,
-    /// Show this many of each group, and count the rest
+    /// Show this many pull requests in each group, and count the rest
     #[arg(long, value_name = "N", default_value_t = 5)]
     limit: usize,
-    /// Unfold every group
+    /// List every pull request, including drafts and dormant ones
     #[arg(long)]
     all: bool,
-    /// Keep the moves of NAME and of unnamed maintainers; @me is the token's login
+    /// Show only NAME's moves, and those that any maintainer could make. Use @me for the token's login
     #[arg(long = "for", value_name = "NAME")]
     member: Option<Member>,
-    /// Keep the pull requests with this label
+    /// Show only the pull requests with this label
     #[arg(long, value_parser = label)]
     label: Option<String>,
-    /// With no commit and no word from a person for this long, a pull request is dormant
+    /// Count a pull request as dormant if no person has committed or commented for this long
     #[arg(long, value_name = "DURATION", value_parser = duration, default_value = humantime::format_duration(Options::DEFAULT_ACTIVE).to_string())]
     active: Duration,
-    /// Reuse nothing from the cache
+    /// Read everything again, ignoring the cache
     #[arg(long)]
     refresh: bool,
     #[command(flatten)]

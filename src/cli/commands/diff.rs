@@ -12,7 +12,7 @@ Examples:
   pr-sweep diff monday.json tuesday.json
   pr-sweep diff old.json new.json --format json
 
-Exits 0, or 2 if a file cannot be used.";
+The exit status is 2 if a file cannot be used.";
 
 /// Show what changed between two snapshots
 #[derive(Debug, clap::Args)]
@@ -20,7 +20,7 @@ Exits 0, or 2 if a file cannot be used.";
 pub struct Args {
     /// The earlier snapshot, from `sweep --save`
     old: PathBuf,
-    /// The later one
+    /// The later snapshot
     new: PathBuf,
     #[command(flatten)]
     output: Output,

@@ -14,13 +14,13 @@ const EXAMPLES: &str = "\
 Examples:
   pr-sweep dispatch --demo      See who would be invited, with no token
   pr-sweep dispatch acme/app --exec ./wake-agent --state dispatch.json
-                                Invite each member once for each head
+                                Invite each member once for each commit
   pr-sweep dispatch --org acme --moves --exec ./wake-agent --state dispatch.json
                                 Wake whoever has the move, with their order
 
-It never writes to GitHub. Exits 0, or 2 if anything was not read or delivered.";
+It never writes to GitHub. The exit status is 2 if anything was not read or delivered.";
 
-/// Invite members to review, by the trust they have earned, or to make their move
+/// Invite members to review, or wake those whose move it is
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -28,22 +28,22 @@ pub struct Args {
     targets: TargetArgs,
     #[command(flatten)]
     output: Output,
-    /// How every open request is offered [default: its Mode: line, else solo]
+    /// How to offer a pull request that names no reviewer [default: its Mode: line, or solo]
     #[arg(long, value_enum)]
     mode: Option<Mode>,
     /// Invite every member whose move it is, owners too, and send each invitation with its work order
     #[arg(long)]
     moves: bool,
-    /// Run this for each invitation, with no shell and the invitation as JSON on stdin
+    /// Run this command for each invitation, with the invitation as JSON on standard input. No shell is used
     #[arg(long, value_name = "COMMAND", help_heading = "Delivery")]
     exec: Option<DeliveryCommand>,
-    /// Longest time for one run of the command [default: that of --timeout]
+    /// Stop the command if one run takes longer than this [default: the value of --timeout]
     #[arg(long, value_name = "DURATION", value_parser = duration, help_heading = "Delivery")]
     exec_timeout: Option<Duration>,
-    /// Remember deliveries here, so that a member is invited once for each head
+    /// Record deliveries in this file, so that a member is invited only once for each commit
     #[arg(long, value_name = "FILE", help_heading = "Delivery")]
     state: Option<PathBuf>,
-    /// After this long, pass a claim that nobody took to the next candidate, and with --moves remind whoever has not moved
+    /// After this long, offer an unclaimed review to the next candidate. With --moves, also remind members who have not acted
     #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration, help_heading = "Delivery")]
     reoffer_after: Duration,
     #[command(flatten)]

@@ -7,13 +7,13 @@ use crate::model::Failure;
 
 const EXAMPLES: &str = "\
 Examples:
-  pr-sweep doctor acme/app                         Check the token and every query
+  pr-sweep doctor acme/app                         Check the token and queries
   pr-sweep doctor --org acme --label auto-merge    Check what the gate needs too
 
 It writes nothing. Its output holds no token, title or comment, so you can paste it into a bug report.
-Exits 0, or 1 if a check failed.";
+The exit status is 1 if a check failed.";
 
-/// Check that pr-sweep will work here with this token, and say how to mend what will not
+/// Check that your token and repositories will work with pr-sweep
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("event", |event| event.hide(true)))]
 pub struct Args {

@@ -15,44 +15,44 @@ const OUTPUT: &str = "GITHUB_OUTPUT";
 const EXAMPLES: &str = "\
 Examples:
   pr-sweep gate --demo --label auto-merge    See it decide, with no token
-  pr-sweep gate acme/app#7                   Decide, and say what --apply would do
-  pr-sweep gate acme/app#7 --wait --apply    Wait for quiet, then arm or disarm
+  pr-sweep gate acme/app#7                   Decide, and change nothing
+  pr-sweep gate acme/app#7 --wait --apply    Wait for reviews, then act
   pr-sweep gate --org acme --label auto-merge --apply --merge-if-ready
-                                             From cron: every labelled one
+                                             Act on every labelled pull request
 
-For one pull request it exits 0 if clear, 1 if declined and 2 on error.
-For repositories it exits 0, or 2 on any error.";
+For one pull request, the exit status is 0 if clear, 1 if declined and 2 on error.
+For repositories, it is 0 unless there was an error.";
 
-/// Decide whether auto-merge may be armed now
+/// Enable auto-merge only once reviews are finished and answered
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     targets: TargetArgs,
-    /// Only pull requests with this label may merge. With it, a target may be a repository
+    /// Let only pull requests with this label merge. This also allows a whole repository as a target
     #[arg(long, value_parser = label)]
     label: Option<String>,
     #[command(flatten)]
     output: Output,
-    /// How long the conversation must have been still; a bare number is minutes, and 0 turns it and findings off [default: the policy's, else 20m]
+    /// How long to wait after the last push or review activity. A bare number is minutes. 0 turns off both the wait and the check for review findings [default: the policy's, or 20m]
     #[arg(long, value_name = "PERIOD")]
     quiet_period: Option<QuietPeriod>,
-    /// Sleep out the quiet period, review bots and checks, for up to three periods
+    /// Wait for the quiet period, review bots and checks, for at most three quiet periods
     #[arg(long, conflicts_with_all = ["from", "demo"])]
     wait: bool,
-    /// Decline unless this is the head
+    /// Decline unless this commit is the pull request's head
     #[arg(long, value_name = "SHA")]
     expect_head: Option<Oid>,
-    /// Decline until every reviewer, and at least one, has passed the current work
+    /// Decline unless the pull request has reviewers, and they have approved the current work
     #[arg(long)]
     require_verdict: bool,
-    /// Act on the answer: arm if clear, otherwise disarm and say why in a comment. Without it, the same plan is only printed
+    /// Enable auto-merge if the pull request is clear, and otherwise disable it and say why in a comment. Without this flag, nothing is changed
     #[arg(long, conflicts_with_all = ["from", "demo"], help_heading = "Acting")]
     apply: bool,
-    /// Never arm, only disarm and comment
+    /// Never enable auto-merge. Only disable it and comment
     #[arg(long, help_heading = "Acting")]
     no_arm: bool,
-    /// Merge a clear pull request that GitHub will not arm because it could merge now
+    /// Merge directly if the pull request could merge now, since GitHub then refuses to enable auto-merge
     #[arg(long, help_heading = "Acting")]
     merge_if_ready: bool,
     /// How to merge [default: one that the repository and the base's rules allow, squash first]

@@ -19,14 +19,14 @@ Examples:
   pr-sweep explain                 Every rule
   pr-sweep explain misaddressed    One rule, waiting value or reason
   pr-sweep explain waiting         Whose move it is, as one table
-  pr-sweep explain blockers        What can keep a reviewed pull request from merging
+  pr-sweep explain blockers        What can keep a pull request from merging
   pr-sweep explain reasons         The gate's reasons";
 
-/// Say what a rule, a waiting value, a blocker or a reason of the gate means
+/// Explain a rule, a blocker or another term in the output
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXPLAIN_EXAMPLES)]
 pub struct Explain {
-    /// One of them, or all `rules`, `waiting` values, `blockers` or `reasons` [default: rules]
+    /// A term to explain, or one of the lists `rules`, `waiting`, `blockers` and `reasons` [default: rules]
     #[arg(value_parser = PossibleValuesParser::new(Explanation::topics()), hide_possible_values = true)]
     topic: Option<String>,
     #[command(flatten)]
@@ -45,7 +45,7 @@ pub struct Completions {
 #[command(after_help = "Examples:\n  pr-sweep man > ~/.local/share/man/man1/pr-sweep.1")]
 pub struct Man {}
 
-/// Print a JSON Schema
+/// Print the JSON Schema of the policy or of a command's output
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  pr-sweep schema policy > .github/agent/review-policy.schema.json")]
 pub struct Schema {
@@ -71,7 +71,7 @@ enum Subject {
     Dispatch,
     /// The output of `gate --format json` for one pull request
     Decision,
-    /// The same for repositories
+    /// The output of `gate --label LABEL --format json` for repositories
     Pass,
 }
 

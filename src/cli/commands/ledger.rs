@@ -16,9 +16,9 @@ Examples:
   pr-sweep ledger build acme/app --output .github/agent/trust-ledger.json
   pr-sweep ledger show acme/app    Levels by the ledger on the default branch
 
-Exits 0, or 2 on error.";
+The exit status is 2 on error.";
 
-/// Earn trust from merged work, and show the levels
+/// Build or show the trust that members have earned by merged work
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

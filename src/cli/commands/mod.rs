@@ -18,9 +18,9 @@ use clap::CommandFactory;
 use super::console::{Console, Exit};
 use crate::model::Failure;
 
-/// One table of the GitHub pull requests that are stalled, and whose move each one is
+/// Find the GitHub pull requests that are stalled, and whose move each one is
 ///
-/// With no command, it sweeps. The token comes from GH_TOKEN, GITHUB_TOKEN or `gh auth token`.
+/// With no command, pr-sweep runs `sweep`, whose arguments and options are listed below. The token comes from GH_TOKEN, GITHUB_TOKEN or `gh auth token`.
 #[derive(Debug, clap::Parser)]
 #[command(name = "pr-sweep", version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = sweep::EXAMPLES)]
 pub struct Cli {

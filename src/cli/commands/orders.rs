@@ -17,16 +17,16 @@ Examples:
   pr-sweep inbox Dev3 --org acme --wait 1h --format json
                                              Return when there is work
 
-Exits 0, 1 if --wait ends with no order, or 2 if anything could not be read.";
+The exit status is 1 if --wait ends with no order, and 2 if anything could not be read.";
 
 const SHOW_EXAMPLES: &str = "\
 Examples:
   pr-sweep show acme/app#7    All that is open on it, and what to do
   pr-sweep show               The same for the branch that is checked out
 
-Exits 0, or 2 if anything could not be read.";
+The exit status is 2 if anything could not be read.";
 
-/// Give a member's work orders: every pull request whose move is theirs
+/// Print a work order for each pull request that is a member's move
 #[derive(Debug, clap::Args)]
 #[command(after_help = INBOX_EXAMPLES)]
 pub struct Inbox {
@@ -37,27 +37,27 @@ pub struct Inbox {
     targets: TargetArgs,
     #[command(flatten)]
     output: Output,
-    /// Leave out the orders that came with or before this cursor, until they change
+    /// Leave out the orders that were delivered with this cursor or an earlier one, unless they have changed
     #[arg(long, value_name = "CURSOR")]
     after: Option<Cursor>,
-    /// Poll for up to this long, until there is an order
+    /// If there is no order yet, wait up to this long for one
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     wait: Option<Duration>,
-    /// The time between polls, which grows when the token's points run low
+    /// How often --wait checks GitHub. It checks less often when the token's rate limit runs low
     #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = interval)]
     interval: Duration,
-    /// Reuse nothing from the cache
+    /// Read everything again, ignoring the cache
     #[arg(long)]
     refresh: bool,
     #[command(flatten)]
     source: SourceArgs,
 }
 
-/// Give one pull request's work order, whoever's move it is
+/// Print the work order for one pull request
 #[derive(Debug, clap::Args)]
 #[command(after_help = SHOW_EXAMPLES)]
 pub struct Show {
-    /// OWNER/REPO#N, its URL, or N in the current repository. Without it, the checked-out branch's
+    /// OWNER/REPO#N, a URL, or N in the current repository [default: the pull request of the checked-out branch]
     #[arg(value_name = "TARGET")]
     address: Option<Address>,
     /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
@@ -74,7 +74,7 @@ struct Output {
     /// How to print the result
     #[arg(long, value_enum, default_value = "markdown")]
     format: Format,
-    /// The most to print. Long texts are cut, and then orders are left out and counted
+    /// Print at most this many bytes. Long texts are cut first, and then whole orders are left out and counted
     #[arg(long, value_name = "BYTES", default_value = DEFAULT_BUDGET.to_string())]
     budget: NonZeroUsize,
 }

@@ -15,20 +15,20 @@ const NEXT_STEPS: &str = "\
 3. Commit it to the default branch, which is where sweeps read it.
 ";
 
-/// Write a starter policy, overwriting nothing
+/// Write a starter policy, unless there is one already
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  pr-sweep init    Write .github/agent/review-policy.json in this checkout"
 )]
 pub struct Init {}
 
-/// Validate a policy, and print it as it was understood
+/// Validate a policy, and print how pr-sweep understood it
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  pr-sweep check\n  pr-sweep check draft-policy.json\n\nExits 0, or 2 if the policy is wrong."
+    after_help = "Examples:\n  pr-sweep check\n  pr-sweep check draft-policy.json\n\nThe exit status is 2 if the policy is wrong."
 )]
 pub struct Check {
-    /// [default: .github/agent/review-policy.json in this checkout]
+    /// The policy to check [default: .github/agent/review-policy.json in this checkout]
     file: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
@@ -43,6 +43,7 @@ pub fn init(console: &Console) -> Result<Exit, Failure> {
 
 pub async fn check(args: &Check, console: &Console) -> Result<Exit, Failure> {
     let checked = app::setup::check(args.file.as_deref(), &args.api.connection(console)).await?;
+    console.notes(checked.policy.routing_note.as_slice());
     console.notes(&checked.policy.notes);
     if let Some(warning) = checked.warning {
         console.warn(&warning);

@@ -13,9 +13,9 @@ Examples:
   pr-sweep stats acme/app                  The last 30 days, with no set-up
   pr-sweep stats acme/app --format html    One page with charts
 
-Exits 0, or 2 if anything could not be read.";
+The exit status is 2 if anything could not be read.";
 
-/// Count what merged over review, what each reviewer brought, and how long a gate should wait
+/// Count what merged over review findings, and how long reviews take
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("event", |event| event.hide(true)))]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
     /// Read the pull requests that merged in this many days
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=3650))]
     days: u32,
-    /// Reuse nothing from the cache
+    /// Read everything again, ignoring the cache
     #[arg(long)]
     refresh: bool,
     #[command(flatten)]

@@ -16,11 +16,11 @@ pub const EXAMPLES: &str = "\
 Examples:
   pr-sweep --demo                  Try it, with no token
   pr-sweep acme/app                What needs attention in one repository
-  pr-sweep --org acme --for Dev3   One member's queue in all of them
+  pr-sweep --org acme --for Dev3   One member's moves in an organization
   pr-sweep --since last.json --save last.json
-                                   One round: what is new and what has lasted
+                                   Show what changed since the last run
 
-A sweep exits 0 even when it could not read, and then says INCOMPLETE.";
+A sweep exits 0 unless you pass --strict. If it could not read something, it says INCOMPLETE.";
 
 /// Show the pull requests that need attention (the default)
 #[derive(Debug, clap::Args)]
@@ -33,7 +33,7 @@ pub struct Args {
     /// Show pull requests without findings too
     #[arg(long)]
     all: bool,
-    /// Show the pull requests whose move is NAME's; @me is the token's login
+    /// Show only the pull requests whose move is NAME's. Use @me for the token's login
     #[arg(long = "for", value_name = "NAME")]
     member: Option<Member>,
     /// Leave drafts out
@@ -42,7 +42,7 @@ pub struct Args {
     /// Also show which pull requests change mostly the same files
     #[arg(long, conflicts_with = "merged")]
     overlaps: bool,
-    /// Audit each repository's N last merged pull requests for findings that were open when they merged
+    /// Look at each repository's last N merged pull requests, and report the findings that were open when they merged
     #[arg(long, value_name = "N", conflicts_with_all = ["from", "demo"])]
     merged: Option<NonZeroU32>,
     /// With --merged, also report the unanswered findings that came after each merge
@@ -60,13 +60,13 @@ pub struct Args {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rounds")]
 struct RoundArgs {
-    /// Continue from this snapshot: count rounds and reuse what has not changed. It may be missing, and may be the --save file
+    /// Compare with this earlier snapshot, and read only what has changed. The file may be missing, and may be the same as for --save
     #[arg(long, value_name = "FILE", conflicts_with = "merged")]
     since: Option<PathBuf>,
-    /// Write a snapshot of this sweep
+    /// Save a snapshot of this sweep, for a later --since, --from or diff
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Reuse no facts from --since
+    /// Read everything again, and use --since only to compare
     #[arg(long)]
     refresh: bool,
 }
