@@ -126,8 +126,7 @@ impl Judged {
             match (&options.label, &read.details.labels) {
                 (Some(label), Some(labels)) if !any_label(labels, std::slice::from_ref(label)) => continue,
                 (Some(_), None) if pull.complete => {
-                    let message =
-                        "the snapshot holds no labels for it, so --label cannot choose; read it live";
+                    let message = "the snapshot has no labels for this pull request, so --label cannot be applied; read GitHub instead of the snapshot";
                     report.add_problem(
                         Failure::new(ProblemKind::Snapshot, message).in_pull(&pull.repo, pull.number),
                     );

@@ -21,7 +21,7 @@ pub struct Request {
     pub member: Member,
     pub budget: Budget,
     pub after: Cursor,
-    /// Reuse nothing from the cache in the first poll.
+    /// Read everything again, ignoring the cache in the first poll.
     pub refresh: bool,
     /// How long to poll for an order.
     pub wait: Duration,
@@ -49,7 +49,7 @@ pub async fn run(source: &Source, request: &Request) -> Orders {
         let pause = interval(request.interval, points, inbox.cost);
         if pause > request.interval {
             let span = phrase::span(chrono::TimeDelta::seconds(pause.as_secs() as i64));
-            warn(&format!("the token's points are running low, so the next poll is in {span}"));
+            warn(&format!("the token's rate limit is running low, so the next poll is in {span}"));
         }
         tokio::time::sleep(pause.min(left)).await;
         if pause > request.interval && pause > left {

@@ -85,6 +85,6 @@ async fn files_of(source: &Source) -> Result<(SourceFile, SourceFile), Failure> 
     match (&snapshot.repositories[..], snapshot.problems.first()) {
         ([repository], _) => Ok((repository.policy.clone(), repository.ledger.clone())),
         ([], Some(problem)) => Err(failure(problem.to_string())),
-        _ => Err(failure("levels are for one repository; name it as OWNER/REPO")),
+        _ => Err(failure("levels can be shown for only one repository at a time; name it as OWNER/REPO")),
     }
 }

@@ -67,7 +67,7 @@ fn portability(path: &Path) -> Option<&'static str> {
         )
     } else if serde_json::from_slice::<serde::de::IgnoredAny>(&bytes).is_err() {
         Some(
-            "it has a byte order mark, comments or other liberties; pr-sweep reads it, but other tools may want strict JSON",
+            "it has a byte order mark, comments or other things that JSON does not allow; pr-sweep reads it, but other tools may want strict JSON",
         )
     } else {
         None

@@ -28,7 +28,7 @@ pub async fn run(source: &Source, budget: &Budget) -> Orders {
     for order in orders.iter_mut().filter(|order| !order.candidates.is_empty()) {
         order
             .notes
-            .push("only this pull request was read, so no candidate's load is known; inbox has them".into());
+            .push("only this pull request was read, so it is not known how busy each candidate is; `pr-sweep inbox` shows that".into());
     }
     budget.fit(Orders::new(&report, orders))
 }

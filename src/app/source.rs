@@ -197,9 +197,9 @@ impl Source {
         if matches!(wanted.reuse, Reuse::Cache { .. }) && !snapshot.repositories.is_empty() {
             cached.into_iter().for_each(|cached| snapshot.carry_over(cached));
             if let Err(failure) = cache.and_then(|cache| cache.write(snapshot)) {
-                loaded
-                    .notes
-                    .push(format!("nothing was cached, so the next read will cost as much: {failure}"));
+                loaded.notes.push(format!(
+                    "nothing was cached, so the next run will have to read everything again: {failure}"
+                ));
             }
         }
         loaded.viewer = fetched.viewer;

@@ -16,16 +16,33 @@ pub struct Candidate {
     /// Whether they sign their comments with a `Written-by:` line.
     pub is_writer: bool,
     /// Why they are offered no open request.
-    bar: Option<&'static str>,
+    bar: Option<Bar>,
+}
+
+/// Why a member cannot be offered an open request.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
+pub enum Bar {
+    #[strum(to_string = "own work")]
+    OwnWork,
+    #[strum(to_string = "escalation")]
+    Escalation,
+    #[strum(to_string = "away")]
+    Away,
+    #[strum(to_string = "strangers")]
+    Stranger,
+    #[strum(to_string = "already asked")]
+    AlreadyAsked,
+    #[strum(to_string = "at capacity")]
+    AtCapacity,
 }
 
 impl Candidate {
     pub fn new(context: &Context<'_>, name: &Name, task_type: &TaskType) -> Self {
         let level = context.trust.map_or(Level::Stranger, |trust| trust.level(name, task_type));
         let bars = [
-            (context.policy.escalation.contains(name), "escalation"),
-            (context.policy.away.contains(name), "away"),
-            (level == Level::Stranger, "strangers"),
+            (context.policy.escalation.contains(name), Bar::Escalation),
+            (context.policy.away.contains(name), Bar::Away),
+            (level == Level::Stranger, Bar::Stranger),
         ];
         Self {
             name: name.clone(),
@@ -74,8 +91,13 @@ impl Pools {
 }
 
 impl Pool {
-    fn bar(&self, member: &Candidate) -> Option<&'static str> {
-        if self.own.contains(&member.name) { Some("own work") } else { member.bar }
+    fn bar(&self, member: &Candidate) -> Option<Bar> {
+        if self.own.contains(&member.name) { Some(Bar::OwnWork) } else { member.bar }
+    }
+
+    /// Whether someone is left out only for lack of trust.
+    pub fn has_strangers(&self) -> bool {
+        self.members.iter().any(|member| self.bar(member) == Some(Bar::Stranger))
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = &Candidate> {
@@ -83,15 +105,15 @@ impl Pool {
     }
 
     /// Why nobody is invited, given why each candidate is not free.
-    pub fn why_nobody(&self, busy: impl Fn(&Candidate) -> Option<&'static str>) -> String {
+    pub fn why_nobody(&self, busy: impl Fn(&Candidate) -> Option<Bar>) -> String {
         const MOST_NAMES: usize = 10;
         let barred = self.members.iter().filter_map(|member| Some((self.bar(member)?, &member.name)));
         let occupied = self.candidates().filter_map(|member| Some((busy(member)?, &member.name)));
-        let mut by_reason = IndexMap::<&str, Vec<&Name>>::new();
+        let mut by_reason = IndexMap::<Bar, Vec<&Name>>::new();
         for (why, name) in barred.chain(occupied) {
             by_reason.entry(why).or_default().push(name);
         }
-        let group = |(why, names): (&str, Vec<&Name>)| match names.split_at_checked(MOST_NAMES) {
+        let group = |(why, names): (Bar, Vec<&Name>)| match names.split_at_checked(MOST_NAMES) {
             Some((first, [_, ..])) => {
                 format!("{why}: {} and {} more", Name::join(first.iter().copied()), names.len() - MOST_NAMES)
             }

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Link, Name, NodeId, Number, Oid, Problem, RepoName};
+use crate::model::{Link, Name, Naming, NodeId, Number, Oid, Problem, RepoName};
 use crate::orders::Order;
 use crate::policy::{Level, TaskType};
 
@@ -87,7 +87,7 @@ pub struct Dispatch {
     pub invitations: Vec<Invitation>,
     pub open: Vec<Open>,
     #[serde(skip)]
-    pub qualified: bool,
+    pub naming: Naming,
 }
 
 impl Dispatch {

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use super::candidates::{Candidate, Pools};
+use super::candidates::{Bar, Candidate, Pools};
 use super::history::{Delivered, History};
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
 use super::request::{Audience, Request};
 use crate::model::{Name, OUTPUT_VERSION, Snapshot, Time};
 use crate::orders::{Loads, Shell, verdicts_due};
 use crate::rules;
+
+const HOW_TO_START_TRUST: &str = "there is no ledger, so everyone is a stranger and only named reviewers are invited; \
+    run `pr-sweep ledger build --output .github/agent/trust-ledger.json` and commit that file, or pin levels in sweep.trust";
 
 pub struct Options<'a> {
     /// Overrides each body's `Mode:` line.
@@ -24,15 +27,18 @@ pub struct Options<'a> {
 /// With `moves`, `history` forgets the items of orders that have gone, so that they are news if they come back.
 pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -> Dispatch {
     let mut loads = Loads::default();
-    let (mut requests, mut untrusting) = (Vec::new(), false);
+    let mut requests = Vec::new();
+    let mut would_trust_help = false;
     let mut pools = Pools::default();
     let report = rules::judge_with(snapshot, |context, judged| {
         let due = verdicts_due(context, judged, options.moves);
         due.iter().for_each(|member| loads.add(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
         if judged.complete && context.pull.merged_at.is_none() {
-            untrusting |= context.trust.is_none() && !judged.draft;
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
+            if let Audience::Open { pool, .. } = &request.audience {
+                would_trust_help |= context.trust.is_none() && pool.has_strangers();
+            }
             if options.moves {
                 request.add_orders(context, judged, options.shell);
                 forget_what_has_gone(history, &request);
@@ -72,13 +78,10 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
     }
     invitations.sort_by(|a, b| (&a.repo, a.number, &a.member).cmp(&(&b.repo, b.number, &b.member)));
     open.sort_by(|a, b| (&a.repo, a.number).cmp(&(&b.repo, b.number)));
-    let how_to_start = "with no ledger and no pins everyone is a stranger, so only named reviewers are invited; run `pr-sweep ledger build \
-                        --output .github/agent/trust-ledger.json` and commit it, or pin levels in sweep.trust";
-    let notes = report
-        .all_notes()
-        .into_iter()
-        .chain((untrusting && !open.is_empty()).then(|| how_to_start.into()))
-        .collect();
+    let mut notes = report.all_notes();
+    if would_trust_help {
+        notes.push(HOW_TO_START_TRUST.into());
+    }
     Dispatch {
         version: OUTPUT_VERSION,
         complete: report.complete,
@@ -86,7 +89,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
         notes,
         invitations,
         open,
-        qualified: report.qualified,
+        naming: report.naming,
     }
 }
 
@@ -149,9 +152,9 @@ impl Planner<'_> {
             let was_asked =
                 |delivery: &&Delivered| delivery.kind != Kind::Move && delivery.member == candidate.name;
             if mode == Mode::Solo && deliveries.iter().any(was_asked) {
-                Some("already asked")
+                Some(Bar::AlreadyAsked)
             } else {
-                (self.load(candidate) >= request.capacity).then_some("at capacity")
+                (self.load(candidate) >= request.capacity).then_some(Bar::AtCapacity)
             }
         };
         let free: Vec<&Candidate> = pool.candidates().filter(|candidate| busy(candidate).is_none()).collect();

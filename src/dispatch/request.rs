@@ -128,7 +128,7 @@ impl Request {
     pub fn prompt(&self, member: &Name, kind: Kind) -> String {
         let (url, head, task) = (&self.url, self.head.short(), &self.task_type);
         let accept = if self.routes_by_body {
-            format!("To accept, write `Reviewer: {member}` in the first block of its body.")
+            format!("To accept, write `Reviewer: {member}` at the top of its description.")
         } else {
             "To accept, request your own review on it.".into()
         };

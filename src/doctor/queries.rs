@@ -71,7 +71,7 @@ impl Permission {
             ),
             Self::Actions => (
                 Status::Warn,
-                "The token cannot read workflow runs, so two workflows' jobs of one name are taken for one. Grant it actions: read.",
+                "The token cannot read workflow runs, so two workflows' jobs of one name are mistaken for the same job. Grant it actions: read.",
             ),
             Self::Issues => (
                 Status::Warn,

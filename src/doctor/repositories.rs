@@ -28,7 +28,7 @@ pub fn checks(repositories: &[Repository], problems: &[Problem]) -> Vec<Check> {
 
 fn describe(repository: &Repository, policy: &Policy) -> String {
     let routing = match policy.routing {
-        Routing::Body => "Owners and reviewers come from each pull request's body.",
+        Routing::Body => "Owners and reviewers come from each pull request's description.",
         Routing::Github => "Owners and reviewers come from GitHub's own assignments.",
     };
     if repository.policy.content == Content::Missing {

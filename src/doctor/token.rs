@@ -66,7 +66,7 @@ impl Token {
         }
         if self.points.is_some_and(|points| points < FEW_POINTS) {
             warnings.push(
-                "Its points are nearly spent. Wait for the next hour, or give pr-sweep a token of its own."
+                "Its hourly rate limit is nearly used up. Wait for the next hour, or give pr-sweep a token of its own."
                     .into(),
             );
         }

@@ -19,15 +19,16 @@ pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots, blockers
     }
     for bot in bots.skipped.iter().filter(|bot| !bots.missing.contains(bot.name())) {
         notes.push(format!(
-            "{bot} did not review this work, by its own notice; list it in findings.await to hold out for it"
+            "{bot} says that it did not review this work; to wait for its review, list it in findings.await"
         ));
     }
     let is_from_a_snapshot = !pull.has(&Fact::Activity) && pull.details.failures.is_empty();
     if is_from_a_snapshot && !pull.has(&Fact::Labels) {
-        notes.push("the snapshot holds no labels for it, so a hold label cannot be seen".into());
+        notes
+            .push("the snapshot has no labels for this pull request, so a hold label could be missed".into());
     }
     if is_from_a_snapshot && !pull.lacks(&blockers.needs).is_empty() {
-        notes.push("the snapshot does not hold all that its blockers depend on, so it may have more".into());
+        notes.push("there may be more blockers, because the snapshot does not have all the facts needed to find them".into());
     }
     notes
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::decision::Decision;
-use crate::model::{OUTPUT_VERSION, Problem, RepoName, Repository};
+use crate::model::{Naming, OUTPUT_VERSION, Problem, RepoName, Repository};
 use crate::policy::any_label;
 use crate::text::phrase;
 
@@ -24,6 +24,8 @@ pub struct Pass {
     pub label: String,
     #[serde(skip)]
     pub repositories: usize,
+    #[serde(skip)]
+    pub naming: Naming,
 }
 
 impl Pass {
@@ -47,6 +49,7 @@ impl Pass {
             notes,
             label: label.to_owned(),
             repositories: repositories.len(),
+            naming: Naming::among(repositories.iter().map(|repository| &repository.name)),
         }
     }
 

@@ -119,6 +119,7 @@ fn without_pulls(report: &Report) -> Report {
     let mut frame = Report {
         pull_requests: Vec::new(),
         notes: report.all_notes(),
+        routing_notes: Vec::new(),
         pull_notes: Vec::new(),
         ..report.clone()
     };
@@ -136,7 +137,10 @@ fn shortened(pull: &PullReport, notes: &mut Vec<String>) -> PullReport {
     if pull.findings.len() > MOST_OF_A_KIND {
         pull.findings.sort_by_key(|finding| finding.severity.unwrap_or(Severity::P2));
         let more = count(pull.findings.split_off(MOST_OF_A_KIND).len(), "finding");
-        notes.push(format!("{}{}: {more} left out to fit the budget; show has them", pull.repo, pull.number));
+        notes.push(format!(
+            "{}{}: {more} left out to fit the budget; the `show` tool lists them",
+            pull.repo, pull.number
+        ));
     }
     pull
 }

@@ -114,4 +114,30 @@ pub struct Located {
     pub finding: Finding,
     /// Whether its pull request merged while it was still unaddressed.
     pub merged_over: bool,
+    /// Why it has gone. It is absent if the finding is still open, or if the reason is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolution: Option<Resolution>,
+}
+
+/// Why a finding of an earlier round has gone. More may be added.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, strum::Display, strum::EnumString,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Resolution {
+    /// A commit or an owner's reply has answered the review finding.
+    Answered,
+    /// Its thread was resolved, or an `Ack:` named it.
+    Acknowledged,
+    /// Whoever raised the review finding has taken it back, or has approved.
+    Withdrawn,
+    /// Its comment was deleted.
+    Deleted,
+    /// What another rule reported is no longer so.
+    Cleared,
+    /// Its pull request is no longer open.
+    Closed,
+    /// Its pull request merged while the review finding was unaddressed.
+    MergedOver,
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Finding, Link, Located, Move, Name, Number, Oid, Overlap, Problem, RepoName, RuleId, Time};
+use super::{
+    Finding, Link, Located, Move, Name, Naming, Number, Oid, Overlap, Problem, RepoName, RuleId, Time,
+};
 
 /// The version of every JSON output. Each stored format has one of its own.
 pub const OUTPUT_VERSION: u32 = 1;
@@ -141,14 +143,15 @@ pub struct Report {
     pub changes: Vec<Change>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
+    /// Says where there is no roster. A board, an inbox and the statistics need none, so they leave these out.
+    pub routing_notes: Vec<String>,
     /// Why a verdict or an `Ack:` on some pull request does not count.
     pub pull_notes: Vec<String>,
     pub cost: Cost,
     pub coverage: Coverage,
     /// Whether an earlier round came before this one.
     pub continued: bool,
-    /// Whether a pull request needs its repository's name to be told apart.
-    pub qualified: bool,
+    pub naming: Naming,
     /// Whether the pull requests are merged ones.
     pub audit: bool,
     /// The pull requests that were asked for by number.
@@ -162,7 +165,7 @@ impl Report {
     }
 
     pub fn all_notes(&self) -> Vec<String> {
-        [&self.notes[..], &self.pull_notes[..]].concat()
+        [&self.routing_notes[..], &self.notes[..], &self.pull_notes[..]].concat()
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Failure, Finding, Fingerprint, Located, Name, NodeId, Number, Oid, Problem, PullRequest, RepoName,
-    Target, Time, is_default,
+    Failure, Finding, Fingerprint, Located, Name, Naming, NodeId, Number, Oid, Problem, PullRequest,
+    RepoName, Resolution, Target, Time, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,13 +34,16 @@ impl Snapshot {
         }
     }
 
-    /// Whether a number alone could be ambiguous. It goes by what was asked for too, so that lines
-    /// keep their form on a day when a repository cannot be read.
-    pub fn spans_repositories(&self) -> bool {
+    /// How to name its pull requests. This also goes by what was asked for, so that the names keep their
+    /// form on a day when a repository cannot be read.
+    pub fn naming(&self) -> Naming {
         let read = self.repositories.iter().map(|repository| &repository.name);
-        let mut names = read.chain(self.problems.iter().filter_map(|problem| problem.repo.as_ref()));
-        !self.scope.organizations.is_empty()
-            || names.next().is_some_and(|first| names.any(|name| name != first))
+        let unread = self.problems.iter().filter_map(|problem| problem.repo.as_ref());
+        match (Naming::among(read.chain(unread)), &self.scope.organizations[..]) {
+            (_, [_, _, ..]) => Naming::Full,
+            (Naming::Number, [_]) => Naming::Repository,
+            (naming, _) => naming,
+        }
     }
 
     /// The pull request, if there is exactly one, with its repository.
@@ -182,6 +185,9 @@ pub struct StoredFinding {
     pub finding: Finding<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_over: bool,
+    /// Why it has gone. It is kept as text, so that a value from a later release does not make the file unreadable.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resolution: Option<String>,
     /// The first of the rounds in a row that did not reach its pull request.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unseen_since: Option<Time>,
@@ -190,14 +196,25 @@ pub struct StoredFinding {
 impl StoredFinding {
     pub fn new(repo: &RepoName, number: Number, finding: &Finding) -> Self {
         let finding = finding.clone().with_rule(finding.rule.to_string());
-        Self { repo: repo.clone(), number, finding, merged_over: false, unseen_since: None }
+        Self { repo: repo.clone(), number, finding, merged_over: false, resolution: None, unseen_since: None }
     }
 
     /// `None` if this release does not have the finding's rule.
     pub fn into_located(self) -> Option<Located> {
         let rule = self.finding.rule.parse().ok()?;
         let finding = self.finding.with_rule(rule);
-        Some(Located { repo: self.repo, number: self.number, finding, merged_over: self.merged_over })
+        let resolution = if self.merged_over {
+            Some(Resolution::MergedOver)
+        } else {
+            self.resolution.and_then(|text| text.parse().ok())
+        };
+        Some(Located {
+            repo: self.repo,
+            number: self.number,
+            finding,
+            merged_over: self.merged_over,
+            resolution,
+        })
     }
 }
 

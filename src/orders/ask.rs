@@ -65,7 +65,7 @@ impl Asker<'_, '_> {
             Task::BreakLoop => {
                 "Its reviewers have failed one commit after another. Read the disagreement, and comment with a decision."
             }
-            Task::AnswerCall => "The last word calls for a decision. Answer it in a comment.",
+            Task::AnswerCall => "The latest comment asks for a decision. Answer it in a comment.",
             Task::FinishDraft => "Finish the draft, and mark it ready for review.",
             Task::ResolveConflict => {
                 "Merge or rebase its base into its branch, resolve the conflict, and push."
@@ -73,9 +73,9 @@ impl Asker<'_, '_> {
             Task::FixChecks => return self.fix_checks(),
             Task::AnswerFindings | Task::FollowUp => return self.answer_findings(),
             Task::Unreadable | Task::NoPolicy => {
-                "Do nothing yet: it could not be read whole. Look again later."
+                "Do nothing yet: it could not be fully read. Look again later."
             }
-            Task::AnswerQuestion => "Answer the last word in a comment.",
+            Task::AnswerQuestion => "Reply to the latest comment, which is quoted below.",
             Task::Acknowledge => {
                 "An owner disputes the review findings. For each that is wrong, resolve its thread or comment `Ack: URL` with its address, from a login other than the author's. For each that stands, say so in a reply."
             }

@@ -99,7 +99,7 @@ impl FromStr for Cursor {
 
     /// An empty word starts a chain, so that a loop needs no special first call.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const WRONG: &str = "this is no cursor, or only part of one; pass the whole `cursor` of an earlier inbox, or none to start again";
+        const WRONG: &str = "this is not a cursor, or is only part of one; pass the whole `cursor` of an earlier inbox, or none to start again";
         let text = text.trim();
         if text.is_empty() {
             return Ok(Self::default());

@@ -58,7 +58,9 @@ pub struct Policy {
     pub capacity: usize,
     /// The file that set each key of the roster, and each key directly under `sweep`.
     pub origins: IndexMap<String, String>,
-    /// What looks like a slip but is no error.
+    /// Says that owners and reviewers come from GitHub, if that is only because no writers are listed.
+    pub routing_note: Option<String>,
+    /// Things that look like mistakes, but are not errors.
     pub notes: Vec<String>,
 }
 
@@ -95,10 +97,11 @@ impl Policy {
                 Self { origins: layers.origins, ..Self::from_json(layers.merged).map_err(|cause| failure(&cause))? }
             }
             Content::Missing => Self {
-                notes: vec!["not found, so owners and reviewers come from GitHub's own assignments; `pr-sweep init` writes one".into()],
+routing_note: Some("there is no such file, so owners and reviewers come from GitHub's own assignments; `pr-sweep init` writes one".into()),
                 ..Self::from(PolicyFile::default())
             },
         };
+        policy.routing_note = policy.routing_note.map(|note| format!("{path}: {note}"));
         policy.notes = policy.notes.iter().map(|note| format!("{path}: {note}")).collect();
         Ok(policy)
     }
@@ -208,9 +211,9 @@ impl From<PolicyFile> for Policy {
         let owner_labels = words(sweep.owner_labels.or_else(|| Some(usual_owner_labels.into())));
         let hold_labels = words(sweep.hold_labels.or_else(|| Some(vec!["do-not-merge".into()])));
         let mut notes = Vec::new();
-        if sweep.routing.is_none() && writers.is_empty() {
-            notes.push("lists no writers, so owners and reviewers come from GitHub's own assignments".into());
-        }
+        let routing_note = (sweep.routing.is_none() && writers.is_empty()).then(|| {
+            "it lists no writers, so owners and reviewers come from GitHub's own assignments".to_owned()
+        });
         let is_login =
             |name: &&Name| name.key().chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         for name in reviewers.union(&maintainers).filter(|name| !is_login(name)) {
@@ -240,6 +243,7 @@ impl From<PolicyFile> for Policy {
             ignored_authors: names(ignore.authors),
             ignored_commenters: names(ignore.commenters),
             quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
+            routing_note,
             may_have_hold_label: !hold_labels.is_empty(),
             hold_labels,
             may_have_owner_label: !owner_labels.is_empty(),

@@ -66,7 +66,7 @@ fn ending(orders: &Orders) -> Vec<String> {
 
 fn order_blocks(order: &Order, now: Time) -> Vec<String> {
     let mut blocks = vec![
-        format!("## {}{}: {}", order.repo, order.number, order.waiting),
+        format!("## {}{} {}", order.repo, order.number, order.waiting.in_words()),
         format!("**Do:** {}", order.ask),
         list(facts(order, now)),
     ];

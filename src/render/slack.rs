@@ -67,7 +67,7 @@ fn add_group(text: &mut String, board: &Board, group: &Group, limit: Option<usiz
 }
 
 fn label(board: &Board, pull: &PullReport) -> String {
-    if board.report.qualified { format!("{}{}", pull.repo, pull.number) } else { pull.number.to_string() }
+    board.report.naming.label(&pull.repo, pull.number)
 }
 
 /// Someone else's text, in which Slack finds no mention, link, emoji or formatting.

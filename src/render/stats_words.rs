@@ -34,7 +34,7 @@ pub fn answer(stats: &Stats) -> String {
         return if stats.complete {
             format!("Nothing merged in the last {period}.")
         } else {
-            format!("No merged pull request could be read whole.{unread}")
+            format!("No merged pull request could be fully read.{unread}")
         };
     }
     format!(

@@ -16,15 +16,19 @@ pub struct Term {
 pub fn waiting(value: Waiting) -> Term {
     let (when, next) = match value {
         Waiting::Names => (
-            "Under routing by body, `unassigned`, `unknown-name` or `self-review` fires.",
-            "The owners on the roster, else the `Written-by:` member, else the escalation names, mend the first block.",
+            "The description does not name a valid owner and reviewer, so `unassigned`, `unknown-name` or `self-review` is reported. This needs routing by body.",
+            "The owners correct the names. If no owner is on the roster, the `Written-by:` member does, or failing that the escalation names.",
         ),
         Waiting::Escalation => (
-            "Under routing by body, `review-loop` fires, or the last word calls an escalation name or a maintainer who is no owner or reviewer.",
-            "That name, or all of them for a loop, comments with a decision.",
+            "The latest comment mentions an escalation name or a maintainer who is not an owner or reviewer, or `review-loop` is reported. This needs routing by body.",
+            "Whoever was mentioned comments with a decision. A review loop goes to all the escalation names.",
         ),
-        Waiting::Draft => ("It is a draft.", "The owners finish it, and mark it ready for review."),
-        Waiting::Conflict => ("It conflicts with its base.", "The owners merge or rebase, and push."),
+        Waiting::Draft => {
+            ("The pull request is a draft.", "The owners finish it, and mark it ready for review.")
+        }
+        Waiting::Conflict => {
+            ("The pull request has merge conflicts.", "The owners merge or rebase, and push.")
+        }
         Waiting::Checks => {
             ("A check that counts is failing.", "The owners push a fix, or run the check again.")
         }
@@ -33,41 +37,55 @@ pub fn waiting(value: Waiting) -> Term {
             "The owners push a fix, or answer the finding.",
         ),
         Waiting::Labelled => (
-            "It has a label that contains one of `owner_labels`, such as `awaiting-author`.",
+            "The pull request has a label that contains one of `owner_labels`, such as `awaiting-author`.",
             "The owners do what was asked, and take the label off.",
         ),
-        Waiting::Unknown => {
-            ("Some of it, or its policy, could not be read.", "Nobody. The problem names the cause.")
-        }
+        Waiting::Unknown => (
+            "Part of the pull request, or its policy, could not be read.",
+            "Nobody has the move. The error message gives the cause.",
+        ),
         Waiting::Ack => (
-            "Only contested findings of bots or unsigned comments are open, and a reviewer has passed since or there is none.",
+            "An owner has contested every open finding, and all of them came from bots or unsigned comments. A reviewer has approved since then, or there is no reviewer.",
             "Someone who may acknowledge resolves the thread or comments `Ack: URL`, or upholds the finding.",
         ),
         Waiting::Reply => (
-            "The last word is someone else's and calls an owner, or a finding is contested.",
+            "The latest comment is someone else's and mentions an owner, or an owner has contested a finding.",
             "The owners reply. For a contested finding, whoever raised it weighs the answer, or the reviewers do if a bot raised it.",
         ),
-        Waiting::Review => ("A reviewer is awaited.", "Those awaited give a verdict on the current work."),
-        Waiting::Triage => ("It has no reviewer, and is not armed.", "The maintainers find one."),
-        Waiting::Held => (
-            "It has a hold label, or an awaited bot has skipped it or been silent for an hour.",
-            "The maintainers take the label off, or ask the bot again or waive it.",
+        Waiting::Review => (
+            "A reviewer has not approved the current work, or has been asked again.",
+            "Those reviewers approve it or request changes.",
         ),
-        Waiting::Parent => ("It is stacked on another open pull request.", "Nobody, until that one merges."),
+        Waiting::Triage => {
+            ("The pull request has no reviewer, and auto-merge is off.", "The maintainers find a reviewer.")
+        }
+        Waiting::Held => (
+            "The pull request has a hold label, or a bot in `findings.await` has skipped it or been silent for an hour.",
+            "The maintainers remove the label. For a bot, they ask it again or comment `Ack: @LOGIN`.",
+        ),
+        Waiting::Parent => (
+            "The pull request is stacked on another open one.",
+            "Nobody has the move until the other one merges.",
+        ),
         Waiting::Blocked => (
-            "Its review is over, but it has a blocker. `pr-sweep explain blockers` lists the kinds.",
-            "Whoever can clear the first blocker.",
+            "The review is over, but the pull request has a blocker. `pr-sweep explain blockers` lists the kinds.",
+            "The move goes to whoever can clear the first blocker.",
         ),
         Waiting::Running => (
             "A check or a review bot is running or awaited, GitHub is still looking for conflicts, or the quiet period has not passed.",
-            "Nobody.",
+            "Nobody needs to act.",
         ),
-        Waiting::Merging => ("It is armed, or in the merge queue.", "Nobody."),
+        Waiting::Merging => {
+            ("Auto-merge is enabled, or the pull request is in the merge queue.", "Nobody needs to act.")
+        }
         Waiting::Merge => (
             "Nothing else is open.",
-            "Whoever `merger` names merges it: by default the owners, or a maintainer for an outsider's or an app's work.",
+            "The owners merge it, or a maintainer does if it is an outsider's or an app's work. The policy's `merger` changes that.",
         ),
-        Waiting::Merged => ("In an audit, it merged with no finding open.", "Nobody."),
+        Waiting::Merged => (
+            "The pull request merged with no finding open. Only `--merged` reports this.",
+            "Nobody needs to act.",
+        ),
     };
     Term { id: value.to_string(), when, next }
 }
@@ -75,52 +93,54 @@ pub fn waiting(value: Waiting) -> Term {
 pub fn blocker(kind: BlockerKind) -> Term {
     let (when, next) = match kind {
         BlockerKind::Base => (
-            "Its base is the branch of a pull request that has merged or closed, so the work would go nowhere.",
+            "The base branch belongs to a pull request that has already merged or closed, so the work would never reach the default branch.",
             "The owners change the base.",
         ),
         BlockerKind::Depends => (
-            "Its description says `Depends on` or `Blocked by` a pull request that has not merged or cannot be seen.",
-            "Nobody, while that pull request is open. Otherwise the owners correct or remove the line.",
+            "The description says `Depends on` or `Blocked by` a pull request that has not merged or cannot be seen.",
+            "While the other pull request is open, nobody needs to act. Otherwise the owners correct or remove the line.",
         ),
         BlockerKind::Changed => (
-            "A merge commit has changed one of its files since the last pass, as resolving a conflict does.",
-            "Those who passed it look again, and pass the new head.",
+            "A merge commit has changed one of the pull request's files since the last approval, as resolving a conflict does.",
+            "The reviewers who approved it look again, and approve the new head.",
         ),
         BlockerKind::Remark => (
             "A maintainer, reviewer or collaborator has commented with more than praise or a command for a bot, and no person has approved since.",
             "The owners answer. Then the remark's author comments `LGTM`, or any such person approves, acknowledges the remark or adds the gate's label.",
         ),
         BlockerKind::Duplicate => (
-            "It fixes the same issue, on the same base, as an older open pull request or one that has merged since it was opened.",
-            "Close it. If both are wanted, name the other in its body, as in `Follows #12`.",
+            "The pull request fixes the same issue, on the same base, as an older open pull request or one that has merged since it was opened.",
+            "The owners close it. If both are wanted, they name the other in its description, as in `Follows #12`.",
         ),
         BlockerKind::Paths => (
-            "It changes the policy file or a file in `review_paths`, or its files cannot all be listed, and no person has passed it.",
+            "No person has approved the pull request, and it changes the policy file or a file in `review_paths`. The same applies if its files cannot all be listed.",
             "A maintainer or collaborator other than its author approves the current commit.",
         ),
         BlockerKind::Workflows => {
-            ("An Actions run on its head awaits approval.", "The maintainers approve the run.")
+            ("An Actions run on the head commit is waiting for approval.", "The maintainers approve the run.")
         }
         BlockerKind::Queue => (
-            "The merge queue dropped it, and it has had no commit and no arming since.",
+            "The merge queue removed the pull request, and nobody has pushed or queued it again since.",
             "The owners push a fix, or queue it again.",
         ),
         BlockerKind::Check => (
             "A required check was cancelled or asks for action, or has not reported an hour after the push.",
             "The owners run the check again.",
         ),
-        BlockerKind::Threads => {
-            ("Its base requires resolved threads, and one is open.", "The owners resolve it.")
-        }
+        BlockerKind::Threads => (
+            "The base branch requires conversations to be resolved, and a thread is still open.",
+            "The owners resolve the thread.",
+        ),
         BlockerKind::Approvals => (
-            "GitHub still requires an approving review. A verdict in a comment is none.",
+            "GitHub still requires an approving review. A verdict in a comment does not count as one.",
             "The maintainers approve it, or find someone who can.",
         ),
-        BlockerKind::Behind => {
-            ("Its base requires an up-to-date branch, and it is behind.", "The owners update the branch.")
-        }
+        BlockerKind::Behind => (
+            "The base branch requires pull requests to be up to date, and this one is behind.",
+            "The owners update the branch.",
+        ),
         BlockerKind::Stuck => (
-            "It has been armed for an hour and GitHub blocks it for no visible reason, or a check has been running for six hours.",
+            "Auto-merge has been enabled for an hour and GitHub blocks it for no visible reason, or a check has been running for six hours.",
             "The maintainers look at the merge box on its page.",
         ),
     };
@@ -130,47 +150,51 @@ pub fn blocker(kind: BlockerKind) -> Term {
 pub fn reason(reason: Reason) -> Term {
     let (when, next) = match reason {
         Reason::Error => (
-            "Anything was unreadable, undatable or cut short, or a write failed.",
-            "Whoever runs the gate. The problem names the cause.",
+            "Something could not be read or dated, the run was interrupted, or a write failed.",
+            "Whoever runs the gate follows the error message, which gives the cause.",
         ),
         Reason::Disabled => (
-            "The quiet period is 0, which is clear with a warning. With `--label`, only the quiet period, findings, change requests and review bots are off.",
-            "Nobody.",
+            "The quiet period is 0, which turns the gate off: the answer is clear, with a warning. With `--label`, it turns off only the quiet period and the checks for findings, change requests and review bots.",
+            "Nobody needs to act.",
         ),
-        Reason::NotReady => ("It is a draft, closed or merged.", remedy(&Obstacle::NotReady)),
-        Reason::HeadMoved => {
-            ("The head differs from `--expect-head`, or from the first read.", remedy(&Obstacle::HeadMoved))
+        Reason::NotReady => {
+            ("The pull request is a draft, or is closed or merged.", remedy(&Obstacle::NotReady))
         }
-        Reason::Ineligible => {
-            ("`--label` was given, and it lacks that label.", remedy(&Obstacle::Unlabelled))
-        }
+        Reason::HeadMoved => (
+            "The head commit is not the one given with `--expect-head`, or it changed while the gate was running.",
+            remedy(&Obstacle::HeadMoved),
+        ),
+        Reason::Ineligible => (
+            "`--label` was given, and the pull request does not have that label.",
+            remedy(&Obstacle::Unlabelled),
+        ),
         Reason::Held => (
-            "A label begins with one of `hold_labels`, or contains one of `owner_labels`. With `--label`, also: someone else disarmed it, or the merge queue dropped it.",
-            "Someone takes that label off. After a disarm, a new commit or adding the label again clears it.",
+            "A label begins with one of `hold_labels`, or contains one of `owner_labels`. With `--label`, a pull request is also held if someone else disabled its auto-merge, or the merge queue removed it.",
+            "Remove that label. If auto-merge was disabled, push a commit, or remove the gate's label and add it again.",
         ),
         Reason::Findings => ("A review finding is unaddressed.", remedy(&Obstacle::Findings)),
         Reason::ChangesRequested => (
-            "A reviewer, maintainer or collaborator failed earlier work, and has not passed it since. Without `--label`, a review that requests changes counts only where GitHub does not block the merge itself.",
+            "A reviewer, maintainer or collaborator requested changes to an earlier commit, and has not approved since. Without `--label`, a review that requests changes counts only where GitHub does not block the merge itself.",
             remedy(&Obstacle::ChangesRequested(Vec::new())),
         ),
         Reason::Stacked => (
-            "Its base is the branch of another pull request, open or not, or it is in one of GitHub's own stacks.",
+            "The base branch belongs to another pull request, open or not, or the pull request is in one of GitHub's own stacks.",
             STACKED,
         ),
         Reason::Blocked => (
-            "With `--label`, `--merge-if-ready` or `--require-verdict`: it has a blocker that GitHub would not enforce, such as a remark or a dependency.",
-            "Whoever can clear that blocker. Its message says how.",
+            "The pull request has a blocker that GitHub would not enforce, such as a remark or a dependency. This applies with `--label`, `--merge-if-ready` or `--require-verdict`.",
+            "Do what the blocker's message says.",
         ),
         Reason::ReviewRunning => (
-            "A review bot's check, placeholder or reaction has said for under an hour that it is at work.",
+            "A review bot has shown within the last hour that it is still working, by a check, a placeholder comment or a reaction.",
             remedy(&Obstacle::ReviewRunning(Vec::new())),
         ),
         Reason::NotQuiet => (
-            "The quiet period has not passed since the last push, inline comment or word from a bot.",
+            "The quiet period has not passed since the last push, inline comment or comment by a bot.",
             remedy(&Obstacle::NotQuiet),
         ),
         Reason::QuietCap => (
-            "`--wait` has slept for three periods, and it is still not quiet.",
+            "`--wait` has waited for three quiet periods, and there is still new activity.",
             remedy(&Obstacle::NeverQuiet),
         ),
         Reason::NotReviewed => (
@@ -178,14 +202,16 @@ pub fn reason(reason: Reason) -> Term {
             remedy(&Obstacle::NotReviewed(Vec::new())),
         ),
         Reason::NoVerdict => (
-            "With `--require-verdict`, or for a fork with `--label`: no reviewer has passed the current work, or one is still awaited.",
+            "No reviewer has approved the current work, or one of them has yet to. This applies with `--require-verdict`, and to forks with `--label`.",
             remedy(&Obstacle::NoVerdict(Vec::new())),
         ),
         Reason::Checks => (
-            "With `--merge-if-ready`, it could merge now, but a check is failing, running, cancelled or unreadable, or it is a fork's and none has passed.",
+            "`--merge-if-ready` would merge the pull request now, but a check is failing, running, cancelled or unreadable. A fork's pull request also needs at least one check to have passed.",
             remedy(&Obstacle::FailingChecks(Vec::new())),
         ),
-        Reason::QuietAndClean => ("None of the others applies, so it is clear.", "Nobody."),
+        Reason::QuietAndClean => {
+            ("None of the other reasons applies, so the pull request is clear.", "Nobody needs to act.")
+        }
     };
     Term { id: reason.to_string(), when, next }
 }
@@ -215,16 +241,18 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
              reviewer or maintainer can comment `Ack: URL` with its address."
         }
         Obstacle::ChangesRequested(_) => {
-            "They approve it or comment `Verdict: PASS`, or a maintainer dismisses their review."
+            "That reviewer must approve it or comment `Verdict: PASS`, or a maintainer must dismiss their review."
         }
         Obstacle::Stacked(_) => STACKED,
         Obstacle::ReviewRunning(_) => "It clears when the bot has finished, or after an hour.",
         Obstacle::NotQuiet => "It clears by itself once the quiet period has passed.",
-        Obstacle::NeverQuiet => "List a chatty bot in `findings.chatter`.",
+        Obstacle::NeverQuiet => "If a bot keeps posting, list it in `findings.chatter`.",
         Obstacle::NotReviewed(_) => {
             "Ask the bot again, or have a reviewer or maintainer comment `Ack: @LOGIN` to do without it."
         }
-        Obstacle::NoVerdict(_) => "A reviewer who is no owner approves it, or comments `Verdict: PASS`.",
+        Obstacle::NoVerdict(_) => {
+            "A reviewer other than its owners must approve it, or comment `Verdict: PASS`."
+        }
         Obstacle::FailingChecks(_) | Obstacle::CancelledChecks(_) => {
             "Push a fix or run the checks again, or list them in `checks.ignore`."
         }

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 
 use crate::board::{Board, Group, GroupId};
 use crate::model::{
-    BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, RuleId, Side, Task, Time,
+    BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, Resolution, RuleId, Side, Task, Time,
 };
 use crate::text::{inert, phrase};
 
@@ -16,7 +16,7 @@ pub fn why(task: Task) -> &'static str {
         Task::NameOwner => "name an owner",
         Task::NameReviewer => "name a reviewer",
         Task::CorrectName => "correct a name",
-        Task::NameAnotherReviewer => "name another reviewer",
+        Task::NameAnotherReviewer => "add a reviewer",
         Task::BreakLoop => "end the loop",
         Task::AnswerCall => "answer the call",
         Task::FinishDraft => "finish the draft",
@@ -94,6 +94,18 @@ pub fn side(side: Side) -> Option<&'static str> {
         Side::None => None,
         Side::Reviewer => Some("a reviewer"),
         Side::Owner | Side::Maintainer => Some("a maintainer"),
+    }
+}
+
+pub fn resolution(resolution: Resolution) -> &'static str {
+    match resolution {
+        Resolution::Answered => "answered",
+        Resolution::Acknowledged => "acknowledged",
+        Resolution::Withdrawn => "withdrawn",
+        Resolution::Deleted => "deleted",
+        Resolution::Cleared => "cleared",
+        Resolution::Closed => "closed",
+        Resolution::MergedOver => "merged over",
     }
 }
 
@@ -184,5 +196,5 @@ pub fn empty_board(board: &Board) -> String {
 
 pub fn dormancy(board: &Board) -> String {
     let active = TimeDelta::from_std(board.options.active).unwrap_or(TimeDelta::MAX);
-    format!("no commit and no word from a person for {}", phrase::span(active))
+    format!("with no commit and no comment from a person for {}", phrase::span(active))
 }

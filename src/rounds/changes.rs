@@ -7,7 +7,6 @@ use crate::model::{
     ChangeKind, Number, PullReport, RepoName, Report, Repository, Scope, Snapshot, State, StoredChange,
     StoredMove, Target, Time,
 };
-use crate::rules;
 
 /// What became of the pull requests that are no longer open.
 #[derive(Default)]
@@ -36,17 +35,17 @@ pub fn departures(earlier: &Snapshot, now: &Snapshot) -> Vec<Target> {
 }
 
 impl Departed {
-    /// The merged ones, judged as they stood when they merged.
-    pub(super) fn audit(&self, now: Time) -> Report {
+    /// The merged pull requests, to be judged as they stood when they merged.
+    pub(super) fn merged(&self, now: Time) -> Snapshot {
         let mut repositories = self.repositories.clone();
         for repository in &mut repositories {
             repository.pull_requests.retain(|pull| pull.state == State::Merged);
         }
-        rules::judge(&Snapshot {
+        Snapshot {
             repositories,
             scope: Scope { merged: Some(1), ..Scope::default() },
             ..Snapshot::empty(now)
-        })
+        }
     }
 }
 

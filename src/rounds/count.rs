@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::changes::{self, Departed};
 use super::memory::Memory;
+use super::resolution::{Resolutions, comment_key};
 use crate::model::{
     Change, Diff, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
 };
@@ -16,10 +17,7 @@ fn identity(stored: &StoredFinding) -> Identity {
     let finding = &stored.finding;
     let rule = finding.rule.parse().map_err(|_| finding.rule.clone());
     let subject = finding.subject.as_deref().map(|subject| match rule {
-        // The rest of a comment's address changes when its repository is renamed.
-        Ok(rule) if RuleId::is_review_finding(rule) => {
-            subject.rsplit('#').next().unwrap_or(subject).to_owned()
-        }
+        Ok(rule) if RuleId::is_review_finding(rule) => comment_key(subject).to_owned(),
         _ => subject.to_lowercase(),
     });
     (stored.repo.clone(), stored.number, rule, subject)
@@ -27,21 +25,24 @@ fn identity(stored: &StoredFinding) -> Identity {
 
 /// Judges `snapshot` as the round after `earlier`, and records the counts and changes in it.
 pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot, departed: &Departed) -> Report {
-    let mut report = rules::judge(snapshot);
+    let mut resolutions = Resolutions::default();
+    let mut report = resolutions.judge(snapshot);
+    let at_their_merges = resolutions.judge(&departed.merged(snapshot.swept_at));
     report.coverage.unsettled.extend(departed.unread.iter().cloned());
     let memory = Memory::new(earlier, snapshot);
-    let Tally { mut open, gone } = tally(&mut report, memory.findings(), 1);
+    let Tally { mut open, mut gone } = tally(&mut report, memory.findings(), 1);
+    resolutions.explain(&mut gone, &memory);
     open.retain_mut(|item| memory.keeps(&item.repo, item.number, &mut item.unseen_since));
     let (moves, changes) = changes::compare(&memory, &report, departed);
     snapshot.rounds =
-        Rounds { continued: true, open, resolved: with_merged_over(gone, departed, &report), moves, changes };
+        Rounds { continued: true, open, resolved: with_merged_over(gone, &at_their_merges), moves, changes };
     finish(report, snapshot)
 }
 
 /// Adds or marks the review findings that were unaddressed when their pull requests merged, seen before or not.
-fn with_merged_over(gone: Vec<StoredFinding>, departed: &Departed, report: &Report) -> Vec<StoredFinding> {
+fn with_merged_over(gone: Vec<StoredFinding>, at_their_merges: &Report) -> Vec<StoredFinding> {
     let mut gone = by_identity(gone);
-    for mut stored in findings_of(&departed.audit(report.swept_at)) {
+    for mut stored in findings_of(at_their_merges) {
         stored.merged_over = true;
         let key = identity(&stored);
         if let Some(before) = gone.remove(&key) {
@@ -79,12 +80,15 @@ pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
     replay(&mut old);
     let mut before = by_identity(Memory::new(&old, &new).findings());
     let report = replay(&mut new);
-    let (persisting, new) = findings_of(&report).partition(|item| before.remove(&identity(item)).is_some());
-    let (resolved, unknown) =
+    let (persisting, added) = findings_of(&report).partition(|item| before.remove(&identity(item)).is_some());
+    let (mut resolved, unknown): (Vec<_>, _) =
         before.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
+    let mut resolutions = Resolutions::default();
+    resolutions.judge(&new);
+    resolutions.explain(&mut resolved, &Memory::new(&old, &new));
     Diff {
         version: OUTPUT_VERSION,
-        new: shown(new),
+        new: shown(added),
         resolved: shown(resolved),
         persisting: shown(persisting),
         unknown: shown(unknown),

@@ -4,6 +4,7 @@ mod changes;
 mod combine;
 mod count;
 mod memory;
+mod resolution;
 
 pub use changes::{Departed, departures};
 pub use combine::{merge, narrow};

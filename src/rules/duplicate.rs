@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
     id: RuleId::Duplicate,
     what: "An older open pull request with the same base, drafts included, names the same issue after a closing keyword such as `Fixes`.",
     why: "Two agents are doing the same work. If both fixes merge, they can break the base together though each passed alone.",
-    fix: "Close one of them. If both are wanted, name the older in the newer one's body, as in `Follows #12` or `Supersedes #12`.",
+    fix: "Close one of them. If both are wanted, name the older one in the newer one's description, as in `Follows #12` or `Supersedes #12`.",
     check: Check::Repository(check),
 };
 

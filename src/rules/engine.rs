@@ -7,7 +7,7 @@ use crate::analysis::Context;
 use crate::analysis::blockers::{self, Caller, Hidden};
 use crate::analysis::fixes::OpenFixes;
 use crate::model::{
-    CheckSummary, Cost, Coverage, Move, PullReport, PullRequest, RepoName, Report, Repository, Side,
+    CheckSummary, Cost, Coverage, Move, Naming, PullReport, PullRequest, RepoName, Report, Repository, Side,
     Snapshot, Task,
 };
 use crate::policy::{Policy, any_label};
@@ -24,18 +24,17 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
         snapshot,
         report: blank(snapshot),
         notes: BTreeMap::new(),
+        routing_notes: BTreeMap::new(),
         hidden: BTreeSet::new(),
         unreported_late: 0,
     };
     for repository in &snapshot.repositories {
         engine.repository(repository, &mut visit);
     }
-    let Engine { mut report, notes, hidden, unreported_late, .. } = engine;
+    let Engine { mut report, notes, routing_notes, hidden, unreported_late, .. } = engine;
     let about_targets = std::mem::take(&mut report.notes);
-    for (note, repos) in notes {
-        let is_about_all = repos.len() == snapshot.repositories.len();
-        report.notes.push(if is_about_all { note } else { with_places(&note, &repos) });
-    }
+    report.notes = with_places(notes, snapshot);
+    report.routing_notes = with_places(routing_notes, snapshot);
     report.notes.extend(hidden.iter().map(Hidden::to_string));
     if unreported_late > 0 {
         let findings = phrase::count(unreported_late, "unanswered finding");
@@ -48,12 +47,21 @@ pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &Pull
     report
 }
 
-fn with_places(note: &str, repos: &[&RepoName]) -> String {
-    match repos {
-        [] => note.to_owned(),
-        [only] => format!("{only}: {note}"),
-        [first, others @ ..] => format!("{first} and {} more: {note}", others.len()),
+/// Each note with the repositories that it is about, so that an organization gets it once.
+type NotesByText<'a> = BTreeMap<String, Vec<&'a RepoName>>;
+
+fn with_places(notes: NotesByText<'_>, snapshot: &Snapshot) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (note, repos) in notes {
+        lines.push(if repos.len() == snapshot.repositories.len() {
+            note
+        } else if let [only] = repos[..] {
+            format!("{only}: {note}")
+        } else {
+            format!("{} and {} more: {note}", repos[0], repos.len() - 1)
+        });
     }
+    lines
 }
 
 /// For each comment, why it is or is not a review finding.
@@ -79,11 +87,12 @@ fn blank(snapshot: &Snapshot) -> Report {
             .collect(),
         problems: snapshot.problems.clone(),
         notes: Vec::new(),
+        routing_notes: Vec::new(),
         pull_notes: Vec::new(),
         cost: Cost::default(),
         coverage: Coverage::default(),
         continued: false,
-        qualified: snapshot.spans_repositories(),
+        naming: snapshot.naming(),
         audit: snapshot.scope.merged.is_some(),
     }
 }
@@ -91,8 +100,8 @@ fn blank(snapshot: &Snapshot) -> Report {
 struct Engine<'a> {
     snapshot: &'a Snapshot,
     report: Report,
-    /// Each note with the repositories it is about, so that a fleet gets it once.
-    notes: BTreeMap<String, Vec<&'a RepoName>>,
+    notes: NotesByText<'a>,
+    routing_notes: NotesByText<'a>,
     hidden: BTreeSet<Hidden>,
     unreported_late: usize,
 }
@@ -114,6 +123,9 @@ impl<'a> Engine<'a> {
             .filter(Trust::is_on);
         for note in policy.iter().flat_map(|policy| &policy.notes) {
             self.notes.entry(note.clone()).or_default().push(repo);
+        }
+        if let Some(note) = policy.as_ref().and_then(|policy| policy.routing_note.clone()) {
+            self.routing_notes.entry(note).or_default().push(repo);
         }
         report.coverage.listed.extend(repository.listed.then(|| repo.clone()));
         for number in &repository.closed {
@@ -165,7 +177,7 @@ impl<'a> Engine<'a> {
         if !self.snapshot.scope.late {
             self.unreported_late += late_finding::hits(context).len();
         }
-        let label = if report.qualified { format!("{repo}{}", pull.number) } else { pull.number.to_string() };
+        let label = report.naming.for_lines().label(repo, pull.number);
         report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
         let gaps = pull.gaps(&needs::for_a_whole_answer(context, turn.task.waiting()));
         let complete = gaps.is_empty() && ledger_known;
@@ -176,7 +188,7 @@ impl<'a> Engine<'a> {
         if turn.task.waiting().is_otherwise_ready() {
             self.hidden.extend(blockers::find(context, Caller::Sweep).hidden);
         }
-        let prefix = report.qualified.then_some(repo);
+        let prefix = (report.naming != Naming::Number).then_some(repo);
         let (team_members, has_unknown_team) = teams::members(context, &turn);
         let judged = PullReport {
             team_members,

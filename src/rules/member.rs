@@ -32,10 +32,12 @@ pub fn look_up(name: &Name, snapshot: &Snapshot, report: &mut Report) -> Name {
     }
     let hint = phrase::suggestion(name.as_str(), known.iter().map(|name| name.as_str()));
     if needs_a_member {
-        let message = format!("{name} is on no swept roster{hint}; `pr-sweep check` lists the members");
+        let message = format!(
+            "{name} is not on the roster of any of these repositories{hint}; `pr-sweep check` lists the members"
+        );
         report.add_problem(Failure::new(ProblemKind::Target, message));
     } else if !policies.is_empty() {
-        report.notes.push(format!("{name} is no owner or reviewer of any of these pull requests{hint}"));
+        report.notes.push(format!("{name} is not an owner or a reviewer of any of these pull requests{hint}; if {name} is an agent that shares a login, list it under `writers` in the policy"));
     }
     name.clone()
 }

@@ -12,11 +12,9 @@ use crate::text::phrase;
 
 pub const RULE: Rule = Rule {
     id: RuleId::Misaddressed,
-    what: "A comment made after the head commit mentions a member who is no owner, reviewer or escalation name. It \
-           needs routing \"body\".",
-    why: "The member who is called rightly declines, the named reviewer is never called, and the pull request stalls.",
-    fix: "Call the reviewer that the body names, or put the called member on its `Reviewer:` line. A new commit clears \
-          earlier calls, and so does hiding the comment.",
+    what: "A comment made after the head commit mentions a member who is not an owner, a reviewer or an escalation name. This rule applies only under routing \"body\".",
+    why: "The member who was mentioned rightly declines, the real reviewer never hears of it, and the pull request stalls.",
+    fix: "Mention the reviewer that the description names, or add the other member to its `Reviewer:` line. A new commit clears earlier mentions, and so does hiding the comment.",
     check: Check::PullRequest(check),
 };
 

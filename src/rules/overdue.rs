@@ -7,8 +7,7 @@ use crate::text::phrase;
 
 pub const RULE: Rule = Rule {
     id: RuleId::Overdue,
-    what: "It is no draft, and has waited for the same thing for longer than `overdue_after`. It is off until the policy \
-           sets that period. It says only that nothing has appeared on GitHub, and not that anyone ignored it.",
+    what: "A pull request that is not a draft has waited for the same thing for longer than `overdue_after`. This rule is off until the policy sets that period. It means only that nothing has appeared on GitHub, not that anyone ignored the pull request.",
     why: "A pull request with nothing wrong has no row, so it can wait unseen for weeks.",
     fix: "Remind whoever has the move, give it to someone else, or close it.",
     check: Check::Move(check),

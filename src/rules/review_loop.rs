@@ -13,7 +13,7 @@ use crate::text::phrase;
 pub const RULE: Rule = Rule {
     id: RuleId::ReviewLoop,
     what: "Reviewers have failed `max_review_rounds` different commits since an escalation name last spoke, and have not \
-           all passed the current work. It is off until the policy sets that number.",
+           all passed the current work. This rule is off until the policy sets that number.",
     why: "Two agents can fail and fix for ever, and each round costs as much as the first.",
     fix: "An escalation name reads the disagreement and comments with a decision, which starts the count again.",
     check: Check::PullRequest(check),

@@ -6,7 +6,7 @@ use crate::model::RuleId;
 
 pub const RULE: Rule = Rule {
     id: RuleId::SelfReview,
-    what: "Every reviewer is also an owner, and none of them is in `selfReview`. It needs routing \"body\".",
+    what: "Every reviewer is also an owner, and none of them is in `selfReview`. This rule applies only under routing \"body\".",
     why: "The pull request looks assigned, but no second party will read it.",
     fix: "Name another reviewer. If this member may review their own work, add them to `selfReview` in the policy.",
     check: Check::PullRequest(check),

@@ -10,8 +10,7 @@ use crate::policy::Level;
 pub const RULE: Rule = Rule {
     id: RuleId::StrangerUnprompted,
     what: "After the head commit, a writer who is a stranger for this task type comments without being an owner, a \
-           reviewer, the `Written-by:` member, or mentioned first by someone else. It is off until there is a ledger \
-           or a pin.",
+           reviewer, the `Written-by:` member, or mentioned first by someone else. This rule is off until there is a ledger, or the policy pins a level.",
     why: "Otherwise open work goes to whoever speaks first, and not to someone who has earned it.",
     fix: "If their view is wanted, name them as a reviewer. To let them speak freely, pin their level in `sweep.trust`.",
     check: Check::PullRequest(check),

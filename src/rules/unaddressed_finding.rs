@@ -10,9 +10,8 @@ use crate::text::inert;
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnaddressedFinding,
-    what: "A reviewer has opened an inline thread that is no nit, reopened a point in a reply, marked a point P0 to P2 or \
-           blocking, requested changes or written `Verdict: FAIL`, or a bot has asserted a defect, and nothing has answered \
-           it. A commit answers an inline finding only if it changes that file. An \"Update branch\" merge, an empty commit \
+    what: "A reviewer or a bot has pointed out a defect, and nothing has answered it. That covers an inline thread other than a nit, a point reopened in a reply or marked P0 to P2 or blocking, a change request, and `Verdict: FAIL`. \
+           A commit answers an inline finding only if it changes that file. An \"Update branch\" merge, an empty commit \
            and a rebase answer nothing.",
     why: "Review bots post minutes after the last push, and auto-merge fires before anyone has read them.",
     fix: "Push a fix. If the fix is in another file, say so in the thread. If the finding is wrong, someone other than the author resolves its thread, or a login in \

@@ -7,10 +7,9 @@ use crate::text::header::Key;
 
 pub const RULE: Rule = Rule {
     id: RuleId::Unassigned,
-    what: "The first block of the body has no `Owner:` line or no `Reviewer:` line. Under routing \"github\": the pull \
-           request is no draft, and nobody but its author is requested, assigned or has reviewed.",
-    why: "Agents that share a login learn whose pull request it is only from its body. With no name, it is nobody's move.",
-    fix: "Put `Owner: NAME` and `Reviewer: NAME` at the top of the body, before the first blank line. Under routing \
+    what: "The top of the description has no `Owner:` line or no `Reviewer:` line. Under routing \"github\", it means that a pull request which is not a draft has no requested reviewer, assignee or review, other than its author.",
+    why: "Agents that share a login learn whose pull request it is only from its description. If that names nobody, nobody picks it up.",
+    fix: "Put `Owner: NAME` and `Reviewer: NAME` at the top of the description, before the first blank line. Under routing \
           \"github\", request a reviewer.",
     check: Check::PullRequest(check),
 };

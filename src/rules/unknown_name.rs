@@ -7,7 +7,7 @@ use crate::text::{inert, phrase};
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnknownName,
-    what: "An `Owner:` or `Reviewer:` line names someone who is not on the roster. It needs routing \"body\".",
+    what: "An `Owner:` or `Reviewer:` line names someone who is not on the roster. This rule applies only under routing \"body\".",
     why: "A misspelt or departed name looks like an assignment, but nobody will ever pick it up.",
     fix: "Correct the name, or add it to `writers`, `reviewers` or `maintainers` in the policy on the default branch.",
     check: Check::PullRequest(check),

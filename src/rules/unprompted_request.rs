@@ -9,12 +9,9 @@ use crate::text::statements;
 
 pub const RULE: Rule = Rule {
     id: RuleId::UnpromptedRequest,
-    what: "A writer below trusted for this task type has opened a pull request that is no draft, names no reviewer on \
-           the roster but its owners, closes no issue, and has no `Requested-by:` line naming a trusted member. It is \
-           off until there is a ledger or a pin.",
-    why: "An open request takes a reviewer's time, so only a trusted member may make one unasked. `dispatch` invites \
-          nobody to it.",
-    fix: "Name a reviewer, add a closing keyword such as `Fixes #12`, or add `Requested-by: NAME` to the first block.",
+    what: "A writer who is not trusted for this task type has opened a pull request that nobody asked for. It is not a draft, closes no issue, names no reviewer on the roster other than its owners, and has no `Requested-by:` line that names a trusted member. This rule is off until there is a ledger, or the policy pins a level.",
+    why: "A review takes someone's time, so only a trusted member may ask for one unprompted. `dispatch` invites nobody to this pull request.",
+    fix: "Name a reviewer, add a closing keyword such as `Fixes #12`, or add `Requested-by: NAME` at the top of the description.",
     check: Check::PullRequest(check),
 };
 

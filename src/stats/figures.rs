@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{Cost, Located, Name, Problem, RepoName, Time};
+use crate::model::{Cost, Located, Name, Naming, Problem, RepoName, Time};
 
 /// The output of `pr-sweep stats --format json`. Fields may be added.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -42,7 +42,7 @@ pub struct Stats {
     pub cost: Cost,
     /// Whether a pull request needs its repository's name to be told apart.
     #[serde(skip)]
-    pub qualified: bool,
+    pub naming: Naming,
 }
 
 /// Some waits, in seconds. Each percentile is one of the waits, and is null if there are none.

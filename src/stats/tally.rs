@@ -82,7 +82,7 @@ pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
         problems: report.problems,
         notes: report.notes,
         cost: report.cost,
-        qualified: report.qualified,
+        naming: report.naming,
     }
 }
 
@@ -119,6 +119,7 @@ impl Tally {
                 number: judged.number,
                 finding: finding.clone(),
                 merged_over,
+                resolution: None,
             });
         }
 

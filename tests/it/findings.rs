@@ -276,10 +276,10 @@ fn verbose_says_why_each_comment_is_a_review_finding_or_is_none() {
         reasons,
         [
             "a review finding (open): it has a severity label",
-            "no review finding: its speaker is no reviewer, and has no standing",
-            "no review finding: an owner says it at top level",
+            "not a review finding: its author is not a reviewer, a member or a collaborator",
+            "not a review finding: an owner says it at top level",
             "a review finding (open): it fails the work",
-            "no review finding: it is marked as a nit, optional or not blocking",
+            "not a review finding: it is marked as a nit, optional or not blocking",
         ]
     );
 }

@@ -119,7 +119,7 @@ fn notes_say_what_else_stands_in_the_way_and_nothing_where_all_is_well() {
         (
             app([pull(1).comment(by("coderabbitai[bot]", "## Review skipped"))]),
             "",
-            "coderabbitai did not review",
+            "coderabbitai says that it did not review",
         ),
         (app([pull(1).comment(by("rita", "Verdict: maybe"))]), "", "the verdict of rita does not count"),
         (queue(pull(1)), "--apply", "a merge queue runs no checks"),
@@ -168,8 +168,8 @@ fn only_a_snapshot_without_labels_warns_that_it_cannot_see_a_hold() {
     assert_eq!(
         notes,
         json!([
-            "the snapshot holds no labels for it, so a hold label cannot be seen",
-            "the snapshot does not hold all that its blockers depend on, so it may have more"
+            "the snapshot has no labels for this pull request, so a hold label could be missed",
+            "there may be more blockers, because the snapshot does not have all the facts needed to find them"
         ])
     );
 }

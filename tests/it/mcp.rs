@@ -51,7 +51,7 @@ fn a_failed_read_or_a_wrong_argument_is_an_error_and_the_server_goes_on() {
     for (arguments, cause) in [
         (json!({}), "missing field `member`"),
         (json!({ "member": "Dev3", "target": "acme/app" }), "unknown field `target`"),
-        (json!({ "member": "Dev3", "after": "soon" }), "no cursor"),
+        (json!({ "member": "Dev3", "after": "soon" }), "not a cursor"),
         (json!({ "member": "Dev3", "budget": -1 }), "budget"),
         (json!({ "member": "Dev3", "targets": ["a b"] }), "expected OWNER/REPO"),
     ] {

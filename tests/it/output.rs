@@ -116,3 +116,41 @@ fn a_closed_pipe_is_quiet() {
     drop(child.stdout.take());
     assert_eq!(Run::from(child.wait_with_output().unwrap()).to_string(), "[exit 0]\n");
 }
+
+#[test]
+fn a_table_leaves_out_an_owner_that_every_repository_shares_and_lines_keep_it() {
+    let unassigned = || [pull(1).body("").label("auto-merge")];
+    let github = GitHub::serve(["acme/app", "acme/lib", "other/app"].map(|name| repo(name, unassigned())));
+    for command in ["sweep", "board", "dispatch", "gate --label auto-merge"] {
+        let table = github.run(&format!("{command} --org acme")).stdout;
+        assert!(table.contains("\nlib#1 ") && !table.contains("acme/"), "{table}");
+        let lines = github.run(&format!("{command} --org acme --format lines")).stdout;
+        assert!(lines.contains("acme/lib#1"), "{lines}");
+        let table = github.run(&format!("{command} acme/app other/app")).stdout;
+        assert!(table.contains("acme/app#1") && table.contains("other/app#1"), "{table}");
+    }
+}
+
+#[test]
+fn having_no_policy_is_noted_only_where_a_roster_would_change_the_answer() {
+    let github = GitHub::serve([app([pull(1).author("ada")]).without_files()]);
+    for line in ["board acme/app", "inbox ada acme/app", "show acme/app#1", "stats acme/app"] {
+        let run = github.run(line);
+        assert!(run.code == 0 && !run.to_string().contains("review-policy.json"), "{line}: {run}");
+    }
+    assert!(github.run("acme/app").stderr.contains("review-policy.json"));
+    // With no roster there is nobody whom a ledger could make a candidate.
+    assert!(!github.run("dispatch acme/app").stderr.contains("ledger"));
+    github.world(|world| world.repos[0] = app([pull(1).body("Owner: Dev3")]));
+    assert!(github.run("dispatch acme/app").stderr.contains("ledger build"));
+}
+
+#[test]
+fn the_gate_gives_each_cause_in_its_row_and_a_shared_remedy_once() {
+    let held = (1..=3).map(|number| pull(number).label("auto-merge").label("do-not-merge"));
+    let table =
+        GitHub::serve([app(held)]).run_with("gate acme/app --label auto-merge", &[("COLUMNS", "140")]).stdout;
+    let counts =
+        ["it has the label do-not-merge.", "Take that label off"].map(|text| table.matches(text).count());
+    assert_eq!(counts, [3, 1], "{table}");
+}

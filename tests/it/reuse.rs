@@ -163,7 +163,9 @@ fn starting_points() -> [Pull; PULLS as usize] {
     let with_earlier_thread =
         |pull: Pull| pull.thread(by(BOT, "P1: it leaks").at(110)).empty_commit(100).changing("README.md");
     [
-        passed(pull(1).body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #900")),
+        passed(pull(1).body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #900"))
+            .base_merge(60)
+            .changing("src/upload.rs"),
         with_earlier_thread(pull(2)).resolved_by("rita"),
         with_earlier_thread(pull(3)),
         passed(pull(4).comment(by("mona", "Is this safe?").at(300)).thread(by(BOT, "nit: a typo").at(110))),

@@ -386,3 +386,41 @@ fn a_save_goes_through_a_link_to_a_file_that_is_not_there_yet() {
     assert_eq!(github.json("acme/app --since links/last.json --save links/last.json")["complete"], true);
     assert!(github.path("links/last.json").is_symlink() && github.read("real.json").contains("Change 1"));
 }
+
+#[test]
+fn a_finding_that_has_gone_says_why() {
+    type Change = fn(Pull) -> Pull;
+    let cases: [(Change, &str); 8] = [
+        (|pull| pull.commit(0), "answered"),
+        (|pull| pull.resolved_by("rita"), "acknowledged"),
+        (|pull| pull.reply(by(BOT, "I withdraw this finding.").at(0)), "withdrawn"),
+        (|pull| Pull { threads: Vec::new(), ..pull }, "deleted"),
+        (|pull| Pull { state: "CLOSED", ..pull }, "closed"),
+        (|pull| pull.merged(0), "merged-over"),
+        (|pull| pull.resolved_by("rita").merged(0), "acknowledged"),
+        (|pull| pull.commit(0).resolved_by("rita").merged(0), "answered"),
+    ];
+    let with_findings = (1..=8).map(|number| pull(number).thread(by(BOT, "P1: a leak")));
+    let github = GitHub::serve([app(with_findings.chain([pull(9).body("Owner: Dev3")]))]);
+    github.run("acme/app --save first.json");
+    github.world(|world| {
+        world.now = ago(-5);
+        (1..).zip(cases).for_each(|(number, (change, _))| world.edit(number, change));
+        world.edit(9, |pull| pull.body("Owner: Dev3\nReviewer: Reviewer2"));
+    });
+    let resolutions = |line: &str| -> Vec<String> {
+        items(&github.json(line)["resolved"])
+            .iter()
+            .map(|gone| text(&gone["resolution"]).to_owned())
+            .collect()
+    };
+    let mut expected: Vec<&str> = cases.iter().map(|(_, resolution)| *resolution).collect();
+    expected.push("cleared");
+    assert_eq!(resolutions("acme/app --since first.json --save second.json"), expected);
+    assert_eq!(resolutions("--from second.json"), expected);
+    // Two snapshots cannot tell what became of a pull request that is in only the first.
+    expected[5..8].fill("closed");
+    assert_eq!(resolutions("diff first.json second.json"), expected);
+    let table = github.run("--from second.json").stdout;
+    assert!(table.contains("Resolved: #1 unaddressed-finding (answered), #2"), "{table}");
+}

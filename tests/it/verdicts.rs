@@ -200,7 +200,7 @@ fn what_does_not_count_is_explained() {
     let log = github.run("acme/app#2 -v").stderr;
     for line in [
         "#issuecomment-2001 is a review finding (open): it has a severity label",
-        "#issuecomment-2002 is no review finding: it asserts no defect",
+        "#issuecomment-2002 is not a review finding: it asserts no defect",
     ] {
         assert!(log.contains(line), "{log}");
     }

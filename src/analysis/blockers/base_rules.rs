@@ -107,7 +107,7 @@ pub fn unresolved_threads(search: &mut Search<'_, '_>) {
 
 pub fn missing_approvals(search: &mut Search<'_, '_>) {
     const APPROVE: &str =
-        "Someone with write access must approve it on GitHub; a verdict in a comment is no approval.";
+        "Someone with write access must approve it on GitHub; a verdict in a comment does not count.";
     let Some(required) = search.requirements().filter(|required| required.reviews || required.partial) else {
         return;
     };

@@ -33,7 +33,7 @@ pub enum Hidden {
     )]
     Checks,
     #[strum(
-        to_string = "the token cannot tell two workflows' jobs of one name apart, so the newest stands for both; grant it actions: read"
+        to_string = "the token cannot tell two workflows' jobs of one name apart, so only the newer one counts; grant it actions: read"
     )]
     Workflows,
     #[strum(

@@ -131,7 +131,7 @@ fn objection(parsed: &ParsedComment<'_>, people: &People<'_>) -> Option<&'static
         Some("a later verdict replaces it")
     } else if parsed.is_by_person_or_member() && parsed.bot.is_none() && !people.speaks_with_standing(parsed)
     {
-        Some("its speaker is no reviewer, and has no standing")
+        Some("its author is not a reviewer, a member or a collaborator")
     } else {
         None
     }
@@ -146,10 +146,11 @@ pub fn why(parsed: &ParsedComment<'_>, finding: Option<&ReviewFinding<'_>>, peop
             format!("a review finding ({}): it fails the work", finding.status)
         }
         (Some(finding), _) => format!("a review finding ({}): {reason}", finding.status),
-        (None, Some(objection)) => format!("no review finding: {objection}"),
+        (None, Some(objection)) => format!("not a review finding: {objection}"),
         (None, None) if parsed.is_persons_reply() && parsed.assessment.is_finding() => {
-            "no review finding of its own: its thread is one already, or its author has replied again".into()
+            "not a review finding of its own: its thread is one already, or its author has replied again"
+                .into()
         }
-        (None, None) => format!("no review finding: {reason}"),
+        (None, None) => format!("not a review finding: {reason}"),
     }
 }

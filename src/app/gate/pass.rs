@@ -36,7 +36,7 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
                     if run.state.viewer.is_none() {
                         decision.fail(Failure::new(
                             ProblemKind::Auth,
-                            "without the token's login, its own arms cannot be told from others'; run again",
+                            "the token's login could not be read, so the gate cannot tell whether it or someone else enabled auto-merge; run again",
                         ));
                     }
                     let reading = reader.reading(decision, Some(pull), None);

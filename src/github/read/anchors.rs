@@ -149,7 +149,7 @@ fn anchors(mut newest_first: Vec<Listed>) -> Result<Anchors, Failure> {
     let authored = newest_first.iter().position(Listed::is_authored);
     let Some(index) = authored.or_else(|| newest_first.iter().rposition(|listed| !listed.merge)) else {
         let cause = if newest_first.is_empty() {
-            "its head is not among its commits, or it has none"
+            "its head is not among its commits, or it has no commits"
         } else {
             "it has only merge commits"
         };

@@ -64,7 +64,7 @@ fn at_risk(board: &Board) -> Markup {
             p.risk {
                 strong.bad { "! Armed to merge over an open finding:" }
                 @for pull in pulls.iter().take(MOST) {
-                    " " a href={ "#" (anchor(pull)) } { @if board.report.qualified { (pull.repo) } (pull.number) }
+                    " " a href={ "#" (anchor(pull)) } { (board.report.naming.label(&pull.repo, pull.number)) }
                 }
                 @if pulls.len() > MOST { " and " (pulls.len() - MOST) " more" }
                 " " button #armed type="button" aria-pressed="false" hidden { "Show only these" }

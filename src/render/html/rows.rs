@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::Members;
 use crate::board::Entry;
-use crate::model::{Finding, PullReport, Report, Severity};
+use crate::model::{Finding, Naming, PullReport, Report, Severity};
 use crate::render::words;
 use crate::text::inert;
 use crate::text::phrase::count;
@@ -24,12 +24,16 @@ impl Rows<'_> {
     fn row(&self, Entry { pull, author }: &Entry) -> Markup {
         html! {
             li.row id=[pull.at_risk().then(|| anchor(pull))] data-armed[pull.at_risk()] data-who=(self.members.indexes(&pull.turn))
-                data-repo=[self.report.qualified.then_some(&pull.repo)] data-minutes=((self.report.swept_at - pull.turn.since).num_minutes().max(0)) {
+                data-repo=[(self.report.naming != Naming::Number).then_some(&pull.repo)] data-minutes=((self.report.swept_at - pull.turn.since).num_minutes().max(0)) {
                 div {
                     a href=(pull.url) dir="auto" { (title(&pull.title)) }
                     " "
                     p.faint {
-                        @if self.report.qualified { (pull.repo) }
+                        @match self.report.naming {
+                            Naming::Number => {}
+                            Naming::Repository => { (pull.repo.name()) }
+                            Naming::Full => { (pull.repo) }
+                        }
                         span.number { (pull.number) }
                         @if let Some(author) = pull.owners.first().or(author.as_ref()) { " by " bdi { (inert::excerpt(author.as_str(), 60)) } }
                         (marks(pull))

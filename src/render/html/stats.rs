@@ -156,7 +156,7 @@ fn gravest(stats: &Stats) -> Markup {
                 h2 { "The gravest unanswered findings" }
                 ul {
                     @for found in &stats.gravest {
-                        li { a href=[found.finding.urls.first()] { b { @if stats.qualified { (found.repo) } (found.number) } " " bdi { (found.finding.message) } } }
+                        li { a href=[found.finding.urls.first()] { b { (stats.naming.label(&found.repo, found.number)) } " " bdi { (found.finding.message) } } }
                     }
                 }
             }

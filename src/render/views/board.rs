@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::parts::{blocker, label, listing};
+use super::parts::{blocker, listing};
 use crate::board::{Board, Group, GroupId};
 use crate::model::{CheckState, PullReport};
 use crate::render::output::BoardOutput;
@@ -14,12 +14,12 @@ const COLUMNS: &[Column] = &[
     Column { title: "Pull request", share: None },
     Column { title: "", share: Some(10) },
     Column { title: "Whose move", share: Some(17) },
-    Column { title: "For", share: Some(14) },
+    Column { title: "Next step", share: Some(24) },
     Column { title: "Waited", share: Some(10) },
 ];
 
 const LEGEND: [(char, &str); 4] =
-    [('✗', "checks fail"), ('≠', "conflict"), ('!', "findings"), ('?', "not read whole")];
+    [('✗', "failing checks"), ('≠', "merge conflicts"), ('!', "number of findings"), ('?', "not fully read")];
 
 pub struct BoardView<'a> {
     pub board: &'a Board,
@@ -85,8 +85,7 @@ impl View for BoardView<'_> {
 impl BoardView<'_> {
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let report = &self.board.report;
-        let name =
-            Run::ours(label(&pull.repo, pull.number, report.qualified), Tone::Label).to(Some(&pull.url));
+        let name = Run::ours(report.naming.label(&pull.repo, pull.number), Tone::Label).to(Some(&pull.url));
         let who = match words::who(&pull.turn) {
             Some(who) if pull.turn.next.is_empty() => Run::ours(who, Tone::Faint),
             who => Run::theirs(who.unwrap_or_default(), Tone::Plain),
@@ -95,7 +94,7 @@ impl BoardView<'_> {
             Paragraph::new(Flow::Clip, [name, Run::theirs(&pull.title, Tone::Plain)]),
             marks(pull),
             Paragraph::new(Flow::Clip, [who]),
-            Paragraph::new(Flow::Clip, [Run::ours(pull.turn.task.waiting().to_string(), Tone::Plain)]),
+            Paragraph::new(Flow::Clip, [Run::ours(words::why(pull.turn.task), Tone::Plain)]),
             Paragraph::new(Flow::Clip, [Run::ours(words::wait(&pull.turn, report.swept_at), Tone::Faint)]),
         ];
         let mut row: Vec<Cell> = cells.into_iter().map(|cell| vec![cell]).collect();
@@ -108,8 +107,10 @@ impl BoardView<'_> {
     fn line(&self, group: &Group, pull: &PullReport) -> String {
         let report = &self.board.report;
         let who = words::who(&pull.turn).map(|who| format!("{who} to ")).unwrap_or_default();
-        let (name, wait) =
-            (label(&pull.repo, pull.number, report.qualified), words::wait(&pull.turn, report.swept_at));
+        let (name, wait) = (
+            report.naming.for_lines().label(&pull.repo, pull.number),
+            words::wait(&pull.turn, report.swept_at),
+        );
         format!(
             "{}: {name} {who}{} ({wait}): {}",
             words::title_of(group),
@@ -119,8 +120,7 @@ impl BoardView<'_> {
     }
 
     fn at_risk(&self) -> Option<Paragraph> {
-        let names =
-            self.board.at_risk().map(|pull| label(&pull.repo, pull.number, self.board.report.qualified));
+        let names = self.board.at_risk().map(|pull| self.board.report.naming.label(&pull.repo, pull.number));
         listing("! Armed to merge over an open finding:", Tone::Danger, names.collect())
     }
 
@@ -142,7 +142,7 @@ impl BoardView<'_> {
         };
         let hint = if board.groups.iter().any(is_folded) { " --all lists every one." } else { "" };
         let narrowed =
-            if board.member.is_some() || board.options.label.is_some() { "Of those asked for: " } else { "" };
+            if board.member.is_some() || board.options.label.is_some() { "Matching: " } else { "" };
         let (pulls, place) =
             (count(board.len(), "open pull request"), count(board.report.repositories.len(), "repository"));
         Run::ours(format!("{narrowed}{pulls} in {place}.{hint}"), Tone::Plain).into()
@@ -152,7 +152,7 @@ impl BoardView<'_> {
 /// A row with nothing but its first cell.
 fn across(run: Option<Run>) -> Vec<Cell> {
     let mut row = vec![Cell::new(); COLUMNS.len()];
-    row[0].extend(run.map(|run| Paragraph::new(Flow::Clip, [run])));
+    row[0].extend(run.map(Paragraph::from));
     row
 }
 

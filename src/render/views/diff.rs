@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::parts::{bullet, label};
-use crate::model::{Diff, Located};
-use crate::render::View;
+use super::parts::bullet;
+use crate::model::{Diff, Located, Naming};
 use crate::render::page::{Column, Flow, Page, Paragraph, Run, Tone};
+use crate::render::{View, words};
 
 const COLUMNS: &[Column] = &[
     Column { title: "Change", share: Some(15) },
@@ -26,12 +26,13 @@ impl View for Diff {
                 .iter()
                 .flat_map(|(change, tone, items)| items.iter().map(move |item| (*change, *tone, item)))
         };
-        let first = all().next().map(|(.., item)| &item.repo);
-        let qualified = all().any(|(.., item)| Some(&item.repo) != first);
+        let naming = Naming::among(all().map(|(.., item)| &item.repo));
         let row = |(change, tone, item): (&str, Tone, &Located)| {
             let finding = Paragraph { flow: Flow::Wrap, ..bullet(&item.finding, None) };
-            let pull = Run::ours(label(&item.repo, item.number, qualified), Tone::Label);
-            vec![vec![Run::ours(change, tone).into()], vec![pull.into()], vec![finding]]
+            let pull = Run::ours(naming.label(&item.repo, item.number), Tone::Label);
+            let how = item.resolution.map(|resolution| Run::ours(words::resolution(resolution), Tone::Faint));
+            let change = [Run::ours(change, tone)].into_iter().chain(how).map(Paragraph::from).collect();
+            vec![change, vec![pull.into()], vec![finding]]
         };
         let counts: Vec<String> =
             groups.iter().map(|(change, _, items)| format!("{} {change}", items.len())).collect();

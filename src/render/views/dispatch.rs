@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::parts::label;
 use crate::dispatch::{Delivery, Dispatch, Invitation, Kind};
 use crate::model::{Link, Number, RepoName};
 use crate::render::View;
@@ -43,9 +42,8 @@ impl View for Dispatch {
         }
         let (mut rows, mut lines) = (Vec::new(), Vec::new());
         for ((repo, number), entry) in entries {
-            let name = label(repo, number, self.qualified);
-            lines.push(entry.line(&name));
-            rows.push(entry.row(name));
+            lines.push(entry.line(&self.naming.for_lines().label(repo, number)));
+            rows.push(entry.row(self.naming.label(repo, number)));
         }
         let total = format!(
             "{}, and {} left open.",

@@ -1,22 +1,15 @@
-//! The gate's decisions, for one pull request and for a pass.
+//! The gate's decision on one pull request, and the sentences that explain it.
 
 use chrono::TimeDelta;
 use serde::Serialize;
 
-use indexmap::IndexMap;
-
-use super::parts::{blocker, label, titled};
-use crate::gate::{Action, Decision, Obstacle, Pass, Reason};
-use crate::model::{CheckState, Name};
-use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use super::parts::blocker;
+use crate::gate::{Action, Decision, Obstacle, Reason};
+use crate::model::{CheckState, Name, Naming};
+use crate::render::page::{Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, terms};
 use crate::text::inert;
-use crate::text::phrase::{count, listing, span};
-
-const COLUMNS: &[Column] =
-    &[Column { title: "Pull request", share: None }, Column { title: "Outcome", share: Some(22) }];
-/// How many findings a row of a pass lists.
-const MOST_FINDINGS: usize = 3;
+use crate::text::phrase::{count, span};
 
 impl View for Decision {
     fn page(&self) -> Page {
@@ -30,7 +23,7 @@ impl View for Decision {
         let head = self.head.as_ref().map(|head| format!("at {}", head.short())).unwrap_or_default();
         let opening = [
             Run::ours(word, tone(self)),
-            Run::ours(place(self, true), Tone::Label).to(self.url.as_ref()),
+            Run::ours(place(self, Naming::Full), Tone::Label).to(self.url.as_ref()),
             Run::ours(format!("{head} ({}):", self.reason()), Tone::Plain),
         ];
         let headline = Paragraph::new(Flow::Wrap, opening.into_iter().chain(explanation(self)));
@@ -63,59 +56,14 @@ impl View for Decision {
     }
 }
 
-impl View for Pass {
-    fn page(&self) -> Page {
-        let qualified = self.repositories > 1;
-        let mut page = Page { columns: COLUMNS.to_vec(), problems: self.problems.clone(), ..Page::default() };
-        let mut outcomes = IndexMap::<&str, usize>::new();
-        for decision in &self.decisions {
-            let (name, outcome) = (place(decision, qualified), outcome(decision));
-            *outcomes.entry(outcome).or_default() += 1;
-            let why = Paragraph::new(Flow::Wrap, explanation(decision));
-            let mut line = vec![format!("{name} {}: {}", decision.reason(), why.text())];
-            line.extend(also_in_the_way(decision).iter().map(Paragraph::text));
-            line.extend(done(decision).map(|done| format!("[{done}]")));
-            page.lines.push(line.join(" "));
-
-            let mut about: Cell =
-                titled(Run::ours(name, Tone::Label).to(decision.url.as_ref()), None, &decision.title);
-            about.extend(details(decision));
-            let mut state: Cell = vec![Run::ours(outcome, tone(decision)).into()];
-            state.extend(side_effects(decision).map(|effect| Run::ours(effect, Tone::Faint).into()));
-            page.rows.push(vec![about, state]);
-        }
-        let pulls =
-            Run::ours(format!("{} with the label", count(self.decisions.len(), "pull request")), Tone::Plain);
-        let counts: Vec<String> =
-            outcomes.iter().map(|(outcome, number)| format!("{number} {outcome}")).collect();
-        let place = count(self.repositories, "repository");
-        let ending = if counts.is_empty() {
-            format!("in {place}.")
-        } else {
-            format!("in {place}: {}.", listing(&counts))
-        };
-        page.footer.push(Paragraph::new(
-            Flow::Wrap,
-            [pulls, Run::theirs(&self.label, Tone::Plain), Run::ours(ending, Tone::Plain)],
-        ));
-        page
-    }
-
-    fn data(&self) -> impl Serialize {
-        self
+pub(super) fn place(decision: &Decision, naming: Naming) -> String {
+    match (&decision.repo, decision.number) {
+        (Some(repo), Some(number)) => naming.label(repo, number),
+        _ => String::new(),
     }
 }
 
-fn place(decision: &Decision, qualified: bool) -> String {
-    decision
-        .repo
-        .as_ref()
-        .zip(decision.number)
-        .map(|(repo, number)| label(repo, number, qualified))
-        .unwrap_or_default()
-}
-
-fn tone(decision: &Decision) -> Tone {
+pub(super) fn tone(decision: &Decision) -> Tone {
     if decision.is_clear() {
         Tone::Good
     } else if decision.reason() == Reason::Error {
@@ -125,89 +73,12 @@ fn tone(decision: &Decision) -> Tone {
     }
 }
 
-fn done(decision: &Decision) -> Option<String> {
+pub(super) fn done(decision: &Decision) -> Option<String> {
     let list = |actions: &[Action]| actions.iter().map(Action::to_string).collect::<Vec<_>>().join(", ");
     if !decision.planned.is_empty() {
         return Some(format!("With --apply: {}.", list(&decision.planned)));
     }
     (!decision.actions.is_empty()).then(|| format!("Done: {}.", list(&decision.actions)))
-}
-
-/// What became of the pull request. Clear alone only means that the gate does not object.
-fn outcome(decision: &Decision) -> &'static str {
-    let (did, would) =
-        (|action| decision.actions.contains(&action), |action| decision.planned.contains(&action));
-    match decision.reason() {
-        Reason::Error => "failed",
-        Reason::NotQuiet | Reason::ReviewRunning => "waiting",
-        Reason::Ineligible => "unlabelled",
-        Reason::QuietAndClean | Reason::Disabled => {
-            if did(Action::Merged) {
-                "merged"
-            } else if would(Action::Merged) {
-                "would merge"
-            } else if did(Action::Ready) || would(Action::Ready) {
-                "ready to merge"
-            } else if did(Action::Armed) || decision.was_armed {
-                "armed"
-            } else if would(Action::Armed) {
-                "would be armed"
-            } else {
-                "clear"
-            }
-        }
-        _ => "declined",
-    }
-}
-
-fn side_effects(decision: &Decision) -> impl Iterator<Item = &'static str> {
-    let effects = [
-        (decision.actions.contains(&Action::Disarmed), "disarmed"),
-        (decision.planned.contains(&Action::Disarmed), "would disarm"),
-        (decision.actions.contains(&Action::Commented), "commented"),
-        (decision.planned.contains(&Action::Commented), "would comment"),
-    ];
-    effects.into_iter().filter_map(|(happens, effect)| happens.then_some(effect))
-}
-
-/// Why a pull request of a pass has not merged. One that has needs no explanation.
-fn details(decision: &Decision) -> Vec<Paragraph> {
-    let bullet = |runs: Vec<Run>| Paragraph::new(Flow::Bullet, runs);
-    let mut details = Vec::new();
-    match decision.obstacle() {
-        Some(Obstacle::Findings) => {
-            let shown = decision.findings.iter().take(MOST_FINDINGS);
-            details.extend(shown.map(|finding| {
-                bullet(vec![Run::theirs(&finding.message, Tone::Plain).to(finding.urls.first())])
-            }));
-            if decision.findings.len() > MOST_FINDINGS {
-                let more = count(decision.findings.len() - MOST_FINDINGS, "more finding");
-                details.push(bullet(vec![Run::ours(format!("and {more}"), Tone::Plain)]));
-            }
-        }
-        Some(Obstacle::NotQuiet) => details.push(bullet(explanation(decision))),
-        Some(obstacle) => {
-            let remedy = Run::ours(terms::remedy(obstacle), Tone::Faint);
-            details.push(bullet([explanation(decision), vec![remedy]].concat()));
-        }
-        None => details.extend(
-            decision
-                .problems()
-                .iter()
-                .map(|problem| bullet(vec![Run::theirs(&problem.failure.message, Tone::Danger)])),
-        ),
-    }
-    details.extend(also_in_the_way(decision));
-    if details.is_empty() && matches!(outcome(decision), "armed" | "would be armed") {
-        let wait = if decision.checks.state == CheckState::Running {
-            "its checks are running."
-        } else {
-            "GitHub has yet to merge it."
-        };
-        details.push(bullet(vec![Run::ours(wait, Tone::Plain)]));
-    }
-    details.extend(decision.notes.iter().map(|note| bullet(vec![Run::theirs(note, Tone::Faint)])));
-    details
 }
 
 /// The conflict, the failing checks and the blockers, apart from the one that the gate declined for.
@@ -240,7 +111,7 @@ pub(super) fn also_in_the_way(decision: &Decision) -> Vec<Paragraph> {
     items
 }
 
-fn explanation(decision: &Decision) -> Vec<Run> {
+pub(super) fn explanation(decision: &Decision) -> Vec<Run> {
     let seconds = |seconds: u64| span(TimeDelta::seconds(seconds as i64));
     let period = seconds(decision.period.as_secs());
     let text = match (decision.obstacle(), decision.reason()) {

@@ -7,6 +7,7 @@ mod doctor;
 mod explanation;
 mod gate;
 mod gate_comment;
+mod gate_pass;
 mod levels;
 mod parts;
 mod roster;

@@ -1,13 +1,8 @@
 //! Pieces that several views show.
 
-use crate::model::{Blocker, Finding, Number, PullReport, RepoName, RuleId};
+use crate::model::{Blocker, Finding, PullReport, RuleId};
 use crate::render::page::{Flow, Paragraph, Run, Tone};
 use crate::render::words;
-
-/// `#7`, or `OWNER/REPO#7` where a number alone could be ambiguous.
-pub fn label(repo: &RepoName, number: Number, qualified: bool) -> String {
-    if qualified { format!("{repo}{number}") } else { number.to_string() }
-}
 
 /// A finding as an item of a list, with a remark on its age in front if there is one.
 pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::parts::label;
 use crate::model::SourceFile;
 use crate::render::View;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
@@ -55,7 +54,7 @@ fn gravest(stats: &Stats) -> Vec<Paragraph> {
     let mut paragraphs = Vec::new();
     for found in &stats.gravest {
         let url = found.finding.urls.first();
-        let name = Run::ours(label(&found.repo, found.number, stats.qualified), Tone::Label).to(url);
+        let name = Run::ours(stats.naming.label(&found.repo, found.number), Tone::Label).to(url);
         paragraphs
             .push(Paragraph::new(Flow::Bullet, [name, Run::theirs(&found.finding.message, Tone::Plain)]));
         paragraphs

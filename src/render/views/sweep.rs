@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::parts::{blocker, bullet, label, listing, titled};
-use crate::model::{Blocker, ChangeKind, CheckState, Finding, Name, PullReport, Report, Severity, Task};
+use super::parts::{blocker, bullet, listing, titled};
+use crate::model::{
+    Blocker, ChangeKind, CheckState, Finding, Name, PullReport, Report, Resolution, Severity, Task,
+};
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, words};
@@ -102,10 +105,12 @@ impl SweepView<'_> {
 
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let name =
-            Run::ours(label(&pull.repo, pull.number, self.report.qualified), Tone::Label).to(Some(&pull.url));
+            Run::ours(self.report.naming.label(&pull.repo, pull.number), Tone::Label).to(Some(&pull.url));
         let mut about = titled(name, pull.draft.then(|| Run::ours("(draft)", Tone::Faint)), &pull.title);
-        let alerts =
-            [(pull.at_risk(), "! armed to merge over an open finding"), (!pull.complete, "! not read whole")];
+        let alerts = [
+            (pull.at_risk(), "! armed to merge over an open finding"),
+            (!pull.complete, "! could not be fully read"),
+        ];
         about.extend(
             alerts
                 .into_iter()
@@ -167,7 +172,7 @@ impl SweepView<'_> {
 
     fn lines(&self, pull: &PullReport) -> Vec<String> {
         let mut lines = self.main_lines(pull);
-        let label = label(&pull.repo, pull.number, self.report.qualified);
+        let label = self.report.naming.for_lines().label(&pull.repo, pull.number);
         lines.extend(
             pull.overlaps
                 .iter()
@@ -181,7 +186,7 @@ impl SweepView<'_> {
         if !pull.findings.is_empty() {
             return pull.findings.iter().map(|finding| finding.line.clone()).collect();
         }
-        let label = label(&pull.repo, pull.number, self.report.qualified);
+        let label = self.report.naming.for_lines().label(&pull.repo, pull.number);
         let who = words::who(&pull.turn).map(|who| format!("{who} to ")).unwrap_or_default();
         vec![format!(
             "{label} @{}: {who}{} ({})",
@@ -194,17 +199,27 @@ impl SweepView<'_> {
     fn merged_over(&self) -> Option<Paragraph> {
         let merged = self.report.resolved.iter().filter(|gone| gone.merged_over);
         let items = merged.map(|gone| {
-            format!("{} ({})", label(&gone.repo, gone.number, self.report.qualified), gone.finding.message)
+            format!("{} ({})", self.report.naming.label(&gone.repo, gone.number), gone.finding.message)
         });
         listing("! Merged over an open finding:", Tone::Danger, items.collect())
     }
 
     fn resolved(&self) -> Option<Paragraph> {
-        let resolved = self.report.resolved.iter().filter(|gone| !gone.merged_over);
-        let items = resolved.map(|gone| {
-            format!("{} {}", label(&gone.repo, gone.number, self.report.qualified), gone.finding.rule)
-        });
-        listing("Resolved:", Tone::Good, items.collect())
+        let mut counts = IndexMap::<(String, Option<Resolution>), usize>::new();
+        for gone in self.report.resolved.iter().filter(|gone| !gone.merged_over) {
+            let what = format!("{} {}", self.report.naming.label(&gone.repo, gone.number), gone.finding.rule);
+            *counts.entry((what, gone.resolution)).or_default() += 1;
+        }
+        let item = |((what, resolution), number): ((String, Option<Resolution>), usize)| match (
+            resolution.map(words::resolution),
+            number,
+        ) {
+            (None, 1) => what,
+            (None, _) => format!("{what} ({number})"),
+            (Some(how), 1) => format!("{what} ({how})"),
+            (Some(how), _) => format!("{what} ({number} {how})"),
+        };
+        listing("Resolved:", Tone::Good, counts.into_iter().map(item).collect())
     }
 
     fn changes(&self) -> Option<Paragraph> {
