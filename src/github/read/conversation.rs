@@ -101,7 +101,11 @@ impl Reader<'_> {
     /// A long conversation takes several round trips, which would trail at the end unless it began early.
     fn priority(&self) -> Priority {
         const LONG: usize = 50;
-        if self.comment_count.is_some_and(|count| count >= LONG) { Priority::High } else { Priority::Normal }
+        if self.comment_count.is_some_and(|count| count >= LONG) {
+            Priority::LongChain
+        } else {
+            Priority::FirstLook
+        }
     }
 
     fn needs_all_comments(&self) -> bool {

@@ -6,7 +6,7 @@ use futures_util::future::{OptionFuture, join};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::github::paging::{Cursors, Next, Page, bad_reply, left_out};
-use crate::github::wire::{Batcher, Load};
+use crate::github::wire::{Batcher, Load, Priority};
 use crate::model::{Actor, Comment, Failure, NodeId, Review, ReviewAuthor, ReviewState};
 
 operations!("graphql/conversation.graphql": Reviews);
@@ -107,13 +107,17 @@ enum End {
 
 async fn fetch(batcher: &Batcher<'_>, pull: &NodeId, end: End, size: usize) -> Result<ReviewPage, Failure> {
     // A first page is seldom full.
-    let millis = if matches!(end, End::Front(None)) { 20 } else { 20 + size * 3 / 2 };
+    let load = if matches!(end, End::Front(None)) {
+        Load::detail(20, 1)
+    } else {
+        Load { priority: Priority::LongChain, ..Load::detail(20 + size * 3 / 2, 1) }
+    };
     let (id, size) = (pull.0.clone(), Some(size as i64));
     let variables = match end {
         End::Front(after) => reviews::Variables { id, first: size, after, last: None, before: None },
         End::Back(before) => reviews::Variables { id, first: None, after: None, last: size, before },
     };
-    let data = batcher.ask::<Reviews>(variables, Load::detail(millis, 1)).await?.whole()?;
+    let data = batcher.ask::<Reviews>(variables, load).await?.whole()?;
     let connection = node!(data.node, reviews::ReviewsNode::PullRequest)?.reviews.ok_or_else(left_out)?;
     let info = &connection.page_info;
     Ok(ReviewPage {

@@ -16,6 +16,8 @@ use crate::model::Failure;
 const BATCH_MILLIS: f64 = 2500.0;
 /// While other requests are out, a batch waits until it is this full, since their answers add to it.
 const WORTH_SENDING: f64 = 0.4;
+/// How many requests' worth of follow-ups may wait while first looks go ahead of them.
+const MOST_BATCHES_HELD_BACK: f64 = 2.0;
 const MAX_SLOTS: usize = 100;
 /// The variables that are page sizes, and so can shrink without changing an answer.
 const PAGE_SIZES: [&str; 4] = ["first", "last", "repositories", "pulls"];
@@ -37,10 +39,12 @@ pub enum Lane {
 /// The order of the queries within a lane. A read ends when its longest chain of queries does, so chains start early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
-    /// The answer is likely to lead to more queries.
-    High,
+    /// Part of a long conversation, which takes many round trips.
+    LongChain,
     /// The first look at an ordinary pull request.
-    Normal,
+    FirstLook,
+    /// A query that a first look has called for.
+    FollowUp,
     /// The answer seldom leads to another query, so it can fill the last requests.
     Low,
 }
@@ -75,7 +79,7 @@ impl Load {
     pub fn detail(millis: usize, connections: usize) -> Self {
         Self {
             lane: Lane::Detail,
-            priority: Priority::High,
+            priority: Priority::FollowUp,
             millis,
             connections,
             max_timelines: None,
@@ -92,9 +96,7 @@ impl Load {
         self.millis += other.millis;
         self.connections += other.connections;
         self.max_timelines = self.max_timelines.or(other.max_timelines);
-        // A first look is several queries, of which only one says that it is a first look.
-        let is_first_look = [self.priority, other.priority].contains(&Priority::Normal);
-        self.priority = if is_first_look { Priority::Normal } else { self.priority.min(other.priority) };
+        self.priority = self.priority.min(other.priority);
     }
 
     /// For a field that the token may be refused, where a refusal would null the whole object.
@@ -227,7 +229,7 @@ impl Queue {
             count < slots.len() || millis >= budget * WORTH_SENDING
         };
         if let Some(slots) = self.fresh.get_mut(&Lane::Detail) {
-            slots.make_contiguous().sort_by_key(|slot| slot.load.priority);
+            sort_by_priority(slots, budget);
         }
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
         let ready = lanes
@@ -241,20 +243,31 @@ impl Queue {
     }
 }
 
+fn sort_by_priority(slots: &mut VecDeque<Slot>, budget: f64) {
+    let waiting = slots.iter().filter(|slot| slot.load.priority > Priority::FirstLook);
+    let waiting_millis: usize = waiting.map(|slot| slot.load.millis).sum();
+    // A half-read pull request takes memory, and is wasted if a rate limit stops the run. So only a few may wait.
+    let has_backlog = waiting_millis as f64 > MOST_BATCHES_HELD_BACK * budget;
+    slots.make_contiguous().sort_by_key(|slot| {
+        let is_put_off = has_backlog && slot.load.priority == Priority::FirstLook;
+        (is_put_off, slot.load.priority)
+    });
+}
+
 /// How many slots from the front fit in one request, and their server time. The first always does.
 fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     let mut count = 0;
     let mut millis = 0.0;
     let mut max_batch = MAX_SLOTS;
     let mut timelines = 0;
-    let is_low = |slot: &Slot| slot.load.priority == Priority::Low;
-    let low_millis: usize = slots.iter().filter(|slot| is_low(slot)).map(|slot| slot.load.millis).sum();
-    // If the low-priority queries need several requests anyway, they must not slow down one that others wait for.
-    let keeps_low_apart = low_millis as f64 > 2.0 * budget && !slots.front().is_some_and(is_low);
+    let mut millis_left: usize = slots.iter().map(|slot| slot.load.millis).sum();
     for slot in slots {
-        if keeps_low_apart && is_low(slot) && millis >= budget * WORTH_SENDING {
+        // If the rest need several requests anyway, they must not slow down a request that is more urgent.
+        let is_less_urgent = slot.load.priority > slots[0].load.priority;
+        if is_less_urgent && millis >= budget * WORTH_SENDING && millis_left as f64 > 2.0 * budget {
             break;
         }
+        millis_left -= slot.load.millis;
         if let Some(most) = slot.load.max_timelines {
             timelines += 1;
             if timelines > most {
