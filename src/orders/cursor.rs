@@ -124,6 +124,23 @@ mod tests {
     use super::*;
 
     #[test]
+    fn many_orders_elsewhere_are_forgotten_only_after_a_complete_read() {
+        let kept = |count: u32, complete: bool| {
+            let orders = (1..=count).map(|number| (Number(number), Delivered::default())).collect();
+            let orders = BTreeMap::from([(RepoKey::of(&crate::model::NodeId("elsewhere".into())), orders)]);
+            let mut cursor = Cursor(Memory { orders, ..Memory::default() });
+            let snapshot = crate::testing::samples::snapshot("{}", Vec::new());
+            cursor.forget_what_has_gone(
+                &snapshot,
+                &Report { complete, ..crate::rules::judge(&snapshot) },
+                &[],
+            );
+            cursor.0.orders.values().map(BTreeMap::len).sum::<usize>()
+        };
+        assert_eq!([kept(500, true), kept(501, true), kept(501, false)], [500, 0, 501]);
+    }
+
+    #[test]
     fn it_reads_back_and_no_part_of_it_does() {
         let orders = BTreeMap::from([(Number(7), Delivered::default()), (Number(900), Delivered::default())]);
         let orders = BTreeMap::from([(RepoKey::of(&crate::model::NodeId("R_1".into())), orders)]);

@@ -149,3 +149,39 @@ pub struct Tracked {
     pub repo: RepoKey,
     pub contents: Contents,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Failure, ProblemKind};
+    use crate::testing::samples;
+
+    #[test]
+    fn many_unseen_conflicts_are_forgotten_only_after_a_complete_read() {
+        let kept = |count: usize, is_complete: bool| {
+            let mut conflicts = Conflicts((0..count as u32).map(Mark).collect());
+            let mut snapshot = samples::snapshot("{}", Vec::new());
+            if !is_complete {
+                snapshot.problems.push(Failure::new(ProblemKind::Network, "down").into());
+            }
+            conflicts.apply_to(&mut snapshot);
+            conflicts.0.len()
+        };
+        assert_eq!([kept(200, true), kept(201, true), kept(201, false)], [200, 0, 201]);
+    }
+
+    #[test]
+    fn a_review_that_was_asked_for_is_not_new_again_when_the_owners_move_changes() {
+        let member = Name::new("Bo");
+        let waiting_for = |waiting| Contents {
+            turn: turn_mark(waiting),
+            items: Vec::new(),
+            undecided: Vec::new(),
+            is_whole: true,
+        };
+        let mut delivered = Delivered::default();
+        delivered.add(&waiting_for(Waiting::Names).as_a_review(), &member);
+        assert!(!delivered.misses_any_of(&waiting_for(Waiting::Reply).as_a_review(), &member));
+        assert!(delivered.misses_any_of(&waiting_for(Waiting::Reply), &member));
+    }
+}

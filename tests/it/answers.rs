@@ -207,3 +207,61 @@ fn the_defect_is_the_last_to_go_when_an_order_is_cut() {
         "{finding}"
     );
 }
+
+#[test]
+fn a_pass_answers_an_earlier_finding_only_if_a_reviewer_or_its_raiser_gives_it() {
+    let approval = |login| by(login, "").state("APPROVED");
+    let by_an_agent = pull(1).opened(500).thread(signed("Reviewer", "This drops the error.").at(400));
+    let own_reviewer = raised_by(BOT).body("Owner: Dev3\nReviewer: Dev3, Reviewer2").commit_elsewhere(120);
+    let rows = vec![
+        (
+            "a maintainer who is not its reviewer",
+            raised_by("rita").commit_elsewhere(120).review(approval("mona")),
+            OPEN,
+        ),
+        (
+            "another agent on the same login",
+            by_an_agent.commit_elsewhere(120).comment(signed("Dev4", "Verdict: PASS")),
+            OPEN,
+        ),
+        ("its owner", own_reviewer.comment(signed("Dev3", "Verdict: PASS")), OPEN),
+        (
+            "a reply in the same second",
+            raised_by(BOT).reply(signed("Dev3", "It does not.").at(400)).commit_elsewhere(120),
+            OPEN,
+        ),
+    ];
+    check_distinct_rows(app([]), rows, rules);
+}
+
+#[test]
+fn only_a_pass_leaves_a_contested_finding_with_the_reviewers() {
+    let disputed =
+        || pull(0).comment(by(BOT, "P1: a leak").at(90)).comment(signed("Dev3", "It does not leak.").at(80));
+    let edited_pass = Post { editor: Some(TEAM.into()), ..by("rita", "Verdict: PASS").at(70).edited(65) };
+    let rows = vec![
+        ("an unclear verdict", disputed().comment(by("rita", "Verdict: maybe").at(70)), "findings"),
+        ("a pass that does not count", disputed().comment(edited_pass), "reply"),
+        (
+            "doubts after a pass",
+            disputed().comment(pass(75)).comment(signed("Reviewer2", "Look again.").at(70)),
+            "findings",
+        ),
+    ];
+    check_rows(app([]), rows, |pull| text(&pull["waiting"]).to_owned());
+}
+
+#[test]
+fn a_thread_is_one_finding_with_its_first_date_and_its_worst_severity() {
+    let upheld = raised_by(BOT).commit_elsewhere(120).reply(by(BOT, "P0: it still drops the error."));
+    let github = GitHub::serve([app([upheld
+        .reply(by("rita", "It leaks too.").at(50))
+        .reply(by("mona", "Thanks!").at(40))])]);
+    let run = github.run("acme/app -v --format json");
+    let pull = &run.json()["pull_requests"][0];
+    let [finding] = items(&pull["findings"]) else { panic!("{pull}") };
+    assert_eq!((&finding["severity"], &finding["count"]), (&json!("P0"), &json!(2)));
+    assert_eq!(text(&pull["since"]).parse::<Time>().unwrap(), ago(400));
+    assert!(!text(&finding["message"]).contains("no push"), "{finding}");
+    assert_eq!(run.stderr.matches("its thread is one already").count(), 1, "{run}");
+}

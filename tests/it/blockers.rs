@@ -1,5 +1,8 @@
 //! What stands between a reviewed pull request and its merge, and that doing what each message says clears it.
 
+mod edges;
+mod remarks;
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -156,45 +159,6 @@ fn blockers_that_need_no_rule() {
         ),
     ];
     check_distinct_rows(app([]).settings(json!({ "review_paths": ["db/**"] })), rows, blocked);
-}
-
-#[test]
-fn a_person_who_has_spoken_is_waited_for() {
-    let wait = || saying("mona", "Wait, I want to look at this first.");
-    let answered = || wait().comment(signed("Dev3", "Of course.").at(45));
-    let edited = Post { editor: Some(TEAM.into()), ..by("mona", "Thanks!").at(50).edited(40) };
-    let mut rows = vec![
-        ("a remark", wait(), "blocked remark Dev3"),
-        ("as a review", reviewed().review(by("sam", "Not this week.").at(50)), "blocked remark Dev3"),
-        ("before the commit", reviewed().comment(by("rita", "Is this safe?").at(300)), "blocked remark Dev3"),
-        ("answered", answered(), "blocked remark mona"),
-        ("and thanked", answered().comment(by("mona", "Thanks!").at(40)), "blocked remark mona"),
-        (
-            "an agent's pass",
-            wait().comment(signed("Reviewer2", "Verdict: PASS").at(40)),
-            "blocked remark Dev3",
-        ),
-        ("another's LGTM", wait().comment(by("rita", "LGTM").at(40)), "blocked remark Dev3"),
-        ("her own", wait().comment(by("mona", "LGTM, thanks!").at(40)), "merge Dev3"),
-        ("another's approval", wait().review(approval("rita", 40)), "merge Dev3"),
-        ("edited into thanks by the author", reviewed().comment(edited), "blocked remark Dev3"),
-        ("a private member", saying("lena", "Not yet."), "blocked remark Dev3"),
-        ("one who triages", saying("tom", "Not yet."), "blocked remark Dev3"),
-        ("a private member's failure", saying("lena", "Verdict: FAIL"), "findings Dev3"),
-        ("a passer-by", saying("zed", "Not yet."), "merge Dev3"),
-    ];
-    for words in
-        ["/hold", "Thanks, now fix the tests", "@rita have a look", "Stop 🛑", "/src/db.rs drops rows"]
-    {
-        let expected = "blocked remark Dev3";
-        rows.push((words, saying("mona", words), expected));
-    }
-    for words in
-        ["Nice work, thanks for the fix!", "/retest e2e", "@dependabot rebase", "@codex review", "👍"]
-    {
-        rows.push((words, saying("mona", words), "merge Dev3"));
-    }
-    check_distinct_rows(Repo { roles: vec![("lena", "write"), ("tom", "triage")], ..app([]) }, rows, blocked);
 }
 
 #[test]
@@ -437,36 +401,6 @@ fn what_the_token_cannot_read_is_one_note_in_a_sweep_and_blocks_in_the_gate() {
         assert_eq!((&report["complete"], items(&report["notes"]).len()), (&json!(true), 1), "{forbidden}");
         assert_eq!(blocked(&report["pull_requests"][0]), "merge Dev3", "{forbidden}");
         assert_eq!(github.json("gate acme/app#1 --label auto-merge")["reason"], reason, "{forbidden}");
-    }
-}
-
-#[test]
-fn a_rest_call_is_made_once_for_a_login_and_is_retried_and_counted_like_a_query() {
-    let pull = || saying("lena", "Not yet.");
-    let github = GitHub::serve([Repo {
-        roles: vec![("lena", "write")],
-        ..app([pull(), Pull { number: 2, ..pull() }])
-    }]);
-    let mut troubles =
-        vec![Trouble::status(502), Trouble::Instead(Response::new(429, "{}").header("retry-after", 1))];
-    github.on_call(move |call, _| call.rest.as_ref().and_then(|_| troubles.pop()));
-    let report = github.json("acme/app");
-    let calls = github.take_calls();
-    assert_eq!(blocked(&report["pull_requests"][1]), "blocked remark Dev3");
-    assert_eq!(calls.iter().filter(|call| call.rest.is_some()).count(), 3);
-    assert_eq!(report["cost"]["requests"], calls.len());
-
-    github.on_call(|call, _| call.rest.as_ref().map(|_| Trouble::status(502)));
-    assert_eq!(github.json("acme/app --retry-for 1s")["complete"], false);
-}
-
-#[test]
-fn a_private_member_may_acknowledge() {
-    let found = |login| pull(1).author("ada").comment(leak().at(90)).ack(by(login, ""), "issuecomment-1001");
-    for (login, reason) in [("lena", CLEAR), ("zed", "findings")] {
-        let github =
-            GitHub::serve([Repo { roles: vec![("lena", "write")], ..app([found(login)]).without_files() }]);
-        assert_eq!(github.json("gate acme/app#1")["reason"], reason);
     }
 }
 

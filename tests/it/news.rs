@@ -157,3 +157,44 @@ fn a_journal_that_was_torn_inside_a_character_is_recovered() {
     github.write("state.json.journal", &"{\"repo\":\"acme/app\",\"member\":\"评".as_bytes()[..30]);
     assert_eq!(dispatch()["invitations"][0]["delivery"], "earlier");
 }
+
+#[test]
+fn being_asked_again_is_news_to_that_reviewer_alone() {
+    let asked = |pull: Pull, minutes| pull.event("ReviewRequestedEvent", minutes, "ada", "rita");
+    let github =
+        GitHub::serve([app([pull(1).author("ada").requesting("rita").requesting("mona")]).without_files()]);
+    let cursors =
+        ["rita", "mona"].map(|name| (name, github.json(&format!("inbox {name} acme/app"))["cursor"].take()));
+    let new_orders = || {
+        cursors.each_ref().map(|(name, cursor)| {
+            items(&github.json(&format!("inbox {name} acme/app --after {}", text(cursor)))["orders"]).len()
+        })
+    };
+    github.world(|world| world.edit(1, |pull| asked(pull, 120)));
+    assert_eq!(new_orders(), [0, 0], "a request that is no later than the commit");
+    github.world(|world| world.edit(1, |pull| asked(pull, 1)));
+    assert_eq!(new_orders(), [1, 0]);
+}
+
+#[test]
+fn a_question_in_a_thread_is_news_though_the_thread_holds_no_finding() {
+    let github = GitHub::serve([app([pull(1).conflicting().thread(by("rita", "nit: spelling").at(90))])]);
+    let mut listener = Listener { github: &github, cursor: String::new() };
+    listener.poll();
+    github
+        .world(|world| world.edit(1, |pull| pull.reply(by("rita", "nit: @Dev3 which do you prefer?").at(1))));
+    assert_eq!(listener.poll().map(|delivered| delivered.len()), [1, 1]);
+}
+
+#[test]
+fn a_narrower_read_forgets_neither_the_orders_nor_the_conflicts_elsewhere() {
+    let github = GitHub::serve([app([pull(1).conflicting()]), repo("acme/lib", [])]);
+    let inbox =
+        |targets: &str, cursor: &str| github.json(&format!("inbox Dev3 {targets} --after '{cursor}'"));
+    let first = inbox("acme/app", "");
+    let narrow = inbox("acme/lib", text(&first["cursor"]));
+    github.world(|world| world.pull(1).conflict = None);
+    let last = inbox("acme/app", text(&narrow["cursor"]));
+    assert_eq!([&first, &last].map(|inbox| items(&inbox["orders"]).len()), [1, 0]);
+    assert_eq!(last["delivered_before"], 1);
+}

@@ -35,7 +35,7 @@ fn whose_move_why_and_since_when() {
         ("a writer", pull(0).body("Written-by: dev2\nReviewer: rita"), "Dev2: name an owner, 600"),
         ("an owner", pull(0).body("Owner: Dev3\nWritten-by: Dev2").draft(), "Dev3: name a reviewer, 600"),
         ("an unknown owner", pull(0).body("Owner: Zed\nReviewer: rita"), "Chief: correct a name, 600"),
-        ("own reviewer", pull(0).body("Owner: Dev3\nReviewer: Dev3"), "Dev3: name another reviewer, 600"),
+        ("own reviewer", pull(0).body("Owner: Dev3\nReviewer: Dev3"), "Dev3: add a reviewer, 600"),
         ("a draft", pull(0).draft(), "Dev3: finish the draft, 120"),
         (
             "findings",

@@ -162,6 +162,8 @@ pub struct Pull {
     pub branch: &'static str,
     pub base: &'static str,
     pub fork: bool,
+    /// Whether its branch has had commits since it merged or closed.
+    pub branch_has_moved: bool,
     /// `None` while GitHub has not worked it out.
     pub conflict: Option<bool>,
     /// Who armed it, if not the token.

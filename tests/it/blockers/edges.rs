@@ -1,0 +1,119 @@
+//! Where each blocker begins and ends: what only just counts, and what only just does not.
+
+use super::*;
+
+fn armed_long_ago(pull: Pull) -> Pull {
+    Pull { mergeable: false, ..pull.armed().event("AutoMergeEnabledEvent", 90, VIEWER, "") }
+}
+
+fn with_lost_check(pull: Pull) -> Pull {
+    pull.check(Check { at: ago(400), ..check("e2e", "IN_PROGRESS") })
+}
+
+#[test]
+fn workflows_the_queue_and_stuck_pull_requests() {
+    const QUEUE: &str = "github-merge-queue[bot]";
+    let bot_reviewed = || reviewed().pushed(120).review(by(BOT, "No issues found.").at(110));
+    let dequeued = |minutes, actor| reviewed().event("RemovedFromMergeQueueEvent", minutes, actor, "");
+    let rows = vec![
+        ("a run from before a review", awaiting_approval(bot_reviewed(), 119), "blocked workflows mona"),
+        ("a run from the review's second", awaiting_approval(bot_reviewed(), 110), "merge Dev3"),
+        ("the queue gave no reason", dequeued(40, QUEUE), "blocked queue Dev3"),
+        ("a person gave no reason", dequeued(40, "mona"), "merge Dev3"),
+        ("pushed since", dequeued(130, QUEUE), "merge Dev3"),
+        ("armed since", dequeued(40, QUEUE).armed(), "merging"),
+        (
+            "stuck with green checks",
+            armed_long_ago(reviewed().check(check("e2e", "SUCCESS"))),
+            "blocked stuck mona",
+        ),
+        ("another blocker explains it", with_lost_check(saying("mona", "Wait.")), "blocked remark Dev3"),
+    ];
+    check_distinct_rows(app([]), rows, blocked);
+}
+
+#[test]
+fn a_pass_covers_only_the_commits_that_came_before_it() {
+    let merged_at = |minutes| reviewed().base_merge(minutes).changing("src/upload.rs");
+    let approved_earlier = labelled(1).ready().review(approval("rita", 110)).commit(105).changing(POLICY);
+    let rows = vec![
+        ("a merge before the pass", merged_at(110), "merge Dev3"),
+        ("pushed in the second of the pass", merged_at(110).pushed(100), "merge Dev3"),
+        ("made in the second of the pass", merged_at(100), "blocked changed Reviewer2"),
+        ("a person approved earlier work", passed(approved_earlier), "blocked paths mona"),
+    ];
+    check_distinct_rows(app([]), rows, blocked);
+}
+
+#[test]
+fn limits_and_counts() {
+    let issues =
+        |count| (900..900 + count).map(|number| format!("Depends on #{number}\n")).collect::<String>();
+    let rows = vec![
+        ("50 dependencies", depending_on(&issues(50)), "merge Dev3"),
+        ("51", depending_on(&issues(51)), "blocked depends Dev3"),
+    ];
+    check_distinct_rows(app([]), rows, blocked);
+
+    let approved = reviewed().review(approval("rita", 60)).review(approval("mona", 60));
+    let rows = vec![
+        ("an hour without the check", approved.pushed(60), "a required check has not reported: test"),
+        ("no approval", reviewed().check(required("test", "SUCCESS")), "GitHub needs 2 more approvals"),
+    ];
+    let cause = |pull: &Value| text(&pull["blockers"][0]["message"]).split(". ").next().unwrap().to_owned();
+    check_distinct_rows(guarded(false), rows, cause);
+}
+
+#[test]
+fn a_branch_that_has_moved_on_is_dead_only_if_its_pull_request_closed_during_this_one() {
+    let child = || Pull { base: "parser", ..reviewed() };
+    let cases = [
+        ("it merged first, and the branch has not moved", child(), 700, false, "stacked"),
+        ("it merged first, and the branch lives on", child(), 700, true, CLEAR),
+        ("it merged while this was open", child(), 300, true, "stacked"),
+        ("this was reopened since", child().event("ReopenedEvent", 200, TEAM, ""), 300, true, CLEAR),
+    ];
+    for (name, child, merged, branch_has_moved, reason) in cases {
+        let parent = Pull { branch: "parser", branch_has_moved, ..pull(2).opened(900).merged(merged) };
+        assert_eq!(GitHub::serve([app([child, parent])]).json("gate acme/app#1")["reason"], reason, "{name}");
+    }
+}
+
+#[test]
+fn the_gate_enforces_a_remark_only_where_nothing_else_stands_before_the_merge() {
+    let github = GitHub::serve([app([saying("mona", "Wait.")])]);
+    let reason = |flags| github.json(&format!("gate acme/app#1 {flags}"))["reason"].take();
+    let all_flags = ["", "--label auto-merge", "--merge-if-ready", "--require-verdict"];
+    assert_eq!(all_flags.map(reason), [CLEAR, "blocked", "blocked", "blocked"]);
+}
+
+#[test]
+fn the_gate_calls_it_stuck_only_if_nothing_else_explains_the_wait() {
+    let rows = vec![
+        ("clear", armed_long_ago(reviewed()), "stuck"),
+        ("declined, and so disarmed", armed_long_ago(reviewed()).comment(leak()), ""),
+        ("declined, with a lost check", with_lost_check(reviewed()).comment(leak()), "stuck"),
+        ("a failing check", armed_long_ago(reviewed()).check(check("test", "FAILURE")), ""),
+    ];
+    let github = serve_rows(app([]), &rows);
+    for (number, (name, _, kind)) in (1..).zip(rows) {
+        let decision = github.json(&format!("gate acme/app#{number}"));
+        assert_eq!(decision["blockers"][0]["kind"].as_str().unwrap_or_default(), kind, "{name}");
+    }
+}
+
+#[test]
+fn the_gate_comments_on_a_conflict_and_brings_its_comment_up_to_date() {
+    let github = GitHub::serve([app([
+        Pull { mergeable: false, ..reviewed().conflicting() },
+        pull(2).comment(leak()),
+    ])]);
+    assert_eq!(github.json("gate acme/app#1 --label auto-merge")["planned"], json!(["armed", "commented"]));
+
+    assert_eq!(github.json("gate acme/app#2 --apply --no-arm")["actions"], json!(["commented"]));
+    github.world(|world| world.edit(2, |pull| pull.commit(1)));
+    assert_eq!(github.json("gate acme/app#2 --apply --no-arm")["actions"], json!([]));
+    github.world(|world| world.now = ago(-30));
+    assert_eq!(github.json("gate acme/app#2 --apply --no-arm")["actions"], json!(["commented"]));
+    github.take_writes();
+}
