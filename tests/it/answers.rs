@@ -212,6 +212,8 @@ fn the_defect_is_the_last_to_go_when_an_order_is_cut() {
 fn a_pass_answers_an_earlier_finding_only_if_a_reviewer_or_its_raiser_gives_it() {
     let approval = |login| by(login, "").state("APPROVED");
     let by_an_agent = pull(1).opened(500).thread(signed("Reviewer", "This drops the error.").at(400));
+    let in_its_second =
+        pull(1).opened(500).commit_elsewhere(400).thread(by(BOT, "This drops the error.").at(400));
     let own_reviewer = raised_by(BOT).body("Owner: Dev3\nReviewer: Dev3, Reviewer2").commit_elsewhere(120);
     let rows = vec![
         (
@@ -222,6 +224,16 @@ fn a_pass_answers_an_earlier_finding_only_if_a_reviewer_or_its_raiser_gives_it()
         (
             "another agent on the same login",
             by_an_agent.commit_elsewhere(120).comment(signed("Dev4", "Verdict: PASS")),
+            OPEN,
+        ),
+        (
+            "a pass in the second of a commit",
+            raised_by(BOT).commit_elsewhere(300).comment(pass(300)).commit_elsewhere(120),
+            OPEN,
+        ),
+        (
+            "a commit in the second of the finding",
+            in_its_second.comment(pass(350)).commit_elsewhere(120),
             OPEN,
         ),
         ("its owner", own_reviewer.comment(signed("Dev3", "Verdict: PASS")), OPEN),

@@ -233,3 +233,11 @@ fn reactions_that_the_token_may_not_read_are_unknown_and_earn_a_note() {
         assert!(result["notes"].to_string().contains("may not read reactions"), "{}", result["notes"]);
     }
 }
+
+#[test]
+fn a_snapshot_that_holds_every_blockers_facts_earns_no_warning() {
+    let github = GitHub::serve([app([passed(labelled(1))])]);
+    github.run("acme/app --save last.json");
+    let notes = github.json("gate acme/app#1 --from last.json")["notes"].to_string();
+    assert!(!notes.contains("more blockers"), "{notes}");
+}

@@ -137,6 +137,18 @@ fn what_goes_is_no_news_and_what_comes_back_is() {
 }
 
 #[test]
+fn dispatch_invites_no_reviewer_while_github_has_forgotten_a_conflict() {
+    let github = GitHub::serve([app([pull(1).conflicting()])]);
+    let invited = || {
+        github.json("dispatch acme/app --moves --exec true --state state.json")["invitations"][0]["member"]
+            .take()
+    };
+    assert_eq!(invited(), "Dev3");
+    github.world(|world| world.pull(1).conflict = None);
+    assert_eq!(invited(), "Dev3");
+}
+
+#[test]
 fn a_reviewer_is_not_woken_while_github_has_forgotten_a_conflict() {
     let github = GitHub::serve([app([pull(1).conflicting()])]);
     let cursor = github.json("inbox Reviewer2 acme/app")["cursor"].take();
