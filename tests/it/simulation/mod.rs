@@ -6,6 +6,7 @@ mod deeds;
 mod truth;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use chrono::TimeDelta;
@@ -20,7 +21,10 @@ const PASS: &str = "gate --org acme --label auto-merge --apply --merge-if-ready 
 const REPOSITORIES: [&str; 2] = ["acme/app", "acme/lib"];
 const OPEN_IN_EACH: usize = 3;
 const ROUNDS: usize = 5;
-const HISTORIES: u64 = 12;
+/// These histories are the same in every run, so they are the ones that must reach every kind of outcome.
+const SEEDS_WITHOUT_FAULTS: Range<u64> = 0..10;
+/// Which query a fault hits depends on how the requests were batched, so these vary from run to run.
+const SEEDS_WITH_FAULTS: Range<u64> = 10..15;
 
 /// A repository's index and a pull request's number.
 type Place = (usize, u32);
@@ -32,6 +36,7 @@ struct Simulation {
     counts: BTreeMap<String, usize>,
     /// Whether faults and changes in the middle of a pass are on.
     is_stormy: bool,
+    has_faults: bool,
     changed_mid_pass: Vec<Place>,
 }
 
@@ -128,7 +133,10 @@ impl Simulation {
             self.changed_mid_pass.push(other);
             self.count("a change in the middle of a pass");
         }
-        let trouble = match self.dice.below(120) {
+        if !self.has_faults {
+            return None;
+        }
+        let trouble = match self.dice.below(60) {
             0 => Trouble::status(503),
             1 => Trouble::After(Response::new(502, "")),
             2 => Trouble::error(Some("UNKNOWN"), "Not today"),
@@ -170,6 +178,7 @@ fn simulate(seed: u64) -> BTreeMap<String, usize> {
         truths: BTreeMap::new(),
         counts: BTreeMap::new(),
         is_stormy: true,
+        has_faults: SEEDS_WITH_FAULTS.contains(&seed),
         changed_mid_pass: Vec::new(),
     }));
     let shared = simulation.clone();
@@ -201,26 +210,23 @@ fn simulate(seed: u64) -> BTreeMap<String, usize> {
 #[test]
 fn nothing_gets_in_that_should_not_and_all_that_should_does() {
     // Most of the time goes on the second between writes, so the histories run side by side.
-    let histories: Vec<_> = (0..HISTORIES).map(|seed| std::thread::spawn(move || simulate(seed))).collect();
-    let mut counts = BTreeMap::<String, usize>::new();
-    for (what, count) in histories.into_iter().flat_map(|history| history.join().unwrap()) {
-        *counts.entry(what).or_default() += count;
-    }
+    let start =
+        |seeds: Range<u64>| seeds.map(|seed| std::thread::spawn(move || simulate(seed))).collect::<Vec<_>>();
+    let [counts, with_faults] = [start(SEEDS_WITHOUT_FAULTS), start(SEEDS_WITH_FAULTS)].map(|histories| {
+        let mut counts = BTreeMap::<String, usize>::new();
+        for (what, count) in histories.into_iter().flat_map(|history| history.join().unwrap()) {
+            *counts.entry(what).or_default() += count;
+        }
+        counts
+    });
     println!("{counts:#?}");
+    assert!(with_faults.contains_key("a fault") && with_faults.contains_key("armed"), "{with_faults:#?}");
 
     let mut expected: Vec<String> = HARMS.iter().map(|deed| format!("{deed:?}")).collect();
     expected.extend(HOLDS.map(|hold| format!("held only by {hold}")));
     expected.extend(
-        [
-            "merged",
-            "armed",
-            "disarmed",
-            "commented",
-            "a fault",
-            "a fork let in",
-            "a change in the middle of a pass",
-        ]
-        .map(String::from),
+        ["merged", "armed", "disarmed", "commented", "a fork let in", "a change in the middle of a pass"]
+            .map(String::from),
     );
     let reasons = [
         "held",
