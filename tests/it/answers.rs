@@ -277,3 +277,9 @@ fn a_thread_is_one_finding_with_its_first_date_and_its_worst_severity() {
     assert!(!text(&finding["message"]).contains("no push"), "{finding}");
     assert_eq!(run.stderr.matches("its thread is one already").count(), 1, "{run}");
 }
+
+#[test]
+fn a_pending_thread_beside_an_earlier_review_is_neither_a_finding_nor_a_gap() {
+    let pending = raised_by(BOT).commit(120).thread(by(VIEWER, "P1: a draft").state("PENDING"));
+    check_rules(vec![("pending", pending, "")]);
+}

@@ -9,11 +9,12 @@ use super::earlier::Unused;
 use super::inline::ReviewDates;
 use super::rebases::Comparer;
 use super::reviews::AllReviews;
+use super::threads::ThreadList;
 use super::{anchors, comments, events, reviews, threads};
-use crate::github::wire::{Batcher, Priority};
+use crate::github::wire::Batcher;
 use crate::model::{
     Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, RepoName,
-    Review, ReviewAuthor, ReviewState, Time, UnreadThread,
+    Review, ReviewAuthor, ReviewState, ThreadState, Time,
 };
 
 /// The facts that say how far a conversation is read.
@@ -62,12 +63,12 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub async fn read(&self) -> Result<Read, Failure> {
         let Self { batcher, id, .. } = *self;
-        let (head, newest, reviews, events, states) = join5(
+        let (head, newest, reviews, events, early_threads) = join5(
             anchors::read(batcher, id),
             comments::newest(batcher, id, self.needs_all_comments()),
-            reviews::all(batcher, id),
-            events::read(batcher, id, self.needs.contains(&Fact::Activity), self.priority()),
-            self.early_thread_states(),
+            reviews::all(batcher, id, self.comment_count),
+            events::read(batcher, id, self.needs.contains(&Fact::Activity)),
+            self.early_threads(),
         )
         .await;
         let (head, newest, AllReviews { reviews, authors }) = (head?, newest?, reviews?);
@@ -85,27 +86,28 @@ impl Reader<'_> {
                 threads: Vec::new(),
                 unread_threads: Vec::new(),
             };
-            Box::pin(self.read_back(start, newest, reviews, states?)).await
+            Box::pin(self.read_back(start, newest, reviews, early_threads?)).await
         };
         Ok(Read { conversation: conversation.await, head: head.oid, reviewed_by: authors })
     }
 
-    /// A pull request with comments is likely to need its threads' states, and asking now saves a round trip.
-    async fn early_thread_states(&self) -> Result<Option<Vec<UnreadThread>>, Failure> {
+    /// Reads whatever the count of comments suggests will be needed of the threads, which saves round trips.
+    async fn early_threads(&self) -> Result<Option<ThreadList>, Failure> {
+        // With this many, the reviews take several pages, and the threads' comments can be read meanwhile.
+        const MANY: usize = 100;
         if self.comment_count == Some(0) {
             return Ok(None);
         }
-        threads::states(self.batcher, self.id).await.map(Some)
+        let mut list = ThreadList::read(self.batcher, self.id).await?;
+        if self.comment_count > Some(MANY) {
+            list.read_comments(self.batcher, |state| self.needs_whole_thread(state)).await?;
+        }
+        Ok(Some(list))
     }
 
-    /// A long conversation takes several round trips, which would trail at the end unless it began early.
-    fn priority(&self) -> Priority {
-        const LONG: usize = 50;
-        if self.comment_count.is_some_and(|count| count >= LONG) {
-            Priority::LongChain
-        } else {
-            Priority::FirstLook
-        }
+    fn needs_whole_thread(&self, state: &ThreadState) -> bool {
+        self.needs.contains(&Fact::History)
+            || (self.needs.contains(&Fact::OpenThreads) && state.may_outlive_a_push())
     }
 
     fn needs_all_comments(&self) -> bool {
@@ -118,7 +120,7 @@ impl Reader<'_> {
         mut conversation: Conversation,
         newest: CommentPage,
         reviews: Vec<Review>,
-        thread_states: Option<Vec<UnreadThread>>,
+        early_threads: Option<ThreadList>,
     ) -> Result<Conversation, Failure> {
         let Self { batcher, repo, id, .. } = *self;
         if self.needs.contains(&Fact::Activity) {
@@ -141,22 +143,26 @@ impl Reader<'_> {
 
         // Every inline comment belongs to a review, so there are no earlier threads without an earlier review.
         let needs_thread_list = reviews.iter().any(|review| conversation.history || !is_recent(review));
-        let listed = match (needs_thread_list, thread_states) {
-            (false, _) => Vec::new(),
-            (true, Some(states)) => states,
-            (true, None) => threads::states(batcher, id).await?,
+        let thread_list = async {
+            let mut list = match (needs_thread_list, early_threads) {
+                (false, _) => return Ok(ThreadList::default()),
+                (true, Some(list)) => list,
+                (true, None) => ThreadList::read(batcher, id).await?,
+            };
+            list.read_comments(batcher, |state| self.needs_whole_thread(state)).await?;
+            Ok(list)
         };
-        let (recent_reviews, whole_threads) =
-            what_to_read_of_threads(&conversation, &reviews, horizon, &listed);
+        // Every reply has a review of its own, so a whole history is cheaper to read by thread than by review.
+        let recent_reviews: Vec<&Review> =
+            reviews.iter().filter(|review| !conversation.history && is_recent(review)).collect();
         let dates = ReviewDates::of(&reviews);
-        let (recent_threads, whole_threads, comments) = try_join3(
+        let (recent_threads, thread_list, comments) = try_join3(
             threads::of_reviews(batcher, id, &recent_reviews, &dates),
-            threads::read_whole(batcher, whole_threads, &dates),
+            thread_list,
             comments::read(batcher, id, newest, comments_from),
         )
         .await?;
-        (conversation.threads, conversation.unread_threads) =
-            threads::combine(recent_threads, whole_threads, listed);
+        (conversation.threads, conversation.unread_threads) = thread_list.with_recent(recent_threads, &dates);
 
         self.unused.set_aside(&reviews, &comments);
         conversation.comments = comments.written_since(comments_from);
@@ -173,25 +179,6 @@ impl Reader<'_> {
         };
         Ok(Activity { pushed_at, newest_pushed_at })
     }
-}
-
-/// The reviews whose inline comments to read, and the threads to read from their start.
-fn what_to_read_of_threads<'r>(
-    conversation: &Conversation,
-    reviews: &'r [Review],
-    horizon: Time,
-    listed: &[UnreadThread],
-) -> (Vec<&'r Review>, Vec<UnreadThread>) {
-    // Every reply has a review of its own, so a whole history is cheaper to read by thread than by review.
-    if conversation.history {
-        return (Vec::new(), listed.to_vec());
-    }
-    let recent: Vec<&Review> =
-        reviews.iter().filter(|review| review.comment.last_written() >= horizon).collect();
-    if !conversation.open_threads {
-        return (recent, Vec::new());
-    }
-    (recent, listed.iter().filter(|thread| thread.state.may_outlive_a_push()).cloned().collect())
 }
 
 /// The recent reviews, and the earlier ones that decide whether a change request still stands.

@@ -41,7 +41,7 @@ impl EarlierComments {
         let reviews = async {
             match unused.reviews.take() {
                 Some(reviews) => Ok(reviews),
-                None => reviews::all(batcher, id).await.map(|all| all.reviews),
+                None => reviews::all(batcher, id, None).await.map(|all| all.reviews),
             }
         };
         let (comments, reviews) = try_join(comments, reviews).await?;

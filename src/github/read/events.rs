@@ -13,17 +13,12 @@ const TIMELINES_PER_REQUEST: usize = 40;
 
 /// Oldest first. No number of timelines is known to be safe, so a `thorough` read has a request to itself,
 /// and adds labels and disarms.
-pub async fn read(
-    batcher: &Batcher<'_>,
-    pull: &NodeId,
-    thorough: bool,
-    priority: Priority,
-) -> Result<Vec<Event>, Failure> {
+pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, thorough: bool) -> Result<Vec<Event>, Failure> {
     let fetch = async |before| {
         let variables = events::Variables { id: pull.0.clone(), types: types(thorough), last: 100, before };
         let load = Load {
             max_timelines: Some(if thorough { 1 } else { TIMELINES_PER_REQUEST }),
-            priority,
+            priority: Priority::FirstLook,
             ..Load::detail(15, 1)
         };
         let mut answer = batcher.ask::<Events>(variables, load).await?;

@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
                 Box::new(|pull| assignments.store_in(&mut pull.details))
             }
             Fact::ReviewedBy => {
-                let authors = Box::pin(reviews::all(batcher, id)).await?.authors;
+                let authors = Box::pin(reviews::all(batcher, id, None)).await?.authors;
                 Box::new(|pull| pull.details.reviewed_by = Some(authors))
             }
             Fact::Commits => {

@@ -47,22 +47,25 @@ pub async fn of_reviews(
     Ok(threads)
 }
 
-/// Each of these threads with all its comments. It is `None` if none of them is visible.
-pub async fn of_threads(
-    batcher: &Batcher<'_>,
-    ids: &[&NodeId],
-    dates: &ReviewDates,
-) -> Result<Vec<Option<Thread>>, Failure> {
-    let one_thread = |nodes: Vec<Node>| {
+/// All the comments of one thread, which cannot be dated until the reviews have been read.
+pub struct UndatedThread(Vec<Node>);
+
+/// The comments of each of these threads, in the order of the ids.
+pub async fn of_threads(batcher: &Batcher<'_>, ids: &[&NodeId]) -> Result<Vec<UndatedThread>, Failure> {
+    Ok(read(batcher, Through::Threads, ids).await?.into_iter().map(UndatedThread).collect())
+}
+
+impl UndatedThread {
+    /// `None` if none of its comments is visible.
+    pub fn dated(self, dates: &ReviewDates) -> Option<Thread> {
         let mut threads = IndexMap::new();
-        nodes.into_iter().for_each(|node| add(&mut threads, node, dates));
+        self.0.into_iter().for_each(|node| add(&mut threads, node, dates));
         // If its first comment was deleted, the rest can look like several threads.
         threads.into_values().reduce(|mut first: Thread, later| {
             first.comments.extend(later.comments);
             first
         })
-    };
-    Ok(read(batcher, Through::Threads, ids).await?.into_iter().map(one_thread).collect())
+    }
 }
 
 fn add(threads: &mut IndexMap<Link, Thread>, node: Node, dates: &ReviewDates) {

@@ -6,7 +6,7 @@ use futures_util::future::{OptionFuture, join};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::github::paging::{Cursors, Next, Page, bad_reply, left_out};
-use crate::github::wire::{Batcher, Load, Priority};
+use crate::github::wire::{Batcher, Load};
 use crate::model::{Actor, Comment, Failure, NodeId, Review, ReviewAuthor, ReviewState};
 
 operations!("graphql/conversation.graphql": Reviews);
@@ -25,37 +25,52 @@ pub struct AllReviews {
     pub authors: Vec<ReviewAuthor>,
 }
 
+type Nodes = IndexMap<NodeId, reviews::ReviewPageNodes>;
+
 /// A long list is read from both ends until they meet, in half the round trips.
-pub async fn all(batcher: &Batcher<'_>, pull: &NodeId) -> Result<AllReviews, Failure> {
-    let first = fetch(batcher, pull, End::Front(None), FULL_PAGE).await?;
-    let ReviewPage { page: Page { items, mut next }, total, .. } = first;
-    let (mut front, mut back) = (IndexMap::<_, _>::from_iter(items), Vec::new());
-    let (mut forward, mut backward, mut before) = (Cursors::default(), Cursors::default(), None);
-    while let Some(after) = forward.follow(next)? {
-        // One more than is unread, since only an overlap proves that nothing lies between.
-        let wanted = total.saturating_sub(front.len() + back.len()) + 1;
-        let from_back = wanted.saturating_sub(FULL_PAGE).min(FULL_PAGE);
-        let size = if back.is_empty() { FULL_PAGE } else { wanted.min(FULL_PAGE) };
-        let ahead = fetch(batcher, pull, End::Front(Some(after)), size);
-        let behind = OptionFuture::from(
-            (from_back > 0).then(|| fetch(batcher, pull, End::Back(before.take()), from_back)),
-        );
-        let (ahead, behind) = join(ahead, behind).await;
-        let ahead = ahead?.page;
-        front.extend(ahead.items);
-        next = ahead.next;
+/// Every inline reply has a review of its own, so the pull request's `comment_count` hints at the list's length.
+async fn read_nodes(batcher: &Batcher<'_>, pull: &NodeId, comment_count: usize) -> Result<Nodes, Failure> {
+    let mut front = Nodes::new();
+    let mut back = Vec::new();
+    let (mut forward, mut backward) = (Cursors::default(), Cursors::default());
+    let (mut after, mut before) = (None, None);
+    let mut front_size = FULL_PAGE;
+    let mut back_size = if comment_count > 2 * FULL_PAGE { FULL_PAGE } else { 0 };
+    let mut expected = comment_count;
+    loop {
+        let ahead = fetch(batcher, pull, End::Front(after), front_size, expected);
+        let behind =
+            (back_size > 0).then(|| fetch(batcher, pull, End::Back(before.take()), back_size, expected));
+        let (ahead, behind) = join(ahead, OptionFuture::from(behind)).await;
+        let ReviewPage { page, total, .. } = ahead?;
+        front.extend(page.items);
         if let Some(behind) = behind.transpose()? {
             back.splice(..0, behind.page.items);
             before = backward.follow(behind.previous)?;
         }
-        if back.iter().any(|(id, _)| front.contains_key(id)) {
-            break;
+        after = forward.follow(page.next)?;
+        let have_met = back.iter().any(|(id, _)| front.contains_key(id));
+        if after.is_none() || have_met {
+            front.extend(back);
+            return Ok(front);
         }
+        // One more than is unread, since only an overlap proves that nothing lies between.
+        let wanted = total.saturating_sub(front.len() + back.len()) + 1;
+        back_size = wanted.saturating_sub(FULL_PAGE).min(FULL_PAGE);
+        front_size = if back.is_empty() { FULL_PAGE } else { wanted.min(FULL_PAGE) };
+        expected = total;
     }
-    front.extend(back);
+}
+
+pub async fn all(
+    batcher: &Batcher<'_>,
+    pull: &NodeId,
+    comment_count: Option<usize>,
+) -> Result<AllReviews, Failure> {
+    let nodes = read_nodes(batcher, pull, comment_count.unwrap_or(0)).await?;
     let mut reviews = Vec::new();
     let mut insiders = HashSet::new();
-    for node in front.into_values() {
+    for node in nodes.into_values() {
         let is_insider = node.author_association.is_insider() || node.author_can_push_to_repository;
         let Some(review) = review(node).transpose()? else { continue };
         if is_insider {
@@ -105,13 +120,17 @@ enum End {
     Back(Option<String>),
 }
 
-async fn fetch(batcher: &Batcher<'_>, pull: &NodeId, end: End, size: usize) -> Result<ReviewPage, Failure> {
-    // A first page is seldom full.
-    let load = if matches!(end, End::Front(None)) {
-        Load::detail(20, 1)
-    } else {
-        Load { priority: Priority::LongChain, ..Load::detail(20 + size * 3 / 2, 1) }
-    };
+async fn fetch(
+    batcher: &Batcher<'_>,
+    pull: &NodeId,
+    end: End,
+    size: usize,
+    expected: usize,
+) -> Result<ReviewPage, Failure> {
+    // A long list takes several round trips, which would trail at the end of the run unless they began early.
+    const LONG: usize = 50;
+    let load = Load::detail(20 + expected.min(size), 1);
+    let load = if expected >= LONG { load.in_a_long_chain() } else { load };
     let (id, size) = (pull.0.clone(), Some(size as i64));
     let variables = match end {
         End::Front(after) => reviews::Variables { id, first: size, after, last: None, before: None },

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::future::{try_join, try_join_all};
 
-use super::inline::{self, ReviewDates};
+use super::inline::{self, ReviewDates, UndatedThread};
 use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{
@@ -74,40 +74,61 @@ pub async fn of_reviews(
     Ok(found.into_values().map(with_state).collect())
 }
 
-/// Reads these threads with all their comments. A thread with no visible comment is left out.
-pub async fn read_whole(
-    batcher: &Batcher<'_>,
-    threads: Vec<UnreadThread>,
-    dates: &ReviewDates,
-) -> Result<Vec<Thread>, Failure> {
-    let ids: Vec<&NodeId> = threads.iter().map(|thread| &thread.id).collect();
-    let found = inline::of_threads(batcher, &ids, dates).await?;
-    let mut whole = Vec::new();
-    for (listed, thread) in threads.into_iter().zip(found) {
-        if let Some(thread) = thread {
-            whole.push(Thread { id: Some(listed.id), state: listed.state, ..thread });
-        }
-    }
-    Ok(whole)
+/// Every thread's state, and the comments of those that have been read in full.
+#[derive(Default)]
+pub struct ThreadList {
+    states: Vec<UnreadThread>,
+    comments: HashMap<NodeId, UndatedThread>,
 }
 
-/// Gives each thread once: those whose comments were read, and then the rest of `listed`.
-pub fn combine(
-    recent: Vec<Thread>,
-    whole: Vec<Thread>,
-    mut listed: Vec<UnreadThread>,
-) -> (Vec<Thread>, Vec<UnreadThread>) {
-    let whole_ids: HashSet<NodeId> = whole.iter().filter_map(|thread| thread.id.clone()).collect();
-    let mut threads = recent;
-    threads.retain(|thread| !thread.id.as_ref().is_some_and(|id| whole_ids.contains(id)));
-    threads.extend(whole);
-    let read_ids: HashSet<&NodeId> = threads.iter().flat_map(|thread| &thread.id).collect();
-    listed.retain(|thread| !read_ids.contains(&thread.id));
-    (threads, listed)
+impl ThreadList {
+    /// Reads only the states.
+    pub async fn read(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Self, Failure> {
+        Ok(Self { states: states(batcher, pull).await?, comments: HashMap::new() })
+    }
+
+    /// Reads the comments of each `wanted` thread, unless they have been read already.
+    pub async fn read_comments(
+        &mut self,
+        batcher: &Batcher<'_>,
+        wanted: impl Fn(&ThreadState) -> bool,
+    ) -> Result<(), Failure> {
+        let is_due =
+            |thread: &&UnreadThread| wanted(&thread.state) && !self.comments.contains_key(&thread.id);
+        let ids: Vec<&NodeId> = self.states.iter().filter(is_due).map(|thread| &thread.id).collect();
+        let found = inline::of_threads(batcher, &ids).await?;
+        self.comments.extend(ids.into_iter().cloned().zip(found));
+        Ok(())
+    }
+
+    /// Merges in the threads of recent reviews. Returns the threads with comments, and then the rest.
+    pub fn with_recent(
+        mut self,
+        mut recent: Vec<Thread>,
+        dates: &ReviewDates,
+    ) -> (Vec<Thread>, Vec<UnreadThread>) {
+        recent.retain(|thread| !thread.id.as_ref().is_some_and(|id| self.comments.contains_key(id)));
+        let recent_ids: HashSet<NodeId> = recent.iter().filter_map(|thread| thread.id.clone()).collect();
+        let (mut threads, mut unread) = (recent, Vec::new());
+        for listed in self.states {
+            if let Some(undated) = self.comments.remove(&listed.id) {
+                // A thread with no visible comment is in a pending review, and is left out.
+                let thread = undated.dated(dates);
+                threads.extend(thread.map(|thread| Thread {
+                    id: Some(listed.id),
+                    state: listed.state,
+                    ..thread
+                }));
+            } else if !recent_ids.contains(&listed.id) {
+                unread.push(listed);
+            }
+        }
+        (threads, unread)
+    }
 }
 
 /// Every thread's state, without any comments.
-pub async fn states(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<UnreadThread>, Failure> {
+async fn states(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<UnreadThread>, Failure> {
     let fetch = async |after| {
         let variables = all_threads::Variables { id: pull.0.clone(), first: 100, after };
         let data = batcher.ask::<AllThreads>(variables, Load::detail(16, 1)).await?.whole()?;

@@ -15,9 +15,9 @@ use crate::model::Failure;
 /// Server time for one request. GitHub cuts off at 10 s, and each request costs 0.4 s by itself.
 const BATCH_MILLIS: f64 = 2500.0;
 /// While other requests are out, a batch waits until it is this full, since their answers add to it.
-const WORTH_SENDING: f64 = 0.4;
+const WORTH_SENDING: f64 = 0.25;
 /// How many requests' worth of follow-ups may wait while first looks go ahead of them.
-const MOST_BATCHES_HELD_BACK: f64 = 2.0;
+const MOST_BATCHES_HELD_BACK: f64 = 4.0;
 const MAX_SLOTS: usize = 100;
 /// The variables that are page sizes, and so can shrink without changing an answer.
 const PAGE_SIZES: [&str; 4] = ["first", "last", "repositories", "pulls"];
@@ -89,6 +89,10 @@ impl Load {
 
     pub fn low_priority(self) -> Self {
         Self { priority: Priority::Low, ..self }
+    }
+
+    pub fn in_a_long_chain(self) -> Self {
+        Self { priority: Priority::LongChain, ..self }
     }
 
     /// Adds a query about the same object.
@@ -260,14 +264,14 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     let mut millis = 0.0;
     let mut max_batch = MAX_SLOTS;
     let mut timelines = 0;
-    let mut millis_left: usize = slots.iter().map(|slot| slot.load.millis).sum();
+    let is_low = |slot: &Slot| slot.load.priority == Priority::Low;
+    let low_millis: usize = slots.iter().filter(|slot| is_low(slot)).map(|slot| slot.load.millis).sum();
+    // If the low-priority queries fill a request by themselves, they must not slow down one that others wait for.
+    let keeps_low_apart = low_millis as f64 > budget && !slots.front().is_some_and(is_low);
     for slot in slots {
-        // If the rest need several requests anyway, they must not slow down a request that is more urgent.
-        let is_less_urgent = slot.load.priority > slots[0].load.priority;
-        if is_less_urgent && millis >= budget * WORTH_SENDING && millis_left as f64 > 2.0 * budget {
+        if keeps_low_apart && is_low(slot) && millis >= budget * WORTH_SENDING {
             break;
         }
-        millis_left -= slot.load.millis;
         if let Some(most) = slot.load.max_timelines {
             timelines += 1;
             if timelines > most {

@@ -43,10 +43,13 @@ pub fn is_only_praise(document: &Document) -> bool {
     if text.contains(['👎', '🛑', '⛔', '✋', '❌']) {
         return false;
     }
-    let is_warm = text.contains(['👍', '🎉', '❤', '💯', '🙏', '👏', '🚀'])
+    // This goes first because it rules out most comments at their first word.
+    if !text.replace("+1", " ").split([',', '.', '!', ';', ':', '—', '\n']).all(asks_for_nothing) {
+        return false;
+    }
+    text.contains(['👍', '🎉', '❤', '💯', '🙏', '👏', '🚀'])
         || text.trim() == "+1"
-        || text.unicode_words().any(|word| is_among(PRAISE, word) || is_among(THANKS, word));
-    is_warm && text.replace("+1", " ").split([',', '.', '!', ';', ':', '—', '\n']).all(asks_for_nothing)
+        || text.unicode_words().any(|word| is_among(PRAISE, word) || is_among(THANKS, word))
 }
 
 /// "Thanks for the fix" asks for nothing, and "now fix the tests" does.
