@@ -8,7 +8,7 @@ use crate::render::page::{Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, words};
 
 const COLUMNS: &[Column] = &[
-    Column { title: "Change", share: Some(15) },
+    Column { title: "Change", share: Some(18) },
     Column { title: "Pull request", share: Some(35) },
     Column { title: "Finding", share: None },
 ];
@@ -30,7 +30,9 @@ impl View for Diff {
         let row = |(change, tone, item): (&str, Tone, &Located)| {
             let finding = Paragraph { flow: Flow::Wrap, ..bullet(&item.finding, None) };
             let pull = Run::ours(naming.label(&item.repo, item.number), Tone::Label);
-            let how = item.resolution.map(|resolution| Run::ours(words::resolution(resolution), Tone::Faint));
+            let how = item
+                .resolution
+                .map(|resolution| Run::ours(format!("({})", words::resolution(resolution)), Tone::Faint));
             let change = [Run::ours(change, tone)].into_iter().chain(how).map(Paragraph::from).collect();
             vec![change, vec![pull.into()], vec![finding]]
         };
