@@ -115,7 +115,7 @@ fn the_first_reason_that_applies_is_given() {
         (Reason::Disabled, |_, options| options.period = None),
         (Reason::NotReady, |pull, _| pull.draft = false),
         (Reason::HeadMoved, |_, options| options.expected_head = "aaaaaaa".parse().ok()),
-        (Reason::Findings, |pull, _| talk(pull).comments[0].comment.body.clear()),
+        (Reason::Findings, |pull, _| talk(pull).comments[0].comment.body = "".into()),
         (Reason::NotQuiet, |pull, _| talk(pull).comments.clear()),
         (Reason::NoVerdict, |_, options| options.require_verdict = false),
         (Reason::QuietAndClean, |_, _| {}),

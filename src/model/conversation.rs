@@ -1,5 +1,7 @@
 //! A pull request's comments and reviews, and the commits against which they are dated.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Actor, Event, EventKind, Link, Login, NodeId, Oid, Time, is_default};
@@ -74,7 +76,8 @@ pub struct Comment {
     /// Last edited by someone other than its author, as anyone with write access can do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub altered: bool,
-    pub body: String,
+    /// Shared, because a repeat sweep holds each reused comment in both the old snapshot and the new one.
+    pub body: Arc<str>,
 }
 
 impl Comment {

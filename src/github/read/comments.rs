@@ -90,7 +90,7 @@ fn top_level(node: comments::CommentPageNodes) -> TopLevel {
             edited_at: node.last_edited_at,
             commit: None,
             hidden: node.is_minimized,
-            body: node.body,
+            body: node.body.into(),
         },
     }
 }

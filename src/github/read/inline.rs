@@ -88,7 +88,7 @@ fn add(threads: &mut IndexMap<Link, Thread>, node: Node, dates: &ReviewDates) {
         hidden: node.is_minimized,
         altered: editor.is_some() && editor != author,
         author,
-        body: node.body,
+        body: node.body.into(),
     };
     // An outdated thread has only the lines that it was made on.
     let (start, end) = match node.line {

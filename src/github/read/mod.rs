@@ -44,6 +44,9 @@ use crate::model::{
 /// A long read works on this many pull requests at a time, so that a rate limit leaves most of what it paid for finished.
 const MOST_UNFINISHED: usize = 60;
 
+/// Each pull request in progress holds several kilobytes of state. This many are enough to keep every request full.
+const MOST_IN_PROGRESS: usize = 600;
+
 /// Reads what `plan` asks for, reusing those facts of an `earlier` snapshot that still hold.
 pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>) -> Fetched {
     let batcher = &if plan.all_or_nothing { Batcher::all_or_nothing(client) } else { Batcher::new(client) };
@@ -65,8 +68,10 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
         (repo, pull)
     });
     let listing = Lister::new(batcher, plan, page_starts, sender).run();
+    // A long read has its turns instead, which let cached pull requests go ahead of those that wait.
+    let most_in_progress = if is_long_read { usize::MAX } else { MOST_IN_PROGRESS };
     let (mut fetched, mut pulls) =
-        batcher.run(join(listing, reads.buffer_unordered(usize::MAX).collect::<Vec<_>>())).await;
+        batcher.run(join(listing, reads.buffer_unordered(most_in_progress).collect::<Vec<_>>())).await;
 
     pulls.sort_by_key(|(_, pull)| pull.number);
     for (repo, pull) in pulls {

@@ -109,7 +109,7 @@ fn review(node: reviews::ReviewPageNodes) -> Option<Result<Review, Failure>> {
         edited_at: node.last_edited_at,
         commit: node.commit.map(|commit| commit.oid),
         hidden: node.is_minimized,
-        body: node.body,
+        body: node.body.into(),
     };
     Some(Ok(Review { comment, state }))
 }

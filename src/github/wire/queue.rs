@@ -266,8 +266,10 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     let mut timelines = 0;
     let is_low = |slot: &Slot| slot.load.priority == Priority::Low;
     let low_millis: usize = slots.iter().filter(|slot| is_low(slot)).map(|slot| slot.load.millis).sum();
-    // If the low-priority queries fill a request by themselves, they must not slow down one that others wait for.
-    let keeps_low_apart = low_millis as f64 > budget && !slots.front().is_some_and(is_low);
+    let all_millis: usize = slots.iter().map(|slot| slot.load.millis).sum();
+    // Near the end of a read, low-priority queries that fill a request by themselves must not slow down one that others wait for.
+    let is_near_the_end = all_millis as f64 <= MOST_BATCHES_HELD_BACK * budget;
+    let keeps_low_apart = is_near_the_end && low_millis as f64 > budget && !slots.front().is_some_and(is_low);
     for slot in slots {
         if keeps_low_apart && is_low(slot) && millis >= budget * WORTH_SENDING {
             break;
