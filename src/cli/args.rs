@@ -171,3 +171,14 @@ impl Api {
         Connection { api_url, timeout, max_wait, retry_for, observer, explain: verbose }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capital_m_on_a_flag_means_months() {
+        let seconds = |text| duration(text).map(|duration| duration.as_secs());
+        assert_eq!(["1m", "1M"].map(seconds), [Ok(60), Ok(2_630_016)]);
+    }
+}

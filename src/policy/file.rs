@@ -125,7 +125,7 @@ impl TryFrom<serde_json::Value> for Period {
 
     fn try_from(value: serde_json::Value) -> Result<Self, String> {
         const LONGEST: Duration = Duration::from_hours(10 * 365 * 24);
-        let period = value.as_str().and_then(|text| duration::parse(text, LONGEST));
+        let period = value.as_str().and_then(|text| duration::parse_ignoring_case(text, LONGEST));
         period.filter(|period| !period.is_zero()).map(Self).ok_or_else(|| {
             format!("{value} is not a period with its unit; write one such as \"3d\" or \"12h\", or null")
         })
@@ -215,7 +215,7 @@ impl FromStr for QuietPeriod {
             Ok(minutes) => {
                 Duration::try_from_secs_f64(minutes * 60.0).ok().filter(|period| *period <= LONGEST)
             }
-            Err(_) => duration::parse(text, LONGEST),
+            Err(_) => duration::parse_ignoring_case(text, LONGEST),
         };
         period.map(Self).ok_or_else(|| {
             format!("{text:?} is not a period of up to 30 days; write one such as \"20m\" or \"90s\", or a number of minutes")
