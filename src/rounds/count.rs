@@ -55,7 +55,12 @@ fn with_merged_over(gone: Vec<StoredFinding>, at_their_merges: &Report) -> Vec<S
 
 /// Judges `snapshot` as the round that it records, or as the first if it records none.
 pub fn replay(snapshot: &mut Snapshot) -> Report {
-    let mut report = rules::judge(snapshot);
+    let report = rules::judge(snapshot);
+    with_recorded_rounds(report, snapshot)
+}
+
+/// Gives the findings in `report` the counts that `snapshot` records.
+fn with_recorded_rounds(mut report: Report, snapshot: &mut Snapshot) -> Report {
     snapshot.rounds.open = tally(&mut report, std::mem::take(&mut snapshot.rounds.open), 0).open;
     if snapshot.rounds.moves.is_empty() {
         snapshot.rounds.moves = report.pull_requests.iter().map(changes::stored).collect();
@@ -78,14 +83,14 @@ fn finish(report: Report, snapshot: &Snapshot) -> Report {
 
 pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
     replay(&mut old);
-    let mut before = by_identity(Memory::new(&old, &new).findings());
-    let report = replay(&mut new);
+    let mut resolutions = Resolutions::default();
+    let report = with_recorded_rounds(resolutions.judge(&new), &mut new);
+    let memory = Memory::new(&old, &new);
+    let mut before = by_identity(memory.findings());
     let (persisting, added) = findings_of(&report).partition(|item| before.remove(&identity(item)).is_some());
     let (mut resolved, unknown): (Vec<_>, _) =
         before.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
-    let mut resolutions = Resolutions::default();
-    resolutions.judge(&new);
-    resolutions.explain(&mut resolved, &Memory::new(&old, &new));
+    resolutions.explain(&mut resolved, &memory);
     Diff {
         version: OUTPUT_VERSION,
         new: shown(added),
