@@ -21,7 +21,7 @@ pub const FULL_PAGE: usize = 100;
 /// The first page where many repositories share a request. Most have fewer open pull requests.
 pub const SHORT_PAGE: usize = 20;
 const REPOSITORIES_PER_PAGE: usize = 50;
-/// The index has its own lane, because every other query waits for it.
+/// The first page of repositories is smaller, because everything else waits for it.
 const FIRST_REPOSITORIES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
