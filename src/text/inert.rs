@@ -11,8 +11,8 @@ pub fn is_active(c: char) -> bool {
 
 /// One line that does nothing when printed, wherever on a line it is put.
 pub fn line(text: &str) -> String {
-    let visible: String = text.chars().map(|c| if is_active(c) { ' ' } else { c }).collect();
-    let spaced = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = text.split(|c: char| c.is_whitespace() || is_active(c)).filter(|word| !word.is_empty());
+    let spaced = words.collect::<Vec<_>>().join(" ");
     guard_start(&spaced.replace("##[", "## ["))
 }
 
@@ -41,7 +41,8 @@ pub fn guard_start(line: &str) -> String {
 /// [`line`], cut to `width` columns.
 pub fn excerpt(text: &str, width: usize) -> String {
     // Marks take no columns, so the number of characters needs a bound of its own.
-    let text = line(&text.chars().take(width * 16).collect::<String>());
+    let end = text.char_indices().nth(width * 16).map_or(text.len(), |(index, _)| index);
+    let text = line(&text[..end]);
     if text.width() <= width {
         return text;
     }

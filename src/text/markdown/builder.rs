@@ -40,6 +40,9 @@ struct LastClosed {
 
 impl LastClosed {
     fn find(source: &str) -> Self {
+        if !source.contains("</") {
+            return Self::default();
+        }
         let lower = source.to_ascii_lowercase();
         let last = |tag| lower.rfind(tag).unwrap_or(0);
         Self { pre: last("</pre"), blockquote: last("</blockquote"), details: last("</details") }

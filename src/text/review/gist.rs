@@ -2,6 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::phrases::is_among;
 use super::profile::Profile;
 use crate::text::markdown::{Document, Line};
 use crate::text::{Pattern, compile, inert};
@@ -66,6 +67,5 @@ pub(super) fn from_line(document: &Document, start: usize, profile: &Profile) ->
 /// Whether it has two words that are no labels. A script without spaces counts each character as a word.
 fn is_a_statement(lower: &str) -> bool {
     let words = NO_WORDS.replace_all(lower, " ");
-    let is_label = |word: &&str| LABEL_WORDS.split_whitespace().any(|label| label == *word);
-    words.unicode_words().filter(|word| !is_label(word)).nth(1).is_some()
+    words.unicode_words().filter(|word| !is_among(LABEL_WORDS, word)).nth(1).is_some()
 }

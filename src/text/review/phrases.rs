@@ -118,3 +118,9 @@ pub static STILL_OPEN: Pattern = Pattern::new(|| {
         r"|parcialmente (resolvido|resuelto|corrigido)|partiellement (résolu|corrigé)|teilweise (behoben|gelöst)|частично (исправ|решен)|部分(修复|解决)|一部(のみ)?(修正|解決)",
     ))
 });
+
+/// Whether `word` is one of the words in `list`, which are separated by spaces.
+pub(super) fn is_among(list: &str, word: &str) -> bool {
+    // The first test is much quicker than the second, and rules out most words.
+    list.contains(word) && list.split_whitespace().any(|known| known == word)
+}

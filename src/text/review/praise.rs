@@ -2,6 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::phrases::is_among;
 use crate::text::markdown::{Document, Line};
 
 const PRAISE: &str = "lgtm nice nicely neat great good excellent awesome cool perfect beautiful elegant love cleaner clearer \
@@ -12,10 +13,6 @@ const FILLERS: &str = "very really much so super way a an the this that these it
 /// Each of these can also be an order, so it counts only where a noun stands.
 const NOUNS: &str = "look catch work call find cleanup refactor test fix change";
 const BEFORE_A_NOUN: &str = "a an the this that these for clean";
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
 
 /// All that a short comment says, in lower case. `None` if it is long, asks a question, or quotes or shows something.
 pub(super) fn short_text(document: &Document) -> Option<String> {
