@@ -174,7 +174,7 @@ pub fn reason(reason: Reason) -> Term {
         ),
         Reason::Findings => ("A review finding is unaddressed.", remedy(&Obstacle::Findings)),
         Reason::ChangesRequested => (
-            "A reviewer, maintainer or collaborator requested changes to an earlier commit, and has not approved since. Without `--label`, a review that requests changes counts only where GitHub does not block the merge itself.",
+            "A reviewer, maintainer or collaborator requested changes to an earlier commit or gave it `Verdict: FAIL`, and has not approved since. Without `--label`, a review that requests changes counts only where GitHub does not block the merge itself.",
             remedy(&Obstacle::ChangesRequested(Vec::new())),
         ),
         Reason::Stacked => (
