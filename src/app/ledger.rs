@@ -71,7 +71,8 @@ pub async fn show(source: &Source) -> Result<Levels, Failure> {
             None => files_of(source).await?,
         };
     let (policy, ledger) = (Policy::read(&policy)?, Ledger::read(&ledger)?);
-    let mut notes = policy.notes.clone();
+    // Without a roster there are no levels to show, and the routing note says why.
+    let mut notes: Vec<String> = policy.routing_note.iter().chain(&policy.notes).cloned().collect();
     if ledger.is_none() {
         notes.push(format!("there is no {}; `pr-sweep ledger build` makes one", SourceFile::LEDGER));
     }

@@ -90,6 +90,12 @@ fn with_no_ledger_and_no_pins_the_rules_are_off_and_dispatch_says_how_to_start()
 }
 
 #[test]
+fn ledger_show_says_when_there_is_no_policy_to_take_members_from() {
+    let run = GitHub::serve([app([]).without_files()]).run("ledger show acme/app");
+    assert!(run.code == 0 && run.stderr.contains("review-policy.json: there is no such file"), "{run}");
+}
+
+#[test]
 fn the_table_says_why_each_member_was_chosen_and_why_nobody_was() {
     let pulls = [
         request(1, "Reviewer: Hugin"),
