@@ -75,7 +75,7 @@ impl Asker<'_, '_> {
             Task::Unreadable | Task::NoPolicy => {
                 "Do nothing yet: it could not be fully read. Look again later."
             }
-            Task::AnswerQuestion => "Reply to the latest comment, which is quoted below.",
+            Task::AnswerQuestion => "Reply to the latest comment.",
             Task::Acknowledge => {
                 "An owner disputes the review findings. For each that is wrong, resolve its thread or comment `Ack: URL` with its address, from a login other than the author's. For each that stands, say so in a reply."
             }

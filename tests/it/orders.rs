@@ -72,10 +72,10 @@ fn text_from_github_stays_in_its_fence_and_out_of_the_ask() {
 
 #[test]
 fn the_budget_holds_in_both_formats_and_a_chain_of_calls_misses_nothing() {
-    let post = |number: u32| {
+    let finding = |number: u32| {
         by(BOT, &"P1: 句柄泄漏。".repeat(if number == 1 { 2000 } else { 20 })).at(100 - i64::from(number))
     };
-    let github = GitHub::serve([app((1..=20).map(|number| pull(number).thread(post(number))))]);
+    let github = GitHub::serve([app((1..=20).map(|number| pull(number).thread(finding(number))))]);
     let (mut delivered, mut cursor) = (Vec::new(), String::new());
     while delivered.len() < 20 {
         let line = format!("inbox Dev3 acme/app --budget 9000 --after '{cursor}'");
@@ -236,6 +236,14 @@ fn moves_wake_whoever_must_act_once_for_each_order_and_again_when_it_lapses() {
         woken(&github, "--moves --reoffer-after 0s"),
         "1:Reviewer2:move 2:Reviewer2:addressed 3:Dev3:move 4:Dev3:move 5:Chief:move"
     );
+}
+
+#[test]
+fn a_prompt_to_answer_a_question_makes_sense_without_the_rest_of_the_order() {
+    let github = GitHub::serve([app([pull(1).comment(signed("Reviewer2", "@Dev3 why here?"))])]);
+    let dispatch = github.json("dispatch acme/app --moves");
+    let prompt = text(&dispatch["invitations"][0]["prompt"]);
+    assert!(prompt.contains(". Reply to the latest comment. "), "{prompt}");
 }
 
 #[test]
