@@ -9,7 +9,7 @@ use super::comments::{self, ParsedComment, Place};
 use super::fixes::OpenFixes;
 use super::people::People;
 use super::review_findings::{self, ReviewFinding, ReviewFindings};
-use super::verdicts::{self, Verdicts, Work};
+use super::verdicts::{self, Verdicts};
 use crate::model::{
     CheckSummary, Conversation, EventKind, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Time, Verdict,
 };
@@ -174,9 +174,7 @@ impl<'a> Context<'a> {
     /// People with standing who requested changes on earlier work, and have not replaced that.
     pub fn objectors(&self) -> Vec<Name> {
         let mut objectors = Vec::new();
-        for verdict in
-            self.all_verdicts.in_force.iter().filter(|verdict| !verdict.pass && verdict.work == Work::Earlier)
-        {
+        for verdict in self.all_verdicts.earlier_failures() {
             let parsed = &self.comments[verdict.index];
             // A failing comment replaces a change request as their verdict, but GitHub's request still stands.
             let has_requested_changes = || {
@@ -220,14 +218,9 @@ impl<'a> Context<'a> {
             .fold(self.pull.created_at, Time::max)
     }
 
-    /// The failing verdicts on earlier work that their speakers have not replaced, oldest first.
+    /// The comments that gave [`Verdicts::earlier_failures`].
     pub fn earlier_failures(&self) -> impl Iterator<Item = &ParsedComment<'a>> {
-        let failures = self
-            .all_verdicts
-            .in_force
-            .iter()
-            .filter(|verdict| !verdict.pass && verdict.work == Work::Earlier);
-        failures.map(|verdict| &self.comments[verdict.index])
+        self.all_verdicts.earlier_failures().map(|verdict| &self.comments[verdict.index])
     }
 
     /// With the rule turned off, a failing verdict still leaves work to do.

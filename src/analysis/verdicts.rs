@@ -242,7 +242,12 @@ fn objection_to_pass(parsed: &ParsedComment<'_>, people: &People<'_>) -> Option<
     }
 }
 
-impl Verdicts<'_> {
+impl<'a> Verdicts<'a> {
+    /// The failing verdicts on earlier work that their speakers have not replaced, oldest first.
+    pub fn earlier_failures(&self) -> impl Iterator<Item = &GivenVerdict<'a>> {
+        self.in_force.iter().filter(|verdict| !verdict.pass && verdict.work == Work::Earlier)
+    }
+
     /// Each speaker's verdict on the current work. Where two logins spoke for one, a failure wins.
     pub fn current(&self, policy: &Policy) -> Vec<Verdict> {
         let mut by_speaker = IndexMap::<&Name, Verdict>::new();
