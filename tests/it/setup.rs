@@ -87,13 +87,13 @@ fn a_wrong_policy_gets_the_file_the_place_and_a_suggestion() {
         b"{\"sweep\": {\"capacity\": -1}}",
         nested.as_bytes(),
     ];
-    let post = wrong.map(|bytes| {
+    let refusals = wrong.map(|bytes| {
         github.write("policy.json", bytes);
         let run = github.run("check policy.json");
         assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{run}");
         run.stderr
     });
-    assert_snapshot!(post.concat());
+    assert_snapshot!(refusals.concat());
 }
 
 #[test]

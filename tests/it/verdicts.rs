@@ -22,7 +22,7 @@ fn verdicts(pull: &Value) -> String {
 
 #[test]
 fn what_passes_fails_and_withdraws() {
-    let post = |texts: &[&str]| {
+    let with_verdicts = |texts: &[&str]| {
         (0..)
             .zip(texts)
             .fold(revised(), |pull, (later, text)| pull.comment(signed("Reviewer2", text).at(60 - later)))
@@ -30,12 +30,20 @@ fn what_passes_fails_and_withdraws() {
     let [old, head] = [0, 1].map(|index| revised().commits[index].oid[..8].to_owned());
     let (pass, fail) = ("Reviewer2:true", "Reviewer2:false");
     let rows = vec![
-        ("a pass, then a change request", post(&["Verdict: PASS", "Verdict: REQUEST_CHANGES"]), fail),
-        ("a pass, then another word", post(&["Verdict: PASS", "Verdict: unsure"]), ""),
-        ("a failure, then another word", post(&["Verdict: FAIL", "Verdict: unsure"]), fail),
-        ("the head", post(&[&format!("Verdict: LGTM {head}")]), pass),
-        ("an old commit", post(&[&format!("Verdict: LGTM {old}")]), ""),
-        ("a slow pass of old work", post(&["Verdict: FAIL", &format!("Verdict: PASS at {old}")]), fail),
+        (
+            "a pass, then a change request",
+            with_verdicts(&["Verdict: PASS", "Verdict: REQUEST_CHANGES"]),
+            fail,
+        ),
+        ("a pass, then another word", with_verdicts(&["Verdict: PASS", "Verdict: unsure"]), ""),
+        ("a failure, then another word", with_verdicts(&["Verdict: FAIL", "Verdict: unsure"]), fail),
+        ("the head", with_verdicts(&[&format!("Verdict: LGTM {head}")]), pass),
+        ("an old commit", with_verdicts(&[&format!("Verdict: LGTM {old}")]), ""),
+        (
+            "a slow pass of old work",
+            with_verdicts(&["Verdict: FAIL", &format!("Verdict: PASS at {old}")]),
+            fail,
+        ),
         (
             "edited in",
             revised().comment(Post { editor: Some(TEAM.into()), ..by("rita", "Verdict: PASS").edited(50) }),
@@ -60,9 +68,9 @@ fn what_passes_fails_and_withdraws() {
             "",
         ),
         ("an approval of the commit before", revised().review(Post { on: Some(0), ..approval("rita") }), ""),
-        ("a pass, then an empty commit", post(&["Verdict: PASS"]).empty_commit(30), pass),
-        ("a pass, then a rebase", post(&["Verdict: PASS"]).rebased(30), ""),
-        ("a failure, then a rebase", post(&["Verdict: FAIL"]).rebased(30), fail),
+        ("a pass, then an empty commit", with_verdicts(&["Verdict: PASS"]).empty_commit(30), pass),
+        ("a pass, then a rebase", with_verdicts(&["Verdict: PASS"]).rebased(30), ""),
+        ("a failure, then a rebase", with_verdicts(&["Verdict: FAIL"]).rebased(30), fail),
     ];
     check_rows(app([]), rows, verdicts);
 }

@@ -380,9 +380,10 @@ impl Pull {
 
     /// Resolving a thread does not move it.
     pub fn updated(&self) -> Time {
-        let post = self.comments.iter().chain(&self.reviews).map(|post| post.edited.unwrap_or(post.at));
+        let written = self.comments.iter().chain(&self.reviews).map(|post| post.edited.unwrap_or(post.at));
         let pushes = self.commits.iter().map(|commit| commit.pushed.unwrap_or(commit.at));
-        post.chain(pushes)
+        written
+            .chain(pushes)
             .chain(self.events.iter().map(|event| event.at))
             .chain(self.touched)
             .chain(self.merged)

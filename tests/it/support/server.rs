@@ -251,9 +251,9 @@ impl State {
         };
         let mut response = serde_json::to_value(response.unwrap()).unwrap();
         for error in response.get_mut("errors").and_then(Value::as_array_mut).into_iter().flatten() {
-            let post = error["message"].as_str().unwrap().trim_start_matches("resolver error: ");
+            let tagged = error["message"].as_str().unwrap().trim_start_matches("resolver error: ");
             let (kind, message) =
-                post.split_once('|').unwrap_or_else(|| panic!("the fake broke its schema: {error}"));
+                tagged.split_once('|').unwrap_or_else(|| panic!("the fake broke its schema: {error}"));
             *error = json!({ "type": kind, "message": message, "path": error["path"] });
         }
         response.to_string()
