@@ -103,11 +103,13 @@ test('filters are kept in the address by name, and one button clears them', asyn
   const page = await open(t, board('--demo'))
   await whose(page).selectOption({ label: 'Reviewer2' })
   await page.getByRole('searchbox').fill('exports')
-  assert.ok(page.url().endsWith('#q=exports&who=Reviewer2'), page.url())
+  // Playwright learns of a new address a moment after the page has set it, so page.url() could be out of date.
+  await page.waitForURL(address => address.hash === '#q=exports&who=Reviewer2')
   await page.reload()
   assert.deepEqual(await shown(page), [918])
   await page.getByRole('button', { name: 'Clear filters' }).click()
-  assert.deepEqual([page.url().includes('#'), (await shown(page)).includes(922)], [false, true])
+  await page.waitForURL(address => !address.href.includes('#'))
+  assert.ok((await shown(page)).includes(922))
   assert.deepEqual(await shown(await open(t, board('--demo'), { fragment: '#who=Gone' })), [])
 })
 
