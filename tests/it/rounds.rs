@@ -139,20 +139,19 @@ fn a_fleet_is_one_table_in_few_requests_and_a_failure_costs_only_itself() {
         Repo { archived: true, ..repo("acme/attic", [bare(1)]) },
         repo("other/lib", [bare(1)]),
     ]));
-    // The number of requests that list pull requests is fixed. Reading them takes two more, or three
-    // if the replies arrive in an order that lets a part-filled batch go before the last are listed.
-    let assert_requests = |expected_lists: usize| {
+    let assert_requests = |expected_lists: usize, most_reads: usize| {
         let calls = github.take_calls();
         let (lists, reads): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.asks("pullRequests"));
         assert_eq!(lists.len(), expected_lists);
-        assert!(reads.len() <= 3, "{} requests read the pull requests", reads.len());
+        assert!(reads.len() <= most_reads, "{} requests read the pull requests", reads.len());
     };
     assert_snapshot!(github.run("--org acme other/lib other/gone"));
-    assert_requests(6);
+    assert_requests(6, 2);
 
     let named: Vec<String> = github.world(|world| world.repos.iter().map(|repo| repo.name.clone()).collect());
     assert_eq!(items(&github.json(&named.join(" "))["repositories"]).len(), 126);
-    assert_requests(10);
+    // Named repositories are listed side by side, and in some orders of the replies a part-filled batch makes a third read.
+    assert_requests(10, 3);
 }
 
 #[test]
