@@ -9,6 +9,7 @@ use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
 use reqwest::{StatusCode, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
+use tokio::sync::Notify;
 use url::Url;
 
 use super::reply::{self, Allowance, Blame, Fault, Notice, Reply};
@@ -74,6 +75,7 @@ pub struct Client {
     pub(in crate::github) limits: Limits,
     observer: Observer,
     throttle: RefCell<Throttle>,
+    request_ended: Notify,
     cost: Cell<Cost>,
     /// Whether retries were given up, with no reply since.
     pub(super) given_up: Cell<bool>,
@@ -85,6 +87,20 @@ pub struct Client {
     has_answered: Cell<bool>,
     token_headers: RefCell<TokenHeaders>,
     pub(in crate::github) last_write: Cell<Option<Instant>>,
+}
+
+/// A request in flight. Dropping it tells the throttle that the request has ended, even if its reply was never awaited.
+struct Flight<'a> {
+    client: &'a Client,
+    points: u32,
+    started: Instant,
+}
+
+impl Drop for Flight<'_> {
+    fn drop(&mut self) {
+        self.client.throttle.borrow_mut().finish(self.points, self.started.elapsed(), Instant::now());
+        self.client.request_ended.notify_waiters();
+    }
 }
 
 impl Client {
@@ -124,6 +140,7 @@ impl Client {
             limits,
             observer,
             throttle,
+            request_ended: Notify::new(),
             cost: Cell::default(),
             given_up: Cell::default(),
             clock: Cell::default(),
@@ -208,10 +225,10 @@ impl Client {
     }
 
     async fn send(&self, request: &Request) -> Result<(Reply, Duration), Fault> {
-        let started = Instant::now();
+        let flight = Flight { client: self, points: request.points, started: Instant::now() };
         let received = self.post(request).await;
-        let took = started.elapsed();
-        self.throttle.borrow_mut().finish(request.points, took, Instant::now());
+        let took = flight.started.elapsed();
+        drop(flight);
 
         let bytes = received.as_ref().map_or(0, |(_, _, body)| body.len());
         let result = received.and_then(|(status, notice, body)| match request.call {
@@ -278,6 +295,10 @@ impl Client {
                 Permit::Pace(wait) => {
                     self.tell(Progress::Waiting { why: PACING, wait });
                     tokio::time::sleep(wait).await;
+                }
+                Permit::AfterAReply(longest) => {
+                    // Either way, the throttle is asked again.
+                    let _ = tokio::time::timeout(longest, self.request_ended.notified()).await;
                 }
             }
             self.interruptions.update(|count| count + 1);
@@ -380,4 +401,45 @@ fn cause(error: &(dyn Error + 'static)) -> String {
         .last()
         .map(ToString::to_string)
         .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+    use std::pin::pin;
+    use std::sync::Arc;
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_request_that_waits_for_room_goes_as_soon_as_another_is_abandoned() {
+        let silent_server = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/graphql", silent_server.local_addr().unwrap());
+        let limits = Limits { timeout: SLOW, max_wait: SLOW, retry_for: SLOW, reserve: 0 };
+        let client =
+            Client::new(Endpoint::at(&url).unwrap(), "token".into(), limits, Arc::new(|_| {})).unwrap();
+        // These leave room for one more request in flight, and not for two.
+        for _ in 0..11 {
+            let mut throttle = client.throttle.borrow_mut();
+            throttle.start(1);
+            throttle.finish(1, Duration::from_millis(4910), Instant::now());
+        }
+        let request = Request {
+            call: Call::GraphQl(Value::Null),
+            summary: String::new(),
+            points: 1,
+            timeout: SLOW,
+            budget: None,
+        };
+
+        let mut first = Box::pin(client.exchange(&request));
+        assert!(first.as_mut().now_or_never().is_none());
+        let mut second = pin!(client.admit(1));
+        assert!(second.as_mut().now_or_never().is_none());
+
+        drop(first);
+        assert!(matches!(second.now_or_never(), Some(Ok(()))));
+    }
 }

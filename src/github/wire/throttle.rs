@@ -34,7 +34,10 @@ pub enum Permit {
     Go,
     /// A wait that was announced when it began.
     Paused(Duration),
+    /// The last minute's server time leaves no room for this long.
     Pace(Duration),
+    /// The requests in flight may take less than was set aside for them. Ask again after the next reply, or after this long.
+    AfterAReply(Duration),
     /// The request would cut into the reserve before this reset.
     Reserve(Duration),
 }
@@ -64,8 +67,11 @@ impl Throttle {
         {
             return Permit::Reserve(wait.max(Duration::from_secs(1)));
         }
-        if let Some(wait) = self.wait_for(IN_FLIGHT * (self.in_flight + 1), now) {
+        if let Some(wait) = self.wait_for(IN_FLIGHT, now) {
             return Permit::Pace(wait);
+        }
+        if let Some(wait) = self.wait_for(IN_FLIGHT * (self.in_flight + 1), now) {
+            return Permit::AfterAReply(wait);
         }
         self.start(points);
         Permit::Go
@@ -167,6 +173,26 @@ mod tests {
         let busiest =
             (0..300).map(|from| ends.iter().filter(|end| (from..from + 60).contains(*end)).count() * 2).max();
         assert!((Some(50)..=Some(60)).contains(&busiest), "{busiest:?}");
+    }
+
+    #[test]
+    fn a_read_that_fits_in_the_minute_waits_only_for_its_own_replies() {
+        let now = Instant::now();
+        let mut throttle = Throttle::new(Duration::ZERO, 0);
+        for _ in 0..26 {
+            throttle.start(1);
+            throttle.finish(1, seconds(2), now);
+        }
+        assert_eq!(throttle.ask(1, now, NOON), Permit::Go);
+        assert_eq!(throttle.ask(1, now, NOON), Permit::Go);
+        assert_eq!(throttle.ask(1, now, NOON), Permit::AfterAReply(WINDOW));
+
+        throttle.finish(1, seconds(2), now);
+        assert_eq!(throttle.ask(1, now, NOON), Permit::Go);
+
+        throttle.finish(1, seconds(2), now);
+        throttle.finish(1, seconds(2), now);
+        assert_eq!(throttle.ask(1, now, NOON), Permit::Pace(WINDOW), "58 of the 60 seconds are spent");
     }
 
     #[test]
