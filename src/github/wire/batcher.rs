@@ -24,7 +24,7 @@ use url::Url;
 use super::client::{Budget, Call, Client, Request, SLOW, budget};
 use super::document::{self, Query};
 use super::misfits;
-use super::queue::{Lane, Load, Question, Queue, Slot, Streak};
+use super::queue::{InFlight, Lane, Load, Question, Queue, Slot, Streak};
 use super::reply::{Blame, Errors, Fault, Reply, not_understood};
 use crate::model::{Failure, Progress};
 
@@ -155,6 +155,7 @@ impl<'a> Batcher<'a> {
         let mut work = pin!(tokio::task::unconstrained(work));
         let mut health = Health { scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
         let mut flights = FuturesUnordered::new();
+        let mut flights_that_lead_to_more = 0;
         poll_fn(|context| {
             loop {
                 if let Poll::Ready(output) = poll_until_blocked(work.as_mut(), context) {
@@ -168,16 +169,26 @@ impl<'a> Batcher<'a> {
                         1
                     };
                 while flights.len() < most {
-                    let Some(slots) = self.queue.borrow_mut().take(health.scale, flights.is_empty()) else {
-                        break;
+                    let in_flight = if flights.is_empty() {
+                        InFlight::Nothing
+                    } else if flights_that_lead_to_more == 0 {
+                        InFlight::OnlyLowPriority
+                    } else {
+                        InFlight::LeadsToMore
                     };
-                    match &health.halted {
-                        Some(failure) => fail(slots, failure),
-                        None => flights.push(self.send(slots, health.streak)),
+                    let Some(slots) = self.queue.borrow_mut().take(health.scale, in_flight) else { break };
+                    if let Some(failure) = &health.halted {
+                        fail(slots, failure);
+                        continue;
                     }
+                    flights_that_lead_to_more += usize::from(leads_to_more(&slots));
+                    flights.push(self.send(slots, health.streak));
                 }
                 match flights.poll_next_unpin(context) {
-                    Poll::Ready(Some(outcome)) => self.land(outcome, &mut health),
+                    Poll::Ready(Some(outcome)) => {
+                        flights_that_lead_to_more -= usize::from(leads_to_more(&outcome.slots));
+                        self.land(outcome, &mut health);
+                    }
                     Poll::Ready(None) | Poll::Pending => return Poll::Pending,
                 }
             }
@@ -259,6 +270,10 @@ impl<'a> Batcher<'a> {
             }
         }
     }
+}
+
+fn leads_to_more(slots: &[Slot]) -> bool {
+    !slots.iter().all(Slot::is_low_priority)
 }
 
 fn request_for(slots: &[Slot], timeout: Duration) -> Request {

@@ -14,10 +14,12 @@ use crate::model::Failure;
 
 /// Server time for one request. GitHub cuts off at 10 s, and each request costs 0.4 s by itself.
 const BATCH_MILLIS: f64 = 2500.0;
-/// While other requests are out, a batch waits until it is this full, since their answers add to it.
+/// While other requests are in flight, a batch waits until it is this full, since their answers add to it.
 const WORTH_SENDING: f64 = 0.25;
 /// How many requests' worth of follow-ups may wait while first looks go ahead of them.
 const MOST_BATCHES_HELD_BACK: f64 = 4.0;
+/// A read is near its end when this many requests could carry all the queries that wait.
+const BATCHES_NEAR_THE_END: f64 = 4.0;
 const MAX_SLOTS: usize = 100;
 /// The variables that are page sizes, and so can shrink without changing an answer.
 const PAGE_SIZES: [&str; 4] = ["first", "last", "repositories", "pulls"];
@@ -47,6 +49,14 @@ pub enum Priority {
     FollowUp,
     /// The answer seldom leads to another query, so it can fill the last requests.
     Low,
+}
+
+/// What the requests in flight hold, which says whether their answers are worth waiting for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum InFlight {
+    Nothing,
+    OnlyLowPriority,
+    LeadsToMore,
 }
 
 /// One thing that a caller wants from GitHub.
@@ -154,6 +164,10 @@ pub struct Slot {
 }
 
 impl Slot {
+    pub fn is_low_priority(&self) -> bool {
+        self.load.priority == Priority::Low
+    }
+
     pub fn queries(&self) -> Vec<Query> {
         let mut queries = Vec::new();
         for (question, _) in &self.asked {
@@ -225,19 +239,14 @@ impl Queue {
         self.suspect.push_back(slot);
     }
 
-    /// The next request's slots, at `scale` times the usual size. `idle` says that none is in flight.
-    pub fn take(&mut self, scale: f64, idle: bool) -> Option<Vec<Slot>> {
+    /// The next request's slots, at `scale` times the usual size.
+    pub fn take(&mut self, scale: f64, in_flight: InFlight) -> Option<Vec<Slot>> {
         let budget = BATCH_MILLIS * scale;
-        let worth_sending = |slots: &VecDeque<Slot>| {
-            let (count, millis) = fitting(slots, budget);
-            count < slots.len() || millis >= budget * WORTH_SENDING
-        };
         if let Some(slots) = self.fresh.get_mut(&Lane::Detail) {
             sort_by_priority(slots, budget);
         }
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
-        let ready = lanes
-            .find(|(lane, slots)| idle || matches!(lane, Lane::Index | Lane::Rest) || worth_sending(slots));
+        let ready = lanes.find(|(lane, slots)| should_send_now(**lane, slots, budget, in_flight));
         let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);
         let mut batch: Vec<Slot> = slots.drain(..fitting(slots, budget).0).collect();
         for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {
@@ -247,11 +256,26 @@ impl Queue {
     }
 }
 
+fn should_send_now(lane: Lane, slots: &VecDeque<Slot>, budget: f64, in_flight: InFlight) -> bool {
+    if in_flight == InFlight::Nothing || matches!(lane, Lane::Index | Lane::Rest) {
+        return true;
+    }
+    // Those answers would add little to this batch, and a chain of queries is waiting for it.
+    if in_flight == InFlight::OnlyLowPriority && !slots.iter().all(Slot::is_low_priority) {
+        return true;
+    }
+    let (count, millis) = fitting(slots, budget);
+    count < slots.len() || millis >= budget * WORTH_SENDING
+}
+
+fn server_millis<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> f64 {
+    slots.into_iter().map(|slot| slot.load.millis as f64).sum()
+}
+
 fn sort_by_priority(slots: &mut VecDeque<Slot>, budget: f64) {
     let waiting = slots.iter().filter(|slot| slot.load.priority > Priority::FirstLook);
-    let waiting_millis: usize = waiting.map(|slot| slot.load.millis).sum();
     // A half-read pull request takes memory, and is wasted if a rate limit stops the run. So only a few may wait.
-    let has_backlog = waiting_millis as f64 > MOST_BATCHES_HELD_BACK * budget;
+    let has_backlog = server_millis(waiting) > MOST_BATCHES_HELD_BACK * budget;
     slots.make_contiguous().sort_by_key(|slot| {
         let is_put_off = has_backlog && slot.load.priority == Priority::FirstLook;
         (is_put_off, slot.load.priority)
@@ -264,14 +288,13 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
     let mut millis = 0.0;
     let mut max_batch = MAX_SLOTS;
     let mut timelines = 0;
-    let is_low = |slot: &Slot| slot.load.priority == Priority::Low;
-    let low_millis: usize = slots.iter().filter(|slot| is_low(slot)).map(|slot| slot.load.millis).sum();
-    let all_millis: usize = slots.iter().map(|slot| slot.load.millis).sum();
+    let low_millis = server_millis(slots.iter().filter(|slot| slot.is_low_priority()));
     // Near the end of a read, low-priority queries that fill a request by themselves must not slow down one that others wait for.
-    let is_near_the_end = all_millis as f64 <= MOST_BATCHES_HELD_BACK * budget;
-    let keeps_low_apart = is_near_the_end && low_millis as f64 > budget && !slots.front().is_some_and(is_low);
+    let is_near_the_end = server_millis(slots) <= BATCHES_NEAR_THE_END * budget;
+    let keeps_low_apart =
+        is_near_the_end && low_millis > budget && !slots.front().is_some_and(Slot::is_low_priority);
     for slot in slots {
-        if keeps_low_apart && is_low(slot) && millis >= budget * WORTH_SENDING {
+        if keeps_low_apart && slot.is_low_priority() && millis >= budget * WORTH_SENDING {
             break;
         }
         if let Some(most) = slot.load.max_timelines {
@@ -289,4 +312,31 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
         millis = total;
     }
     (count, millis)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::github::wire::client::{Budget, budget};
+
+    fn is_sent(load: Load, in_flight: InFlight) -> bool {
+        let mut queue = Queue::default();
+        queue.push(Question::Query(Query::new::<Budget>(budget::Variables)), load, oneshot::channel().0);
+        queue.take(1.0, in_flight).is_some()
+    }
+
+    #[test]
+    fn a_small_follow_up_waits_only_for_answers_that_will_add_to_it() {
+        let follow_up = Load::detail(20, 1);
+        assert!(!is_sent(follow_up, InFlight::LeadsToMore));
+        assert!(is_sent(follow_up, InFlight::OnlyLowPriority));
+        assert!(is_sent(follow_up, InFlight::Nothing));
+    }
+
+    #[test]
+    fn a_low_priority_query_waits_until_it_is_the_last_or_its_batch_is_worth_sending() {
+        assert!(!is_sent(Load::detail(20, 1).low_priority(), InFlight::OnlyLowPriority));
+        assert!(is_sent(Load::detail(20, 1).low_priority(), InFlight::Nothing));
+        assert!(is_sent(Load::detail(1000, 1).low_priority(), InFlight::LeadsToMore));
+    }
 }
