@@ -203,9 +203,11 @@ impl Steps<'_, '_> {
         let context = self.context;
         let awaited = context.awaited();
         let asked_at = |name: &Name| {
-            let is_theirs = |kind: &EventKind| {
-                // An event does not name a team.
-                matches!(kind, EventKind::ReviewRequested { reviewer } if reviewer.as_ref().map_or(Team::of(name).is_some(), |login| login.name() == name))
+            let is_theirs = |kind: &EventKind| match kind {
+                EventKind::ReviewRequested { reviewer: Some(login) } => login.name() == name,
+                // The event does not name a team, so a request with no name may be this team's.
+                EventKind::ReviewRequested { reviewer: None } => Team::of(name).is_some(),
+                _ => false,
             };
             let request = context.conversation.and_then(|conversation| conversation.last_event(is_theirs));
             request.map_or(self.committed, |request| request.at.max(self.committed))

@@ -92,6 +92,7 @@ impl Loaded {
     pub fn without_github(snapshot: Snapshot) -> Self {
         Self { snapshot, viewer: None, client: None, notes: Vec::new() }
     }
+
     /// Adds what reading cost, and what there is to say about it.
     pub fn account_in(&self, report: &mut Report) {
         report.cost = self.client.as_ref().map(Client::cost).unwrap_or_default();

@@ -106,15 +106,18 @@ fn event() -> Result<Option<(Option<RepoName>, Number)>, Failure> {
         issue: Option<Item>,
         repository: Option<Repository>,
     }
+
     #[derive(Deserialize)]
     struct Item {
         number: Number,
         pull_request: Option<serde::de::IgnoredAny>,
     }
+
     #[derive(Deserialize)]
     struct Repository {
         full_name: Option<RepoName>,
     }
+
     /// GitHub caps a payload at 25 MB.
     const MAX_BYTES: u64 = 32 << 20;
 

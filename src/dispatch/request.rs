@@ -111,12 +111,16 @@ impl Request {
 
     /// What an invitation of this kind gives `member` now, or `None` if none stands for them.
     pub fn contents_for(&self, member: &Name, kind: Kind) -> Option<Contents> {
-        let is_addressed = matches!(&self.audience, Audience::Addressed(due) if due.iter().any(|reviewer| reviewer.name == *member));
-        match kind {
-            Kind::Move => (self.order_of(member).is_some() && !is_addressed).then(|| self.contents.clone()),
-            _ => (is_addressed || matches!(self.audience, Audience::Open { .. }))
-                .then(|| self.contents.as_a_review()),
+        let is_addressed = match &self.audience {
+            Audience::Addressed(due) => due.iter().any(|reviewer| reviewer.name == *member),
+            _ => false,
+        };
+        if kind == Kind::Move {
+            let has_the_move = self.order_of(member).is_some() && !is_addressed;
+            return has_the_move.then(|| self.contents.clone());
         }
+        let may_review = is_addressed || matches!(self.audience, Audience::Open { .. });
+        may_review.then(|| self.contents.as_a_review())
     }
 
     /// `member`'s own order, if it is their move.

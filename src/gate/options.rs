@@ -25,6 +25,7 @@ impl Options {
     pub fn policy(&self, repository: &Repository) -> Result<Policy, Failure> {
         Ok(Policy::of(repository)?.with_flags(Flags { quiet_period: self.period }))
     }
+
     /// Whether the gate is all that stands before a merge, so that it must enforce what GitHub does not.
     pub(super) fn enforces_blockers(&self) -> bool {
         self.label.is_some() || self.merge_if_ready || self.require_verdict

@@ -87,6 +87,7 @@ impl Fact {
     fn is_of_the_first_edition(&self) -> bool {
         !matches!(self, Self::OpenThreads | Self::Permission(_) | Self::OpenFixes)
     }
+
     /// Whether it changes without moving `updatedAt`.
     pub fn is_live(&self) -> bool {
         matches!(
@@ -190,8 +191,8 @@ impl PullRequest {
             && self.is_fresh(listed.details.read_at)
             && self.gaps(&Needs::new()).is_empty()
             // An earlier release read less of a conversation.
-&& self.details.is_current_edition()
-&& self.details.conversation.is_some()
+            && self.details.is_current_edition()
+            && self.details.conversation.is_some()
     }
 
     /// Its list of files, if that still holds for `listed`.

@@ -92,6 +92,7 @@ impl Details {
     pub fn comparison(&self, commit: &Oid, path: &str) -> Option<Comparison> {
         self.comparisons.get(commit)?.get(path).copied()
     }
+
     pub fn unread(read_at: Time) -> Self {
         let failures = Vec::new();
         Self {
@@ -140,6 +141,7 @@ impl PullRequest {
         let (name, owner) = (segments.next()?, segments.next()?);
         format!("{owner}/{name}").parse().ok()
     }
+
     pub fn gate_comment(&self) -> Option<&Comment> {
         self.details.conversation.as_ref()?.gate_comment()
     }

@@ -113,6 +113,7 @@ impl PullReport {
     pub fn is_move_of(&self, member: &Name) -> bool {
         self.turn.next.contains(member) || self.team_members.contains(member)
     }
+
     pub fn has(&self, rule: RuleId) -> bool {
         self.findings.iter().any(|finding| finding.rule == rule)
     }

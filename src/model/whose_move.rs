@@ -114,6 +114,7 @@ impl Waiting {
             Self::Merged => "has merged",
         }
     }
+
     /// Whether blockers are looked for, which is only once nothing else is open.
     pub fn is_otherwise_ready(self) -> bool {
         matches!(self, Self::Blocked | Self::Running | Self::Merging | Self::Merge)
@@ -125,6 +126,7 @@ impl Task {
     pub fn is_review(self) -> bool {
         matches!(self, Self::Review | Self::Unblock(BlockerKind::Changed | BlockerKind::Approvals))
     }
+
     pub fn waiting(self) -> Waiting {
         match self {
             Self::NameOwner | Self::NameReviewer | Self::CorrectName | Self::NameAnotherReviewer => {

@@ -88,18 +88,20 @@ impl Policy {
 
     /// The policy in `source`, or the defaults if there is no such file.
     pub fn read(source: &SourceFile) -> Result<Self, Failure> {
+        const NO_FILE: &str = "there is no such file, so owners and reviewers come from GitHub's own \
+            assignments; `pr-sweep init` writes one";
         let path = &source.path;
         let failure = |cause: &str| Failure::new(ProblemKind::Policy, format!("{path}: {cause}"));
         let mut policy = match &source.content {
             Content::Unreadable(cause) => return Err(failure(cause)),
             Content::Text(text) => {
                 let layers = layers::resolve(text, source).map_err(|cause| failure(&cause))?;
-                Self { origins: layers.origins, ..Self::from_json(layers.merged).map_err(|cause| failure(&cause))? }
+                let merged = Self::from_json(layers.merged).map_err(|cause| failure(&cause))?;
+                Self { origins: layers.origins, ..merged }
             }
-            Content::Missing => Self {
-routing_note: Some("there is no such file, so owners and reviewers come from GitHub's own assignments; `pr-sweep init` writes one".into()),
-                ..Self::from(PolicyFile::default())
-            },
+            Content::Missing => {
+                Self { routing_note: Some(NO_FILE.into()), ..Self::from(PolicyFile::default()) }
+            }
         };
         policy.routing_note = policy.routing_note.map(|note| format!("{path}: {note}"));
         policy.notes = policy.notes.iter().map(|note| format!("{path}: {note}")).collect();

@@ -107,6 +107,7 @@ pub fn man(command: clap::Command, console: &Console) -> Result<Exit, Failure> {
         }
         Ok(())
     }
+
     fn examples(command: &clap::Command) -> String {
         format!(
             ".PP\n.nf\n{}\n.fi\n",

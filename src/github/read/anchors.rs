@@ -46,6 +46,7 @@ pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Head, Failure> {
         head_ref_oid: Oid,
         head_ref: Option<Branch>,
     }
+
     #[derive(Deserialize)]
     struct Branch {
         target: Option<CommitFacts>,

@@ -47,6 +47,7 @@ impl<'a> Reader<'a> {
             teams: Shared::default(),
         }
     }
+
     pub async fn read(
         &self,
         repo: &RepoName,

@@ -270,7 +270,10 @@ impl<'a> Lister<'a> {
     }
 
     fn is_recent(&self, time: Time) -> bool {
-        !matches!(self.plan.select, Select::MergedWithinDays(days) if self.started() - time > TimeDelta::days(days.into()))
+        match self.plan.select {
+            Select::MergedWithinDays(days) => self.started() - time <= TimeDelta::days(days.into()),
+            _ => true,
+        }
     }
 
     fn most_recent(&self, mut merged: Vec<PullRequest>) -> Vec<PullRequest> {

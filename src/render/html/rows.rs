@@ -22,9 +22,16 @@ impl Rows<'_> {
     }
 
     fn row(&self, Entry { pull, author }: &Entry) -> Markup {
+        let has_several_repositories = self.report.naming != Naming::Number;
+        let minutes_waited = (self.report.swept_at - pull.turn.since).num_minutes().max(0);
         html! {
-            li.row id=[pull.at_risk().then(|| anchor(pull))] data-armed[pull.at_risk()] data-who=(self.members.indexes(&pull.turn))
-                data-repo=[(self.report.naming != Naming::Number).then_some(&pull.repo)] data-minutes=((self.report.swept_at - pull.turn.since).num_minutes().max(0)) {
+            li.row
+                id=[pull.at_risk().then(|| anchor(pull))]
+                data-armed[pull.at_risk()]
+                data-who=(self.members.indexes(&pull.turn))
+                data-repo=[has_several_repositories.then_some(&pull.repo)]
+                data-minutes=(minutes_waited)
+            {
                 div {
                     a href=(pull.url) dir="auto" { (title(&pull.title)) }
                     " "

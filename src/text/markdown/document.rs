@@ -129,6 +129,7 @@ impl Document {
         let sections = std::iter::successors(line.section, |section| self.sections[*section].parent);
         sections.take(DEEPEST).filter_map(|section| Some(&self.lines[self.sections[section].title?]))
     }
+
     /// The number of `line` in the source, from 1.
     pub fn number_of(&self, line: &Line) -> usize {
         1 + self.source.bytes().take(line.offset).filter(|byte| *byte == b'\n').count()
