@@ -22,6 +22,8 @@ pub struct Throttle {
     patience: Duration,
     reserve: u32,
     paused_until: Option<Instant>,
+    /// The end of the last wait for server time, which is announced for only the first request that meets it.
+    paced_until: Option<Instant>,
     allowance: Option<Allowance>,
     /// When each recent request ended, and how long it took.
     recent: VecDeque<(Instant, Duration)>,
@@ -49,6 +51,7 @@ impl Throttle {
             patience: max_wait,
             reserve,
             paused_until: None,
+            paced_until: None,
             allowance: None,
             recent,
             in_flight: 0,
@@ -58,7 +61,7 @@ impl Throttle {
 
     /// Asks to send a request of about `points`. `Go` must be followed by [`Self::finish`].
     pub fn ask(&mut self, points: u32, now: Instant, server_now: Time) -> Permit {
-        if let Some(until) = self.paused_until.filter(|until| *until > now) {
+        if let Some(until) = self.paused_until.max(self.paced_until).filter(|until| *until > now) {
             return Permit::Paused(until - now);
         }
         let wanted = self.reserve + self.points_in_flight + points;
@@ -68,6 +71,7 @@ impl Throttle {
             return Permit::Reserve(wait.max(Duration::from_secs(1)));
         }
         if let Some(wait) = self.wait_for(IN_FLIGHT, now) {
+            self.paced_until = Some(now + wait);
             return Permit::Pace(wait);
         }
         if let Some(wait) = self.wait_for(IN_FLIGHT * (self.in_flight + 1), now) {
@@ -193,6 +197,9 @@ mod tests {
         throttle.finish(1, seconds(2), now);
         throttle.finish(1, seconds(2), now);
         assert_eq!(throttle.ask(1, now, NOON), Permit::Pace(WINDOW), "58 of the 60 seconds are spent");
+        assert_eq!(throttle.ask(1, now, NOON), Permit::Paused(WINDOW), "the wait is announced once");
+        assert_eq!(throttle.pause_left(now), Duration::ZERO, "an urgent write is not held back");
+        assert_eq!(throttle.ask(1, now + WINDOW, NOON), Permit::Go);
     }
 
     #[test]
