@@ -24,7 +24,7 @@ use url::Url;
 use super::client::{Budget, Call, Client, Request, SLOW, budget};
 use super::document::{self, Query};
 use super::misfits;
-use super::queue::{InFlight, Lane, Load, Question, Queue, Slot, Streak};
+use super::queue::{InFlight, Lane, Load, Question, Queue, Slot, Streak, leads_to_more};
 use super::reply::{Blame, Errors, Fault, Reply, not_understood};
 use crate::model::{Failure, Progress};
 
@@ -270,10 +270,6 @@ impl<'a> Batcher<'a> {
             }
         }
     }
-}
-
-fn leads_to_more(slots: &[Slot]) -> bool {
-    !slots.iter().all(Slot::is_low_priority)
 }
 
 fn request_for(slots: &[Slot], timeout: Duration) -> Request {

@@ -164,7 +164,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub fn is_low_priority(&self) -> bool {
+    fn is_low_priority(&self) -> bool {
         self.load.priority == Priority::Low
     }
 
@@ -260,12 +260,17 @@ fn should_send_now(lane: Lane, slots: &VecDeque<Slot>, budget: f64, in_flight: I
     if in_flight == InFlight::Nothing || matches!(lane, Lane::Index | Lane::Rest) {
         return true;
     }
-    // Those answers would add little to this batch, and a chain of queries is waiting for it.
-    if in_flight == InFlight::OnlyLowPriority && !slots.iter().all(Slot::is_low_priority) {
+    // Low-priority answers would add little to this batch, and a chain of queries is waiting for it.
+    if in_flight == InFlight::OnlyLowPriority && leads_to_more(slots) {
         return true;
     }
     let (count, millis) = fitting(slots, budget);
     count < slots.len() || millis >= budget * WORTH_SENDING
+}
+
+/// Whether the answer to any of these slots is likely to call for another query.
+pub fn leads_to_more<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> bool {
+    !slots.into_iter().all(Slot::is_low_priority)
 }
 
 fn server_millis<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> f64 {
