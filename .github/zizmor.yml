@@ -8,7 +8,7 @@ rules:
         OWNER/*: ref-pin
         "*": hash-pin
   dangerous-triggers:
-    # They need issue_comment and pull_request_target. Neither checks out a pull request's code or puts a comment's text in a command.
+    # They need issue_comment. Neither checks out a pull request's code or puts a comment's text in a command.
     ignore: [gate.yml, sweep-pull-request.yml]
   self-repository:
     # The action must come from the default branch that is checked out, and not from a pull request.

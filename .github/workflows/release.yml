@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release. The action and `gh extension install` both go by its assets' names.
+# A tag such as v1.2.3 makes a draft release. The action and `gh extension install` both go by its assets' names.
 name: Release
 
 on:

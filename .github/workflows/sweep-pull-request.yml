@@ -20,7 +20,8 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  sweep:
+  pr-sweep:
+    name: pr-sweep sweep
     if: github.event.pull_request || github.event.issue.pull_request
     runs-on: ubuntu-latest
     timeout-minutes: 30

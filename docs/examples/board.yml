@@ -16,7 +16,8 @@ permissions:
   statuses: read
 
 jobs:
-  board:
+  pr-sweep:
+    name: pr-sweep board
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:

@@ -19,7 +19,9 @@ on:
 permissions: {}
 
 jobs:
-  gate:
+  pr-sweep:
+    # pr-sweep leaves out every check whose name begins like this, so it never waits for its own runs.
+    name: pr-sweep gate
     # A push, label or review on a fork's or Dependabot's pull request gets a read-only token, so it waits for the schedule.
     if: >-
       (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
@@ -39,7 +41,7 @@ jobs:
       statuses: read # the same for commit statuses
       contents: write # to arm, disarm and merge
       pull-requests: write # those too, and to comment
-      issues: write # so that a merge closes the issues that it fixes
+      issues: write # to see review bots' reactions, and so that a merge closes the issues that it fixes
     steps:
       - uses: OWNER/pr-sweep/.github/actions/pr-sweep@COMMIT
         with:

@@ -15,10 +15,12 @@ permissions:
   statuses: read
 
 jobs:
-  stats:
+  pr-sweep:
+    name: pr-sweep stats
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
       - uses: OWNER/pr-sweep/.github/actions/pr-sweep@COMMIT
         with:
           command: stats
+          remember: weekly

@@ -18,7 +18,8 @@ concurrency:
   group: sweep
 
 jobs:
-  sweep:
+  pr-sweep:
+    name: pr-sweep sweep
     runs-on: ubuntu-latest
     timeout-minutes: 30
     continue-on-error: true

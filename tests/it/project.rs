@@ -19,8 +19,9 @@ fn the_sweeps_only_read_never_block_and_never_run_a_pull_requests_code() {
             json!({ "actions": "read", "checks": "read", "contents": "read", "issues": "read", "pull-requests": "read", "statuses": "read" })
         );
         // `needs` cannot cross workflows, so nothing can wait on a job that is alone in its own.
-        assert_eq!(keys(&workflow["jobs"]), ["sweep"]);
-        let job = &workflow["jobs"]["sweep"];
+        assert_eq!(keys(&workflow["jobs"]), ["pr-sweep"]);
+        let job = &workflow["jobs"]["pr-sweep"];
+        assert_eq!(job["name"], "pr-sweep sweep");
         assert_eq!((&job["continue-on-error"], &job["permissions"]), (&json!(true), &Value::Null));
         for step in items(&job["steps"]) {
             let checks_out_default = text(&step["uses"]).starts_with("actions/checkout@")
@@ -30,7 +31,6 @@ fn the_sweeps_only_read_never_block_and_never_run_a_pull_requests_code() {
             assert!(checks_out_default || sweeps, "{path}: {step}");
         }
     }
-    assert!(yaml(".github/workflows/sweep.yml")["jobs"]["sweep"]["steps"][1]["with"]["remember"].is_string());
     assert_eq!(
         GitHub::serve([]).command("check").current_dir(project_file("")).output().unwrap().status.code(),
         Some(0)

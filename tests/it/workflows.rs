@@ -1,17 +1,12 @@
-//! The action's steps, run with the inputs that the example workflows give them.
+//! The action's steps one at a time, which needs no act. Whole workflows run in `act.rs`.
 #![cfg(unix)]
 
-use std::io::{BufRead, BufReader};
-use std::net::TcpListener;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
+use crate::support::release::{self, ACTION, TAG};
 use crate::support::*;
-
-const TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
-const ACTION: &str = ".github/actions/pr-sweep";
 
 fn with_binary(repo: Repo) -> GitHub {
     let github = GitHub::serve([repo]);
@@ -24,7 +19,8 @@ fn bash(github: &GitHub, script: &str) -> Command {
     let mut bash = Command::new("bash");
     bash.args(["-c", script]).current_dir(&github.folder).env_clear();
     bash.envs(github.command("").get_envs().filter_map(|(name, value)| Some((name, value?))));
-    bash.envs([("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_EVENT_PATH", "event.json"), ("RUNNER_TEMP", ".")]);
+    bash.envs([("GITHUB_REPOSITORY", "acme/app"), ("GITHUB_EVENT_PATH", "event.json")]);
+    bash.env("RUNNER_TEMP", github.folder.path());
     bash.envs([("GITHUB_ACTIONS", "true"), ("GITHUB_RUN_ID", "77"), ("GITHUB_JOB", "gate")]);
     bash.env("GITHUB_STEP_SUMMARY", "summary");
     bash.env("GITHUB_ACTION_PATH", project_file(ACTION));
@@ -58,11 +54,8 @@ fn inputs(path: &str, job: &str) -> Value {
 }
 
 #[test]
-fn the_sweep_remembers_and_arguments_reach_no_shell() {
-    let github = with_binary(app([pull(1).body("")]));
-    let sweep = inputs("docs/examples/sweep.yml", "sweep");
-    run_action(&github, None, &sweep);
-    assert!(run_action(&github, None, &sweep).stdout.contains("(2 rounds)"));
+fn arguments_reach_no_shell() {
+    let github = with_binary(app([pull(1)]));
     let run = run_action(&github, None, &json!({ "args": "$(touch hacked) *" }));
     assert!(run.code == 2 && !github.path("hacked").exists());
 }
@@ -117,7 +110,7 @@ fn the_gates_workflow_takes_a_pull_request_through_its_life() {
             "merge update",
         ),
     ];
-    let (github, gate) = (with_binary(app([pull(1)])), inputs("docs/examples/gate.yml", "gate"));
+    let (github, gate) = (with_binary(app([pull(1)])), inputs("docs/examples/gate.yml", "pr-sweep"));
     let mut at = 0;
     for (name, later, deed, trigger, expected) in life {
         at -= later;
@@ -134,38 +127,23 @@ fn the_gates_workflow_takes_a_pull_request_through_its_life() {
 }
 
 #[test]
-fn the_action_writes_the_boards_page_and_remembers_deliveries() {
+fn the_action_remembers_deliveries_and_the_boards_cache() {
     let github = with_binary(app([pull(1)]));
-    assert_eq!(run_action(&github, None, &inputs("docs/examples/board.yml", "board")).code, 0);
-    assert!(github.read("board.html").starts_with("<!DOCTYPE html>"));
+    let board = run_action(&github, None, &json!({ "command": "board", "remember": "daily" }));
+    assert!(board.code == 0 && github.path("pr-sweep/rounds/pr-sweep").is_dir(), "{board}");
     let dispatch = json!({ "command": "dispatch", "args": "--exec true", "remember": "cron" });
     assert!(run_action(&github, None, &dispatch).stdout.contains("delivered"));
     assert!(run_action(&github, None, &dispatch).stdout.contains("sent before"));
-}
-
-/// Serves these files of this version's release, and returns the address that stands for all releases.
-fn serve_release(files: Vec<(String, String)>) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let head: String = lines.take_while(|line| !line.is_empty()).collect();
-            let found = files.iter().find(|(name, _)| head.starts_with(&format!("GET /{TAG}/{name} ")));
-            found.map_or(Response::new(404, ""), |(_, body)| Response::new(200, body)).write(&mut stream);
-        }
-    });
-    address
 }
 
 #[test]
 fn the_action_installs_only_a_release_of_its_own_source_with_the_right_checksum() {
     let step =
         |github: &GitHub, name: &str| bash(github, &format!("bash \"$GITHUB_ACTION_PATH/step.sh\" {name}"));
-    let source = Run::from(step(&GitHub::serve([]), "fingerprint").output().unwrap()).stdout;
+    let source = release::source();
     assert_eq!(source.trim().len(), 64);
     let (asset, binary) = (format!("pr-sweep-{TAG}-linux-arm64"), "#!/bin/sh\necho released\n");
-    let sum: String = Sha256::digest(binary).iter().map(|byte| format!("{byte:02x}")).collect();
+    let sum = release::checksum(binary);
     let release = |source: &str, body: &str| {
         let sums = format!("{}  {asset}.sig\n{sum}  {asset}\n", "0".repeat(64));
         vec![
@@ -184,7 +162,7 @@ fn the_action_installs_only_a_release_of_its_own_source_with_the_right_checksum(
     for (name, files, arch, code, is_installed) in rows {
         let github = GitHub::serve([]);
         let variables = [
-            ("RELEASES", &*serve_release(files)),
+            ("RELEASES", &*release::serve(files)),
             ("RUNNER_OS", "Linux"),
             ("RUNNER_ARCH", arch),
             ("GITHUB_OUTPUT", "output"),
@@ -207,14 +185,14 @@ fn the_action_downloads_a_private_copys_release_with_the_token() {
         bash(&github, &format!("PATH=\"$PWD:$PATH\" bash \"$GITHUB_ACTION_PATH/step.sh\" {name}"))
     };
     let asset = format!("pr-sweep-{TAG}-linux-amd64");
-    let sum: String = Sha256::digest("binary").iter().map(|byte| format!("{byte:02x}")).collect();
-    github.write("source.txt", Run::from(step("fingerprint").output().unwrap()).stdout);
+    let sum = release::checksum("binary");
+    github.write("source.txt", release::source());
     github.write("checksums.txt", format!("{sum}  {asset}\n"));
     github.write(&asset, "binary");
     // As `gh release download TAG --repo REPO --pattern NAME --output FILE` does.
     github.write("gh", "#!/bin/sh\n[ \"$GH_TOKEN\" = reader ] && cp \"$7\" \"$9\"\n");
     std::fs::set_permissions(github.path("gh"), std::fs::Permissions::from_mode(0o755)).unwrap();
-    let releases = serve_release(Vec::new());
+    let releases = release::serve(Vec::new());
     for (token, is_installed) in [("another", false), ("reader", true)] {
         let variables = [
             ("RELEASES", &*releases),
@@ -226,12 +204,4 @@ fn the_action_downloads_a_private_copys_release_with_the_token() {
         assert_eq!(Run::from(step("download").envs(variables).output().unwrap()).code, 0);
         assert_eq!(github.read("output").contains("installed=true"), is_installed);
     }
-}
-
-#[test]
-fn the_weekly_example_writes_the_statistics_to_the_job_summary() {
-    let github = with_binary(app([pull(1).merged(10)]));
-    github.write("summary", "");
-    let run = run_action(&github, None, &inputs("docs/examples/stats.yml", "stats"));
-    assert!(run.code == 0 && github.read("summary").contains("| Owner | Merged |"), "{run}");
 }

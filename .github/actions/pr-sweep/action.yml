@@ -15,7 +15,7 @@ inputs:
     description: A token that can read the releases of a private copy of pr-sweep. By default it is `token`.
     default: ""
   remember:
-    description: A name under which a sweep keeps its snapshot between runs, dispatch its deliveries, or stats its cache.
+    description: A name under which a sweep keeps its snapshot between runs, dispatch its deliveries, or the board and stats their cache.
     default: ""
   output-file:
     description: A file to take the output in place of the log, such as the board's page.
@@ -43,7 +43,7 @@ runs:
       shell: bash
       env:
         RELEASES: ${{ github.server_url }}/${{ github.action_repository || github.repository }}/releases/download
-      DOWNLOAD_TOKEN: ${{ inputs.download-token || inputs.token }}
+        DOWNLOAD_TOKEN: ${{ inputs.download-token || inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/step.sh" download
 
     - name: Restore an earlier build

@@ -78,9 +78,9 @@ run() {
   if [[ -n $INPUT_REMEMBER ]]; then
     mkdir -p "$home/rounds"
     case "$INPUT_COMMAND" in
+    sweep) words+=(--since "$home/rounds/last.json" --save "$home/rounds/last.json") ;;
     dispatch) words+=(--state "$home/rounds/deliveries.json") ;;
-    stats) export XDG_CACHE_HOME="$home/rounds" ;;
-    *) words+=(--since "$home/rounds/last.json" --save "$home/rounds/last.json") ;;
+    *) export XDG_CACHE_HOME="$home/rounds" LOCALAPPDATA="$home/rounds" ;;
     esac
   fi
   if [[ -n ${INPUT_OUTPUT_FILE:-} ]]; then

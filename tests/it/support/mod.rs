@@ -1,5 +1,7 @@
 //! A fake GitHub on loopback, and a way to run the real binary against it.
 
+#[cfg(unix)]
+pub mod act;
 pub mod changes;
 pub mod gating;
 #[cfg(unix)]
@@ -9,6 +11,8 @@ mod http;
 pub mod mcp;
 mod pull;
 mod pull_graph;
+#[cfg(unix)]
+pub mod release;
 mod request;
 mod rest;
 mod rules;

@@ -19,6 +19,7 @@ use super::request::{self, Asked};
 use super::{Repo, World, ago};
 use super::{graph, rest, writes};
 
+/// The fake takes any token that begins like this.
 pub const TOKEN: &str = "fake-token-0123456789";
 
 static SCHEMA: LazyLock<Valid<Schema>> = LazyLock::new(|| {
@@ -213,7 +214,8 @@ impl State {
             call.rest = Some(request.path.clone());
         }
 
-        let authorized = request.header("authorization") == Some(&format!("Bearer {TOKEN}"));
+        let credentials = request.header("authorization").unwrap_or_default();
+        let authorized = credentials.starts_with(&format!("Bearer {TOKEN}"));
         let refusal = Trouble::Instead(Response::new(401, json!({ "message": "Bad credentials" })));
         let trouble = if authorized { (self.hook)(&call, &mut self.world) } else { Some(refusal) };
         let mut execute = || match &document {
