@@ -1,4 +1,4 @@
-//! The frozen samples in fixtures/v1 and fixtures/v1-extended must open whole in every release. Never edit them.
+//! The frozen samples in the folders fixtures/v1* must open whole in every release. Never edit them.
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
@@ -110,4 +110,40 @@ fn a_first_version_cursor_is_accepted() {
     let github = with_extended_samples();
     let run = github.run(&format!("inbox Dev3 --from snapshot.json --after {}", github.read("cursor.txt")));
     assert_eq!(run.code, 0, "{run}");
+}
+
+/// Version 1 with the optional fields that came with blockers, from a token that may not read workflows or reactions.
+fn with_blockers_samples() -> GitHub {
+    let github = GitHub::serve([]);
+    for name in ["cursor.txt", "snapshot.json", "state.json"] {
+        std::fs::copy(project_file(&format!("fixtures/v1-blockers/{name}")), github.path(name)).unwrap();
+    }
+    github
+}
+
+#[test]
+fn a_snapshot_with_blockers_replays_whole_and_loses_nothing_when_saved_again() {
+    let github = with_blockers_samples();
+    let report = github.json("--from snapshot.json --save copy.json");
+    let waiting: Vec<&str> =
+        items(&report["pull_requests"]).iter().map(|pull| text(&pull["waiting"])).collect();
+    assert_eq!(report["complete"], true, "{}", report["problems"]);
+    assert_eq!(waiting, ["merge", "findings", "review", "blocked", "blocked", "held", "held"]);
+    let [sample, copy] =
+        ["snapshot.json", "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
+    assert_eq!(copy["repositories"], sample["repositories"]);
+}
+
+#[test]
+fn a_second_version_cursor_and_a_state_with_moves_repeat_nothing() {
+    let github = with_blockers_samples();
+    let orders = |flags: &str| {
+        items(&github.json(&format!("inbox Dev3 --from snapshot.json {flags}"))["orders"]).len()
+    };
+    assert_eq!([orders(""), orders(&format!("--after {}", github.read("cursor.txt")))], [3, 0]);
+    let dispatch =
+        github.json("dispatch --from snapshot.json --moves --state state.json --reoffer-after 365d");
+    let deliveries: Vec<&Value> =
+        items(&dispatch["invitations"]).iter().map(|sent| &sent["delivery"]).collect();
+    assert_eq!(deliveries, [&json!("earlier"); 6]);
 }
