@@ -52,11 +52,10 @@ pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
     CheckSummary { state, failing }
 }
 
-/// Jobs that failed or are running, and may have been taken for replaced by another workflow's.
-pub fn shadowed<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a String> {
-    let counted = counted(pull, policy);
-    let names = pull.status.iter().flat_map(|status| &status.checks.shadowed);
-    names.filter(|name| counted.iter().any(|check| check.name == **name)).collect()
+/// Whether a job counts that a newer one of its name may have replaced.
+pub fn are_ambiguous(pull: &PullRequest, policy: &Policy) -> bool {
+    let Some(status) = &pull.status else { return false };
+    counted(pull, policy).iter().any(|check| status.checks.ambiguous.contains(&check.name))
 }
 
 pub fn are_hidden(pull: &PullRequest) -> bool {

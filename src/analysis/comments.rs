@@ -25,6 +25,8 @@ pub enum Place<'a> {
 pub struct ParsedComment<'a> {
     pub comment: &'a Comment,
     pub place: Place<'a>,
+    /// When it was posted or last edited. An edit after the merge does not count for a comment from before it.
+    pub written_at: Time,
     /// Its author's profile, if that is a bot.
     pub bot: Option<&'static Profile>,
     /// The review tool that posted it under the author's login.
@@ -85,11 +87,7 @@ impl<'a> ParsedComment<'a> {
 
     /// When the comment's current text appeared. Bots rewrite one comment in place, so theirs are dated by the last edit.
     pub fn dated(&self) -> Time {
-        if self.bot.is_some() && self.thread().is_none() {
-            self.comment.last_written()
-        } else {
-            self.comment.at
-        }
+        if self.bot.is_some() && self.thread().is_none() { self.written_at } else { self.comment.at }
     }
 }
 
@@ -162,7 +160,12 @@ impl<'a> Parser<'a> {
         // Agents may share an app's login, and their signed comments are then read as a person's.
         let is_signed_by_an_agent = signed.is_some() && self.is_by_author(comment);
         let assessed_as = if is_signed_by_an_agent { None } else { bot };
+        let spans_the_merge = self
+            .pull
+            .merged_at
+            .is_some_and(|merged_at| (comment.at..comment.last_written()).contains(&merged_at));
         ParsedComment {
+            written_at: if spans_the_merge { comment.at } else { comment.last_written() },
             mentions: if silenced {
                 Vec::new()
             } else {

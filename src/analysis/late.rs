@@ -14,7 +14,7 @@ pub fn afterwards<'a>(audit: &Context<'a>) -> Option<Context<'a>> {
     let mut all = top_level
         .chain(conversation.reviews.iter().map(|review| &review.comment))
         .chain(conversation.threads.iter().flat_map(|thread| &thread.comments).map(|inline| &inline.comment));
-    let is_anything_later = all.any(|comment| comment.last_written() > merged_at);
+    let is_anything_later = all.any(|comment| comment.at > merged_at);
     is_anything_later.then(|| Context::new(audit.pull, audit.policy, None, audit.now))
 }
 

@@ -16,6 +16,8 @@ use crate::text::phrase;
 const LOW_POINTS: u32 = 500;
 /// When points are low, each poller assumes that this many agents share the token.
 const SHARERS: u32 = 8;
+/// GitHub refuses a good token now and then, but not for this many polls in a row.
+const MOST_REFUSED_POLLS: u32 = 3;
 
 pub struct Request {
     pub member: Member,
@@ -34,12 +36,14 @@ pub async fn run(source: &Source, request: &Request) -> Orders {
     let (mut inbox, mut points) = poll(source, request, &request.after, request.refresh).await;
     let mut spent = inbox.cost;
     let mut was_complete = true;
+    let mut refused_polls = 0;
     let can_change = source.is_live() && !is_misconfigured(&inbox);
 
     // An incomplete order does not end the wait, because its member would be working from half the facts.
     while can_change && !inbox.orders.iter().any(|order| order.complete) {
         let left = deadline.saturating_duration_since(Instant::now());
-        if left.is_zero() {
+        refused_polls = if was_refused(&inbox) { refused_polls + 1 } else { 0 };
+        if left.is_zero() || refused_polls >= MOST_REFUSED_POLLS {
             break;
         }
         if was_complete && let Some(problem) = inbox.problems.first() {
@@ -114,6 +118,12 @@ fn is_misconfigured(inbox: &Orders) -> bool {
     of_the_run
         .map(|problem| problem.failure.kind)
         .any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
+}
+
+/// Whether GitHub turned the token away from a target, as it does once the token is revoked or has lost its access.
+fn was_refused(inbox: &Orders) -> bool {
+    let mut of_the_run = inbox.problems.iter().filter(|problem| problem.number.is_none());
+    is_misconfigured(inbox) || of_the_run.any(|problem| problem.failure.kind == ProblemKind::Forbidden)
 }
 
 /// Spreads this poller's share of the points over the time until they are renewed.

@@ -4,14 +4,35 @@ use std::process::{Command, Stdio};
 
 use crate::model::{Address, Name};
 
-/// In the order that gh prefers them.
+/// In the order that gh prefers them, which begins with the one that `gh repo set-default` chose.
 pub fn addresses() -> Vec<Address> {
     let listing = output_of("git", &["remote", "-v"]);
     let fetched = listing.lines().filter(|line| !line.ends_with("(push)"));
     let mut remotes: Vec<(&str, &str)> = fetched.filter_map(|line| line.split_once('\t')).collect();
     let rank = |name: &str| ["upstream", "github", "origin"].iter().position(|preferred| *preferred == name);
     remotes.sort_by_key(|(name, _)| rank(name).unwrap_or(usize::MAX));
-    remotes.iter().filter_map(|(_, rest)| address(rest.split(' ').next()?)).collect()
+
+    let (mut chosen, mut others) = (Vec::new(), Vec::new());
+    for (name, rest) in remotes {
+        let Some(address) = rest.split(' ').next().and_then(address) else { continue };
+        chosen.extend(default_through(name, &address));
+        others.push(address);
+    }
+    [chosen, others].concat()
+}
+
+/// gh marks a remote with `base` if it is the default itself, or with the name of the default, such as its fork's parent.
+fn default_through(remote: &str, address: &Address) -> Option<Address> {
+    let mark = git(&["config", &format!("remote.{remote}.gh-resolved")])?;
+    if mark == "base" {
+        return Some(address.clone());
+    }
+    match (address, mark.parse().ok()?) {
+        (Address::At { host, .. }, Address::At { target, .. }) => {
+            Some(Address::At { host: host.clone(), target })
+        }
+        _ => None,
+    }
 }
 
 /// The account that owns the repository behind a remote, which is given by its name or its address.

@@ -14,9 +14,7 @@ pub async fn run(source: &Source, budget: &Budget) -> Orders {
         }
     }
     if !source.targets.name_one_pull_request() {
-        let message =
-            "show needs one pull request, named as OWNER/REPO#N; `pr-sweep inbox NAME` takes repositories";
-        return refusal(Failure::new(ProblemKind::Target, message));
+        return refusal(needs_one());
     }
     let needs = by_policy(|policy, pull| orders::to_write(policy, pull, None));
     let loaded = source.load(Wanted::open(&needs)).await;
@@ -31,6 +29,12 @@ pub async fn run(source: &Source, budget: &Budget) -> Orders {
             .push("only this pull request was read, so it is not known how busy each candidate is; `pr-sweep inbox` shows that".into());
     }
     budget.fit(Orders::new(&report, orders))
+}
+
+pub fn needs_one() -> Failure {
+    let message =
+        "show needs one pull request, named as OWNER/REPO#N; `pr-sweep inbox NAME` takes repositories";
+    Failure::new(ProblemKind::Target, message)
 }
 
 fn refusal(failure: Failure) -> Orders {

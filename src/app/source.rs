@@ -9,8 +9,8 @@ use super::environment;
 use super::targets::Targets;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Failure, Fingerprint, Login, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository,
-    Scope, Snapshot, SourceFile, Target, Time,
+    Failure, Login, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository, Scope, Snapshot,
+    SourceFile, Target, Time,
 };
 use crate::policy::Policy;
 use crate::store::{Cache, Kept, files};
@@ -120,7 +120,7 @@ pub(super) fn by_policy(
 }
 
 impl Source {
-    pub(super) fn is_live(&self) -> bool {
+    pub fn is_live(&self) -> bool {
         self.origin == Origin::GitHub
     }
 
@@ -163,7 +163,8 @@ impl Source {
 
     async fn fetch(&self, wanted: Wanted<'_>, loaded: &mut Loaded) -> Result<(), Failure> {
         let snapshot = &mut loaded.snapshot;
-        let (targets, failures) = self.targets.resolve(Some(&self.connection.endpoint()?), None);
+        let endpoint = self.connection.endpoint()?;
+        let (targets, failures) = self.targets.resolve(Some(&endpoint), None);
         snapshot.problems.extend(failures.into_iter().map(Problem::from));
         let organizations = self.targets.organizations.clone();
         snapshot.scope =
@@ -173,18 +174,11 @@ impl Source {
         }
         let client = self.connection.client(GATE_RESERVE)?;
         let plan = Plan { organizations, ..self.plan(targets, &wanted) };
-        let version = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
-        let key = Fingerprint::of([
-            client.fingerprint().to_bytes(),
-            snapshot.scope.fingerprint().to_bytes(),
-            version,
-        ]);
-        let cache = match wanted.select {
-            Select::MergedWithinDays(_) => Cache::open(&key, Kept::Merged),
-            _ => Cache::open(&key, Kept::Open),
-        };
+        let kept =
+            if matches!(wanted.select, Select::MergedWithinDays(_)) { Kept::Merged } else { Kept::Open };
+        let cache = Cache::open(endpoint.url.as_str(), &snapshot.scope, kept);
         let cached = match (wanted.reuse, &cache) {
-            (Reuse::Cache { refresh: false }, Ok(cache)) => cache.read(),
+            (Reuse::Cache { refresh: false }, Ok(cache)) => cache.read(client.fingerprint()),
             _ => None,
         };
         let earlier =
@@ -197,6 +191,7 @@ impl Source {
         snapshot.problems.extend(fetched.problems);
         if matches!(wanted.reuse, Reuse::Cache { .. }) && !snapshot.repositories.is_empty() {
             cached.into_iter().for_each(|cached| snapshot.carry_over(cached));
+            snapshot.read_with = Some(client.fingerprint());
             if let Err(failure) = cache.and_then(|cache| cache.write(snapshot)) {
                 loaded.notes.push(format!(
                     "nothing was cached, so the next run will have to read everything again: {failure}"

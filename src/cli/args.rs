@@ -72,8 +72,11 @@ pub fn label(text: &str) -> Result<String, &'static str> {
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     const LONGEST: Duration = Duration::from_hours(365 * 24);
-    duration::parse(text, LONGEST)
-        .ok_or_else(|| "expected a duration of up to a year with its unit, such as 90s, 5m or 1h".into())
+    duration::parse(
+        text,
+        LONGEST,
+        "a duration of up to a year with its unit; write one such as 90s, 5m or 1h",
+    )
 }
 
 #[derive(Debug, clap::Args)]
@@ -169,16 +172,5 @@ impl Api {
         let Self { api_url, timeout, max_wait, retry_for, verbose } = self.clone();
         let observer = progress::observer(console.clone(), verbose);
         Connection { api_url, timeout, max_wait, retry_for, observer, explain: verbose }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_capital_m_on_a_flag_means_months() {
-        let seconds = |text| duration(text).map(|duration| duration.as_secs());
-        assert_eq!(["1m", "1M"].map(seconds), [Ok(60), Ok(2_630_016)]);
     }
 }

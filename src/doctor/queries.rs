@@ -12,6 +12,7 @@ use crate::text::phrase;
 enum Permission {
     PullRequests,
     Contents,
+    Reactions,
     Checks,
     Actions,
     Issues,
@@ -34,6 +35,8 @@ impl Permission {
             Self::Actions
         } else if fault.query.starts_with("Check") || has(&["statusCheckRollup", "sampleChecks"]) {
             Self::Checks
+        } else if fault.query == "Reactions" {
+            Self::Reactions
         } else if has(&["issueOrPullRequest"]) {
             Self::Issues
         } else if has(&[
@@ -65,13 +68,17 @@ impl Permission {
                 Status::Fail,
                 "The token cannot read commits and files, so neither the policy nor a review can be judged. Grant it contents: read.",
             ),
+            Self::Reactions => (
+                Status::Fail,
+                "The token cannot read reactions, by which some review bots say that they are at work, so the gate will fail. Grant it issues: read.",
+            ),
             Self::Checks => (
                 Status::Warn,
                 "The token cannot read every check, so a failure can be missed. Grant it checks: read and statuses: read. A fine-grained personal token cannot read check runs, so use an app's or a classic one.",
             ),
             Self::Actions => (
                 Status::Warn,
-                "The token cannot read workflow runs, so two workflows' jobs of one name are mistaken for the same job. Grant it actions: read.",
+                "The token cannot read workflow runs, so a job that failed or was cancelled still counts after a later run of it has passed. Grant it actions: read.",
             ),
             Self::Issues => (
                 Status::Warn,

@@ -11,8 +11,8 @@ use crate::analysis::blockers::{self, Blockers, Caller};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::{self, Context, Holds};
 use crate::model::{
-    BlockerKind, CheckState, Fact, Failure, Name, ProblemKind, PullRequest, Repository, RuleId, Snapshot,
-    Target, Time, Waiting,
+    BlockerKind, CheckState, Fact, Failure, Files, Name, ProblemKind, PullRequest, Readable, Repository,
+    RuleId, Snapshot, Target, Time, Waiting,
 };
 
 use crate::rules;
@@ -39,6 +39,8 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &R
     decision.url = Some(pull.url.clone());
     decision.title = pull.title.clone();
     decision.was_armed = pull.armed;
+    let files = pull.details.files.as_ref().and_then(Readable::known);
+    decision.edits_a_workflow = files.is_some_and(Files::include_a_workflow);
     match run.options.policy(repository) {
         Ok(policy) => {
             let others = OpenFixes::of(repository);

@@ -57,6 +57,7 @@ impl From<&Obstacle> for Reason {
             Obstacle::HoldLabel(_)
             | Obstacle::OwnerLabel(_)
             | Obstacle::DisarmedBy(_)
+            | Obstacle::DisarmedByGitHub(_)
             | Obstacle::DroppedByQueue => Self::Held,
             Obstacle::Findings => Self::Findings,
             Obstacle::ChangesRequested(_) => Self::ChangesRequested,
@@ -74,7 +75,6 @@ impl From<&Obstacle> for Reason {
             Obstacle::FailingChecks(_)
             | Obstacle::CancelledChecks(_)
             | Obstacle::RunningChecks
-            | Obstacle::ShadowedChecks(_)
             | Obstacle::ForkWithoutChecks
             | Obstacle::UnreadableChecks => Self::Checks,
         }
@@ -140,6 +140,11 @@ pub struct Decision {
     pub blocked_on: Option<Who>,
     #[serde(skip)]
     pub was_armed: bool,
+    /// What GitHub said when it refused to arm or merge it.
+    #[serde(skip)]
+    pub refusal: Option<String>,
+    #[serde(skip)]
+    pub edits_a_workflow: bool,
     /// Notes on the token and the repository, which a pass gives once for all.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -173,6 +178,8 @@ impl Decision {
             obstacle: None,
             next: Vec::new(),
             was_armed: false,
+            refusal: None,
+            edits_a_workflow: false,
             warnings: Vec::new(),
         };
         decision.set_reason(reason);

@@ -33,11 +33,12 @@ pub fn about_the_pull_request(context: &Context<'_>, bots: &ReviewBots, blockers
     notes
 }
 
-/// What is wrong with the token or the repository, and so with every pull request there.
+/// What is wrong with the token, the repository or its policy, and so with every pull request there.
 pub fn about_the_set_up(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Vec<String> {
     let mut hidden = blockers.hidden.clone();
     hidden.extend(Hidden::in_status(context));
     let mut notes: Vec<String> = hidden.iter().map(Hidden::to_string).collect();
+    notes.extend(context.policy.notes.iter().cloned());
     let Some(settings) = context.pull.merge_settings() else { return notes };
     if run.options.no_arm {
         return notes;

@@ -17,6 +17,8 @@ pub enum Obstacle {
     OwnerLabel(String),
     /// `None` is a deleted account.
     DisarmedBy(Option<Login>),
+    /// With GitHub's reason.
+    DisarmedByGitHub(String),
     DroppedByQueue,
     Findings,
     ChangesRequested(Vec<Name>),
@@ -33,8 +35,6 @@ pub enum Obstacle {
     FailingChecks(Vec<String>),
     CancelledChecks(Vec<String>),
     RunningChecks,
-    /// Jobs that failed or are running, which a job of the same name may or may not have replaced.
-    ShadowedChecks(Vec<String>),
     ForkWithoutChecks,
     UnreadableChecks,
 }
@@ -95,12 +95,11 @@ pub fn all(
 /// The first blocker that is the gate's to enforce.
 fn blocked(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Option<Obstacle> {
     use BlockerKind::*;
-    let would_merge_directly = run.options.merge_if_ready && run.could_merge_now(context.pull);
     let found = blockers.found.iter().find(|found| match found.blocker.kind {
         Base => true,
         Depends | Changed | Remark | Paths | Duplicate | Workflows => run.options.enforces_blockers(),
         // GitHub holds an armed pull request for these. A token that may bypass the rules is not held.
-        Threads | Approvals | Behind => would_merge_directly,
+        Threads | Approvals | Behind => run.could_merge_now(context.pull),
         Queue | Check | Stuck => false,
     })?;
     Some(Obstacle::Blocked(found.blocker.clone(), found.who.clone()))
@@ -113,7 +112,9 @@ fn stopped_by_another(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
     }
     let conversation = context.conversation?;
     let last = conversation.events().rfind(|event| match &event.kind {
-        EventKind::Disarmed | EventKind::Dequeued { .. } => {
+        // GitHub does this in the name of whoever armed it.
+        EventKind::Disarmed { reason: Some(_) } => true,
+        EventKind::Disarmed { reason: None } | EventKind::Dequeued { .. } => {
             event.actor.is_none() || event.actor != run.state.viewer
         }
         EventKind::Labelled { label } => run.options.is_label(label),
@@ -122,8 +123,9 @@ fn stopped_by_another(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
     if last.at <= conversation.last_pushed_at().max(conversation.anchors.head().at) {
         return None;
     }
-    match last.kind {
-        EventKind::Disarmed => Some(Obstacle::DisarmedBy(last.actor.clone())),
+    match &last.kind {
+        EventKind::Disarmed { reason: Some(reason) } => Some(Obstacle::DisarmedByGitHub(reason.clone())),
+        EventKind::Disarmed { reason: None } => Some(Obstacle::DisarmedBy(last.actor.clone())),
         EventKind::Dequeued { .. } => Some(Obstacle::DroppedByQueue),
         _ => None,
     }
@@ -176,10 +178,6 @@ fn unsound_checks(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Opti
     }
 
     let is_unstable = run.merge_state(pull) == MergeState::Unstable;
-    let shadowed = checks::shadowed(pull, context.policy);
-    if is_unstable && !shadowed.is_empty() {
-        return Some(Obstacle::ShadowedChecks(shadowed.into_iter().cloned().collect()));
-    }
     let sees_none = checks::are_hidden(pull)
         && read.list.as_ref().is_none_or(Vec::is_empty)
         && read.overall != Overall::Success;

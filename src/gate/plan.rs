@@ -71,7 +71,8 @@ fn needs_comment(decision: &Decision, pull: Option<&PullRequest>, done: &[Action
             || (decision.reason() == Reason::QuietAndClean && has_comment);
     }
     match decision.reason() {
-        Reason::Error | Reason::NotReady => false,
+        Reason::Error => decision.refusal.is_some(),
+        Reason::NotReady => false,
         Reason::QuietAndClean | Reason::Disabled => {
             let is_meant_to_merge = !run.options.no_arm || decision.was_armed;
             has_comment

@@ -64,8 +64,7 @@ impl Endpoint {
         }
     }
 
-    /// An Enterprise Server can be older than the schema that the queries were checked against.
-    pub fn is_enterprise_server(&self) -> bool {
+    fn is_enterprise_server(&self) -> bool {
         self.url.path().trim_end_matches('/').ends_with("/api/graphql")
     }
 

@@ -78,7 +78,7 @@ pub fn present<T>(nodes: Option<Vec<Option<T>>>) -> Result<Vec<T>, Failure> {
     nodes.and_then(|nodes| nodes.into_iter().collect()).ok_or_else(left_out)
 }
 
-/// Turns a refusal into a value, for a fact that a workflow written for an earlier release may not be allowed to read.
+/// Turns a refusal into a value, for a fact that pr-sweep can do without.
 pub fn unless_forbidden<T>(result: Result<T, Failure>) -> Result<Readable<T>, Failure> {
     match result {
         Err(failure) if failure.kind == ProblemKind::Forbidden => Ok(Readable::Forbidden),

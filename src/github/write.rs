@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use graphql_client::GraphQLQuery;
 
 use super::paging::left_out;
-use super::wire::{Batcher, Blame, Call, Client, Fault, Load, PERMISSIONS, Reply, Request};
+use super::wire::{Batcher, Blame, Call, Client, Fault, Load, PERMISSIONS, Reply, Request, mutation};
 use crate::model::{Failure, MergeMethod, NodeId, Number, ProblemKind, PullRequest, RepoName};
 
 operations!("graphql/mutations.graphql": Arm, Enqueue, Merge, Disarm, Dequeue, AddComment, EditComment);
@@ -31,7 +31,13 @@ pub enum Attempt {
     Limited,
     /// No answer came, so the write may or may not have taken effect.
     Unanswered(Failure),
-    Refused(Failure),
+    Refused {
+        failure: Failure,
+        /// What GitHub said of this pull request.
+        words: String,
+    },
+    /// No request works, as with a token that has been revoked.
+    Failed(Failure),
 }
 
 struct Status {
@@ -214,32 +220,33 @@ impl<'a> Writer<'a> {
             Ok(()) => return Attempt::Done,
             Err(Fault::Limited { .. }) => return Attempt::Limited,
             Err(Fault::Passing(cause, _)) => return Attempt::Unanswered(failed(what, &cause, "")),
-            Err(fault) => fault.failure(),
+            Err(Fault::Fatal(cause)) => return Attempt::Failed(failed(what, &cause, "")),
+            Err(Fault::Refused(refusal)) => refusal,
         };
         // GitHub tells its refusals apart only by their words.
-        let says = |words: &str| refusal.message.to_lowercase().contains(words);
+        let says = |words: &str| refusal.words.to_lowercase().contains(words);
         if says("in clean status") || says("in unstable status") {
-            Attempt::CouldMergeNow
-        } else if says("part of a stack") || says("stacked pull request") {
-            Attempt::InStack
-        } else if says("base branch was modified") {
-            Attempt::BaseMoved(failed(what, &refusal, "; run again"))
-        } else if says("not allowed") {
-            Attempt::Refused(failed(
-                what,
-                &refusal,
-                "; allow auto-merge and that --merge-method in the repository's settings",
-            ))
-        } else {
-            Attempt::Refused(failed(what, &refusal, ""))
+            return Attempt::CouldMergeNow;
         }
+        if says("part of a stack") || says("stacked pull request") {
+            return Attempt::InStack;
+        }
+        if says("base branch was modified") {
+            return Attempt::BaseMoved(failed(what, &refusal.failure, "; run again"));
+        }
+        let remedy = if says("not allowed") {
+            "; allow auto-merge and that --merge-method in the repository's settings"
+        } else {
+            ""
+        };
+        Attempt::Refused { failure: failed(what, &refusal.failure, remedy), words: refusal.words }
     }
 
     fn request<Q: GraphQLQuery>(&self, variables: Q::Variables) -> Request {
-        let body = Q::build_query(variables);
+        let (name, body) = mutation::<Q>(variables);
         Request {
-            summary: body.operation_name.into(),
-            call: Call::GraphQl(serde_json::json!(body)),
+            summary: name.into(),
+            call: Call::GraphQl(body),
             points: 1,
             timeout: self.client.limits.timeout,
             budget: None,
@@ -249,7 +256,9 @@ impl<'a> Writer<'a> {
     fn check(&self, result: Result<(Reply, Duration), Fault>) -> Result<(), Fault> {
         self.client.last_write.set(Some(Instant::now()));
         let (reply, _) = result?;
-        reply.errors.check().map_err(Fault::Refused)?;
+        if let Some(refusal) = reply.errors.refusal() {
+            return Err(Fault::Refused(refusal));
+        }
         if reply.data.values().any(|payload| payload.get() != "null") {
             Ok(())
         } else {

@@ -8,21 +8,17 @@ use serde_json::Value;
 use crate::board::{Board, Group};
 use crate::gate::Decision;
 use crate::model::{PullReport, Report, Severity};
-use crate::orders::{DEFAULT_BUDGET, largest};
+use crate::orders::largest;
 use crate::render::output::{BoardOutput, ReportOutput};
 use crate::text::phrase::count;
 
-/// In an answer that is over its budget, no pull request has more findings than this, and no list more problems or notes.
+/// In an answer that is over its budget, no pull request has more findings than this, and no list more problems, notes or repositories.
 const MOST_OF_A_KIND: usize = 10;
 
 /// A command's JSON with what was left out of it.
 #[derive(Serialize)]
 struct Answer<T> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
-    /// There only if a budget was given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    omitted: Option<usize>,
+    omitted: usize,
     #[serde(flatten)]
     result: T,
 }
@@ -30,7 +26,7 @@ struct Answer<T> {
 type Json = serde_json::Result<Value>;
 
 fn answer(omitted: usize, result: impl Serialize) -> Json {
-    serde_json::to_value(Answer { note: None, omitted: Some(omitted), result })
+    serde_json::to_value(Answer { omitted, result })
 }
 
 fn size(json: &Json) -> usize {
@@ -38,23 +34,16 @@ fn size(json: &Json) -> usize {
 }
 
 /// `keeping(n)` is the answer with the `n` weightiest of its `total` items.
-fn fit(whole: impl Serialize, bytes: Option<usize>, total: usize, keeping: impl Fn(usize) -> Json) -> Json {
+fn fit(whole: impl Serialize, bytes: usize, total: usize, keeping: impl Fn(usize) -> Json) -> Json {
     let all = answer(0, &whole);
-    let length = size(&all);
-    match bytes {
-        Some(bytes) if length > bytes => keeping(largest(0, total, |kept| size(&keeping(kept)) <= bytes)),
-        None if length > DEFAULT_BUDGET => {
-            let note =
-                format!("This answer is {} kB. Pass `budget` to get only what matters most.", length / 1000);
-            serde_json::to_value(Answer { note: Some(note), omitted: None, result: whole })
-        }
-        Some(_) => all,
-        None => serde_json::to_value(whole),
+    if size(&all) <= bytes {
+        return all;
     }
+    keeping(largest(0, total, |kept| size(&keeping(kept)) <= bytes))
 }
 
 /// Those that could merge over a finding come first, then those not read whole, the gravest findings and the longest waits.
-pub fn sweep(report: &Report, bytes: Option<usize>) -> Json {
+pub fn sweep(report: &Report, bytes: usize) -> Json {
     let mut ranked: Vec<&PullReport> = report.pull_requests.iter().collect();
     ranked.sort_by_key(|pull| {
         let gravest = pull.findings.iter().map(|finding| finding.severity.unwrap_or(Severity::P2)).min();
@@ -70,7 +59,7 @@ pub fn sweep(report: &Report, bytes: Option<usize>) -> Json {
 }
 
 /// The groups take turns, so that each keeps its longest waits. The folded ones come last.
-pub fn board(board: &Board, bytes: Option<usize>) -> Json {
+pub fn board(board: &Board, bytes: usize) -> Json {
     let mut ranked = Vec::new();
     for (index, group) in board.groups.iter().enumerate() {
         ranked.extend(group.entries.iter().enumerate().map(|(place, entry)| (index, place, entry)));
@@ -99,7 +88,7 @@ pub fn board(board: &Board, bytes: Option<usize>) -> Json {
 }
 
 /// The decision itself always stays, and then its blockers, its gravest findings and its red checks.
-pub fn gate(decision: &Decision, bytes: Option<usize>) -> Json {
+pub fn gate(decision: &Decision, bytes: usize) -> Json {
     let mut ranked = decision.clone();
     ranked.findings.sort_by_key(|finding| finding.severity.unwrap_or(Severity::P2));
     let items = |part: &Decision| {
@@ -123,7 +112,12 @@ fn without_pulls(report: &Report) -> Report {
         pull_notes: Vec::new(),
         ..report.clone()
     };
-    let totals = [(frame.notes.len(), "note"), (frame.problems.len(), "problem")];
+    let totals = [
+        (frame.notes.len(), "note"),
+        (frame.problems.len(), "problem"),
+        (frame.repositories.len(), "repository"),
+    ];
+    frame.repositories.truncate(MOST_OF_A_KIND);
     frame.notes.truncate(MOST_OF_A_KIND);
     frame.problems.truncate(MOST_OF_A_KIND);
     for (total, noun) in totals.into_iter().filter(|(total, _)| *total > MOST_OF_A_KIND) {

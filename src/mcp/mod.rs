@@ -3,6 +3,7 @@
 mod arguments;
 mod budget;
 mod lines;
+mod reach;
 mod schemas;
 mod tools;
 

@@ -11,11 +11,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::arguments::{self, Repositories};
-use super::{budget, schemas};
+use super::{budget, reach, schemas};
 use crate::app::{self, Member, Source};
 use crate::board;
 use crate::gate::{self, Decision, Reason};
-use crate::orders::{Budget, DEFAULT_BUDGET, Orders};
+use crate::orders::{Budget, Orders};
 use crate::render::json;
 use crate::render::output::{BoardOutput, ReportOutput};
 
@@ -26,7 +26,9 @@ const MOST_BYTES_OF_AN_ERROR: usize = 9_500;
 #[derive(Clone)]
 pub struct Defaults {
     pub source: Source,
-    pub budget: Option<NonZeroUsize>,
+    pub budget: NonZeroUsize,
+    /// Whether a call may name targets beyond those of `source`.
+    pub any_repository: bool,
 }
 
 #[derive(Clone, Copy, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
@@ -59,7 +61,7 @@ impl Tool {
             Self::Sweep => self.with::<Repositories, ReportOutput<'_>>(
                 "Use this to drive a team's round. It lists every open pull request with whose move it is and its \
                  findings in one line each: nobody assigned, a wrong name, or a review finding that nobody answered. \
-                 It is long for a busy repository; for one member's work, use inbox.",
+                 In a busy repository the least urgent are left out; for one member's work, use inbox.",
             ),
             Self::Board => self.with::<Repositories, BoardOutput<'_>>(
                 "Use this for a maintainer's overview. It puts every open pull request in one group by who must act: \
@@ -149,16 +151,20 @@ fn parse<T: DeserializeOwned>(arguments: JsonObject) -> Result<T, String> {
 
 impl Defaults {
     fn reading(&self, asked: Repositories) -> Result<Source, String> {
-        Ok(Source { targets: asked.or(&self.source.targets)?, ..self.source.clone() })
+        let targets = asked.or(&self.source.targets)?;
+        if !self.any_repository {
+            reach::check(&self.source, &targets)?;
+        }
+        Ok(Source { targets, ..self.source.clone() })
     }
 
-    fn bytes(&self, asked: Option<NonZeroUsize>) -> Option<usize> {
-        asked.or(self.budget).map(NonZeroUsize::get)
+    fn bytes(&self, asked: Option<NonZeroUsize>) -> usize {
+        asked.unwrap_or(self.budget).get()
     }
 
     fn for_orders(&self, asked: Option<NonZeroUsize>) -> Budget {
         Budget {
-            bytes: self.bytes(asked).unwrap_or(DEFAULT_BUDGET),
+            bytes: self.bytes(asked),
             bytes_of_an_error: Some(MOST_BYTES_OF_AN_ERROR),
             measure: |orders| json::render(orders).len(),
         }

@@ -38,7 +38,11 @@ pub enum EventKind {
     },
     /// Auto-merge was enabled, or it was put in the merge queue.
     Armed,
-    Disarmed,
+    Disarmed {
+        /// Only if GitHub itself did it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: Option<String>,
+    },
     Dequeued {
         #[serde(default, skip_serializing_if = "is_default")]
         reason: Option<String>,

@@ -170,6 +170,8 @@ impl PullRequest {
         let mut lacking = self.lacks(needs);
         // What an earlier release never read is unknown, which is no problem.
         lacking.retain(|fact| self.details.is_current_edition() || fact.is_of_the_first_edition());
+        // Release 0.1 saved the decision only where the base's rules showed that reviews were required.
+        lacking.remove(&Fact::ReviewDecision);
         let lacking = lacking.first().map(|facts| {
             let message = format!(
                 "the policy needs {facts}, which the snapshot does not hold; save it again under this policy"

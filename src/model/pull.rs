@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Actor, Comment, Commit, Comparison, Comparisons, Conversation, Failure, Files, Link, Login,
     MergeSettings, MergeState, Name, NodeId, Number, Oid, Parent, ProblemKind, Readable, RepoName, State,
-    Status, Time, is_default,
+    Status, Team, Time, TopLevel, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,6 +111,17 @@ impl Details {
             commits: None,
             failures,
         }
+    }
+
+    /// Another token may be allowed what this one was refused, and takes other comments for its own gate's.
+    pub(super) fn forget_what_depends_on_the_token(&mut self) {
+        self.files.take_if(|files| *files == Readable::Forbidden);
+        self.all_files.take_if(|files| *files == Readable::Forbidden);
+        self.requested.take_if(|names| names.iter().any(|name| Team::of(name) == Some(Team::Hidden)));
+        self.conversation.take_if(|conversation| {
+            let is_by_a_bot = |top: &TopLevel| top.comment.author.as_ref().is_some_and(|author| author.bot);
+            conversation.comments.iter().any(|top| top.has_gate_marker() && !is_by_a_bot(top))
+        });
     }
 
     pub fn add_failure(&mut self, failure: Failure) {

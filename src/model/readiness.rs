@@ -52,8 +52,9 @@ pub struct Requirements {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ReviewDecision {
-    /// It has the reviews that it needs, which may be none.
     Satisfied,
+    /// GitHub gives no decision where no review is required, but at times also where a ruleset requires one.
+    Undecided,
     ReviewRequired,
     ChangesRequested,
 }
@@ -131,6 +132,10 @@ pub struct Files {
 impl Files {
     pub fn is_whole(&self) -> bool {
         !self.cut && !self.lacks_old_paths
+    }
+
+    pub fn include_a_workflow(&self) -> bool {
+        self.paths.iter().any(|path| path.starts_with(".github/workflows/"))
     }
 }
 

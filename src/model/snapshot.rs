@@ -20,6 +20,9 @@ pub struct Snapshot {
     /// Earlier facts that this sweep did not reach. They are kept for reuse and never judged.
     #[serde(default, skip_serializing_if = "is_default")]
     pub carried: Vec<PullRequest>,
+    /// Only in the cache: stands for the token that these facts were read with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_with: Option<Fingerprint>,
 }
 
 impl Snapshot {
@@ -31,6 +34,7 @@ impl Snapshot {
             rounds: Rounds::default(),
             repositories: Vec::new(),
             carried: Vec::new(),
+            read_with: None,
         }
     }
 
@@ -71,6 +75,17 @@ impl Snapshot {
             .filter(|pull| pull.is_fresh(self.swept_at) && (is_unfinished || is_recent(pull)))
             .collect();
         self.carried.sort_by(|a, b| a.url.cmp(&b.url));
+    }
+
+    /// Makes these facts fit for reuse with `token`, which need not be the one that read them.
+    pub fn hand_over_to(&mut self, token: Fingerprint) {
+        if self.read_with == Some(token) {
+            return;
+        }
+        let listed = self.repositories.iter_mut().flat_map(|repo| &mut repo.pull_requests);
+        for pull in listed.chain(&mut self.carried) {
+            pull.details.forget_what_depends_on_the_token();
+        }
     }
 
     pub fn into_pulls(self) -> impl Iterator<Item = PullRequest> {

@@ -35,7 +35,7 @@ pub struct Status {
     pub checks: Checks,
     #[serde(skip_serializing_if = "is_default")]
     pub reactions: Option<Vec<Reaction>>,
-    /// Whether the token was refused the reactions, so that they are unknown.
+    /// Only in a snapshot of release 0.1, which went on without the reactions if the token was refused them.
     #[serde(skip_serializing_if = "is_default")]
     pub reactions_are_hidden: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -72,16 +72,6 @@ pub struct Status {
     pub teams: BTreeMap<Team, Readable<Vec<Login>>>,
 }
 
-impl Status {
-    /// The stored format has a plain list here, so a refusal is kept beside it.
-    pub fn set_reactions(&mut self, reactions: Readable<Vec<Reaction>>) {
-        match reactions {
-            Readable::Known(reactions) => self.reactions = Some(reactions),
-            Readable::Forbidden => self.reactions_are_hidden = true,
-        }
-    }
-}
-
 /// The open pull request whose branch is this one's base.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -105,9 +95,9 @@ pub struct Checks {
     /// Whether pr-sweep ran in Actions, where a check that it may not see could be its own job.
     #[serde(skip_serializing_if = "is_default")]
     pub seen_from_actions: bool,
-    /// Jobs that failed or are running, but were taken for replaced because the token cannot tell workflows apart.
-    #[serde(skip_serializing_if = "is_default")]
-    pub shadowed: Vec<String>,
+    /// The names of jobs that several Actions runs have, where the token cannot tell whether those are of one workflow.
+    #[serde(rename = "shadowed", skip_serializing_if = "is_default")]
+    pub ambiguous: Vec<String>,
 }
 
 /// GitHub's own state for all of the head's checks. It includes superseded and cancelled runs.
@@ -133,7 +123,7 @@ pub struct Check {
     pub at: Option<Time>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub required: bool,
-    /// Whether it is a job of the Actions run that pr-sweep was in.
+    /// Whether it is named for pr-sweep, or is a job of the Actions run that pr-sweep was in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub own: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -148,6 +138,11 @@ pub struct Check {
 }
 
 impl Check {
+    /// Whether a check of this name runs pr-sweep, as the jobs of the example workflows do.
+    pub fn is_named_for_pr_sweep(name: &str) -> bool {
+        name.split(' ').next().is_some_and(|first_word| first_word.eq_ignore_ascii_case("pr-sweep"))
+    }
+
     pub fn is_actions_job(&self) -> bool {
         self.app.as_ref().is_some_and(|app| app.key() == "github-actions")
     }

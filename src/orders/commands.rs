@@ -98,12 +98,12 @@ impl Writer<'_> {
         Some(command(Purpose::Resolve, Some(&thread.url), run))
     }
 
+    /// It goes through the API, because `gh run view` refuses until every job of the run has finished.
     fn logs(&self, job: u64, check: Option<&Link>) -> Command {
-        command(
-            Purpose::Logs,
-            check,
-            self.in_repository(&["run", "view", "--job", &job.to_string(), "--log-failed"]),
-        )
+        let get = self.api(&[&format!("repos/{}/actions/jobs/{job}/logs", self.order.repo)]);
+        // A newer gh prints a coloured log only with this flag, which an older one does not know.
+        let fetch = format!("{get} --allow-escape-sequences 2>/dev/null || {get}");
+        command(Purpose::Logs, check, format!(r#"log=$({fetch}) && printf '%s\n' "$log" | tr -d '\033'"#))
     }
 
     fn update_branch(&self) -> Command {

@@ -35,7 +35,7 @@ pub struct PolicyFile {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object in braces")]
 pub struct Settings {
-    /// The repository, as "OWNER/REPO", whose policy this one inherits. Each key given here replaces the inherited one whole.
+    /// The repository, as "OWNER/REPO", whose policy this one inherits. Objects are merged key by key, and a list or any other value replaces the inherited one.
     #[schemars(with = "Option<String>")]
     pub extends: Option<RepoName>,
     /// Default: "body" if there are writers, else "github".
@@ -125,10 +125,11 @@ impl TryFrom<serde_json::Value> for Period {
 
     fn try_from(value: serde_json::Value) -> Result<Self, String> {
         const LONGEST: Duration = Duration::from_hours(10 * 365 * 24);
-        let period = value.as_str().and_then(|text| duration::parse_ignoring_case(text, LONGEST));
-        period.filter(|period| !period.is_zero()).map(Self).ok_or_else(|| {
-            format!("{value} is not a period with its unit; write one such as \"3d\" or \"12h\", or null")
-        })
+        const EXAMPLE: &str = "a period with its unit; write one such as \"3d\" or \"12h\", or null";
+        match value.as_str().map(|text| duration::parse(text, LONGEST, EXAMPLE)).transpose()? {
+            Some(period) if !period.is_zero() => Ok(Self(period)),
+            _ => Err(format!("{value} is not {EXAMPLE}")),
+        }
     }
 }
 
@@ -210,16 +211,16 @@ impl FromStr for QuietPeriod {
 
     fn from_str(text: &str) -> Result<Self, String> {
         const LONGEST: Duration = Duration::from_hours(30 * 24);
+        const EXAMPLE: &str =
+            "a period of up to 30 days; write one such as \"20m\" or \"90s\", or a number of minutes";
         let text = text.trim();
-        let period = match text.parse::<f64>() {
-            Ok(minutes) => {
-                Duration::try_from_secs_f64(minutes * 60.0).ok().filter(|period| *period <= LONGEST)
-            }
-            Err(_) => duration::parse_ignoring_case(text, LONGEST),
+        let Ok(minutes) = text.parse::<f64>() else {
+            return duration::parse(text, LONGEST, EXAMPLE).map(Self);
         };
-        period.map(Self).ok_or_else(|| {
-            format!("{text:?} is not a period of up to 30 days; write one such as \"20m\" or \"90s\", or a number of minutes")
-        })
+        match Duration::try_from_secs_f64(minutes * 60.0) {
+            Ok(period) if period <= LONGEST => Ok(Self(period)),
+            _ => Err(format!("{text:?} is not {EXAMPLE}")),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod file;
 mod layers;
 mod paths;
+mod slips;
 
 use std::time::Duration;
 
@@ -56,7 +57,7 @@ pub struct Policy {
     pub task_types: IndexMap<TaskType, Vec<String>>,
     pub away: IndexSet<Name>,
     pub capacity: usize,
-    /// The file that set each key of the roster, and each key directly under `sweep`.
+    /// The file that set each key of the roster, and each value beneath `sweep`, by its dotted path.
     pub origins: IndexMap<String, String>,
     /// Says that owners and reviewers come from GitHub, if that is only because no writers are listed.
     pub routing_note: Option<String>,
@@ -115,7 +116,7 @@ impl Policy {
 
     fn from_json(value: serde_json::Value) -> Result<Self, String> {
         let keys = value.as_object().into_iter().flat_map(|object| object.keys());
-        let slips: Vec<String> = keys.filter_map(|key| near_miss(key)).collect();
+        let slips: Vec<String> = keys.filter_map(|key| slips::near_miss(key)).collect();
         let mut policy = Self::from(saved::typed::<PolicyFile>(value)?);
         policy.notes.extend(slips);
         Ok(policy)
@@ -296,24 +297,4 @@ fn names(list: file::Names) -> IndexSet<Name> {
 /// Blanks are dropped, since an empty marker would match every comment.
 fn words(list: Option<Vec<String>>) -> Vec<String> {
     list.iter().flatten().map(|word| word.trim().to_owned()).filter(|word| !word.is_empty()).collect()
-}
-
-/// Other tools own the other top-level keys, so a likely slip is only noted.
-fn near_miss(key: &str) -> Option<String> {
-    const OURS: [&str; 5] = ["writers", "reviewers", "maintainers", "selfReview", "sweep"];
-    let home = match key {
-        "extends" | "routing" | "escalation" | "quiet_period" | "hold_labels" | "owner_labels"
-        | "review_paths" | "merger" | "overdue_after" | "max_review_rounds" | "trust" | "task_types" => {
-            Some("sweep")
-        }
-        "require_resolution" | "any_commit_answers" | "await" | "chatter" => Some("sweep.findings"),
-        _ => None,
-    };
-    if let Some(home) = home {
-        return Some(format!(
-            "the top-level key `{key}` is ignored (did you mean to put it under `{home}`?)"
-        ));
-    }
-    let near = phrase::nearest(key.trim(), OURS).filter(|near| *near != key)?;
-    Some(format!("the key `{key}` is ignored (did you mean `{near}`?)"))
 }

@@ -12,7 +12,7 @@ mod page;
 pub mod slack;
 mod stats_words;
 mod table;
-mod terms;
+pub mod terms;
 pub mod views;
 mod words;
 

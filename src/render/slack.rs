@@ -5,14 +5,40 @@ use serde_json::json;
 use super::{json, words};
 use crate::board::{Board, Group};
 use crate::model::PullReport;
+use crate::orders::largest;
 use crate::text::inert;
 use crate::text::phrase::count;
 
-/// Slack cuts a message at 40,000 characters, so the rest of a group is counted once the text is this long.
-const MOST_BYTES: usize = 35_000;
+/// Slack splits a message at about 4,000 characters.
+const MOST_CHARACTERS: usize = 3_800;
+const MOST_AT_RISK: usize = 5;
 
 /// `limit` is how many of each group to show. `None` unfolds everything.
+///
+/// If that is too long, the groups take turns at the room there is, so that each keeps its longest waits.
 pub fn render(board: &Board, limit: Option<usize>) -> String {
+    let groups: Vec<&Group> = board.groups.iter().filter(|group| !group.entries.is_empty()).collect();
+    let mut turns = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        let is_folded = group.id.is_folded() && limit.is_some();
+        let wanted = if is_folded { 0 } else { group.entries.len().min(limit.unwrap_or(usize::MAX)) };
+        turns.extend((0..wanted).map(|place| (place, index)));
+    }
+    turns.sort_unstable();
+
+    let with_rows = |rows: usize| {
+        let mut text = opening(board);
+        for (index, group) in groups.iter().enumerate() {
+            let shown = turns[..rows].iter().filter(|(_, of_group)| *of_group == index).count();
+            add_group(&mut text, board, group, shown);
+        }
+        text.trim_end().to_owned()
+    };
+    let rows = largest(0, turns.len(), |rows| with_rows(rows).encode_utf16().count() <= MOST_CHARACTERS);
+    json::render(&json!({ "text": with_rows(rows) }))
+}
+
+fn opening(board: &Board) -> String {
     let report = &board.report;
     let mut text = format!(
         "*{}* in {}\n",
@@ -28,29 +54,19 @@ pub fn render(board: &Board, limit: Option<usize>) -> String {
     let at_risk: Vec<String> =
         board.at_risk().map(|pull| format!("<{}|{}>", pull.url, label(board, pull))).collect();
     if !at_risk.is_empty() {
-        let more = at_risk.len().saturating_sub(10);
+        let more = at_risk.len().saturating_sub(MOST_AT_RISK);
         let more = if more == 0 { String::new() } else { format!(" and {more} more") };
         text += &format!(
             "*Armed to merge over an open finding:* {}{more}\n",
-            at_risk[..at_risk.len().min(10)].join(", ")
+            at_risk[..at_risk.len().min(MOST_AT_RISK)].join(", ")
         );
     }
-    for group in board.groups.iter().filter(|group| !group.entries.is_empty()) {
-        add_group(&mut text, board, group, limit);
-    }
-    json::render(&json!({ "text": text.trim_end() }))
+    text
 }
 
-fn add_group(text: &mut String, board: &Board, group: &Group, limit: Option<usize>) {
+fn add_group(text: &mut String, board: &Board, group: &Group, shown: usize) {
     *text += &format!("\n*{} ({})*\n", words::title_of(group), group.entries.len());
-    if group.id.is_folded() && limit.is_some() {
-        return;
-    }
-    let mut shown = 0;
-    for pull in group.entries.iter().map(|entry| &entry.pull).take(limit.unwrap_or(usize::MAX)) {
-        if text.len() > MOST_BYTES {
-            break;
-        }
+    for pull in group.entries.iter().map(|entry| &entry.pull).take(shown) {
         let who = words::who(&pull.turn).map(|who| format!("{} to ", plain(&who, 60))).unwrap_or_default();
         let (why, wait) = (words::why(pull.turn.task), words::wait(&pull.turn, board.report.swept_at));
         *text += &format!(
@@ -59,9 +75,8 @@ fn add_group(text: &mut String, board: &Board, group: &Group, limit: Option<usiz
             label(board, pull),
             plain(&pull.title, 100)
         );
-        shown += 1;
     }
-    if shown < group.entries.len() {
+    if 0 < shown && shown < group.entries.len() {
         *text += &format!("and {} more\n", group.entries.len() - shown);
     }
 }

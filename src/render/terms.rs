@@ -169,7 +169,7 @@ pub fn reason(reason: Reason) -> Term {
             remedy(&Obstacle::Unlabelled),
         ),
         Reason::Held => (
-            "A label begins with one of `hold_labels`, or contains one of `owner_labels`. With `--label`, a pull request is also held if someone else disabled its auto-merge, or the merge queue removed it.",
+            "A label begins with one of `hold_labels`, or contains one of `owner_labels`. With `--label`, a pull request is also held if someone else or GitHub itself disabled its auto-merge, or the merge queue removed it.",
             "Remove that label. If auto-merge was disabled, push a commit, or remove the gate's label and add it again.",
         ),
         Reason::Findings => ("A review finding is unaddressed.", remedy(&Obstacle::Findings)),
@@ -182,7 +182,7 @@ pub fn reason(reason: Reason) -> Term {
             STACKED,
         ),
         Reason::Blocked => (
-            "The pull request has a blocker that GitHub would not enforce, such as a remark or a dependency. This applies with `--label`, `--merge-if-ready` or `--require-verdict`.",
+            "The pull request has a blocker that GitHub would not enforce, such as a remark or a dependency. This applies with `--label`, `--merge-if-ready` or `--require-verdict`. With any flags, it is also blocked if it lacks an approval or a resolved thread that its base requires, and GitHub would let this token merge it even so.",
             "Do what the blocker's message says.",
         ),
         Reason::ReviewRunning => (
@@ -216,6 +216,9 @@ pub fn reason(reason: Reason) -> Term {
     Term { id: reason.to_string(), when, next }
 }
 
+pub const WORKFLOWS_PERMISSION: &str = "It edits a workflow, and GitHub merges that only for a token with the `workflows` permission, \
+     which a workflow's own token cannot have. Give the gate an app's token that has it, or merge it by hand.";
+
 const STACKED: &str = "Merge the pull request beneath it first, or change its base.";
 
 /// What will clear it.
@@ -230,11 +233,11 @@ pub fn remedy(obstacle: &Obstacle) -> &'static str {
         Obstacle::InGitHubStack => {
             "Merge the stack from its page on GitHub, or take this pull request out of it."
         }
-        Obstacle::ShadowedChecks(_) => {
-            "Run that job again, or grant the gate's token `actions: read` so that it can tell the workflows apart."
-        }
         Obstacle::DisarmedBy(_) | Obstacle::DroppedByQueue => {
             "Push a commit, or take the gate's label off and add it again."
+        }
+        Obstacle::DisarmedByGitHub(_) => {
+            "Deal with GitHub's reason, and then take the gate's label off and add it again."
         }
         Obstacle::Findings => {
             "Push a fix, and reply in the thread if the fix is in another file. If a finding is wrong, someone other than the author can resolve its thread, or a \

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use etcetera::BaseStrategy;
 
 use super::{files, snapshot};
-use crate::model::{Failure, Fingerprint, ProblemKind, Snapshot};
+use crate::model::{Failure, Fingerprint, ProblemKind, Scope, Snapshot};
 
 /// The facts of open pull requests are not reused after a day, so an older file of them is dead weight.
 const LONGEST_KEPT: Duration = Duration::from_hours(24);
@@ -33,8 +33,10 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// `key` stands for the endpoint, the token and the targets.
-    pub fn open(key: &Fingerprint, kept: Kept) -> Result<Self, Failure> {
+    /// The token is no part of the file's name, because in Actions every run has a new one. That gives nothing
+    /// away, since facts are reused only for the pull requests that today's token has just listed.
+    pub fn open(endpoint: &str, scope: &Scope, kept: Kept) -> Result<Self, Failure> {
+        let key = Fingerprint::of([endpoint, &scope.fingerprint().to_string(), env!("CARGO_PKG_VERSION")]);
         let folders = etcetera::choose_base_strategy();
         let folders =
             folders.map_err(|error| Failure::new(ProblemKind::Snapshot, format!("{error}; set HOME")))?;
@@ -47,8 +49,10 @@ impl Cache {
     }
 
     /// A missing or damaged file is simply rebuilt.
-    pub fn read(&self) -> Option<Snapshot> {
-        snapshot::read(&self.path).ok()
+    pub fn read(&self, token: Fingerprint) -> Option<Snapshot> {
+        let mut facts = snapshot::read(&self.path).ok()?;
+        facts.hand_over_to(token);
+        Some(facts)
     }
 
     pub fn write(&self, facts: &Snapshot) -> Result<(), Failure> {

@@ -45,7 +45,8 @@ fn five_rounds_take_a_red_check_a_dispute_a_conflict_and_a_call_for_help_to_thei
 
     // Dev3 reads the log and calls for help. Dev2 resolves the conflict, and disputes the finding.
     let mend = order(&github, "Dev3", 1, "checks");
-    assert!(obey(&github, TEAM, &mend, "logs", "").contains(gh::LOG));
+    let log = obey(&github, TEAM, &mend, "logs", "");
+    assert!(log.contains(gh::LOG) && !log.contains('\x1b'), "{log:?}");
     obey(&github, TEAM, &mend, "comment", "@Chief this test needs a secret that I cannot set.");
     let answer = order(&github, "Dev2", 2, "conflict");
     github.world(|world| world.edit(2, |pull| pull.base_merge(37).with(|pull| pull.conflict = Some(false))));

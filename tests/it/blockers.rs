@@ -180,10 +180,27 @@ fn a_red_job_is_not_hidden_by_another_workflows_or_by_a_skipped_run() {
     ];
     check_distinct_rows(app([]), rows, blocked);
 
-    let github = GitHub::serve([app([twins("Docs")])]);
-    github.world(|world| world.forbidden = vec!["workflowRun"]);
-    let run = github.run(MERGE_ONE);
-    assert!(run.code == 1 && run.stdout.contains("actions: read"), "{run}");
+    for workflow in ["Docs", "Server"] {
+        let github = GitHub::serve([app([twins(workflow)])]);
+        github.world(|world| world.forbidden = vec!["workflowRun"]);
+        let report = github.json("acme/app");
+        assert_eq!(blocked(&report["pull_requests"][0]), "checks Dev3");
+        assert!(report["notes"].to_string().contains("actions: read"));
+        let run = github.run(MERGE_ONE);
+        assert!(run.code == 1 && run.stderr.contains("actions: read"), "{run}");
+    }
+}
+
+#[test]
+fn a_check_that_is_named_for_pr_sweep_never_counts() {
+    let red = |name| reviewed().check(check(name, "FAILURE"));
+    let rows = vec![
+        ("alone", red("pr-sweep"), "merge Dev3"),
+        ("before a space", red("pr-sweep gate"), "merge Dev3"),
+        ("part of a longer word", red("pr-sweeper"), "checks Dev3"),
+        ("not at the start", red("test pr-sweep"), "checks Dev3"),
+    ];
+    check_distinct_rows(app([]), rows, blocked);
 }
 
 #[test]
@@ -317,6 +334,33 @@ fn a_token_that_may_bypass_the_rules_does_not() {
         ("a check", bypassing(unchecked), "checks"),
     ];
     check_reasons(guarded(true), "--merge-if-ready", rows);
+}
+
+#[test]
+fn approvals_count_though_the_rules_hide_them_or_github_gives_no_decision() {
+    let one_approval = Rules { approvals: 1, ..Rules::default() };
+    for rules in [
+        Rules { hides_approvals: true, ..one_approval.clone() },
+        Rules { gives_no_decision: true, as_ruleset: true, ..one_approval },
+    ] {
+        let bypassing = || Pull { bypasses_rules: true, ..reviewed() };
+        let of_earlier_work = bypassing().review(approval("rita", 90)).commit(80);
+        let pulls = [
+            bypassing(),
+            bypassing().review(approval("rita", 60)).renumbered(2),
+            of_earlier_work.comment(signed("Reviewer2", "Verdict: PASS").at(70)).renumbered(3),
+        ];
+        let github = GitHub::serve([Repo { rules, ..app(pulls) }]);
+        let swept: Vec<String> =
+            items(&github.json("acme/app")["pull_requests"]).iter().map(blocked).collect();
+        assert_eq!(swept, ["blocked approvals mona", "merge Dev3", "merge Dev3"]);
+        assert_eq!(github.json("gate acme/app#1")["reason"], "blocked");
+
+        let pass = github.json(PASS);
+        let reasons: Vec<&str> = items(&pass["decisions"]).iter().map(|one| text(&one["reason"])).collect();
+        assert_eq!(reasons, ["blocked", CLEAR, CLEAR]);
+        assert_eq!(github.take_writes(), ["addComment", MERGE, MERGE]);
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn pages() -> Vec<(String, String)> {
             std::fs::read_to_string(path).unwrap(),
         )
     };
-    paths.chain([project_file("README.md")]).map(page).collect()
+    paths.chain(["README.md", "CHANGELOG.md"].map(project_file)).map(page).collect()
 }
 
 /// A `console` block shows one command and its output. A pair of `<!-- -->` marks holds a command's Markdown.

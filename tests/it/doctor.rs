@@ -51,6 +51,7 @@ fn each_missing_permission_is_named_and_granting_it_mends_it() {
         ("issueOrPullRequest", 0, "issues: read"),
         ("collaborators", 0, "push access"),
         ("organization", 0, "read:org"),
+        ("reactions", 1, "issues: read"),
         ("commits", 1, "contents: read"),
         ("comments", 1, "pull-requests: read"),
     ] {
@@ -67,6 +68,17 @@ fn each_missing_permission_is_named_and_granting_it_mends_it() {
         github.world(|world| world.forbidden.clear());
         assert_eq!(troubles(&github, "acme/app"), (0, vec![]));
     }
+}
+
+#[test]
+fn a_role_is_asked_for_a_person_and_never_for_a_bot() {
+    let by_a_bot = || pull(2).author("dependabot[bot]").commit(5);
+    let github = serve(app([pull(1), by_a_bot()]));
+    assert_eq!(troubles(&github, "acme/app"), (0, vec![]));
+    assert_eq!(github.take_calls().iter().filter(|call| call.rest.is_some()).count(), 1);
+
+    let run = serve(app([by_a_bot()])).run("doctor acme/app --format lines");
+    assert!(run.stdout.contains("no human author") && !run.stdout.contains("collaborator"), "{run}");
 }
 
 #[test]
@@ -154,4 +166,16 @@ fn a_slack_message_links_to_pull_requests_and_to_nothing_else() {
         "{message}"
     );
     assert!(["@here", "https://x", "x.test"].iter().all(|live| !message.contains(live)), "{message}");
+}
+
+#[test]
+fn slack_gets_one_message_in_which_every_group_keeps_its_longest_waits() {
+    let long = |number| pull(number).title(&"A long title 📦 ".repeat(12));
+    let pulls =
+        (1..=90).map(|number| if number % 2 == 0 { long(number) } else { long(number).conflicting() });
+    let run = GitHub::serve([app(pulls)]).run("board acme/app --all --format slack");
+    let message = text(&run.json()["text"]).to_owned();
+    assert!((3500..=3800).contains(&message.encode_utf16().count()), "{message}");
+    assert_eq!(message.matches(" more").count(), 2, "{message}");
+    assert!(message.contains("|#1>") && message.contains("|#2>"), "{message}");
 }

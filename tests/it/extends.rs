@@ -14,7 +14,7 @@ fn parent() -> Repo {
 }
 
 #[test]
-fn each_key_replaces_the_inherited_one_and_the_parent_is_read_once_and_kept() {
+fn a_list_or_a_null_replaces_the_inherited_one_and_the_parent_is_read_once_and_kept() {
     let github = GitHub::serve([
         extending("acme/app", json!({ "sweep": { "extends": "acme/.github" } })),
         extending(
@@ -37,6 +37,47 @@ fn each_key_replaces_the_inherited_one_and_the_parent_is_read_once_and_kept() {
 
     github.world(|world| world.repos[2] = parent().settings(json!({})));
     assert_eq!(found("acme/app --since last.json"), ["unassigned", "unknown-name:Zed"]);
+}
+
+#[test]
+fn objects_merge_key_by_key_at_any_depth() {
+    let inherited = json!({ "findings": { "await": ["critic"] }, "trust": { "Dev3": { "*": "stranger", "docs": "regular" } } });
+    let own = json!({ "sweep": {
+        "extends": "acme/.github", "findings": { "chatter": ["@codecov"] }, "trust": { "dev3": { "docs": "trusted" } },
+    } });
+    let github = GitHub::serve([extending("acme/app", own.clone()), parent().settings(inherited)]);
+    assert_eq!(github.json("gate acme/app#1")["reason"], "not-reviewed");
+
+    github.write("own.json", own.to_string());
+    let lines = github.run("check own.json --format lines").stdout;
+    for expected in [
+        "findings.await: critic (from acme/.github)",
+        "findings.chatter: @codecov (from this file)",
+        "trust: Dev3 (*: stranger, docs: trusted) (from acme/.github and this file)",
+    ] {
+        assert!(lines.contains(expected), "{lines}");
+    }
+}
+
+#[test]
+fn a_misplaced_protection_closes_the_gate_and_any_other_slip_earns_a_note() {
+    let child = || extending("acme/app", json!({ "sweep": { "extends": "acme/.github" } }));
+    for key in ["review_paths", "hold_labels", "quiet_period"] {
+        let misplaced = json!({ key: [] });
+        for repos in [
+            [extending("acme/app", misplaced.clone()), parent()],
+            [child(), parent().file(POLICY, misplaced)],
+        ] {
+            let run = GitHub::serve(repos).run("gate acme/app#1");
+            assert!(
+                run.code == 2 && run.stderr.contains(key) && run.stderr.contains("under `sweep`"),
+                "{run}"
+            );
+        }
+    }
+    let run =
+        GitHub::serve([extending("acme/app", json!({ "reviewPaths": ["db/**"] }))]).run("gate acme/app#1");
+    assert!(run.code == 0 && run.stderr.contains("put `review_paths` under `sweep`"), "{run}");
 }
 
 #[test]

@@ -219,19 +219,12 @@ fn a_stopped_pass_names_every_pull_request_that_it_left_armed() {
 }
 
 #[test]
-fn reactions_that_the_token_may_not_read_are_unknown_and_earn_a_note() {
-    let liked = pull(1).with(|pull| pull.reactions.push((BOT, "THUMBS_UP", ago(30))));
-    let github = GitHub::serve([app([liked]).settings(json!({ "findings": { "await": ["critic"] } }))]);
-    assert_eq!(github.json("gate acme/app#1")["reason"], CLEAR);
-
+fn a_gate_that_may_not_read_reactions_fails_and_names_the_permission() {
+    let at_work = pull(1).with(|pull| pull.reactions.push(("chatgpt-codex-connector[bot]", "EYES", ago(30))));
+    let github = GitHub::serve([app([at_work])]);
     github.world(|world| world.forbidden.push("reactions"));
-    github.world(|world| world.edit(1, |pull| passed(pull).label("auto-merge")));
-    let pass = github.json("gate acme/app --label auto-merge");
-    assert_eq!(pass["decisions"][0]["reason"], "not-reviewed");
-    for result in [pass, github.json("acme/app --save last.json"), github.json("--from last.json")] {
-        assert_eq!(result["complete"], true);
-        assert!(result["notes"].to_string().contains("may not read reactions"), "{}", result["notes"]);
-    }
+    let run = github.run("gate acme/app#1");
+    assert!(run.code == 2 && run.stderr.contains("issues: read"), "{run}");
 }
 
 #[test]

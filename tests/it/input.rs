@@ -37,6 +37,44 @@ fn git_gives_the_repository_and_gh_the_token() {
 }
 
 #[test]
+fn the_default_that_gh_has_set_comes_before_upstream() {
+    let github = GitHub::serve(["acme/app", "vendor/app", "parent/app"].map(|name| repo(name, [pull(3)])));
+    let git = |line: &str| {
+        let status =
+            std::process::Command::new("git").args(line.split(' ')).current_dir(&github.folder).status();
+        assert!(status.unwrap().success());
+    };
+    let current = || {
+        github.run_with("gate 3 --format json", &[("PATH", &std::env::var("PATH").unwrap())]).json()["repo"]
+            .clone()
+    };
+    git("init --quiet");
+    git("remote add origin https://github.example/acme/app");
+    git("remote add upstream https://github.example/vendor/app");
+    assert_eq!(current(), "vendor/app");
+    git("config remote.origin.gh-resolved base");
+    assert_eq!(current(), "acme/app");
+    git("config remote.origin.gh-resolved parent/app");
+    assert_eq!(current(), "parent/app");
+}
+
+#[test]
+fn a_slip_on_the_command_line_is_not_reported_as_a_read() {
+    let github = GitHub::serve([app([pull(1), pull(2)])]);
+    for (line, cause) in [
+        ("gate acme/app#1 acme/app#2", "needs one pull request"),
+        ("gate acme/app", "needs one pull request"),
+        ("show acme/app", "needs one pull request"),
+        ("board acme/app --active 1M", "minutes or months"),
+        ("gate acme/app#1 --quiet-period 1M", "minutes or months"),
+    ] {
+        let run = github.run(line);
+        assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains(cause), "{run}");
+    }
+    assert!(github.take_calls().is_empty());
+}
+
+#[test]
 fn an_event_names_the_pull_request() {
     let github = GitHub::serve([app([pull(1), pull(2)])]);
     for (payload, expected, complete) in [

@@ -3,6 +3,7 @@
 mod stats;
 mod support;
 
+mod act;
 #[cfg(unix)]
 mod agents;
 mod answers;
@@ -27,10 +28,12 @@ mod mcp;
 mod merging;
 mod moves;
 mod news;
+mod older_server;
 mod order_details;
 mod orders;
 mod output;
 mod project;
+mod refusals;
 mod reuse;
 mod rounds;
 mod setup;

@@ -12,18 +12,19 @@ fn team() -> GitHub {
 #[test]
 fn every_tool_is_read_only_and_gives_its_commands_json() {
     let github = team();
-    let mut client = Client::start(&github, "acme/app");
+    let mut client = Client::start(&github, "acme/app --org acme");
     let listed = client.ask("tools/list", json!({}));
     let calls = [
-        ("inbox", json!({ "member": "dev3" }), "inbox dev3 acme/app"),
+        ("inbox", json!({ "member": "dev3" }), "inbox dev3 acme/app --org acme"),
         ("show", json!({ "target": "2" }), "show acme/app#2"),
         ("gate", json!({ "target": "acme/app#1" }), "gate acme/app#1"),
-        ("sweep", json!({ "targets": [] }), "sweep acme/app"),
+        ("sweep", json!({ "targets": [] }), "sweep acme/app --org acme"),
         ("board", json!({ "org": "acme" }), "board --org acme"),
     ];
     assert_eq!(items(&listed["tools"]).len(), calls.len());
     let without_cost = |mut result: Value| {
         result["cost"].take();
+        result["omitted"].take();
         result
     };
     for (tool, (name, arguments, line)) in items(&listed["tools"]).iter().zip(calls) {
@@ -41,7 +42,7 @@ fn every_tool_is_read_only_and_gives_its_commands_json() {
 #[test]
 fn a_failed_read_or_a_wrong_argument_is_an_error_and_the_server_goes_on() {
     let github = team();
-    let mut client = Client::start(&github, "acme/app --retry-for 0s");
+    let mut client = Client::start(&github, "acme/app --any-repository --retry-for 0s");
     let partly = client.call("inbox", json!({ "member": "Dev3", "targets": ["acme/app", "acme/gone"] }));
     assert_eq!(
         (&partly["isError"], &partly["structuredContent"]["orders"][0]["number"]),
@@ -98,7 +99,7 @@ fn a_budget_keeps_what_matters_most_and_counts_the_rest() {
     let crowded = (0..60).fold(pull(70).armed(), |pull, _| pull.thread(by(BOT, "P2: it leaks")));
     let github =
         GitHub::serve([app((1..=69).map(pull).chain([crowded.thread(by(BOT, "P0: the key is logged"))]))]);
-    let mut client = Client::start(&github, "acme/app --budget 9000");
+    let mut client = Client::start(&github, "acme/app --any-repository --budget 9000");
     for (tool, arguments) in [("sweep", json!({})), ("board", json!({})), ("gate", json!({ "target": "70" }))]
     {
         let answer = client.call(tool, arguments)["structuredContent"].take();
@@ -116,7 +117,36 @@ fn a_budget_keeps_what_matters_most_and_counts_the_rest() {
     );
     assert!(failed["isError"] == true && text(&failed["content"][0]["text"]).len() < 10_000);
 
-    let whole = Client::start(&github, "acme/app").call("sweep", json!({}));
-    assert_eq!(numbers(&whole["structuredContent"]).len(), 70);
-    assert!(text(&whole["content"][0]["text"])[..100].contains("`budget`"));
+    let mut with_defaults = Client::start(&github, "acme/app");
+    let usual = with_defaults.call("sweep", json!({}))["structuredContent"].take();
+    assert!(usual.to_string().len() <= 32_000 && usual["omitted"].as_u64() > Some(0));
+    let raised = with_defaults.call("sweep", json!({ "budget": 500_000 }))["structuredContent"].take();
+    assert_eq!((numbers(&raised).len(), &raised["omitted"]), (70, &json!(0)));
+}
+
+#[test]
+fn the_server_reads_only_what_it_was_started_on() {
+    let github =
+        GitHub::serve([app([pull(1), pull(2)]), repo("acme/lib", [pull(1)]), repo("hr/pay", [pull(1)])]);
+    let calls = [
+        ("show", json!({ "target": "ACME/app#2" })),
+        ("gate", json!({ "target": "acme/lib#1" })),
+        ("board", json!({ "org": "acme" })),
+        (
+            "inbox",
+            json!({ "member": "Dev3", "targets": ["acme/app", "https://github.example/hr/pay/pull/1"] }),
+        ),
+        ("sweep", json!({ "org": "hr" })),
+    ];
+    for (started_on, allowed) in [("acme/app#1", 1), ("--org acme", 3), ("acme/app --any-repository", 5)] {
+        let mut client = Client::start(&github, started_on);
+        for (index, (tool, arguments)) in calls.iter().enumerate() {
+            let result = client.call(tool, arguments.clone());
+            let is_refused = text(&result["content"][0]["text"]).contains("--any-repository");
+            let has_read = !github.take_calls().is_empty();
+            assert_eq!((is_refused, has_read), (index >= allowed, index < allowed), "{started_on}: {tool}");
+        }
+    }
+    let nowhere = Client::start(&github, "").call("show", json!({ "target": "hr/pay#1" }));
+    assert!(text(&nowhere["content"][0]["text"]).starts_with("hr/pay is not among"), "{nowhere}");
 }

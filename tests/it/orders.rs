@@ -154,6 +154,21 @@ fn a_wait_outlasts_an_outage_and_ends_when_the_move_comes() {
 }
 
 #[test]
+fn a_wait_outlasts_a_stray_refusal_of_its_token_but_not_a_lasting_one() {
+    for status in [401, 403] {
+        let github = GitHub::serve([app([pull(1)])]);
+        let mut polls = 0;
+        github.on_call(move |call, _| {
+            polls += usize::from(call.asks("pullRequests"));
+            (polls == 2 || polls > 4).then(|| Trouble::status(status))
+        });
+        let run = github.run("inbox Dev3 acme/app --wait 1h --interval 10ms");
+        assert!(run.code == 2 && run.stdout.contains("INCOMPLETE"), "{run}");
+        assert_eq!(github.take_calls().iter().filter(|call| call.asks("pullRequests")).count(), 7);
+    }
+}
+
+#[test]
 fn a_wait_polls_less_when_the_points_are_low() {
     let github = GitHub::serve([app([pull(1)])]);
     github.world(|world| world.points_left = 300);
@@ -168,7 +183,6 @@ fn a_slip_or_a_failed_read_is_never_an_empty_inbox() {
     for (line, cause) in [
         ("inbox Dve3 acme/app --wait 1h", "did you mean Dev3"),
         ("inbox Dev3 acme/gone --wait 1h", "not found"),
-        ("show acme/app", "needs one pull request"),
     ] {
         let run = github.run(line);
         assert!(
@@ -183,7 +197,7 @@ fn a_slip_or_a_failed_read_is_never_an_empty_inbox() {
 }
 
 #[test]
-fn the_cache_is_private_to_a_token_and_safe_to_lose() {
+fn the_cache_is_private_and_safe_to_lose() {
     let github = GitHub::serve([app([leaking(1), pull(2).opened(900).commit(300)])]);
     let reads = |line: &str| {
         assert_eq!(github.run(line).code, 0);
@@ -207,6 +221,25 @@ fn the_cache_is_private_to_a_token_and_safe_to_lose() {
     std::fs::write(file, "{\"ver").unwrap();
     github.take_calls();
     assert_eq!(["inbox Dev3 acme/app"; 2].map(reads), [2, 0]);
+}
+
+#[test]
+fn the_cache_outlasts_a_token_but_keeps_none_of_its_refusals_and_shows_only_what_the_next_can_list() {
+    let asks_a_team = pull(2).author("ada").requesting("acme/core");
+    let repo = Repo { teams: vec![("core", vec!["sam"])], ..app([leaking(1), asks_a_team]).without_files() };
+    let github = GitHub::serve([repo]);
+    let run = |line: &str, day: &str| github.run_with(line, &[("GH_TOKEN", &format!("{TOKEN}-{day}"))]);
+    github.world(|world| world.forbidden = vec!["teams"]);
+    assert!(run("board acme/app --format json", "monday").stdout.contains("leaks"));
+
+    github.world(|world| world.forbidden.clear());
+    github.take_calls();
+    assert_eq!(numbers(&run("board acme/app --for sam --format json", "tuesday").json()["groups"][2]), [2]);
+    assert!(github.take_calls().iter().all(|call| !call.asks("comments")));
+
+    github.world(|world| world.repos.clear());
+    let shut_out = run("board acme/app --format json", "wednesday");
+    assert!(shut_out.code == 2 && !shut_out.stdout.contains("leaks"), "{shut_out}");
 }
 
 /// What one run of `dispatch` delivers.

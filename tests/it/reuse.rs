@@ -73,12 +73,12 @@ fn reuse_does_not_renew_a_read_and_a_narrow_round_keeps_the_rest() {
 }
 
 #[test]
-fn at_most_four_requests_are_in_flight_and_each_is_logged() {
+fn at_most_eight_requests_are_in_flight_and_each_is_logged() {
     let github = GitHub::serve([app((1..=400).map(pull))]);
     github.set_latency(Duration::from_millis(50));
     let run = github.run("acme/app -v");
     let calls = github.take_calls();
-    assert!((2..=4).contains(&calls.iter().map(|call| call.in_flight).max().unwrap()));
+    assert!((2..=8).contains(&calls.iter().map(|call| call.in_flight).max().unwrap()));
     assert_eq!(
         run.stderr
             .lines()

@@ -30,7 +30,7 @@ fn a_policy_reads_the_same_however_it_was_saved_or_typed() {
         ("\"Zoë\"", "\" @Zoë \", \"zoË\", \"\", null"),
         ("[]", "null"),
         ("\"5m\"", "5"),
-        ("\"5m\"", "\" 5M \""),
+        ("\"5m\"", "\" 5 MIN \""),
         ("\"reviewers\"", "\"//\": 1, \"//\""),
     ];
     for (bytes, strict) in

@@ -156,3 +156,25 @@ fn the_demo_is_a_saved_month() {
     assert_snapshot!("table_80", github.run("stats acme/app"));
     assert_snapshot!("markdown", github.run("stats acme/app --format markdown"));
 }
+
+#[test]
+fn an_edit_after_the_merge_makes_no_finding_late_and_undoes_no_acknowledgement() {
+    let edited = || by(BOT, "P1: it leaks").at(DAY - 10).edited(DAY - 70);
+    let acknowledged = merged(2, DAY).comment(edited());
+    let named = format!("issuecomment-{}", acknowledged.comments[0].id);
+    let github = GitHub::serve([app([
+        merged(1, DAY).comment(edited()),
+        acknowledged.ack(by("mona", "").at(DAY - 20), &named),
+    ])]);
+    let stats = github.json("stats acme/app");
+    assert_eq!(json!([stats["merged"], stats["merged_over"], stats["late"]]), json!([2, 1, 0]));
+}
+
+#[test]
+fn a_merged_pull_request_of_merge_commits_alone_is_judged_like_any_other() {
+    let back_merge = |number| merged(number, DAY).with(|pull| pull.commits[0].merge = true);
+    let github =
+        GitHub::serve([app([back_merge(1), back_merge(2).comment(by(BOT, "P1: it leaks").at(DAY - 10))])]);
+    let stats = github.json("stats acme/app");
+    assert_eq!(json!([stats["complete"], stats["merged"], stats["merged_over"]]), json!([true, 2, 1]));
+}

@@ -73,8 +73,10 @@ pub fn required_checks(search: &mut Search<'_, '_>) {
         return;
     }
     let all = status.checks.list.as_deref().unwrap_or_default();
-    let is_missing =
-        |name: &&str| !context.policy.ignores_check(name) && all.iter().all(|check| check.name != *name);
+    let is_missing = |name: &&str| {
+        let counts = !context.policy.ignores_check(name) && !Check::is_named_for_pr_sweep(name);
+        counts && all.iter().all(|check| check.name != *name)
+    };
     let missing: Vec<&str> = required.checks.iter().map(String::as_str).filter(is_missing).collect();
     if missing.is_empty() {
         return;
@@ -108,23 +110,34 @@ pub fn unresolved_threads(search: &mut Search<'_, '_>) {
 pub fn missing_approvals(search: &mut Search<'_, '_>) {
     const APPROVE: &str =
         "Someone with write access must approve it on GitHub; a verdict in a comment does not count.";
-    let Some(required) = search.requirements().filter(|required| required.reviews || required.partial) else {
+    let Some(required) = search.requirements() else { return };
+    // A login that may bypass a branch's protection is shown none of its approvals, but the decision tells the truth.
+    let may_need_reviews = required.protected || required.partial;
+    if !may_need_reviews && search.status.review_decision.is_none() {
         return;
-    };
-    let (cause, remedy) =
-        match search.look_at(Fact::ReviewDecision, &search.status.review_decision, Hidden::Requirements) {
-            None | Some(ReviewDecision::Satisfied) => return,
-            Some(ReviewDecision::ChangesRequested) => (
-                "GitHub still counts a review that requests changes".to_owned(),
-                "That reviewer must approve it, or a maintainer must dismiss the review.",
-            ),
-            Some(ReviewDecision::ReviewRequired) => {
-                match required.approvals.saturating_sub(approvals(search)) {
-                    0 => ("GitHub still needs a review, such as a code owner's".to_owned(), APPROVE),
-                    more => (format!("GitHub needs {}", count(more, "more approval")), APPROVE),
-                }
+    }
+    let decision = search.look_at(Fact::ReviewDecision, &search.status.review_decision, Hidden::Requirements);
+    let lacking = required.approvals.saturating_sub(approvals(search));
+    let more_approvals = format!("GitHub needs {}", count(lacking, "more approval"));
+    let (cause, remedy) = match decision {
+        Some(ReviewDecision::Satisfied) => return,
+        Some(ReviewDecision::ChangesRequested) => (
+            "GitHub still counts a review that requests changes".to_owned(),
+            "That reviewer must approve it, or a maintainer must dismiss the review.",
+        ),
+        Some(ReviewDecision::ReviewRequired) if lacking == 0 => {
+            ("GitHub still needs a review, such as a code owner's".to_owned(), APPROVE)
+        }
+        Some(ReviewDecision::ReviewRequired) => (more_approvals, APPROVE),
+        Some(ReviewDecision::Undecided) | None => {
+            if lacking == 0 || search.status.review_decision.is_none() {
+                return;
             }
-        };
+            // With no word from GitHub the count decides, and an approval of earlier work may be part of it.
+            search.need(Fact::EarlierComments);
+            (more_approvals, APPROVE)
+        }
+    };
     search.add(Blocker::new(BlockerKind::Approvals, cause, remedy), Who::Maintainers, None);
 }
 

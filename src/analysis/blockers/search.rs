@@ -33,7 +33,7 @@ pub enum Hidden {
     )]
     Checks,
     #[strum(
-        to_string = "the token cannot tell two workflows' jobs of one name apart, so only the newer one counts; grant it actions: read"
+        to_string = "the token cannot tell whether a job was run again or is another workflow's job of the same name, so both count; grant it actions: read"
     )]
     Workflows,
     #[strum(
@@ -48,24 +48,17 @@ pub enum Hidden {
         to_string = "the token cannot tell whether a commenter is a collaborator; use one with push access, or put people on the roster"
     )]
     Permissions,
-    #[strum(
-        to_string = "the token may not read reactions, so a review bot that answers with one may look idle or silent; grant it issues: read"
-    )]
-    Reactions,
 }
 
 impl Hidden {
-    /// What was refused of the checks and reactions, which are read whether or not blockers are looked for.
+    /// What was refused of the checks, which are read whether or not blockers are looked for.
     pub fn in_status(context: &Context<'_>) -> Vec<Self> {
         let mut hidden = Vec::new();
         if checks::are_hidden(context.pull) {
             hidden.push(Self::Checks);
         }
-        if !checks::shadowed(context.pull, context.policy).is_empty() {
+        if checks::are_ambiguous(context.pull, context.policy) {
             hidden.push(Self::Workflows);
-        }
-        if context.pull.status.as_ref().is_some_and(|status| status.reactions_are_hidden) {
-            hidden.push(Self::Reactions);
         }
         hidden
     }

@@ -140,8 +140,7 @@ impl<'r, 'a> Answers<'r, 'a> {
     fn is_acknowledged(&self, parsed: &ParsedComment<'a>) -> bool {
         let resolver = parsed.thread().and_then(|thread| thread.state.resolved_by.as_ref());
         let is_named = |url: &Link| {
-            CommentRef::of(url).and_then(|named| self.acks.get(&named).copied())
-                > Some(parsed.comment.last_written())
+            CommentRef::of(url).and_then(|named| self.acks.get(&named).copied()) > Some(parsed.written_at)
         };
         resolver.is_some_and(|login| self.people.may_resolve(login))
             || (!self.acks.is_empty()

@@ -6,6 +6,7 @@ use crate::github::{Attempt, Writer};
 use crate::model::{
     Comment, Failure, MergeMethod, Number, ProblemKind, PullRequest, RepoName, State, Target,
 };
+use crate::render::terms::WORKFLOWS_PERMISSION;
 use crate::render::views::gate_comment;
 
 /// How many reads and attempts the gate makes before it gives up on arming or merging.
@@ -179,7 +180,10 @@ impl<'a> Executor<'a> {
         self.actions.extend(plan.action());
         match plan {
             MergePlan::Later => {
-                self.put_off("GitHub will not merge it yet, and the repository has no auto-merge")
+                self.put_off("GitHub will not merge it yet, and the repository has no auto-merge");
+                if self.reading.decision.edits_a_workflow {
+                    self.reading.decision.notes.push(WORKFLOWS_PERMISSION.into());
+                }
             }
             MergePlan::Impossible(cause) => {
                 self.reading.decision.notes.push(format!("--apply could neither arm nor merge it: {cause}"))
@@ -204,7 +208,7 @@ impl<'a> Executor<'a> {
                 self.run.state.armed = true;
             }
             Attempt::CouldMergeNow => self.run.state.refused_as_ready = true,
-            Attempt::BaseMoved(_) | Attempt::Refused(_) => {}
+            Attempt::BaseMoved(_) | Attempt::Refused { .. } | Attempt::Failed(_) => {}
         }
         self.read_again().await;
         let is_clear = self.reading.decision.is_clear();
@@ -215,7 +219,8 @@ impl<'a> Executor<'a> {
             Attempt::Done => self.actions.push(Action::Armed),
             Attempt::Unanswered(_) if has_landed => self.actions.push(Action::Armed),
             // A push or a finding explains a refusal better than GitHub's words do.
-            Attempt::Refused(failure) | Attempt::BaseMoved(failure) if is_clear => return Err(failure),
+            Attempt::Refused { failure, words } if is_clear => return Err(self.refused(failure, words)),
+            Attempt::BaseMoved(failure) | Attempt::Failed(failure) if is_clear => return Err(failure),
             _ => return Ok(Next::TryAgain),
         }
         Ok(Next::Finish)
@@ -243,7 +248,13 @@ impl<'a> Executor<'a> {
                 ));
             }
             Attempt::Done | Attempt::Unanswered(_) => self.actions.push(Action::Merged),
-            Attempt::Refused(failure) | Attempt::BaseMoved(failure) => {
+            Attempt::Refused { failure, words } => {
+                self.read_again().await;
+                if self.reading.decision.is_clear() {
+                    return Err(self.refused(failure, words));
+                }
+            }
+            Attempt::BaseMoved(failure) | Attempt::Failed(failure) => {
                 self.read_again().await;
                 if self.reading.decision.is_clear() {
                     return Err(failure);
@@ -251,6 +262,15 @@ impl<'a> Executor<'a> {
             }
         }
         Ok(Next::Finish)
+    }
+
+    /// Keeps GitHub's words for the gate's comment, and returns the error for the log.
+    fn refused(&mut self, mut failure: Failure, words: String) -> Failure {
+        self.reading.decision.refusal = Some(words);
+        if self.reading.decision.edits_a_workflow {
+            failure.message += &format!(". {WORKFLOWS_PERMISSION}");
+        }
+        failure
     }
 
     fn put_off(&mut self, why: &str) {

@@ -105,7 +105,7 @@ fn resolve(source: &Source) -> (Vec<Target>, Vec<Failure>) {
     }
 }
 
-fn needs_one() -> Failure {
+pub fn needs_one() -> Failure {
     let message =
         "the gate needs one pull request, named as OWNER/REPO#N; with --label it takes repositories too";
     Failure::new(ProblemKind::Target, message)

@@ -83,7 +83,8 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
             Err(Failure::new(ProblemKind::Target, message))
         }
         Some(label) => gate.pass(label).await,
-        None => gate.one().await,
+        None if targets.name_one_pull_request() => gate.one().await,
+        None => Err(app::gate::needs_one()),
     }
 }
 

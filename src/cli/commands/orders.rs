@@ -115,6 +115,9 @@ pub async fn show(args: &Show, console: &Console) -> Result<Exit, Failure> {
         event: args.event,
         ..Targets::default()
     };
+    if !targets.is_empty() && !targets.name_one_pull_request() {
+        return Err(app::show::needs_one());
+    }
     let orders = app::show::run(&args.source.source(targets, console), &args.output.budget()).await;
     args.output.print(&orders, console)
 }

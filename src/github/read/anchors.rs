@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::github::paging::{Page, left_out, present, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind, RepoName, Time};
+use crate::model::{Anchors, Commit, Failure, NodeId, Oid, ProblemKind, RepoName, State, Time};
 
 operations!("graphql/conversation.graphql": HeadCommit, Commits, OneCommit, CommitDates);
 
@@ -39,7 +39,7 @@ impl Listed {
     }
 }
 
-pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Head, Failure> {
+pub async fn read(batcher: &Batcher<'_>, id: &NodeId, state: State) -> Result<Head, Failure> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Pull {
@@ -59,19 +59,19 @@ pub async fn read(batcher: &Batcher<'_>, id: &NodeId) -> Result<Head, Failure> {
     let branch = if is_hidden { None } else { pull.head_ref };
     let tip = branch.and_then(|branch| branch.target).map(Listed::new).transpose()?;
     let anchors = match tip {
-        Some(tip) if tip.commit.oid == pull.head_ref_oid && tip.is_authored() => anchors(vec![tip]),
-        _ => from_list(batcher, id, &pull.head_ref_oid).await,
+        Some(tip) if tip.commit.oid == pull.head_ref_oid && tip.is_authored() => anchors(vec![tip], state),
+        _ => from_list(batcher, id, &pull.head_ref_oid, state).await,
     };
     Ok(Head { oid: pull.head_ref_oid, anchors })
 }
 
-async fn from_list(batcher: &Batcher<'_>, id: &NodeId, head: &Oid) -> Result<Anchors, Failure> {
+async fn from_list(batcher: &Batcher<'_>, id: &NodeId, head: &Oid, state: State) -> Result<Anchors, Failure> {
     // The head need not be listed last.
     let not_head = |listed: &Listed| listed.commit.oid != *head;
     let enough = |all: &[Listed]| all.iter().skip_while(|listed| not_head(listed)).any(Listed::is_authored);
     let first = page(batcher, id, FIRST_COMMITS, None).await?;
     let newest_first = read_on(first, enough, async |before| page(batcher, id, 100, before).await).await?;
-    anchors(newest_first.into_iter().skip_while(not_head).collect())
+    anchors(newest_first.into_iter().skip_while(not_head).collect(), state)
 }
 
 /// The anchors of a head that was force-pushed away, or `None` if they cannot be found.
@@ -99,7 +99,7 @@ pub async fn of_old_head(
         next = if listed.is_authored() { None } else { listed.first_parent.clone() };
         newest_first.push(listed);
     }
-    Ok(anchors(newest_first).ok())
+    Ok(anchors(newest_first, State::Open).ok())
 }
 
 /// When a commit was made, or `None` if GitHub no longer has it.
@@ -146,9 +146,12 @@ async fn page(
 }
 
 /// `newest_first` starts at the head. If every commit is a merge or empty, the oldest empty one is the anchor.
-fn anchors(mut newest_first: Vec<Listed>) -> Result<Anchors, Failure> {
+fn anchors(mut newest_first: Vec<Listed>, state: State) -> Result<Anchors, Failure> {
     let authored = newest_first.iter().position(Listed::is_authored);
-    let Some(index) = authored.or_else(|| newest_first.iter().rposition(|listed| !listed.merge)) else {
+    let oldest_empty = newest_first.iter().rposition(|listed| !listed.merge);
+    // Nobody can add a commit to one that has merged, such as a merge of one branch back into another.
+    let oldest_merge = newest_first.len().checked_sub(1).filter(|_| state == State::Merged);
+    let Some(index) = authored.or(oldest_empty).or(oldest_merge) else {
         let cause = if newest_first.is_empty() {
             "its head is not among its commits, or it has no commits"
         } else {

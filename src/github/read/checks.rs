@@ -62,7 +62,7 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>
     let mut newest = Vec::new();
     for current in try_join_all(by_name(listed, &own).into_iter().map(|runs| current(batcher, runs))).await? {
         newest.extend(current.checks);
-        checks.shadowed.extend(current.shadowed);
+        checks.ambiguous.extend(current.ambiguous);
     }
     checks.list = Some(newest);
     Ok(checks)
@@ -73,7 +73,8 @@ fn by_name(mut listed: Vec<Listed>, own: &HashSet<String>) -> Vec<Vec<Listed>> {
     listed.sort_by_key(|item| item.order);
     let mut groups = IndexMap::<_, Vec<Listed>>::new();
     for mut item in listed {
-        item.check.own = item.check.is_actions_job() && own.contains(&item.check.name);
+        let is_of_this_run = item.check.is_actions_job() && own.contains(&item.check.name);
+        item.check.own = is_of_this_run || Check::is_named_for_pr_sweep(&item.check.name);
         // A status replaces the one before it, whoever posts it.
         let is_status = item.id.is_none();
         let app = if is_status { None } else { item.check.app.clone() };
@@ -86,33 +87,36 @@ fn by_name(mut listed: Vec<Listed>, own: &HashSet<String>) -> Vec<Vec<Listed>> {
 /// The checks of one name that nothing has replaced.
 struct Current {
     checks: Vec<Check>,
-    /// The name, if a job that failed or is running may have been dropped by mistake.
-    shadowed: Option<String>,
+    /// Their name, if the token cannot tell whether one of them has replaced another.
+    ambiguous: Option<String>,
 }
 
 /// Two workflows can each have a job of the same name, and then neither job replaces the other.
 async fn current(batcher: &Batcher<'_>, runs: Vec<Listed>) -> Result<Current, Failure> {
-    let Some(last) = newest(runs.iter()) else { return Ok(Current { checks: Vec::new(), shadowed: None }) };
-    let is_rival = |other: &&Listed| {
+    let Some(last) = newest(runs.iter()) else { return Ok(Current { checks: Vec::new(), ambiguous: None }) };
+    let is_rival = |other: &Listed| {
         let is_unsound =
             matches!(other.check.outcome, Outcome::Failed | Outcome::Running | Outcome::Cancelled);
         is_unsound && other.check.is_actions_job() && other.check.actions_run() != last.actions_run()
     };
-    let rivals: Vec<&Listed> = runs.iter().filter(is_rival).collect();
-    if rivals.is_empty() || last.own {
-        return Ok(Current { checks: vec![last], shadowed: None });
+    if last.own || !runs.iter().any(is_rival) {
+        return Ok(Current { checks: vec![last], ambiguous: None });
     }
     let lookups = runs.iter().map(|run| workflow_of(batcher, run));
-    let Readable::Known(workflows) = unless_forbidden(try_join_all(lookups).await)? else {
-        let may_hide_one = rivals.iter().any(|rival| rival.check.outcome != Outcome::Cancelled);
-        return Ok(Current { shadowed: may_hide_one.then(|| last.name.clone()), checks: vec![last] });
+    let (workflows, ambiguous) = match unless_forbidden(try_join_all(lookups).await)? {
+        Readable::Known(workflows) => (workflows, None),
+        // Taking each run for a workflow of its own can hide no failure.
+        Readable::Forbidden => {
+            let run_ids = runs.iter().map(|run| run.check.actions_run().map(str::to_owned));
+            (run_ids.collect(), Some(last.name))
+        }
     };
     let mut by_workflow = IndexMap::<_, Vec<&Listed>>::new();
     for (workflow, run) in workflows.into_iter().zip(&runs) {
         by_workflow.entry(workflow).or_default().push(run);
     }
     let checks = by_workflow.into_values().filter_map(|runs| newest(runs.into_iter())).collect();
-    Ok(Current { checks, shadowed: None })
+    Ok(Current { checks, ambiguous })
 }
 
 /// A skipped run never replaces one that ran. `runs` are oldest first.

@@ -14,7 +14,7 @@ use super::{anchors, comments, events, reviews, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
     Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, RepoName,
-    Review, ReviewAuthor, ReviewState, ThreadState, Time,
+    Review, ReviewAuthor, ReviewState, State, ThreadState, Time,
 };
 
 /// The facts that say how far a conversation is read.
@@ -54,6 +54,7 @@ pub struct Reader<'a> {
     pub batcher: &'a Batcher<'a>,
     pub repo: &'a RepoName,
     pub id: &'a NodeId,
+    pub state: State,
     pub needs: &'a Needs,
     pub comment_count: Option<usize>,
     /// Receives what was fetched but is too old to keep.
@@ -64,7 +65,7 @@ impl Reader<'_> {
     pub async fn read(&self) -> Result<Read, Failure> {
         let Self { batcher, id, .. } = *self;
         let (head, newest, reviews, events, early_threads) = join5(
-            anchors::read(batcher, id),
+            anchors::read(batcher, id, self.state),
             comments::newest(batcher, id, self.needs_all_comments()),
             reviews::all(batcher, id, self.comment_count),
             events::read(batcher, id, self.needs.contains(&Fact::Activity)),

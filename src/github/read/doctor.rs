@@ -19,6 +19,8 @@ operations!("graphql/doctor.graphql": Samples, SampleParts, GateSettings);
 struct Sample<'a> {
     repo: &'a RepoName,
     pull: samples::SamplesRepositoryPullRequestsNodes,
+    /// An author who is no bot, since GitHub has no role for a bot.
+    person: Option<Login>,
     issue: Option<u32>,
     review: Option<String>,
     thread: Option<String>,
@@ -85,12 +87,17 @@ impl<'a> Sample<'a> {
         let fixed = pulls.iter().flat_map(|pull| references::fixed(&Document::parse(&pull.body)));
         let issue = fixed.filter(|issue| issue.repo.is_none()).map(|issue| issue.number.0).next();
 
+        let mut authors = pulls.iter().filter_map(|pull| {
+            actor!(pull.author.as_ref(), samples::SamplesRepositoryPullRequestsNodesAuthorOn)
+        });
+        let person = authors.find(|author| !author.bot).map(|author| author.login);
+
         let asked = pulls.iter().map(|pull| {
             batcher.ask::<SampleParts>(sample_parts::Variables { id: pull.id.clone() }, Load::detail(60, 3))
         });
         let answers = join_all(asked).await;
         let Some(pull) = pulls.into_iter().next() else { return Ok(None) };
-        let mut sample = Self { repo, pull, issue, review: None, thread: None, check: None };
+        let mut sample = Self { repo, pull, person, issue, review: None, thread: None, check: None };
         // A part that cannot be read is reported when its own query is tried.
         for answer in answers.into_iter().flatten() {
             let Some(sample_parts::SamplePartsNode::PullRequest(parts)) = answer.data.node else { continue };
@@ -126,6 +133,7 @@ impl<'a> Sample<'a> {
             ("review thread", self.thread.is_some()),
             ("check run", self.check.is_some()),
             ("linked issue", self.issue.is_some()),
+            ("human author", self.person.is_some()),
         ];
         Probes {
             sent: queries.len(),
@@ -164,13 +172,7 @@ impl<'a> Sample<'a> {
 
     /// A commenter's role is read through REST.
     async fn try_role(&self, batcher: &Batcher<'_>) -> Option<QueryFault> {
-        let failure = match permissions::is_collaborator(
-            batcher,
-            self.repo,
-            &Login::new(&self.pull.author.as_ref()?.login),
-        )
-        .await
-        {
+        let failure = match permissions::is_collaborator(batcher, self.repo, self.person.as_ref()?).await {
             Ok(Readable::Known(_)) => return None,
             Ok(Readable::Forbidden) => Failure::new(ProblemKind::Forbidden, "not permitted"),
             Err(failure) => failure,

@@ -82,7 +82,8 @@ fn event(item: Item) -> Option<Event> {
         Item::AddedToMergeQueueEvent(event) => (event.created_at, EventKind::Armed),
         Item::AutoMergeDisabledEvent(event) => {
             actor = event.actor.map(|actor| Login::new(&actor.login));
-            (event.created_at, EventKind::Disarmed)
+            let code = event.reason_code.filter(|code| !code.eq_ignore_ascii_case("manually_disabled"));
+            (event.created_at, EventKind::Disarmed { reason: code.map(|code| event.reason.unwrap_or(code)) })
         }
         Item::RemovedFromMergeQueueEvent(event) => {
             actor = event.actor.map(|actor| Login::new(&actor.login));

@@ -135,7 +135,15 @@ impl<'a> Reader<'a> {
             }
             Fact::Conversation | Fact::OpenThreads | Fact::History | Fact::Activity => {
                 let comment_count = pull.status.as_ref().and_then(|status| status.comment_count);
-                let reader = conversation::Reader { batcher, repo, id, needs, comment_count, unused };
+                let reader = conversation::Reader {
+                    batcher,
+                    repo,
+                    id,
+                    state: pull.state,
+                    needs,
+                    comment_count,
+                    unused,
+                };
                 // Boxed, or every reader would take as much memory as this one.
                 let read = Box::pin(reader.read()).await?;
                 Box::new(|pull| read.store_in(pull))
@@ -259,8 +267,8 @@ impl<'a> Reader<'a> {
                 })
             }
             Fact::Reactions => {
-                let reactions = unless_forbidden(status::reactions(batcher, id).await)?;
-                Box::new(|pull| pull.status_mut().set_reactions(reactions))
+                let reactions = status::reactions(batcher, id).await?;
+                Box::new(|pull| pull.status_mut().reactions = Some(reactions))
             }
         })
     }

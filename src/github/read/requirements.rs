@@ -3,10 +3,8 @@
 use futures_util::future::join;
 
 use crate::github::paging::{Page, left_out, read_on, unless_forbidden};
-use crate::github::wire::{Batcher, Lane, Load};
-use crate::model::{
-    self, Failure, MergeMethod, NodeId, Number, ProblemKind, Readable, RepoName, Requirements,
-};
+use crate::github::wire::{Batcher, Load};
+use crate::model::{self, Failure, MergeMethod, NodeId, Number, Readable, RepoName, Requirements};
 
 operations!("graphql/requirements.graphql": Protection, Rulesets, ReviewDecision, MergeState, MergeSettings);
 
@@ -23,21 +21,13 @@ pub async fn of_branch(
         Readable::Known(required) => required,
         Readable::Forbidden => Requirements { partial: true, ..Requirements::default() },
     };
-    match rules {
-        Ok(rules) => rules.into_iter().for_each(|rule| add_rule(&mut required, rule)),
-        Err(failure) if failure.kind == ProblemKind::Forbidden || is_unknown_field(&failure) => {
-            required.partial = true
-        }
-        Err(failure) => return Err(failure),
+    match unless_forbidden(rules)? {
+        Readable::Known(rules) => rules.into_iter().for_each(|rule| add_rule(&mut required, rule)),
+        Readable::Forbidden => required.partial = true,
     }
     required.checks.sort();
     required.checks.dedup();
     Ok(required)
-}
-
-/// GitHub's words for a field or type that this server is too old to have.
-fn is_unknown_field(failure: &Failure) -> bool {
-    failure.message.contains("doesn't exist on type") || failure.message.contains("No such type")
 }
 
 async fn protection(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<Requirements, Failure> {
@@ -66,7 +56,6 @@ async fn protection(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Res
 }
 
 async fn rules(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<Vec<Rule>, Failure> {
-    let lane = if batcher.client.endpoint.is_enterprise_server() { Lane::Refusable } else { Lane::Detail };
     let fetch = async |after| {
         let variables = rulesets::Variables {
             owner: repo.owner().to_string(),
@@ -74,7 +63,7 @@ async fn rules(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<V
             ref_: format!("refs/heads/{branch}"),
             after,
         };
-        let data = batcher.ask::<Rulesets>(variables, Load { lane, ..Load::detail(20, 1) }).await?.whole()?;
+        let data = batcher.ask::<Rulesets>(variables, Load::detail(20, 1)).await?.whole()?;
         match data.repository.ok_or_else(left_out)?.ruled.and_then(|branch| branch.rules) {
             Some(rules) => page!(rules),
             None => Page::new(Some(Vec::new()), false, None),
@@ -124,7 +113,8 @@ pub async fn review_decision(batcher: &Batcher<'_>, pull: &NodeId) -> Result<mod
     let variables = review_decision::Variables { id: pull.0.clone() };
     let data = batcher.ask::<ReviewDecision>(variables, Load::detail(20, 0)).await?.whole()?;
     Ok(match node!(data.node, review_decision::ReviewDecisionNode::PullRequest)?.review_decision {
-        None | Some(Decision::APPROVED) => model::ReviewDecision::Satisfied,
+        None => model::ReviewDecision::Undecided,
+        Some(Decision::APPROVED) => model::ReviewDecision::Satisfied,
         Some(Decision::CHANGES_REQUESTED) => model::ReviewDecision::ChangesRequested,
         Some(Decision::REVIEW_REQUIRED | Decision::Other(_)) => model::ReviewDecision::ReviewRequired,
     })

@@ -20,7 +20,7 @@ pub async fn conflict(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Option<boo
 /// The reactions by which review bots say that they are at work, or have found nothing.
 pub async fn reactions(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<Reaction>, Failure> {
     let variables = reactions::Variables { id: pull.0.clone() };
-    let data = batcher.ask::<Reactions>(variables, Load::detail(35, 2).apart()).await?.whole()?;
+    let data = batcher.ask::<Reactions>(variables, Load::detail(35, 2)).await?.whole()?;
     let node = node!(data.node, reactions::ReactionsNode::PullRequest)?;
     let mut found = Vec::new();
     for (emoji, page) in [(Emoji::Eyes, node.eyes), (Emoji::ThumbsUp, node.thumbs)] {

@@ -21,18 +21,20 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use url::Url;
 
-use super::client::{Budget, Call, Client, Request, SLOW, budget};
+use super::client::{Budget, Call, Client, MAX_IN_FLIGHT, Request, SLOW, budget};
 use super::document::{self, Query};
 use super::misfits;
+use super::older::Lacks;
 use super::queue::{InFlight, Lane, Load, Question, Queue, Slot, Streak, leads_to_more};
-use super::reply::{Blame, Errors, Fault, Reply, not_understood};
+use super::reply::{Blame, Errors, Fault, Refusal, Reply, not_understood};
 use crate::model::{Failure, Progress};
 
-const MAX_IN_FLIGHT: usize = 4;
 /// A request that fails for no clear reason is sent whole this many times before it is blamed.
 const TRIES_AS_IT_IS: u32 = 3;
 /// After this many refusals in a row, the batcher stops splitting requests to find the query at fault.
 const MAX_REFUSALS: u32 = 6;
+/// Far more than any real server lacks. It bounds one that names something new in every reply.
+const MOST_LACKS: usize = 50;
 const SMALLEST_SCALE: f64 = 1.0 / 128.0;
 
 /// Data in which any null may be the work of one of `errors`.
@@ -67,6 +69,8 @@ struct Outcome {
     slots: Vec<Slot>,
     /// The streak when it was sent. Requests that fail together count as one failure.
     streak: Streak,
+    /// How many things the server was known to lack when it was sent.
+    known_lacks: usize,
     result: Result<(Reply, Duration), Fault>,
 }
 
@@ -133,20 +137,25 @@ impl<'a> Batcher<'a> {
         self.queue.borrow_mut().push(question, load, caller);
         let (raw, mut errors) = answer.await.map_err(|_| not_understood("no answer"))??;
         let Some(raw) = raw else { return errors.check().and(Err(not_understood("a field is missing"))) };
-        let error = match decode(raw.get()) {
-            Ok(data) => return Ok(Answer { data, errors }),
-            Err(error) => error,
+        let lacks = self.client.lacks.borrow();
+        let was_trimmed = operation.as_ref().is_some_and(|operation| lacks.trim(operation).is_some());
+        let cause = match decode(raw.get()) {
+            Ok(data) if !was_trimmed => return Ok(Answer { data, errors }),
+            // A field that was not asked for decodes as a null, which would pass for an answer.
+            Ok(_) => "a field is missing".to_owned(),
+            Err(error) => error.to_string(),
         };
         if let Some((operation, mut value)) = operation.zip(serde_json::from_str(raw.get()).ok()) {
-            for misfit in misfits::take_out(&operation, &mut value) {
+            for misfit in misfits::take_out(&operation, &lacks, &mut value) {
                 errors.add_misfit(&operation.root.name, misfit);
             }
-            if let (Err(_), Ok(data)) = (errors.check(), decode(&value.to_string())) {
+            let is_explained = was_trimmed || errors.check().is_err();
+            if let (true, Ok(data)) = (is_explained, decode(&value.to_string())) {
                 return Ok(Answer { data, errors });
             }
         }
         errors.check()?;
-        Err(not_understood(&error.to_string()))
+        Err(not_understood(&cause))
     }
 
     /// Runs `work` to completion, and sends the queries that it asks for. It may wait for other things too, such as a timer.
@@ -161,13 +170,7 @@ impl<'a> Batcher<'a> {
                 if let Poll::Ready(output) = poll_until_blocked(work.as_mut(), context) {
                     return Poll::Ready(output);
                 }
-                // While requests fail, one at a time is enough to find out when they stop.
-                let most =
-                    if health.streak.tries == 0 && (self.is_eager.get() || self.client.may_send_several()) {
-                        MAX_IN_FLIGHT
-                    } else {
-                        1
-                    };
+                let most = self.most_in_flight(&health);
                 while flights.len() < most {
                     let in_flight = if flights.is_empty() {
                         InFlight::Nothing
@@ -196,18 +199,29 @@ impl<'a> Batcher<'a> {
         .await
     }
 
+    /// The limit is kept here, because a wait in the client counts as an interruption, after which the gate reads again.
+    fn most_in_flight(&self, health: &Health) -> usize {
+        // While requests fail, one at a time is enough to find out when they stop.
+        let is_failing = health.streak.tries > 0;
+        let may_send_several = self.is_eager.get() || self.client.may_send_several();
+        if is_failing || !may_send_several || self.client.is_busy() { 1 } else { MAX_IN_FLIGHT }
+    }
+
     async fn send(&self, slots: Vec<Slot>, streak: Streak) -> Outcome {
         let time_left =
             streak.time_left(self.client.retry_for()).unwrap_or_default().max(Duration::from_secs(1));
-        let request = request_for(&slots, self.client.limits.timeout.min(time_left));
+        let timeout = self.client.limits.timeout.min(time_left);
+        let known_lacks = self.client.lacks.borrow().count();
+        let request = request_for(&slots, &self.client.lacks.borrow(), timeout);
         if streak.tries > 0 {
             self.client.tell(Progress::Waiting { why: "GitHub to recover", wait: streak.backoff() });
             tokio::time::sleep(streak.backoff()).await;
         }
-        Outcome { result: self.client.exchange(&request).await, slots, streak }
+        let _seat = self.client.seats.acquire().await;
+        Outcome { result: self.client.exchange(&request).await, slots, streak, known_lacks }
     }
 
-    fn land(&self, Outcome { slots, streak, result }: Outcome, health: &mut Health) {
+    fn land(&self, Outcome { slots, streak, known_lacks, result }: Outcome, health: &mut Health) {
         let retry_for = self.client.retry_for();
         match result {
             Ok((mut reply, took)) => {
@@ -243,8 +257,16 @@ impl<'a> Batcher<'a> {
                 }
                 self.try_again(slots, &failure, shrinks);
             }
-            Err(Fault::Refused(failure)) if slots[0].load.lane == Lane::Rest => fail(slots, &failure),
-            Err(Fault::Refused(failure)) => {
+            Err(Fault::Refused(refusal)) if slots[0].load.lane == Lane::Rest => fail(slots, &refusal.failure),
+            Err(Fault::Refused(Refusal { failure, missing, .. })) => {
+                let is_too_new = !missing.is_empty();
+                missing.into_iter().for_each(|missing| self.client.learn(missing));
+                // A request that ran beside this one may have brought the same news first.
+                let would_ask_less = self.client.lacks.borrow().count() > known_lacks;
+                if is_too_new && would_ask_less && known_lacks < MOST_LACKS {
+                    slots.into_iter().for_each(|slot| self.queue.borrow_mut().push_suspect(slot));
+                    return;
+                }
                 health.refusals += 1;
                 // One query can get a whole request refused, and must not cost the others their answers.
                 if slots.len() > 1
@@ -272,12 +294,17 @@ impl<'a> Batcher<'a> {
     }
 }
 
-fn request_for(slots: &[Slot], timeout: Duration) -> Request {
+fn request_for(slots: &[Slot], lacks: &Lacks, timeout: Duration) -> Request {
     let summary = summary(slots);
     if let (Question::Rest(url), _) = &slots[0].asked[0] {
         return Request { call: Call::Rest(url.clone()), summary, points: 0, timeout, budget: None };
     }
     let mut groups: Vec<Vec<Query>> = slots.iter().map(Slot::queries).collect();
+    for query in groups.iter_mut().flatten() {
+        if let Some(trimmed) = lacks.trim(&query.operation) {
+            query.operation = Arc::new(trimmed);
+        }
+    }
     groups.push(vec![Query::new::<Budget>(budget::Variables)]);
     let connections: usize = slots.iter().map(|slot| slot.load.connections).sum();
     Request {

@@ -9,9 +9,10 @@ use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
 use reqwest::{StatusCode, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
-use tokio::sync::Notify;
+use tokio::sync::Semaphore;
 use url::Url;
 
+use super::older::{Lacks, Missing};
 use super::reply::{self, Allowance, Blame, Fault, Notice, Reply};
 use super::throttle::{Permit, Throttle};
 use crate::github::Endpoint;
@@ -19,7 +20,8 @@ use crate::model::{Cost, Failure, Fingerprint, Observer, ProblemKind, Progress, 
 
 operations!("graphql/budget.graphql": Budget);
 
-const PACING: &str = "GitHub's limit of 60s of server time a minute";
+pub const MAX_IN_FLIGHT: usize = 8;
+const PACING: &str = "GitHub's limit of 90s of server time a minute";
 /// Half of GitHub's cut-off: a reply this slow shrinks the batches before one fails.
 pub const SLOW: Duration = Duration::from_secs(5);
 /// GitHub now and then rejects a good token. One that has worked gets this many more chances in a row.
@@ -75,7 +77,9 @@ pub struct Client {
     pub(in crate::github) limits: Limits,
     observer: Observer,
     throttle: RefCell<Throttle>,
-    request_ended: Notify,
+    /// A read holds one of these for each request in flight, so that two reads at once share the limit.
+    pub(super) seats: Semaphore,
+    pub(super) lacks: RefCell<Lacks>,
     cost: Cell<Cost>,
     /// Whether retries were given up, with no reply since.
     pub(super) given_up: Cell<bool>,
@@ -99,7 +103,6 @@ struct Flight<'a> {
 impl Drop for Flight<'_> {
     fn drop(&mut self) {
         self.client.throttle.borrow_mut().finish(self.points, self.started.elapsed(), Instant::now());
-        self.client.request_ended.notify_waiters();
     }
 }
 
@@ -140,7 +143,8 @@ impl Client {
             limits,
             observer,
             throttle,
-            request_ended: Notify::new(),
+            seats: Semaphore::new(MAX_IN_FLIGHT),
+            lacks: RefCell::default(),
             cost: Cell::default(),
             given_up: Cell::default(),
             clock: Cell::default(),
@@ -152,9 +156,9 @@ impl Client {
         })
     }
 
-    /// Tells apart what two tokens or endpoints can see, without giving the token away.
+    /// Tells two tokens apart, without giving either away.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of([self.endpoint.url.as_str(), self.token.expose_secret()])
+        Fingerprint::of([self.token.expose_secret()])
     }
 
     pub fn token_headers(&self) -> TokenHeaders {
@@ -273,6 +277,19 @@ impl Client {
         self.has_answered.get() || self.limits.reserve == 0
     }
 
+    /// Whether the last minute holds so much server time that requests should go one at a time.
+    pub(super) fn is_busy(&self) -> bool {
+        self.throttle.borrow_mut().is_busy(Instant::now())
+    }
+
+    pub(super) fn learn(&self, missing: Missing) {
+        let warning = missing.costs_a_fact().then(|| reply::too_old_for(&missing));
+        let is_news = self.lacks.borrow_mut().learn(missing);
+        if let (true, Some(warning)) = (is_news, warning) {
+            self.tell(Progress::Warning(&warning));
+        }
+    }
+
     /// Sits out a rate limit that has been announced.
     pub(in crate::github) async fn wait_out_pause(&self) {
         let left = self.throttle.borrow().pause_left(Instant::now());
@@ -295,10 +312,6 @@ impl Client {
                 Permit::Pace(wait) => {
                     self.tell(Progress::Waiting { why: PACING, wait });
                     tokio::time::sleep(wait).await;
-                }
-                Permit::AfterAReply(longest) => {
-                    // Either way, the throttle is asked again.
-                    let _ = tokio::time::timeout(longest, self.request_ended.notified()).await;
                 }
             }
             self.interruptions.update(|count| count + 1);
@@ -401,45 +414,4 @@ fn cause(error: &(dyn Error + 'static)) -> String {
         .last()
         .map(ToString::to_string)
         .unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::net::TcpListener;
-    use std::pin::pin;
-    use std::sync::Arc;
-
-    use futures_util::FutureExt;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_request_that_waits_for_room_goes_as_soon_as_another_is_abandoned() {
-        let silent_server = TcpListener::bind("127.0.0.1:0").unwrap();
-        let url = format!("http://{}/graphql", silent_server.local_addr().unwrap());
-        let limits = Limits { timeout: SLOW, max_wait: SLOW, retry_for: SLOW, reserve: 0 };
-        let client =
-            Client::new(Endpoint::at(&url).unwrap(), "token".into(), limits, Arc::new(|_| {})).unwrap();
-        // These leave room for one more request in flight, and not for two.
-        for _ in 0..11 {
-            let mut throttle = client.throttle.borrow_mut();
-            throttle.start(1);
-            throttle.finish(1, Duration::from_millis(4910), Instant::now());
-        }
-        let request = Request {
-            call: Call::GraphQl(Value::Null),
-            summary: String::new(),
-            points: 1,
-            timeout: SLOW,
-            budget: None,
-        };
-
-        let mut first = Box::pin(client.exchange(&request));
-        assert!(first.as_mut().now_or_never().is_none());
-        let mut second = pin!(client.admit(1));
-        assert!(second.as_mut().now_or_never().is_none());
-
-        drop(first);
-        assert!(matches!(second.now_or_never(), Some(Ok(()))));
-    }
 }

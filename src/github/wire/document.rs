@@ -79,9 +79,18 @@ impl Operation {
         let [Selection::Field(root)] = &definition.selection_set.items[..] else {
             unreachable!("{name} must have one root field")
         };
-        let mut operation =
-            Self { name, root: root.clone(), definition, keys: Vec::new(), fragments: BTreeMap::new() };
-        operation.survey(&operation.root.selection_set.clone(), &available, true);
+        let root = root.clone();
+        Self::new(name, definition, root, &available)
+    }
+
+    pub(super) fn new(
+        name: &'static str,
+        definition: ast::Query<'static, String>,
+        root: Field,
+        available: &HashMap<String, Fragment>,
+    ) -> Self {
+        let mut operation = Self { name, root, definition, keys: Vec::new(), fragments: BTreeMap::new() };
+        operation.survey(&operation.root.selection_set.clone(), available, true);
         operation
     }
 
@@ -138,6 +147,17 @@ impl Query {
             && ours.root.arguments.iter().all(same_value)
             && !ours.keys.iter().any(|key| theirs.keys.contains(key))
     }
+}
+
+/// The body of a request for one mutation. The others of its file are left out, since a server that lacks one would reject all.
+pub fn mutation<Q: GraphQLQuery>(variables: Q::Variables) -> (&'static str, Value) {
+    let body = Q::build_query(variables);
+    let name = body.operation_name;
+    let mut document = ast::parse_query::<String>(body.query).expect("the derive parsed this file");
+    document.definitions.retain(|definition| {
+        matches!(definition, Definition::Operation(OperationDefinition::Mutation(found)) if found.name.as_deref() == Some(name))
+    });
+    (name, json!({ "operationName": name, "query": document.to_string(), "variables": body.variables }))
 }
 
 pub fn alias(index: usize) -> String {

@@ -3,49 +3,35 @@
 //! Each becomes what GitHub sends for a field that failed: a null at the nearest place that may be null, and an error with
 //! its path. So one odd value costs one pull request. serde cannot name the path, since it loses it inside a union.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
 use graphql_parser::query::{Selection, TypeCondition};
-use graphql_parser::schema::{self, Definition, Type, TypeDefinition};
+use graphql_parser::schema::Type;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::document::{Field, Operation, Selections};
+use super::fields::{self, FieldType};
+use super::older::{Lacks, Missing};
 use crate::model::{Link, Number, Oid, Time};
-
-type FieldType = Type<'static, String>;
-
-/// The type of each field, by the names of its object and of itself. It is parsed only once a reply has failed.
-static FIELDS: LazyLock<HashMap<(String, String), FieldType>> = LazyLock::new(|| {
-    let document = schema::parse_schema::<String>(include_str!("../../../graphql/schema.graphql"))
-        .expect("the derive parsed the schema");
-    let mut types = HashMap::new();
-    for definition in document.definitions {
-        let (name, fields) = match definition {
-            Definition::TypeDefinition(TypeDefinition::Object(object)) => (object.name, object.fields),
-            Definition::TypeDefinition(TypeDefinition::Interface(interface)) => {
-                (interface.name, interface.fields)
-            }
-            _ => continue,
-        };
-        types.extend(fields.into_iter().map(|field| ((name.clone(), field.name), field.field_type)));
-    }
-    types
-});
 
 pub struct Misfit {
     /// From beneath the root field.
     pub path: Vec<Value>,
-    pub expected: String,
+    pub flaw: Flaw,
     /// The pull request that it is in, if the reply says.
     pub number: Option<Number>,
 }
 
+pub enum Flaw {
+    /// The value is not of this type.
+    NotA(String),
+    /// The field was left out of the query, because the server lacks it.
+    NotAsked(Missing),
+}
+
 /// `root` is the value of the operation's root field.
-pub fn take_out(operation: &Operation, root: &mut Value) -> Vec<Misfit> {
-    let mut walk = Walk { operation, path: Vec::new(), number: None, found: Vec::new() };
-    if let Some(kind) = FIELDS.get(&("Query".to_owned(), operation.root.name.clone())) {
+pub fn take_out(operation: &Operation, lacks: &Lacks, root: &mut Value) -> Vec<Misfit> {
+    let mut walk = Walk { operation, lacks, path: Vec::new(), number: None, found: Vec::new() };
+    if let Some(kind) = fields::type_of("Query", &operation.root.name) {
         walk.value(root, kind, &operation.root.selection_set);
     }
     walk.found
@@ -53,6 +39,7 @@ pub fn take_out(operation: &Operation, root: &mut Value) -> Vec<Misfit> {
 
 struct Walk<'a> {
     operation: &'a Operation,
+    lacks: &'a Lacks,
     path: Vec<Value>,
     number: Option<Number>,
     found: Vec<Misfit>,
@@ -96,11 +83,7 @@ impl Walk<'_> {
                 true
             }
             (kind, _) => {
-                self.found.push(Misfit {
-                    path: self.path.clone(),
-                    expected: kind.to_string(),
-                    number: self.number,
-                });
+                self.report(Flaw::NotA(kind.to_string()));
                 false
             }
         }
@@ -130,12 +113,29 @@ impl Walk<'_> {
 
     fn field(&mut self, object: &mut Map<String, Value>, kind: &str, field: &Field) -> bool {
         let typename = Type::NonNullType(Box::new(Type::NamedType("String".into())));
-        let declared = FIELDS.get(&(kind.to_owned(), field.name.clone())).unwrap_or(&typename);
+        let declared = fields::type_of(kind, &field.name).unwrap_or(&typename);
         let key = field.alias.as_ref().unwrap_or(&field.name);
+        let value = object.entry(key).or_insert(Value::Null);
         self.path.push(key.as_str().into());
-        let can_stay = self.value(object.entry(key).or_insert(Value::Null), declared, &field.selection_set);
+        let can_stay = match self.lacks.field(kind, &field.name) {
+            Some(missing) => self.missing_value(value, declared, missing),
+            None => self.value(value, declared, &field.selection_set),
+        };
         self.path.pop();
         can_stay
+    }
+
+    fn missing_value(&mut self, value: &mut Value, kind: &FieldType, missing: &Missing) -> bool {
+        if let Some(implied) = missing.implied_value() {
+            *value = implied;
+            return true;
+        }
+        self.report(Flaw::NotAsked(missing.clone()));
+        !matches!(kind, Type::NonNullType(_))
+    }
+
+    fn report(&mut self, flaw: Flaw) {
+        self.found.push(Misfit { path: self.path.clone(), flaw, number: self.number });
     }
 }
 

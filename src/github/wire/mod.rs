@@ -3,14 +3,15 @@
 mod batcher;
 mod client;
 mod document;
+mod fields;
 mod misfits;
+mod older;
 mod queue;
 mod reply;
 mod throttle;
 
 pub use batcher::{Answer, Batcher};
 pub use client::{Call, Client, Limits, PointsLeft, Request};
+pub use document::{Declared, Operation, Query, mutation};
 pub use queue::{Lane, Load, Priority};
 pub use reply::{Blame, Errors, Fault, PERMISSIONS, Reply};
-
-pub use document::{Declared, Operation, Query};

@@ -10,7 +10,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::document::alias;
-use super::misfits::Misfit;
+use super::misfits::{Flaw, Misfit};
+use super::older::Missing;
 use crate::model::{Failure, Number, ProblemKind, Time};
 use crate::text::inert;
 
@@ -22,9 +23,24 @@ pub enum Fault {
     /// Nothing was done, and nothing may be sent for this long.
     Limited { wait: Duration, which: &'static str },
     /// This request will never work, though others may.
-    Refused(Failure),
+    Refused(Refusal),
     /// No request will work.
     Fatal(Failure),
+}
+
+#[derive(Debug)]
+pub struct Refusal {
+    pub failure: Failure,
+    /// What GitHub said, on one line.
+    pub words: String,
+    /// What the request named, and the server is too old to have.
+    pub missing: Vec<Missing>,
+}
+
+impl Refusal {
+    fn new(failure: Failure, words: &str) -> Self {
+        Self { failure, words: inert::excerpt(words, 1000), missing: Vec::new() }
+    }
 }
 
 /// Whether a smaller request would do better.
@@ -38,7 +54,8 @@ pub enum Blame {
 impl Fault {
     pub fn failure(&self) -> Failure {
         match self {
-            Self::Passing(failure, _) | Self::Refused(failure) | Self::Fatal(failure) => failure.clone(),
+            Self::Passing(failure, _) | Self::Fatal(failure) => failure.clone(),
+            Self::Refused(refusal) => refusal.failure.clone(),
             Self::Limited { which, .. } => Failure::new(ProblemKind::RateLimit, format!("hit {which}")),
         }
     }
@@ -58,13 +75,24 @@ struct GraphError {
     #[serde(default)]
     message: String,
     path: Option<Vec<Value>>,
+    extensions: Option<Extensions>,
     /// For a value that could not be decoded: the pull request that it is in.
     #[serde(skip)]
     number: Option<Number>,
 }
 
-/// The kind of the errors that pr-sweep itself adds to a reply.
+/// What GitHub adds to an error in the query's own text.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Extensions {
+    code: Option<String>,
+    type_name: Option<String>,
+    field_name: Option<String>,
+}
+
+/// This and the next are the kinds of the errors that pr-sweep itself adds to a reply.
 const UNDECODABLE: &str = "UNDECODABLE";
+const TOO_NEW: &str = "TOO_NEW";
 
 pub fn not_understood(cause: &str) -> Failure {
     let message = format!(
@@ -85,10 +113,25 @@ impl GraphError {
                 && ["something went wrong", "timeout", "timedout"].iter().any(|sign| message.contains(sign)))
     }
 
+    fn missing(&self) -> Option<Missing> {
+        let Extensions { code, type_name, field_name } = self.extensions.clone()?;
+        match code?.as_str() {
+            "undefinedField" => Some(Missing::Field { object: type_name?, name: field_name? }),
+            "undefinedType" => Some(Missing::Type(type_name?)),
+            _ => None,
+        }
+    }
+
+    fn refusal(&self) -> Refusal {
+        Refusal::new(self.failure(), &self.message)
+    }
+
     fn failure(&self) -> Failure {
         let detail = quoted(&self.message);
         if self.is(&[UNDECODABLE]) {
             not_understood(&self.message)
+        } else if self.is(&[TOO_NEW]) {
+            Failure::new(ProblemKind::Forbidden, &self.message)
         } else if self.is(&["NOT_FOUND"]) {
             Failure::new(
                 ProblemKind::NotFound,
@@ -131,15 +174,26 @@ impl Errors {
     pub fn allow_forbidden(&mut self, field: &str) -> bool {
         let before = self.0.len();
         self.0.retain(|error| {
-            !(error.is(&["FORBIDDEN"]) && error.path.iter().flatten().any(|step| step == field))
+            !(error.is(&["FORBIDDEN", TOO_NEW]) && error.path.iter().flatten().any(|step| step == field))
         });
         self.0.len() < before
     }
 
     /// `root` is the name of the query's root field.
-    pub fn add_misfit(&mut self, root: &str, Misfit { path, expected, number }: Misfit) {
-        let message = format!("{root}{} is not a valid {expected}", dotted(&path));
-        self.0.push(GraphError { kind: Some(UNDECODABLE.into()), message, path: Some(path), number });
+    pub fn add_misfit(&mut self, root: &str, Misfit { path, flaw, number }: Misfit) {
+        let (kind, message) = match flaw {
+            Flaw::NotA(expected) => {
+                (UNDECODABLE, format!("{root}{} is not a valid {expected}", dotted(&path)))
+            }
+            Flaw::NotAsked(missing) => (TOO_NEW, too_old_for(&missing)),
+        };
+        self.0.push(GraphError {
+            kind: Some(kind.into()),
+            message,
+            path: Some(path),
+            extensions: None,
+            number,
+        });
     }
 
     /// The pull request in which a value could not be decoded.
@@ -147,14 +201,32 @@ impl Errors {
         self.0.iter().find_map(|error| error.number)
     }
 
-    /// Each failure, with the path of its field.
+    /// Each failure, with the path of its field. One that the server lacks is not given as a want of permission.
     pub fn each(&self) -> impl Iterator<Item = (Failure, String)> {
-        self.0.iter().map(|error| (error.failure(), dotted(error.path.as_deref().unwrap_or_default())))
+        self.0.iter().map(|error| {
+            let mut failure = error.failure();
+            if error.is(&[TOO_NEW]) {
+                failure.kind = ProblemKind::BadReply;
+            }
+            (failure, dotted(error.path.as_deref().unwrap_or_default()))
+        })
     }
 
     pub fn check(&self) -> Result<(), Failure> {
         self.0.first().map_or(Ok(()), |error| Err(error.failure()))
     }
+
+    /// Why a write was not made.
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.0.first().map(GraphError::refusal)
+    }
+}
+
+pub fn too_old_for(missing: &Missing) -> String {
+    let field = quoted(&missing.to_string());
+    format!(
+        "the server is too old to have the field {field}, so what it gives is unknown; upgrade the server"
+    )
 }
 
 /// As in `.nodes[2].title`.
@@ -246,10 +318,9 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
             );
         }
         403 => {
-            return Err(Fault::Refused(Failure::new(
-                ProblemKind::Forbidden,
-                format!("not permitted ({detail}); {PERMISSIONS}"),
-            )));
+            let failure =
+                Failure::new(ProblemKind::Forbidden, format!("not permitted ({detail}); {PERMISSIONS}"));
+            return Err(Fault::Refused(Refusal::new(failure, &message)));
         }
         408 | 413 | 499.. => return Err(passing(format!("GitHub failed ({detail})"), blame)),
         300..=399 => {
@@ -272,7 +343,8 @@ pub fn interpret(status: StatusCode, notice: Notice, body: &str, now: Time) -> R
     }
     let placeless = |error: &&GraphError| data.is_none() || error.path.as_ref().is_none_or(Vec::is_empty);
     if let Some(error) = errors.iter().find(placeless) {
-        return Err(Fault::Refused(error.failure()));
+        let missing = errors.iter().filter_map(GraphError::missing).collect();
+        return Err(Fault::Refused(Refusal { missing, ..error.refusal() }));
     }
     let data = data.ok_or_else(|| passing("the reply was cut short or held no data".into(), blame))?;
     Ok(Reply { data, errors: Errors(errors) })
@@ -284,7 +356,8 @@ pub fn interpret_rest(status: StatusCode, notice: Notice, body: String, now: Tim
         return interpret(status, notice, &body, now).map_err(|fault| match fault {
             // One resource that is missing or has moved says nothing about the endpoint.
             Fault::Fatal(failure) if failure.kind == ProblemKind::Endpoint => {
-                Fault::Refused(Failure::new(ProblemKind::NotFound, format!("not found (HTTP {status})")))
+                let failure = Failure::new(ProblemKind::NotFound, format!("not found (HTTP {status})"));
+                Fault::Refused(Refusal::new(failure, status.as_str()))
             }
             other => other,
         });

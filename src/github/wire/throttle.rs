@@ -9,12 +9,16 @@ use super::reply::Allowance;
 use crate::model::{Failure, ProblemKind, Time};
 use crate::text::phrase;
 
-/// GitHub allows this much server time in any span of the same length.
+/// The span over which GitHub adds up server time, of which response times are only a rough measure.
 const WINDOW: Duration = Duration::from_mins(1);
+/// GitHub's limit for GraphQL. Requests that go one at a time cannot add to a window faster than this.
+const BUSY: Duration = Duration::from_mins(1);
+/// GitHub's limit for all of its APIs together.
+const FULL: Duration = Duration::from_secs(90);
 /// GitHub cuts a query off here, so any longer wait was not its work.
 const CUT_OFF: Duration = Duration::from_secs(10);
-/// What a request in flight is taken to cost until it is measured.
-const IN_FLIGHT: Duration = Duration::from_secs(3);
+/// The server time that the gate leaves free for reading one pull request.
+const ONE_READ: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
 pub struct Throttle {
@@ -27,7 +31,6 @@ pub struct Throttle {
     allowance: Option<Allowance>,
     /// When each recent request ended, and how long it took.
     recent: VecDeque<(Instant, Duration)>,
-    in_flight: u32,
     points_in_flight: u32,
 }
 
@@ -38,8 +41,6 @@ pub enum Permit {
     Paused(Duration),
     /// The last minute's server time leaves no room for this long.
     Pace(Duration),
-    /// The requests in flight may take less than was set aside for them. Ask again after the next reply, or after this long.
-    AfterAReply(Duration),
     /// The request would cut into the reserve before this reset.
     Reserve(Duration),
 }
@@ -54,7 +55,6 @@ impl Throttle {
             paced_until: None,
             allowance: None,
             recent,
-            in_flight: 0,
             points_in_flight: 0,
         }
     }
@@ -70,12 +70,9 @@ impl Throttle {
         {
             return Permit::Reserve(wait.max(Duration::from_secs(1)));
         }
-        if let Some(wait) = self.wait_for(IN_FLIGHT, now) {
+        if let Some(wait) = self.wait_until_under(FULL, now) {
             self.paced_until = Some(now + wait);
             return Permit::Pace(wait);
-        }
-        if let Some(wait) = self.wait_for(IN_FLIGHT * (self.in_flight + 1), now) {
-            return Permit::AfterAReply(wait);
         }
         self.start(points);
         Permit::Go
@@ -83,17 +80,24 @@ impl Throttle {
 
     /// How long until there may be server time for one pull request's whole read, if there is none now.
     pub fn wait_for_room(&mut self, now: Instant) -> Option<Duration> {
-        self.wait_for(WINDOW / 3, now)
+        self.wait_until_under(FULL - ONE_READ, now)
     }
 
-    fn wait_for(&mut self, wanted: Duration, now: Instant) -> Option<Duration> {
+    pub fn is_busy(&mut self, now: Instant) -> bool {
+        self.wait_until_under(BUSY, now).is_some()
+    }
+
+    /// How long until the window holds less server time than `limit`. `None` if it does already.
+    fn wait_until_under(&mut self, limit: Duration, now: Instant) -> Option<Duration> {
         while self.recent.pop_front_if(|(ended, _)| now - *ended >= WINDOW).is_some() {}
-        let used: Duration = self.recent.iter().map(|(_, took)| *took).sum();
-        if used + wanted <= WINDOW {
-            return None;
+        let mut used = Duration::ZERO;
+        for (ended, took) in self.recent.iter().rev() {
+            used += *took;
+            if used >= limit {
+                return Some(WINDOW - (now - *ended));
+            }
         }
-        let (oldest, _) = self.recent.front()?;
-        Some(WINDOW - (now - *oldest))
+        None
     }
 
     pub fn allowance(&self) -> Option<Allowance> {
@@ -105,12 +109,10 @@ impl Throttle {
     }
 
     pub fn start(&mut self, points: u32) {
-        self.in_flight += 1;
         self.points_in_flight += points;
     }
 
     pub fn finish(&mut self, points: u32, took: Duration, now: Instant) {
-        self.in_flight -= 1;
         self.points_in_flight -= points;
         self.recent.push_back((now, took.min(CUT_OFF)));
     }
@@ -160,46 +162,47 @@ mod tests {
         Duration::from_secs(count)
     }
 
-    #[test]
-    fn four_busy_lanes_stay_within_a_minute_of_server_time_a_minute() {
-        let (start, took) = (Instant::now(), seconds(2));
+    /// A throttle that has seen one request of two seconds end in each of `count` seconds, and the time of the last.
+    fn after_requests(count: u64) -> (Throttle, Instant) {
+        let start = Instant::now();
         let mut throttle = Throttle::new(Duration::ZERO, 0);
-        let mut ends: Vec<u64> = Vec::new();
-        for second in 0..300 {
-            let now = start + seconds(second);
-            for _ in ends.iter().filter(|end| **end == second) {
-                throttle.finish(1, took, now);
-            }
-            while throttle.in_flight < 4 && throttle.ask(1, now, NOON) == Permit::Go {
-                ends.push(second + 2);
-            }
+        for second in 1..=count {
+            throttle.start(1);
+            throttle.finish(1, seconds(2), start + seconds(second));
         }
-        let busiest =
-            (0..300).map(|from| ends.iter().filter(|end| (from..from + 60).contains(*end)).count() * 2).max();
-        assert!((Some(50)..=Some(60)).contains(&busiest), "{busiest:?}");
+        (throttle, start + seconds(count))
     }
 
     #[test]
-    fn a_read_that_fits_in_the_minute_waits_only_for_its_own_replies() {
-        let now = Instant::now();
-        let mut throttle = Throttle::new(Duration::ZERO, 0);
-        for _ in 0..26 {
-            throttle.start(1);
-            throttle.finish(1, seconds(2), now);
-        }
-        assert_eq!(throttle.ask(1, now, NOON), Permit::Go);
-        assert_eq!(throttle.ask(1, now, NOON), Permit::Go);
-        assert_eq!(throttle.ask(1, now, NOON), Permit::AfterAReply(WINDOW));
+    fn a_minute_of_server_time_slows_requests_and_stops_none() {
+        let (mut throttle, now) = after_requests(29);
+        assert!(!throttle.is_busy(now));
 
-        throttle.finish(1, seconds(2), now);
+        let (mut throttle, now) = after_requests(44);
+        assert!(throttle.is_busy(now));
         assert_eq!(throttle.ask(1, now, NOON), Permit::Go);
+        assert!(!throttle.is_busy(now + seconds(31)), "by then only 29 of them are in the window");
+    }
 
-        throttle.finish(1, seconds(2), now);
-        throttle.finish(1, seconds(2), now);
-        assert_eq!(throttle.ask(1, now, NOON), Permit::Pace(WINDOW), "58 of the 60 seconds are spent");
-        assert_eq!(throttle.ask(1, now, NOON), Permit::Paused(WINDOW), "the wait is announced once");
+    #[test]
+    fn ninety_seconds_of_server_time_stop_requests_until_enough_of_it_has_left_the_window() {
+        let (mut throttle, now) = after_requests(47);
+        assert_eq!(
+            throttle.ask(1, now, NOON),
+            Permit::Pace(seconds(16)),
+            "the third request ended 44 seconds ago"
+        );
+        assert_eq!(throttle.ask(1, now, NOON), Permit::Paused(seconds(16)), "the wait is announced once");
         assert_eq!(throttle.pause_left(now), Duration::ZERO, "an urgent write is not held back");
-        assert_eq!(throttle.ask(1, now + WINDOW, NOON), Permit::Go);
+        assert_eq!(throttle.ask(1, now + seconds(16), NOON), Permit::Go);
+    }
+
+    #[test]
+    fn the_gate_waits_until_a_whole_read_fits() {
+        let (mut throttle, now) = after_requests(39);
+        assert_eq!(throttle.wait_for_room(now), None);
+        let (mut throttle, now) = after_requests(40);
+        assert_eq!(throttle.wait_for_room(now), Some(seconds(21)));
     }
 
     #[test]

@@ -136,9 +136,6 @@ pub(super) fn cause(obstacle: &Obstacle, decision: &Decision) -> Vec<Run> {
             ("GitHub refuses to merge it alone, because it is in a stack.".into(), String::new())
         }
         Obstacle::Blocked(blocker, _) => (String::new(), blocker.cause.clone()),
-        Obstacle::ShadowedChecks(names) => {
-            ("another run's job of this name is red or running:".into(), names.join(", "))
-        }
         Obstacle::HoldLabel(label) | Obstacle::OwnerLabel(label) => {
             ("it has the label".into(), label.clone())
         }
@@ -146,6 +143,7 @@ pub(super) fn cause(obstacle: &Obstacle, decision: &Decision) -> Vec<Run> {
             "auto-merge was turned off by".into(),
             login.as_ref().map_or("a deleted account", |login| login.as_str()).into(),
         ),
+        Obstacle::DisarmedByGitHub(reason) => ("GitHub turned auto-merge off:".into(), reason.clone()),
         Obstacle::DroppedByQueue => ("it was taken out of the merge queue.".into(), String::new()),
         Obstacle::Findings => {
             (format!("{}.", count(decision.findings.len(), "unaddressed finding")), String::new())

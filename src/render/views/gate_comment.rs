@@ -12,6 +12,14 @@ use crate::text::inert;
 /// The same obstacle always gives the same text, so an unchanged comment is never edited.
 pub fn comment(decision: &Decision) -> String {
     const MOST_ITEMS: usize = 10;
+    if let Some(words) = &decision.refusal {
+        return format!(
+            "{GATE_MARKER}\n**pr-sweep:** the gate does not object, but GitHub refuses to merge this pull request: {}\n\n\
+             **Whose move:** a maintainer. The gate tries again on each pass.{}",
+            code(words),
+            about_workflows(decision)
+        );
+    }
     let mut others = String::new();
     for item in also_in_the_way(decision).into_iter().take(MOST_ITEMS) {
         others += &format!("- {}\n", markdown::paragraph(&Paragraph { flow: Flow::Wrap, ..item }));
@@ -39,10 +47,18 @@ pub fn comment(decision: &Decision) -> String {
     let mut comment = format!(
         "{GATE_MARKER}\n**pr-sweep:** auto-merge is held: {cause}\n\n{evidence}**Whose move:** {who}. {remedy}"
     );
+    if matches!(obstacle, Obstacle::DisarmedByGitHub(_)) {
+        comment += &about_workflows(decision);
+    }
     if !others.is_empty() {
         comment += &format!("\n\nAlso in the way:\n{}", others.trim_end());
     }
     comment
+}
+
+/// GitHub's own words seldom name this cause.
+fn about_workflows(decision: &Decision) -> String {
+    if decision.edits_a_workflow { format!("\n\n{}", terms::WORKFLOWS_PERMISSION) } else { String::new() }
 }
 
 fn who(obstacle: &Obstacle, decision: &Decision) -> Who {
@@ -52,7 +68,6 @@ fn who(obstacle: &Obstacle, decision: &Decision) -> Who {
         }
         Obstacle::FailingChecks(_)
         | Obstacle::CancelledChecks(_)
-        | Obstacle::ShadowedChecks(_)
         | Obstacle::HeadMoved
         | Obstacle::OwnerLabel(_)
         | Obstacle::DroppedByQueue => Who::Owners,

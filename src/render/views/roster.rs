@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -23,14 +24,19 @@ pub struct Roster<'a> {
 }
 
 impl Roster<'_> {
-    /// The file that set a key, named by its repository if it is the parent.
-    fn origin(&self, key: &str) -> &str {
-        let outer_key = key.split('.').next().unwrap_or(key);
-        match self.policy.origins.get(outer_key) {
-            Some(path) if path == self.path => "this file",
-            Some(path) => path.split(':').next().unwrap_or(path),
-            None => "the default",
+    /// The files that set a key or a part of it. The parent is named by its repository.
+    fn origin(&self, key: &str) -> String {
+        let mut files = IndexSet::new();
+        for (set, path) in &self.policy.origins {
+            if set == key || set.starts_with(&format!("{key}.")) {
+                files.insert(if path == self.path {
+                    "this file"
+                } else {
+                    path.split(':').next().unwrap_or(path)
+                });
+            }
         }
+        if files.is_empty() { "the default".into() } else { Vec::from_iter(files).join(" and ") }
     }
 
     fn settings(policy: &Policy) -> Vec<(&'static str, Value)> {
@@ -82,7 +88,7 @@ impl View for Roster<'_> {
             }
             // Without a parent to override, writing the default out changes nothing.
             let is_plain_default = value == default && !self.policy.origins.contains_key("extends");
-            let origin = if is_plain_default { "the default" } else { self.origin(key) };
+            let origin = if is_plain_default { "the default".into() } else { self.origin(key) };
             let value = match words(&value) {
                 text if text.is_empty() => Run::ours(if index < 4 { "nobody" } else { "none" }, Tone::Faint),
                 text => Run::theirs(text, Tone::Plain),

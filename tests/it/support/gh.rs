@@ -11,8 +11,6 @@ use super::graph::split_id;
 use super::http::{Request, Response};
 use super::{GitHub, Post, Run, World, by};
 
-/// With no log in the run's archive, gh asks for the job's own.
-const EMPTY_ZIP: &str = "PK\x05\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
 pub const LOG: &str = "assertion failed: lease.is_closed()";
 
 impl GitHub {
@@ -56,11 +54,8 @@ impl GitHub {
                 };
                 stream.set_nonblocking(false).unwrap();
                 if let Some(request) = Request::read(&mut stream) {
-                    let kind = if request.path.ends_with("/logs") {
-                        "application/octet-stream"
-                    } else {
-                        "application/json"
-                    };
+                    let kind =
+                        if request.path.ends_with("/logs") { "text/plain" } else { "application/json" };
                     self.world(|world| answer(world, login, &request))
                         .header("content-type", kind)
                         .write(&mut stream);
@@ -74,7 +69,6 @@ impl GitHub {
 fn answer(world: &mut World, login: &str, request: &Request) -> Response {
     let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
     let path = request.path.split('?').next().unwrap().trim_start_matches("/api/v3/repos/acme/app/");
-    let job = json!({ "id": 1, "run_id": 1, "name": "unit", "status": "completed", "conclusion": "failure", "steps": [] });
     let json = match (request.method.as_str(), &path.split('/').collect::<Vec<_>>()[..]) {
         ("POST", ["", "api", "graphql"]) => json!({ "data": graphql(world, login, &body) }),
         ("POST", ["pulls", number, "comments", first, "replies"]) => {
@@ -91,15 +85,9 @@ fn answer(world: &mut World, login: &str, request: &Request) -> Response {
             });
             json!({})
         }
-        ("GET", ["actions", "jobs", "1"]) => job,
-        ("GET", ["actions", "jobs", "1", "logs"]) => return Response::new(200, LOG),
-        ("GET", ["actions", "runs", "1"]) => {
-            json!({ "id": 1, "workflow_id": 1, "status": "completed", "conclusion": "failure" })
+        ("GET", ["actions", "jobs", "1", "logs"]) => {
+            return Response::new(200, format!("\x1b[31m{LOG}\x1b[0m"));
         }
-        ("GET", ["actions", "runs", "1", "logs"]) => {
-            return Response::new(200, EMPTY_ZIP);
-        }
-        ("GET", ["actions", "workflows", "1"]) => json!({ "id": 1, "name": "CI" }),
         _ => {
             return Response::new(
                 404,

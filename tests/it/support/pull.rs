@@ -69,7 +69,7 @@ pub struct Event {
     pub kind: &'static str,
     pub at: Time,
     pub actor: String,
-    /// A label, a requested reviewer, the merge queue's reason, or the head before a force push.
+    /// A label, a requested reviewer, GitHub's reason for a disarm or a dequeue, or the head before a force push.
     pub subject: String,
 }
 

@@ -62,7 +62,9 @@ impl<'a> At<'a> {
             }
             "headRefName" => leaf(pull.branch_name()),
             "closedAt" => leaf((pull.state != "OPEN").then(|| pull.merged.unwrap_or(pull.updated()))),
-            "reviewDecision" => leaf(self.repo.rules.review_decision(pull)),
+            "reviewDecision" => {
+                leaf(self.repo.rules.review_decision(pull).filter(|_| !self.repo.rules.gives_no_decision))
+            }
             "changedFiles" => leaf(pull.paths().count()),
             "baseRefName" => leaf(if pull.base.is_empty() { "main" } else { pull.base }),
             "headRepositoryOwner" => {
@@ -225,6 +227,8 @@ impl<'a> At<'a> {
             "createdAt" => leaf(event.at),
             "actor" => actor(&event.actor),
             "reason" => leaf(Some(&event.subject).filter(|reason| !reason.is_empty())),
+            "reasonCode" if event.subject.is_empty() => leaf("manually_disabled"),
+            "reasonCode" => leaf("workflow_policy_update_error"),
             "label" => record("Label", json!({ "name": event.subject })),
             "requestedReviewer" => actor(&event.subject),
             "beforeCommit" => maybe(Some(&event.subject).filter(|oid| !oid.is_empty()), |oid| {

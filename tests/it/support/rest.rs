@@ -14,6 +14,11 @@ pub fn answer(world: &mut World, request: &Request) -> Response {
         (_, [resource, ..]) if world.forbidden.contains(resource) => {
             Response::new(403, json!({ "message": "Resource not accessible by integration" }))
         }
+        ("GET", ["collaborators", login, "permission"])
+            if repo.pulls.iter().any(|pull| pull.author == format!("{login}[bot]")) =>
+        {
+            Response::new(404, json!({ "message": "Not Found" }))
+        }
         ("GET", ["collaborators", login, "permission"]) => {
             let role = repo.roles.iter().find(|(known, _)| known == login).map_or("read", |(_, role)| role);
             Response::new(200, json!({ "permission": role.replace("triage", "read"), "role_name": role }))

@@ -16,6 +16,10 @@ pub struct Rules {
     pub merge_methods: Vec<&'static str>,
     /// Whether a ruleset says all this, and no branch protection.
     pub as_ruleset: bool,
+    /// Whether the token may bypass the branch's protection, and so is shown no required approvals.
+    pub hides_approvals: bool,
+    /// Whether `reviewDecision` is null even so, as it can be under a ruleset.
+    pub gives_no_decision: bool,
 }
 
 impl Rules {
@@ -45,7 +49,8 @@ impl Rules {
 
     pub fn protection(&self) -> Resolved<'_> {
         let fields = json!({
-            "requiredApprovingReviewCount": self.approvals, "requiresConversationResolution": self.resolved_threads,
+            "requiredApprovingReviewCount": if self.hides_approvals { 0 } else { self.approvals },
+            "requiresConversationResolution": self.resolved_threads,
             "requiresCodeOwnerReviews": false, "requiresLinearHistory": false,
         });
         maybe((!self.as_ruleset).then_some(fields), |fields| {
