@@ -24,8 +24,6 @@ pub fn to_read(policy: Option<&Policy>, pull: &PullRequest, options: &Options) -
 
     needs.extend(required(policy, pull, options));
     needs.extend([Fact::Activity, Fact::Parent, Fact::Reactions, Fact::MergeState, Fact::MergeSettings]);
-    // The rules that a token may bypass can be hidden from it altogether, and the decision never is.
-    needs.insert(Fact::ReviewDecision);
     if options.label.is_some() {
         // Its comment says whether the pull request edits a workflow, which takes a permission of its own to merge.
         needs.insert(Fact::Files);

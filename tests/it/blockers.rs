@@ -364,6 +364,14 @@ fn approvals_count_though_the_rules_hide_them_or_github_gives_no_decision() {
 }
 
 #[test]
+fn a_change_request_that_was_acknowledged_holds_nothing_where_no_review_is_required() {
+    let objected_to = reviewed().review(by("rita", "No.").state("CHANGES_REQUESTED"));
+    let named = format!("pullrequestreview-{}", objected_to.reviews[0].id);
+    let github = GitHub::serve([app([objected_to.ack(by("mona", "").at(50), &named)])]);
+    assert_eq!(github.json("gate acme/app#1")["reason"], CLEAR);
+}
+
+#[test]
 fn a_dry_run_plans_what_apply_then_does_and_the_table_says_what_is_in_the_way() {
     let numbered = |number, pull| Pull { number, ..pull };
     let pulls = [

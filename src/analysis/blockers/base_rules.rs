@@ -110,17 +110,15 @@ pub fn unresolved_threads(search: &mut Search<'_, '_>) {
 pub fn missing_approvals(search: &mut Search<'_, '_>) {
     const APPROVE: &str =
         "Someone with write access must approve it on GitHub; a verdict in a comment does not count.";
-    let Some(required) = search.requirements() else { return };
-    // A login that may bypass a branch's protection is shown none of its approvals, but the decision tells the truth.
-    let may_need_reviews = required.protected || required.partial;
-    if !may_need_reviews && search.status.review_decision.is_none() {
-        return;
-    }
+    // It is read whatever the rules say, because a login that may bypass them is shown none of their approvals.
     let decision = search.look_at(Fact::ReviewDecision, &search.status.review_decision, Hidden::Requirements);
+    let Some(required) = search.requirements() else { return };
     let lacking = required.approvals.saturating_sub(approvals(search));
     let more_approvals = format!("GitHub needs {}", count(lacking, "more approval"));
     let (cause, remedy) = match decision {
         Some(ReviewDecision::Satisfied) => return,
+        // This alone does not show that any review is required, and a change request is a finding in its own right.
+        Some(ReviewDecision::ChangesRequested) if !required.reviews && !required.partial => return,
         Some(ReviewDecision::ChangesRequested) => (
             "GitHub still counts a review that requests changes".to_owned(),
             "That reviewer must approve it, or a maintainer must dismiss the review.",

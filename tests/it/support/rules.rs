@@ -33,7 +33,7 @@ impl Rules {
         } else {
             "APPROVED"
         };
-        (self.approvals > 0).then_some(decision)
+        (self.approvals > 0 || decision == "CHANGES_REQUESTED").then_some(decision)
     }
 
     pub fn let_merge(&self, pull: &Pull) -> bool {
@@ -42,7 +42,7 @@ impl Rules {
             checks.iter().rfind(|check| check.name == *name).is_some_and(|check| check.state == "SUCCESS")
         };
         let meets_them = self.checks.iter().all(has_passed)
-            && self.review_decision(pull).is_none_or(|decision| decision == "APPROVED")
+            && (self.approvals == 0 || self.review_decision(pull) == Some("APPROVED"))
             && !(self.resolved_threads && pull.threads.iter().any(|thread| thread.resolved_by.is_none()));
         pull.mergeable && !pull.behind && (meets_them || pull.bypasses_rules)
     }
