@@ -5,12 +5,17 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn with_samples(repo: Repo) -> GitHub {
-    let github = GitHub::serve([repo]);
-    for name in ["ledger.json", "policy.json", "snapshot.json", "state.json"] {
-        std::fs::copy(project_file(&format!("fixtures/v1/{name}")), github.path(name)).unwrap();
+/// Serves `repos`, with every sample of one folder of fixtures/ in the working folder.
+fn with_samples_of(folder: &str, repos: impl IntoIterator<Item = Repo>) -> GitHub {
+    let github = GitHub::serve(repos);
+    for sample in files_under(&format!("fixtures/{folder}")) {
+        std::fs::copy(&sample, github.folder.path().join(sample.file_name().unwrap())).unwrap();
     }
     github
+}
+
+fn with_samples(repo: Repo) -> GitHub {
+    with_samples_of("v1", [repo])
 }
 
 #[test]
@@ -75,11 +80,7 @@ fn a_rule_or_problem_kind_from_a_later_release_spoils_no_snapshot() {
 
 /// Version 1 with the optional fields that came with work orders.
 fn with_extended_samples() -> GitHub {
-    let github = GitHub::serve([]);
-    for name in ["cursor.txt", "snapshot.json", "state.json", "state.json.journal"] {
-        std::fs::copy(project_file(&format!("fixtures/v1-extended/{name}")), github.path(name)).unwrap();
-    }
-    github
+    with_samples_of("v1-extended", [])
 }
 
 #[test]
@@ -114,11 +115,7 @@ fn a_first_version_cursor_is_accepted() {
 
 /// Version 1 with the optional fields that came with blockers, from a token that may not read workflows or reactions.
 fn with_blockers_samples() -> GitHub {
-    let github = GitHub::serve([]);
-    for name in ["cursor.txt", "snapshot.json", "state.json"] {
-        std::fs::copy(project_file(&format!("fixtures/v1-blockers/{name}")), github.path(name)).unwrap();
-    }
-    github
+    with_samples_of("v1-blockers", [])
 }
 
 #[test]
