@@ -114,16 +114,17 @@ fn judge(source: &Source, request: &Request, loaded: &Loaded, after: &Cursor) ->
 /// Whether the name, the target or the token is wrong, in which case waiting will not help.
 fn is_misconfigured(inbox: &Orders) -> bool {
     use ProblemKind::{Auth, Endpoint, NotFound, Target};
-    let of_the_run = inbox.problems.iter().filter(|problem| problem.number.is_none());
-    of_the_run
-        .map(|problem| problem.failure.kind)
-        .any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
+    problems_of_the_run(inbox).any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
 }
 
 /// Whether GitHub turned the token away from a target, as it does once the token is revoked or has lost its access.
 fn was_refused(inbox: &Orders) -> bool {
-    let mut of_the_run = inbox.problems.iter().filter(|problem| problem.number.is_none());
-    is_misconfigured(inbox) || of_the_run.any(|problem| problem.failure.kind == ProblemKind::Forbidden)
+    is_misconfigured(inbox) || problems_of_the_run(inbox).any(|kind| kind == ProblemKind::Forbidden)
+}
+
+/// The kind of each problem that is not about one pull request.
+fn problems_of_the_run(inbox: &Orders) -> impl Iterator<Item = ProblemKind> {
+    inbox.problems.iter().filter(|problem| problem.number.is_none()).map(|problem| problem.failure.kind)
 }
 
 /// Spreads this poller's share of the points over the time until they are renewed.

@@ -6,6 +6,10 @@ use crate::app::{Source, Targets};
 
 /// Refuses `asked` if it goes beyond the targets of `started`. A pull request there stands for its repository.
 pub fn check(started: &Source, asked: &Targets) -> Result<(), String> {
+    // With no target on either side, it is the current repository, and git need not be asked which that is.
+    if asked.is_empty() {
+        return Ok(());
+    }
     // A snapshot holds nothing but what the operator put in it.
     if !started.is_live() && started.targets.is_empty() {
         return Ok(());

@@ -26,8 +26,9 @@ pub fn render(board: &Board, limit: Option<usize>) -> String {
     }
     turns.sort_unstable();
 
+    let opening = opening(board);
     let with_rows = |rows: usize| {
-        let mut text = opening(board);
+        let mut text = opening.clone();
         for (index, group) in groups.iter().enumerate() {
             let shown = turns[..rows].iter().filter(|(_, of_group)| *of_group == index).count();
             add_group(&mut text, board, group, shown);

@@ -62,7 +62,10 @@ impl Lacks {
     }
 
     pub fn field(&self, object: &str, name: &str) -> Option<&Missing> {
-        self.0.get(&Missing::Field { object: object.to_owned(), name: name.to_owned() })
+        self.0.iter().find(|missing| match missing {
+            Missing::Field { object: its_object, name: its_name } => its_object == object && its_name == name,
+            Missing::Type(_) => false,
+        })
     }
 
     /// The operation without what the server lacks. `None` if it asks for none of that.
