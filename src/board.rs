@@ -123,7 +123,7 @@ impl Judged {
         for pull in std::mem::take(&mut report.pull_requests) {
             let key = (pull.repo.clone(), pull.number);
             let Some(read) = facts.get(&key) else { continue };
-            match (&options.label, &read.details.labels) {
+            match (&options.label, read.details.labels.known()) {
                 (Some(label), Some(labels)) if !any_label(labels, std::slice::from_ref(label)) => continue,
                 (Some(_), None) if pull.complete => {
                     let message = "the snapshot has no labels for this pull request, so --label cannot be applied; read GitHub instead of the snapshot";

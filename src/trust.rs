@@ -201,7 +201,7 @@ impl Trust<'_> {
 }
 
 pub fn task_type(pull: &PullRequest, policy: &Policy) -> TaskType {
-    let labels = pull.details.labels.as_deref().unwrap_or_default();
+    let labels = pull.details.labels.items();
     match policy.task_types.iter().find(|(_, wanted)| any_label(labels, wanted)) {
         Some((task, _)) => task.clone(),
         None => TaskType::new(statements::commit_type(&pull.title).as_deref().unwrap_or("other")),

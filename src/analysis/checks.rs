@@ -5,8 +5,7 @@ use crate::policy::Policy;
 
 /// The checks that count: all that are neither ignored nor pr-sweep's own, or only the required ones if any is required.
 pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {
-    let list = pull.status.iter().flat_map(|status| status.checks.list.iter().flatten());
-
+    let list = pull.status.checks.visible();
     let mut counted: Vec<&Check> =
         list.filter(|check| !check.own && !policy.ignores_check(&check.name)).collect();
     if counted.iter().any(|check| check.required) {
@@ -16,21 +15,19 @@ pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {
 }
 
 pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
-    let Some(checks) = pull.status.as_ref().map(|status| &status.checks) else {
-        return CheckSummary::default();
-    };
+    let checks = &pull.status.checks;
     let counted = counted(pull, policy);
     let with = |outcome| counted.iter().filter(move |check| check.outcome == outcome);
     let failing: Vec<FailingCheck> = with(Outcome::Failed)
         .map(|check| FailingCheck { name: check.name.clone(), url: check.url.clone() })
         .collect();
-    let sees_all = checks.list.is_some() && !checks.partial;
+    let sees_all = !checks.list.is_unread() && !checks.are_partly_hidden();
     // The overall state speaks for what the token may not see, unless a check in sight accounts for it.
     let is_unexplained = |outcomes: &[Outcome]| {
-        checks.partial && !checks.list.iter().flatten().any(|check| outcomes.contains(&check.outcome))
+        checks.are_partly_hidden() && !checks.visible().any(|check| outcomes.contains(&check.outcome))
     };
     let has_hidden_failure =
-        checks.overall == Overall::Failure && is_unexplained(&[Outcome::Failed, Outcome::Cancelled]);
+        checks.is_overall(Overall::Failure) && is_unexplained(&[Outcome::Failed, Outcome::Cancelled]);
     let state = if !failing.is_empty() || has_hidden_failure {
         CheckState::Failing
     } else if with(Outcome::Running).next().is_some() {
@@ -40,13 +37,13 @@ pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
     } else if sees_all {
         CheckState::Passing
     } else {
-        match checks.overall {
-            Overall::Success => CheckState::Passing,
-            Overall::None => CheckState::None,
-            Overall::Pending if is_unexplained(&[Outcome::Running]) && !checks.seen_from_actions => {
+        match checks.overall.known() {
+            Some(Overall::Success) => CheckState::Passing,
+            Some(Overall::None) => CheckState::None,
+            Some(Overall::Pending) if is_unexplained(&[Outcome::Running]) && !checks.seen_from_actions => {
                 CheckState::Running
             }
-            Overall::Pending | Overall::Failure | Overall::Unknown => CheckState::Unknown,
+            _ => CheckState::Unknown,
         }
     };
     CheckSummary { state, failing }
@@ -54,12 +51,5 @@ pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
 
 /// Whether a job counts that a newer one of its name may have replaced.
 pub fn are_ambiguous(pull: &PullRequest, policy: &Policy) -> bool {
-    let Some(status) = &pull.status else { return false };
-    counted(pull, policy).iter().any(|check| status.checks.ambiguous.contains(&check.name))
-}
-
-pub fn are_hidden(pull: &PullRequest) -> bool {
-    pull.status
-        .as_ref()
-        .is_some_and(|status| status.checks.partial || status.checks.overall == Overall::Unknown)
+    counted(pull, policy).iter().any(|check| pull.status.checks.ambiguous.contains(&check.name))
 }

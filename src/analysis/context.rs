@@ -11,7 +11,8 @@ use super::people::People;
 use super::review_findings::{self, ReviewFinding, ReviewFindings};
 use super::verdicts::{self, Verdicts};
 use crate::model::{
-    CheckSummary, Conversation, EventKind, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Time, Verdict,
+    CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Time,
+    Verdict,
 };
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};
@@ -84,16 +85,11 @@ impl<'a> Context<'a> {
             trust,
             people: People::new(pull, policy, &header),
             fix: references::as_fix(pull, &body),
-            older_fixes: pull
-                .status
-                .iter()
-                .flat_map(|status| status.open_fixes.iter().flatten())
-                .cloned()
-                .collect(),
+            older_fixes: pull.status.open_fixes.items().to_vec(),
             body,
             header,
             writer,
-            conversation: pull.details.conversation.as_ref(),
+            conversation: pull.details.conversation.known(),
             comments: Vec::new(),
             all_verdicts: Verdicts::default(),
             verdicts: Vec::new(),
@@ -210,7 +206,7 @@ impl<'a> Context<'a> {
 
     /// When the head arrived, as well as can be told.
     pub fn pushed_at(&self) -> Time {
-        let suites = self.pull.status.as_ref().and_then(|status| status.suites.as_ref()?.known());
+        let suites = self.pull.status.suites.known();
         let commits = self.conversation.map(|talk| talk.last_pushed_at().max(talk.anchors.head().at));
         commits
             .into_iter()
@@ -242,8 +238,8 @@ impl<'a> Context<'a> {
                 .pull
                 .details
                 .commits
+                .items()
                 .iter()
-                .flatten()
                 .map(|commit| &commit.oid)
                 .chain(conversation.old_heads());
             return Some(known.find(|known| oid.names(known)).unwrap_or(oid));
@@ -253,13 +249,7 @@ impl<'a> Context<'a> {
             _ => None,
         });
         let listed = || {
-            self.pull
-                .details
-                .commits
-                .iter()
-                .flatten()
-                .rfind(|commit| commit.at < at)
-                .map(|commit| &commit.oid)
+            self.pull.details.commits.items().iter().rfind(|commit| commit.at < at).map(|commit| &commit.oid)
         };
         next_force_push.unwrap_or_else(listed)
     }
@@ -274,8 +264,7 @@ impl<'a> Context<'a> {
 
     /// Whether `reviewers` is whole, so that its being empty means something.
     pub fn knows_reviewers(&self) -> bool {
-        self.routes_by_body()
-            || (self.pull.details.requested.is_some() && self.pull.details.reviewed_by.is_some())
+        self.routes_by_body() || (self.pull.has(&Fact::Requests) && self.pull.has(&Fact::ReviewedBy))
     }
 
     /// The reviewers on the roster who are not owners. With none, the request is open.

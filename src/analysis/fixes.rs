@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Fix, Repository, State};
+use crate::model::{Fix, Readable, Repository, State};
 use crate::text::markdown::Document;
 use crate::text::references;
 
@@ -49,8 +49,8 @@ pub fn keep_with_each(repository: &mut Repository) {
     let index = OpenFixes::of(repository);
     for pull in &mut repository.pull_requests {
         let older = references::as_fix(pull, &Document::parse(&pull.body)).map(|own| index.older_than(&own));
-        if let Some((older, status)) = older.zip(pull.status.as_mut()) {
-            status.open_fixes.get_or_insert_default().extend(older);
+        if let Some(older) = older {
+            pull.status.open_fixes = Readable::Known([pull.status.open_fixes.items(), &older].concat());
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Holds<'a> {
 
 impl<'a> Holds<'a> {
     pub fn of(context: &Context<'a>) -> Self {
-        let labels = context.pull.details.labels.as_deref().unwrap_or_default();
+        let labels = context.pull.details.labels.items();
         Self {
             hold_label: context.policy.hold_label(labels),
             owner_label: context.policy.owner_label(labels),

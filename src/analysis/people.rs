@@ -44,10 +44,10 @@ impl<'a> People<'a> {
 
     fn githubs_reviewers(&self) -> Vec<&'a Name> {
         let details = &self.pull.details;
-        let people = details.reviewed_by.iter().flatten().filter(|author| !self.policy.is_bot(&author.actor));
+        let people = details.reviewed_by.items().iter().filter(|author| !self.policy.is_bot(&author.actor));
         let reviewed =
             people.map(|author| author.actor.login.name()).filter(|login| self.has_standing(login));
-        let all = details.requested.iter().flatten().chain(reviewed);
+        let all = details.requested.items().iter().chain(reviewed);
         let mut reviewers: Vec<&Name> = all.filter(|name| !self.is_author(name)).collect();
         // Those who steer an app review its work only while nobody else does.
         let steering = self.steering_an_app();
@@ -155,17 +155,17 @@ impl<'a> People<'a> {
 }
 
 fn collaborators(pull: &PullRequest) -> impl Iterator<Item = &Login> {
-    let reviewers = pull.details.reviewed_by.iter().flatten().filter(|author| !author.outsider);
-    let asked = pull.status.iter().flat_map(|status| &status.collaborators);
+    let reviewers = pull.details.reviewed_by.items().iter().filter(|author| !author.outsider);
+    let asked = pull.status.collaborators.iter();
     let confirmed = asked.filter(|(_, answer)| **answer == Readable::Known(true));
     reviewers.map(|author| &author.actor.login).chain(confirmed.map(|(login, _)| login))
 }
 
 fn trusted(pull: &PullRequest) -> HashSet<&Name> {
     let details = &pull.details;
-    let mut trusted: HashSet<&Name> = details.requested.iter().flatten().collect();
+    let mut trusted: HashSet<&Name> = details.requested.items().iter().collect();
     trusted.extend(collaborators(pull).map(Login::name));
-    if let Some(conversation) = &details.conversation {
+    if let Some(conversation) = details.conversation.known() {
         trusted.extend(
             conversation
                 .comments

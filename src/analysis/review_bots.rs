@@ -59,12 +59,12 @@ struct Signs<'r, 'a> {
 
 impl<'r, 'a> Signs<'r, 'a> {
     fn checks(&self) -> impl Iterator<Item = &'a Check> + use<'a> {
-        self.context.pull.status.iter().flat_map(|status| status.checks.list.iter().flatten())
+        self.context.pull.status.checks.visible()
     }
 
     fn reactions(&self, emoji: Emoji) -> impl Iterator<Item = &'a Reaction> {
         let pushed = self.conversation.last_pushed_at();
-        let all = self.context.pull.status.iter().flat_map(|status| status.reactions.iter().flatten());
+        let all = self.context.pull.status.reactions.items().iter();
         all.filter(move |reaction| {
             reaction.emoji == emoji && reaction.at >= pushed && !self.is_impostor(&reaction.login)
         })

@@ -9,7 +9,9 @@ use super::context::{Context, Mode};
 use super::holds::Holds;
 use super::review_findings::{ReviewFinding, Status};
 use super::{checks, quiet, review_bots};
-use crate::model::{BlockerKind, CheckState, EventKind, Move, Name, Outcome, RuleId, Side, Task, Team, Time};
+use crate::model::{
+    BlockerKind, CheckState, EventKind, Fact, Move, Name, Outcome, RuleId, Side, Task, Team, Time,
+};
 use crate::policy::Merger;
 
 /// `fired` holds the rules that have reported something.
@@ -124,7 +126,7 @@ impl Steps<'_, '_> {
         if pull.draft {
             return Some(self.owners(Task::FinishDraft, self.committed));
         }
-        if pull.status.as_ref().is_some_and(|status| status.conflict == Some(true)) {
+        if pull.status.conflict == Some(true) {
             return Some(self.owners(Task::ResolveConflict, self.committed));
         }
         if context.checks.state == CheckState::Failing {
@@ -145,7 +147,7 @@ impl Steps<'_, '_> {
     }
 
     fn labelled(&self) -> Option<Move> {
-        let labels = self.context.pull.details.labels.as_deref()?;
+        let labels = self.context.pull.details.labels.known()?;
         self.context.policy.owner_label(labels)?;
         Some(self.owners(Task::AnswerLabel, self.committed))
     }
@@ -277,7 +279,7 @@ impl Steps<'_, '_> {
             Some(nobody(Task::WaitForChecks, self.committed))
         } else if !holds.bots.running.is_empty() || !holds.bots.missing.is_empty() {
             Some(nobody(Task::WaitForBot, self.committed))
-        } else if pull.status.as_ref().is_some_and(|status| status.conflict.is_none()) {
+        } else if pull.misses(&Fact::Conflict) {
             Some(nobody(Task::WaitForMergeability, self.committed))
         } else if pull.armed {
             Some(nobody(Task::Merging, self.passed_at()))
@@ -289,7 +291,7 @@ impl Steps<'_, '_> {
     fn merge(&self) -> Move {
         let (context, people, since) = (self.context, &self.context.people, self.passed_at());
         let steering = people.steering_an_app();
-        let has_access = context.pull.status.as_ref().is_none_or(|status| status.insider || !status.fork);
+        let has_access = context.pull.status.insider || !context.pull.status.fork;
         let author_can_merge = context.pull.author.is_some() && !people.is_apps() && has_access;
         let merger = context.policy.merger;
         if merger == Some(Merger::Maintainer) {

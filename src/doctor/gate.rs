@@ -32,9 +32,9 @@ fn auto_merge(setup: &GateSetup) -> (Status, &'static str) {
 }
 
 fn required_checks(setup: &GateSetup) -> (Status, &'static str) {
-    if !setup.requirements.checks.is_empty() {
+    if !setup.base_rules.required().checks.is_empty() {
         (Status::Ok, "The default branch requires a check.")
-    } else if setup.requirements.partial {
+    } else if setup.base_rules.are_partly_hidden() {
         (
             Status::Warn,
             "The token cannot tell whether the default branch requires a check. Grant it contents: read.",

@@ -11,8 +11,8 @@ use crate::analysis::blockers::{self, Blockers, Caller};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::{self, Context, Holds};
 use crate::model::{
-    BlockerKind, CheckState, Fact, Failure, Files, Name, ProblemKind, PullRequest, Readable, Repository,
-    RuleId, Snapshot, Target, Time, Waiting,
+    BlockerKind, CheckState, Fact, Failure, Files, Name, ProblemKind, PullRequest, Repository, RuleId,
+    Snapshot, Target, Time, Waiting,
 };
 
 use crate::rules;
@@ -39,7 +39,7 @@ pub fn decide_on(repository: &Repository, pull: &PullRequest, now: Time, run: &R
     decision.url = Some(pull.url.clone());
     decision.title = pull.title.clone();
     decision.was_armed = pull.armed;
-    let files = pull.details.files.as_ref().and_then(Readable::known);
+    let files = pull.details.files.known();
     decision.edits_a_workflow = files.is_some_and(Files::include_a_workflow);
     match run.options.policy(repository) {
         Ok(policy) => {
@@ -64,7 +64,7 @@ fn weigh(context: &Context<'_>, run: &Run, decision: &mut Decision) {
     let blockers = if is_asked_for { blockers::find(context, caller) } else { Blockers::default() };
     decision.blockers = blockers.list();
     decision.blocked_on = blockers.found.first().map(|found| found.who.clone());
-    decision.conflict = pull.conflict();
+    decision.conflict = pull.status.conflict;
     decision.checks = context.checks.clone();
     decision.owners = context.people.owners.iter().cloned().collect();
     if !is_off && is_asked_for {

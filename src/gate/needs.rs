@@ -31,7 +31,7 @@ pub fn to_read(policy: Option<&Policy>, pull: &PullRequest, options: &Options) -
     if !policy.hold_labels.is_empty() || policy.may_have_owner_label {
         needs.insert(Fact::Labels);
     }
-    if pull.status.as_ref().is_some_and(|status| status.checks.overall != Overall::None) {
+    if !pull.status.checks.is_overall(Overall::None) {
         needs.insert(Fact::CheckList);
     }
     let context = Context::audit(pull, policy, pull.details.read_at);

@@ -39,7 +39,7 @@ pub fn about_the_set_up(context: &Context<'_>, blockers: &Blockers, run: &Run) -
     hidden.extend(Hidden::in_status(context));
     let mut notes: Vec<String> = hidden.iter().map(Hidden::to_string).collect();
     notes.extend(context.policy.notes.iter().cloned());
-    let Some(settings) = context.pull.merge_settings() else { return notes };
+    let Some(settings) = context.pull.status.merge_settings.known() else { return notes };
     if run.options.no_arm {
         return notes;
     }

@@ -158,7 +158,7 @@ fn unsound_checks(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Opti
     if !would_merge_directly {
         return None;
     }
-    let read = &pull.status.as_ref()?.checks;
+    let read = &pull.status.checks;
     let counted = checks::counted(pull, context.policy);
     let named = |outcome| {
         let matching = counted.iter().filter(|check| check.outcome == outcome);
@@ -178,13 +178,12 @@ fn unsound_checks(context: &Context<'_>, blockers: &Blockers, run: &Run) -> Opti
     }
 
     let is_unstable = run.merge_state(pull) == MergeState::Unstable;
-    let sees_none = checks::are_hidden(pull)
-        && read.list.as_ref().is_none_or(Vec::is_empty)
-        && read.overall != Overall::Success;
-    if sees_none && (pull.is_fork() || is_unstable) {
+    let sees_none =
+        read.are_partly_hidden() && read.visible().next().is_none() && !read.is_overall(Overall::Success);
+    if sees_none && (pull.status.fork || is_unstable) {
         return Some(Obstacle::UnreadableChecks);
     }
     let has_passed_one = !named(Outcome::Passed).is_empty()
-        || (counted.is_empty() && read.partial && read.overall == Overall::Success);
-    (pull.is_fork() && !has_passed_one).then_some(Obstacle::ForkWithoutChecks)
+        || (counted.is_empty() && read.are_partly_hidden() && read.is_overall(Overall::Success));
+    (pull.status.fork && !has_passed_one).then_some(Obstacle::ForkWithoutChecks)
 }

@@ -33,7 +33,7 @@ impl Options {
 
     /// Whether it is known not to have the label that was asked for.
     pub fn lacks_label(&self, pull: &PullRequest) -> bool {
-        match (&self.label, &pull.details.labels) {
+        match (&self.label, pull.details.labels.known()) {
             (Some(label), Some(labels)) => !any_label(labels, std::slice::from_ref(label)),
             _ => false,
         }
@@ -45,6 +45,6 @@ impl Options {
 
     /// A fork always needs a verdict, because its author could push anything after the label was added.
     pub(super) fn needs_verdict(&self, pull: &PullRequest) -> bool {
-        self.require_verdict || (self.label.is_some() && pull.is_fork())
+        self.require_verdict || (self.label.is_some() && pull.status.fork)
     }
 }

@@ -91,10 +91,10 @@ pub fn is_left_alone(pull: &PullRequest, run: &Run) -> bool {
     if !pull.is_armed_by(run.state.viewer.as_ref()) {
         return true;
     }
-    let Some(conversation) = &pull.details.conversation else { return false };
+    let Some(conversation) = pull.details.conversation.known() else { return false };
     let removal = conversation
         .last_event(|kind| matches!(kind, EventKind::Unlabelled { label } if run.options.is_label(label)));
-    let armed_at = pull.status.as_ref().and_then(|status| status.armed_at);
+    let armed_at = pull.status.armed_at;
     // An arm can land a moment after the read that still saw the label.
     removal.is_none_or(|removal| armed_at > Some(removal.at + TimeDelta::minutes(1)))
 }
@@ -107,17 +107,19 @@ pub fn merge_plan(decision: &Decision, pull: Option<&PullRequest>, run: &Run) ->
     if options.no_arm || !decision.is_clear() || !is_the_expected_work {
         return None;
     }
-    if pull.is_queued() || (pull.armed && options.label.is_some()) {
+    if pull.status.queued || (pull.armed && options.label.is_some()) {
         return None;
     }
     // A snapshot does not hold the settings, so nothing is planned from one.
-    let status = pull.status.as_ref()?;
-    let Some(settings) = status.merge_settings.as_ref()?.known() else {
+    if pull.status.merge_settings.is_unread() {
+        return None;
+    }
+    let Some(settings) = pull.status.merge_settings.known() else {
         return Some(MergePlan::Impossible(
             "the token may not read the repository's merge settings; grant it contents: write",
         ));
     };
-    let forbidden = status.requirements.as_ref().map_or(&[][..], |required| &required.forbidden_methods);
+    let forbidden = pull.status.base_rules.required().forbidden_methods;
     let allowed = settings.methods.iter().copied().find(|method| !forbidden.contains(method));
     let Some(method) = options.method.or(allowed) else {
         return Some(MergePlan::Impossible(

@@ -42,7 +42,7 @@ impl Run {
     }
 
     pub(super) fn merge_state(&self, pull: &PullRequest) -> MergeState {
-        let read = pull.merge_state();
+        let read = pull.status.merge_state.known().copied().unwrap_or(MergeState::Unknown);
         let is_mergeable = matches!(read, MergeState::Clean | MergeState::Unstable);
         // GitHub's refusal to arm it is newer evidence than a merge state that may be out of date.
         if self.state.refused_as_ready && !is_mergeable { MergeState::Unstable } else { read }

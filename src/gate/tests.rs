@@ -22,7 +22,7 @@ enum Form {
 type Post = (Form, &'static str, &'static str, i64);
 
 fn talk(pull: &mut PullRequest) -> &mut Conversation {
-    pull.details.conversation.as_mut().unwrap()
+    pull.details.conversation.known_mut().unwrap()
 }
 
 fn with(post: &[Post]) -> PullRequest {
@@ -69,7 +69,7 @@ fn what_restarts_the_clock() {
         |pull| pull.created_at = ago(5),
         |pull| talk(pull).anchors.authored.at = ago(5),
         |pull| talk(pull).activity.as_mut().unwrap().newest_pushed_at = Some(ago(5)),
-        |pull| talk(pull).events = Some(vec![Event { at: ago(5), actor: None, kind: EventKind::Reopened }]),
+        |pull| talk(pull).events = vec![Event { at: ago(5), actor: None, kind: EventKind::Reopened }],
         |pull| talk(pull).comments[0].comment.edited_at = Some(ago(5)),
         |pull| (talk(pull).activity, pull.updated_at) = (None, ago(5)),
     ];

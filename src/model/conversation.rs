@@ -223,9 +223,9 @@ pub struct Conversation {
     pub open_threads: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub activity: Option<Activity>,
-    /// Oldest first. Snapshots of early releases have none.
+    /// Oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub events: Option<Vec<Event>>,
+    pub events: Vec<Event>,
     /// Newest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rebased: Vec<Rebased>,
@@ -273,7 +273,7 @@ impl Conversation {
     }
 
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {
-        self.events.iter().flatten()
+        self.events.iter()
     }
 
     /// The heads that force pushes replaced.

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 
-use super::{
-    Failure, Files, Login, NodeId, Oid, Parent, ProblemKind, PullRequest, Readable, Reference, Team, Time,
-};
+use super::{Failure, Files, Login, NodeId, Oid, ProblemKind, PullRequest, Reference, Team, Time};
 
 pub type Needs = BTreeSet<Fact>;
 
 /// Each prints as what a problem calls it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumDiscriminants)]
+#[strum_discriminants(
+    name(FactKind),
+    derive(PartialOrd, Ord, serde::Serialize, serde::Deserialize, strum::EnumIter),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Fact {
     /// What was said since the last authored commit.
     #[strum(to_string = "comments")]
@@ -83,79 +86,83 @@ pub enum Fact {
 }
 
 impl Fact {
-    /// Whether snapshots of the first edition could hold it.
-    fn is_of_the_first_edition(&self) -> bool {
-        !matches!(self, Self::OpenThreads | Self::Permission(_) | Self::OpenFixes)
-    }
-
-    /// Whether it changes without moving `updatedAt`.
+    /// Whether it changes without moving `updatedAt`, and so is never reused.
     pub fn is_live(&self) -> bool {
-        matches!(
-            self,
+        match self {
             Self::CheckList
-                | Self::Conflict
-                | Self::Parent
-                | Self::Reactions
-                | Self::MergeState
-                | Self::MergeSettings
-                | Self::Requirements
-                | Self::Suites
-                | Self::ReviewDecision
-                | Self::Dependency(_)
-                | Self::OpenFixes
-                | Self::MergedFixes
-                | Self::BaseChecks
-                | Self::CheckFailure(..)
-                | Self::TeamMembers(_)
-                | Self::Permission(_)
-        )
+            | Self::Conflict
+            | Self::Parent
+            | Self::Reactions
+            | Self::MergeState
+            | Self::MergeSettings
+            | Self::Requirements
+            | Self::Suites
+            | Self::ReviewDecision
+            | Self::Dependency(_)
+            | Self::OpenFixes
+            | Self::MergedFixes
+            | Self::BaseChecks
+            | Self::CheckFailure(..)
+            | Self::TeamMembers(_)
+            | Self::Permission(_) => true,
+            Self::Conversation
+            | Self::Labels
+            | Self::Requests
+            | Self::ReviewedBy
+            | Self::OpenThreads
+            | Self::History
+            | Self::Activity
+            | Self::EarlierComments
+            | Self::Commits
+            | Self::Files
+            | Self::AllFiles
+            | Self::Comparison(..)
+            | Self::CommitDate(_) => false,
+        }
     }
 }
 
 impl PullRequest {
+    /// Whether the fact was read, or the token was refused it.
     pub fn has(&self, fact: &Fact) -> bool {
-        let details = &self.details;
-        let conversation = details.conversation.as_ref();
-        let status = self.status.as_ref();
+        let (details, status) = (&self.details, &self.status);
+        let conversation = details.conversation.known();
         match fact {
-            Fact::EarlierComments => {
-                conversation.is_some_and(|conversation| conversation.earlier_comments || conversation.history)
-            }
-            Fact::Commits => details.commits.is_some(),
-            Fact::CheckList => status.is_some_and(|status| status.checks.list.is_some()),
-            Fact::Conflict => status.is_some_and(|status| status.conflict.is_some()),
-            Fact::Parent => status.is_some_and(|status| status.parent != Parent::Unread),
-            Fact::Reactions => {
-                status.is_some_and(|status| status.reactions.is_some() || status.reactions_are_hidden)
-            }
-            Fact::MergeState => status.is_some_and(|status| status.merge_state.is_some()),
-            Fact::MergeSettings => status.is_some_and(|status| status.merge_settings.is_some()),
-            Fact::Requirements => status.is_some_and(|status| status.requirements.is_some()),
-            Fact::Suites => status.is_some_and(|status| status.suites.is_some()),
-            Fact::ReviewDecision => status.is_some_and(|status| status.review_decision.is_some()),
-            Fact::Dependency(named) => {
-                status.is_some_and(|status| status.dependencies.contains_key(&named.to_string()))
-            }
-            Fact::Permission(login) => status.is_some_and(|status| status.collaborators.contains_key(login)),
-            Fact::OpenFixes => status.is_some_and(|status| status.open_fixes.is_some()),
-            Fact::MergedFixes => status.is_some_and(|status| status.merged_fixes.is_some()),
-            Fact::BaseChecks => status.is_some_and(|status| status.base_checks.is_some()),
-            Fact::CheckFailure(id, _) => status.is_some_and(|status| status.check_failures.contains_key(id)),
-            Fact::TeamMembers(team) => status.is_some_and(|status| status.teams.contains_key(team)),
-            Fact::CommitDate(oid) => details.commit_dates.contains_key(oid),
-            Fact::Files => details.files.is_some(),
-            Fact::AllFiles => details.all_files.is_some(),
-            Fact::Comparison(commit, path) => details.comparison(commit, path).is_some(),
             Fact::Conversation => conversation.is_some(),
-            Fact::OpenThreads => {
-                conversation.is_some_and(|conversation| conversation.holds_every_open_thread())
-            }
-            Fact::Labels => details.labels.is_some(),
-            Fact::Requests => details.requested.is_some(),
-            Fact::ReviewedBy => details.reviewed_by.is_some(),
-            Fact::History => conversation.is_some_and(|conversation| conversation.history),
-            Fact::Activity => conversation.is_some_and(|conversation| conversation.activity.is_some()),
+            Fact::EarlierComments => conversation.is_some_and(|talk| talk.earlier_comments || talk.history),
+            Fact::OpenThreads => conversation.is_some_and(|talk| talk.holds_every_open_thread()),
+            Fact::History => conversation.is_some_and(|talk| talk.history),
+            Fact::Activity => conversation.is_some_and(|talk| talk.activity.is_some()),
+            Fact::Labels => !details.labels.is_unread(),
+            Fact::Requests => !details.requested.is_unread(),
+            Fact::ReviewedBy => !details.reviewed_by.is_unread(),
+            Fact::Commits => !details.commits.is_unread(),
+            Fact::CommitDate(oid) => details.commit_dates.contains_key(oid),
+            Fact::Files => !details.files.is_unread(),
+            Fact::AllFiles => !details.all_files.is_unread(),
+            Fact::Comparison(commit, path) => details.comparison(commit, path).is_some(),
+            Fact::CheckList => !status.checks.list.is_unread(),
+            Fact::Conflict => status.conflict.is_some(),
+            Fact::Parent => !status.parent.is_unread(),
+            Fact::Reactions => !status.reactions.is_unread(),
+            Fact::MergeState => !status.merge_state.is_unread(),
+            Fact::MergeSettings => !status.merge_settings.is_unread(),
+            Fact::Requirements => !status.base_rules.protection.is_unread(),
+            Fact::Suites => !status.suites.is_unread(),
+            Fact::ReviewDecision => !status.review_decision.is_unread(),
+            Fact::Dependency(named) => status.dependencies.contains_key(&named.to_string()),
+            Fact::Permission(login) => status.collaborators.contains_key(login),
+            Fact::OpenFixes => !status.open_fixes.is_unread(),
+            Fact::MergedFixes => !status.merged_fixes.is_unread(),
+            Fact::BaseChecks => !status.base_checks.is_unread(),
+            Fact::CheckFailure(id, _) => status.check_failures.contains_key(id),
+            Fact::TeamMembers(team) => status.teams.contains_key(team),
         }
+    }
+
+    /// Whether the fact is missing, though the release that read the pull request could have had it.
+    pub fn misses(&self, fact: &Fact) -> bool {
+        !self.has(fact) && !self.details.unsaved.contains(&fact.into())
     }
 
     pub fn lacks(&self, needs: &Needs) -> Needs {
@@ -167,12 +174,7 @@ impl PullRequest {
         if !self.details.failures.is_empty() {
             return self.details.failures.clone();
         }
-        let mut lacking = self.lacks(needs);
-        // What an earlier release never read is unknown, which is no problem.
-        lacking.retain(|fact| self.details.is_current_edition() || fact.is_of_the_first_edition());
-        // Release 0.1 saved the decision only where the base's rules showed that reviews were required.
-        lacking.remove(&Fact::ReviewDecision);
-        let lacking = lacking.first().map(|facts| {
+        let lacking = needs.iter().find(|fact| self.misses(fact)).map(|facts| {
             let message = format!(
                 "the policy needs {facts}, which the snapshot does not hold; save it again under this policy"
             );
@@ -192,16 +194,14 @@ impl PullRequest {
             && self.details.read_at - self.updated_at >= TimeDelta::minutes(1)
             && self.is_fresh(listed.details.read_at)
             && self.gaps(&Needs::new()).is_empty()
-            // An earlier release read less of a conversation.
-            && self.details.is_current_edition()
-            && self.details.conversation.is_some()
+            && self.details.unsaved.is_empty()
+            && self.has(&Fact::Conversation)
     }
 
     /// Its list of files, if that still holds for `listed`.
-    pub fn files_for(&self, listed: &PullRequest) -> Option<&Readable<Files>> {
-        let base = |pull: &'_ PullRequest| pull.status.as_ref().map(|status| status.base.clone());
-        let is_same_change = self.head == listed.head && base(self) == base(listed);
-        self.details.files.as_ref().filter(|files| is_same_change && files.known().is_some())
+    pub fn files_for(&self, listed: &PullRequest) -> Option<&Files> {
+        let is_same_change = self.head == listed.head && self.status.base == listed.status.base;
+        self.details.files.known().filter(|_| is_same_change)
     }
 
     /// Some changes never move `updatedAt`, so an open pull request's details are not trusted for more than a day.

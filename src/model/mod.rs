@@ -1,6 +1,6 @@
 //! The facts and results that every other layer passes around.
 //!
-//! What could not be read is a value here, an absent `Option` or a [`Failure`], and never a default.
+//! What could not be read is a value here, a [`Readable`] or a [`Failure`], and never a default.
 
 mod account;
 mod blocker;
@@ -18,6 +18,7 @@ mod probe;
 mod problem;
 mod progress;
 mod pull;
+mod readable;
 mod readiness;
 mod report;
 mod snapshot;
@@ -42,6 +43,7 @@ pub use probe::*;
 pub use problem::*;
 pub use progress::*;
 pub use pull::*;
+pub use readable::*;
 pub use readiness::*;
 pub use report::*;
 pub use snapshot::*;

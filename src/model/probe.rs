@@ -1,6 +1,6 @@
 //! What `doctor` finds out from GitHub, before any of it is judged.
 
-use super::{Failure, Requirements};
+use super::{BaseRules, Failure};
 
 /// Every read query, tried once.
 #[derive(Debug, Default)]
@@ -25,7 +25,7 @@ pub struct GateSetup {
     pub has_label: bool,
     pub allows_auto_merge: bool,
     /// Of the default branch.
-    pub requirements: Requirements,
+    pub base_rules: BaseRules,
     /// Whether the role of the token's user lets them merge. `None` for an app, which has no role.
     pub role_may_merge: Option<bool>,
 }

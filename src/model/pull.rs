@@ -1,12 +1,14 @@
 //! A pull request as it was read.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Actor, Comment, Commit, Comparison, Comparisons, Conversation, Failure, Files, Link, Login,
-    MergeSettings, MergeState, Name, NodeId, Number, Oid, Parent, ProblemKind, Readable, RepoName, State,
-    Status, Team, Time, TopLevel, is_default,
+    Actor, Comment, Commit, Comparison, Comparisons, Conversation, FactKind, Failure, Files, Link, Login,
+    Name, NodeId, Number, Oid, ProblemKind, Readable, RepoName, State, Status, Team, Time, TopLevel,
+    is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,45 +28,44 @@ pub struct PullRequest {
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_at: Option<Time>,
     pub body: String,
-    /// Snapshots of early releases have none.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub status: Option<Status>,
+    pub status: Status,
     pub details: Details,
 }
 
-/// The facts that cost more than the index does, and stand while `updatedAt` does. `None` means not read, never empty.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The facts that cost more than the index does, and stand while `updatedAt` does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub read_at: Time,
-    /// Rises when a release starts to read new facts. What an earlier edition never held is unknown.
+    /// The facts that the release which saved it did not read. They stay unknown, which is no problem.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub edition: u32,
+    pub unsaved: BTreeSet<FactKind>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub labels: Option<Vec<String>>,
+    pub labels: Readable<Vec<String>>,
     /// Requested people and teams, and assignees.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub requested: Option<Vec<Name>>,
+    pub requested: Readable<Vec<Name>>,
     /// The people, teams and bots whose review is still requested.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pending: Vec<Actor>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub assignees: Vec<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub reviewed_by: Option<Vec<ReviewAuthor>>,
+    pub reviewed_by: Readable<Vec<ReviewAuthor>>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub conversation: Option<Conversation>,
+    pub conversation: Readable<Conversation>,
     /// The commits that are not merges, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub commits: Option<Vec<Commit>>,
+    pub commits: Readable<Vec<Commit>>,
     /// The dates of some commits that are not in `commits`. `None` means that GitHub no longer has the commit.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub commit_dates: std::collections::BTreeMap<Oid, Option<Time>>,
+    pub commit_dates: BTreeMap<Oid, Option<Time>>,
     /// The first hundred changed files.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub files: Option<Readable<Files>>,
+    pub files: Readable<Files>,
     /// Every path, the old ones of renamed files too. Read only where `files` is not whole.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub all_files: Option<Readable<Files>>,
+    pub all_files: Readable<Files>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub comparisons: Comparisons,
     /// Why something that was wanted is missing.
@@ -82,46 +83,31 @@ pub struct ReviewAuthor {
 }
 
 impl Details {
-    const EDITION: u32 = 1;
-
-    pub fn is_current_edition(&self) -> bool {
-        self.edition >= Self::EDITION
-    }
-
     /// How the file at the head compares with the file in `commit`, if that was read.
     pub fn comparison(&self, commit: &Oid, path: &str) -> Option<Comparison> {
+        if self.unsaved.contains(&FactKind::Comparison) {
+            return Some(Comparison::CommitGone);
+        }
         self.comparisons.get(commit)?.get(path).copied()
     }
 
     pub fn unread(read_at: Time) -> Self {
-        let failures = Vec::new();
-        Self {
-            read_at,
-            edition: Self::EDITION,
-            files: None,
-            all_files: None,
-            commit_dates: Default::default(),
-            comparisons: Comparisons::new(),
-            labels: None,
-            requested: None,
-            pending: Vec::new(),
-            assignees: Vec::new(),
-            reviewed_by: None,
-            conversation: None,
-            commits: None,
-            failures,
-        }
+        Self { read_at, ..Self::default() }
     }
 
     /// Another token may be allowed what this one was refused, and takes other comments for its own gate's.
     pub(super) fn forget_what_depends_on_the_token(&mut self) {
-        self.files.take_if(|files| *files == Readable::Forbidden);
-        self.all_files.take_if(|files| *files == Readable::Forbidden);
-        self.requested.take_if(|names| names.iter().any(|name| Team::of(name) == Some(Team::Hidden)));
-        self.conversation.take_if(|conversation| {
-            let is_by_a_bot = |top: &TopLevel| top.comment.author.as_ref().is_some_and(|author| author.bot);
-            conversation.comments.iter().any(|top| top.has_gate_marker() && !is_by_a_bot(top))
-        });
+        for files in [&mut self.files, &mut self.all_files].into_iter().filter(|files| files.is_forbidden()) {
+            *files = Readable::Unread;
+        }
+        if self.requested.items().iter().any(|name| Team::of(name) == Some(Team::Hidden)) {
+            self.requested = Readable::Unread;
+        }
+        let is_by_a_bot = |top: &TopLevel| top.comment.author.as_ref().is_some_and(|author| author.bot);
+        let mut comments = self.conversation.known().into_iter().flat_map(|talk| &talk.comments);
+        if comments.any(|top| top.has_gate_marker() && !is_by_a_bot(top)) {
+            self.conversation = Readable::Unread;
+        }
     }
 
     pub fn add_failure(&mut self, failure: Failure) {
@@ -132,7 +118,7 @@ impl Details {
 
     /// Commit dates are set by the client, and one in the future would hide what is said before it.
     pub(super) fn future_commit(&self) -> Option<Failure> {
-        let anchors = &self.conversation.as_ref()?.anchors;
+        let anchors = &self.conversation.known()?.anchors;
         let ahead = [&anchors.authored, anchors.head()]
             .into_iter()
             .find(|commit| commit.at - self.read_at > TimeDelta::minutes(5))?;
@@ -154,41 +140,15 @@ impl PullRequest {
     }
 
     pub fn gate_comment(&self) -> Option<&Comment> {
-        self.details.conversation.as_ref()?.gate_comment()
+        self.details.conversation.known()?.gate_comment()
     }
 
     pub fn parent(&self) -> Option<Number> {
-        if let Parent::Is(number) = self.status.as_ref()?.parent { Some(number) } else { None }
-    }
-
-    pub fn merge_settings(&self) -> Option<&MergeSettings> {
-        self.status.as_ref()?.merge_settings.as_ref()?.known()
-    }
-
-    pub fn merge_state(&self) -> MergeState {
-        let read = self.status.as_ref().and_then(|status| status.merge_state.as_ref()?.known());
-        read.copied().unwrap_or(MergeState::Unknown)
-    }
-
-    pub fn is_queued(&self) -> bool {
-        self.status.as_ref().is_some_and(|status| status.queued)
-    }
-
-    pub fn conflict(&self) -> Option<bool> {
-        self.status.as_ref()?.conflict
+        *self.status.parent.known()?
     }
 
     pub fn is_armed_by(&self, login: Option<&Login>) -> bool {
-        let by = self.status.as_ref().and_then(|status| status.armed_by.as_ref());
-        self.armed && by.is_some() && by == login
-    }
-
-    pub fn is_fork(&self) -> bool {
-        self.status.as_ref().is_some_and(|status| status.fork)
-    }
-
-    pub fn status_mut(&mut self) -> &mut Status {
-        self.status.get_or_insert_default()
+        self.armed && login.is_some() && self.status.armed_by.as_ref() == login
     }
 
     /// Two deleted accounts are never the same person.

@@ -4,26 +4,39 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Number, Oid, State, Time, is_default};
+use super::{Link, Number, Oid, Readable, State, Time, is_default};
 
-/// A fact that a token may be refused without that being a problem.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Readable<T> {
-    Known(T),
-    Forbidden,
+/// A repository may use branch protection, rulesets or both.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BaseRules {
+    pub protection: Readable<Requirements>,
+    pub rulesets: Readable<Requirements>,
 }
 
-impl<T> Readable<T> {
-    pub fn known(&self) -> Option<&T> {
-        match self {
-            Self::Known(value) => Some(value),
-            Self::Forbidden => None,
+impl BaseRules {
+    pub fn are_partly_hidden(&self) -> bool {
+        self.protection.is_forbidden() || self.rulesets.is_forbidden()
+    }
+
+    /// All that the base is known to require.
+    pub fn required(&self) -> Requirements {
+        let mut all = Requirements::default();
+        for part in [&self.protection, &self.rulesets].into_iter().filter_map(Readable::known) {
+            all.protected |= part.protected;
+            all.checks.extend_from_slice(&part.checks);
+            all.reviews |= part.reviews;
+            all.approvals = all.approvals.max(part.approvals);
+            all.resolved_threads |= part.resolved_threads;
+            all.up_to_date |= part.up_to_date;
+            all.forbidden_methods.extend_from_slice(&part.forbidden_methods);
         }
+        all.checks.sort();
+        all.checks.dedup();
+        all
     }
 }
 
-/// What a base branch's protection and rulesets require, taken together.
+/// What a base branch requires.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Requirements {
@@ -44,9 +57,6 @@ pub struct Requirements {
     pub up_to_date: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub forbidden_methods: Vec<MergeMethod>,
-    /// Whether the token was refused some of the rules.
-    #[serde(skip_serializing_if = "is_default")]
-    pub partial: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CheckFailure, Dependency, EarlierFailures, Fix, FormerParent, Link, Login, MergeSettings, MergeState,
-    NodeId, Number, Readable, Requirements, ReviewDecision, Suites, Team, Time, is_default,
+    BaseRules, CheckFailure, Dependency, EarlierFailures, Fix, FormerParent, Link, Login, MergeSettings,
+    MergeState, NodeId, Number, Readable, ReviewDecision, Suites, Team, Time, is_default,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,23 +31,21 @@ pub struct Status {
     /// Only a hint of how long the conversation will take to read, so it is not stored.
     #[serde(skip)]
     pub comment_count: Option<usize>,
-    pub parent: Parent,
+    /// The open pull request whose branch is this one's base.
+    pub parent: Readable<Option<Number>>,
     pub checks: Checks,
     #[serde(skip_serializing_if = "is_default")]
-    pub reactions: Option<Vec<Reaction>>,
-    /// Only in a snapshot of release 0.1, which went on without the reactions if the token was refused them.
-    #[serde(skip_serializing_if = "is_default")]
-    pub reactions_are_hidden: bool,
+    pub reactions: Readable<Vec<Reaction>>,
     #[serde(skip_serializing_if = "is_default")]
     pub former_parents: Vec<FormerParent>,
     #[serde(skip_serializing_if = "is_default")]
-    pub requirements: Option<Requirements>,
+    pub base_rules: BaseRules,
     #[serde(skip_serializing_if = "is_default")]
-    pub suites: Option<Readable<Suites>>,
+    pub suites: Readable<Suites>,
     #[serde(skip_serializing_if = "is_default")]
-    pub review_decision: Option<Readable<ReviewDecision>>,
+    pub review_decision: Readable<ReviewDecision>,
     #[serde(skip_serializing_if = "is_default")]
-    pub merge_state: Option<Readable<MergeState>>,
+    pub merge_state: Readable<MergeState>,
     /// By `OWNER/REPO#N`, or by `#N` for one in the same repository.
     #[serde(skip_serializing_if = "is_default")]
     pub dependencies: BTreeMap<String, Dependency>,
@@ -56,42 +54,29 @@ pub struct Status {
     pub collaborators: BTreeMap<Login, Readable<bool>>,
     /// Older open pull requests that fix one of its issues. Those in the same snapshot may be left out.
     #[serde(skip_serializing_if = "is_default")]
-    pub open_fixes: Option<Vec<Fix>>,
+    pub open_fixes: Readable<Vec<Fix>>,
     /// The pull requests that fix one of its issues, and have merged since it was opened.
     #[serde(skip_serializing_if = "is_default")]
-    pub merged_fixes: Option<Vec<Fix>>,
+    pub merged_fixes: Readable<Vec<Fix>>,
     /// Only the gate reads it, and the gate stores nothing.
     #[serde(skip)]
-    pub merge_settings: Option<Readable<MergeSettings>>,
+    pub merge_settings: Readable<MergeSettings>,
     /// This and the next two are read for one member's work, and are never stored.
     #[serde(skip)]
-    pub base_checks: Option<Readable<Vec<BaseCheck>>>,
+    pub base_checks: Readable<Vec<BaseCheck>>,
     #[serde(skip)]
     pub check_failures: BTreeMap<NodeId, Readable<CheckFailure>>,
     #[serde(skip)]
     pub teams: BTreeMap<Team, Readable<Vec<Login>>>,
 }
 
-/// The open pull request whose branch is this one's base.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Parent {
-    #[default]
-    Unread,
-    None,
-    Is(Number),
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Checks {
-    pub overall: Overall,
-    /// Read only where the overall state does not say enough.
+    pub overall: Readable<Overall>,
+    /// Read only where the overall state does not say enough. A token may be refused some checks and not others.
     #[serde(skip_serializing_if = "is_default")]
-    pub list: Option<Vec<Check>>,
-    /// Whether the token was refused some of the list.
-    #[serde(skip_serializing_if = "is_default")]
-    pub partial: bool,
+    pub list: Readable<Vec<Readable<Check>>>,
     /// Whether pr-sweep ran in Actions, where a check that it may not see could be its own job.
     #[serde(skip_serializing_if = "is_default")]
     pub seen_from_actions: bool,
@@ -100,17 +85,29 @@ pub struct Checks {
     pub ambiguous: Vec<String>,
 }
 
+impl Checks {
+    pub fn visible(&self) -> impl Iterator<Item = &Check> {
+        self.list.items().iter().filter_map(Readable::known)
+    }
+
+    /// Whether the token was refused any of them.
+    pub fn are_partly_hidden(&self) -> bool {
+        self.overall.is_forbidden() || self.list.items().iter().any(Readable::is_forbidden)
+    }
+
+    pub fn is_overall(&self, state: Overall) -> bool {
+        self.overall == Readable::Known(state)
+    }
+}
+
 /// GitHub's own state for all of the head's checks. It includes superseded and cancelled runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Overall {
     None,
     Success,
     Pending,
     Failure,
-    /// The token may not read it.
-    #[default]
-    Unknown,
 }
 
 /// A check run or a commit status: the newest of its name, app and workflow.

@@ -35,7 +35,7 @@ pub fn build(
         head: judged.head.clone(),
         branch: judged.branch.clone(),
         base: judged.base.clone(),
-        fork: context.pull.is_fork(),
+        fork: context.pull.status.fork,
         complete: judged.complete,
         owners: judged.owners.clone(),
         reviewers: judged.reviewers.clone(),
@@ -86,7 +86,7 @@ impl Order {
             return;
         }
         self.description = Some(readable(&context.pull.body, None, ""));
-        match context.pull.details.files.as_ref().and_then(|files| files.known()) {
+        match context.pull.details.files.known() {
             Some(files) => {
                 self.files = files.paths.iter().take(MOST_FILES).cloned().collect();
                 self.notes.extend(files.cut.then(|| "it changes more files than are listed".into()));

@@ -18,8 +18,8 @@ pub enum Advice {
 }
 
 impl OnBase {
-    pub fn of(check: &Check, status: Option<&Status>) -> Self {
-        let Some(all) = status.and_then(|status| status.base_checks.as_ref()?.known()) else {
+    pub fn of(check: &Check, status: &Status) -> Self {
+        let Some(all) = status.base_checks.known() else {
             return Self::Unknown;
         };
         // A run that has not started has no time, and is the newest.
@@ -65,9 +65,9 @@ pub fn needs(context: &Context<'_>) -> Needs {
 }
 
 pub fn of(context: &Context<'_>) -> OrderChecks {
-    let status = context.pull.status.as_ref();
+    let status = &context.pull.status;
     let describe = |check: &Check| {
-        let failure = status.and_then(|status| status.check_failures.get(check.id.as_ref()?)?.known());
+        let failure = check.id.as_ref().and_then(|id| status.check_failures.get(id)?.known());
         let earlier = check.earlier_failures;
         let in_this_run =
             failure.and_then(|failure| failure.attempts).unwrap_or(0).max(earlier.in_this_run + 1);

@@ -74,7 +74,7 @@ impl Contents {
             let at = check.at.map(|at| at.timestamp().to_string()).unwrap_or_default();
             self.add(&["failure", &check.name, &at]);
             let mark = |fails: Option<bool>| Mark::of(&["on base", &check.name, &format!("{fails:?}")]);
-            match OnBase::of(check, context.pull.status.as_ref()) {
+            match OnBase::of(check, &context.pull.status) {
                 OnBase::Unknown => self.undecided.extend([Some(true), Some(false), None].map(mark)),
                 known => self.items.push((mark(known.fails()), Audience::Everyone)),
             }

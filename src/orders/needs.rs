@@ -11,7 +11,7 @@ use crate::rules;
 pub fn to_tell_news(policy: &Policy, pull: &PullRequest, member: Option<&Name>) -> Needs {
     let mut needs = rules::to_judge(policy, pull);
     // It is asked for beside the pull request's own checks, so that it costs no further request.
-    if pull.status.as_ref().is_some_and(|status| status.checks.overall == Overall::Failure) {
+    if pull.status.checks.is_overall(Overall::Failure) {
         let context = Context::new(pull, policy, None, pull.details.read_at);
         let may_be_theirs = |member: &Name| {
             context.people.owners.contains(member)

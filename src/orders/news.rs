@@ -107,7 +107,7 @@ impl Conflicts {
         for pull in snapshot.repositories.iter_mut().flat_map(|repository| &mut repository.pull_requests) {
             let mark = Self::mark(pull);
             let was_conflicting = unseen.remove(&mark);
-            let Some(status) = &mut pull.status else { continue };
+            let status = &mut pull.status;
             if was_conflicting && status.conflict.is_none() {
                 status.conflict = Some(true);
             }
@@ -125,11 +125,7 @@ impl Conflicts {
     }
 
     fn mark(pull: &PullRequest) -> Mark {
-        Mark::of(&[
-            &pull.id.0,
-            &pull.head.to_string(),
-            pull.status.as_ref().map_or("", |status| &status.base),
-        ])
+        Mark::of(&[&pull.id.0, &pull.head.to_string(), &pull.status.base])
     }
 }
 

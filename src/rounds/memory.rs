@@ -52,7 +52,7 @@ impl<'a> Memory<'a> {
         let mut moves = self.earlier.rounds.moves.clone();
         if moves.is_empty() {
             for repository in &self.earlier.repositories {
-                for pull in repository.pull_requests.iter().filter(|pull| pull.status.is_none()) {
+                for pull in repository.pull_requests.iter().filter(|pull| !pull.details.unsaved.is_empty()) {
                     moves.push(StoredMove {
                         repo: repository.name.clone(),
                         number: pull.number,

@@ -210,12 +210,13 @@ impl<'a> Engine<'a> {
 
 fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
     pull.author_login().is_some_and(|author| policy.ignored_authors.contains(author.name()))
-        || any_label(pull.details.labels.as_deref().unwrap_or_default(), &policy.ignored_labels)
+        || any_label(pull.details.labels.items(), &policy.ignored_labels)
 }
 
 /// What can be said of a pull request without a policy.
 fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
-    let status = pull.status.as_ref();
+    // A branch always has a name, so an empty one was not saved.
+    let saved = |branch: &String| (!branch.is_empty()).then(|| branch.clone());
     PullReport {
         repo: repo.clone(),
         number: pull.number,
@@ -237,10 +238,10 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
         },
         team_members: Vec::new(),
         has_unknown_team: false,
-        branch: status.map(|status| status.branch.clone()),
-        base: status.map(|status| status.base.clone()),
+        branch: saved(&pull.status.branch),
+        base: saved(&pull.status.base),
         parent: pull.parent(),
-        conflict: status.and_then(|status| status.conflict),
+        conflict: pull.status.conflict,
         checks: CheckSummary::default(),
         findings: Vec::new(),
         overlaps: None,

@@ -37,14 +37,12 @@ fn to_audit(context: &Context<'_>) -> Needs {
 /// The facts without which a result is incomplete. What an earlier release never read is unknown, which is no problem.
 pub fn for_a_whole_answer(context: &Context<'_>, waiting: Waiting) -> Needs {
     let pull = context.pull;
-    if pull.status.is_none() || pull.state != State::Open {
+    if pull.state != State::Open {
         return context.policy.needs();
     }
     let mut needs = &before_judging(context) | &once_judged(context, waiting);
-    if pull.details.is_current_edition() {
-        needs.extend(for_blockers(context, waiting));
-        needs.extend(for_owner_labels(context));
-    }
+    needs.extend(for_blockers(context, waiting));
+    needs.extend(for_owner_labels(context));
     needs
 }
 
@@ -55,7 +53,7 @@ fn before_judging(context: &Context<'_>) -> Needs {
         needs.insert(Fact::OpenFixes);
     }
     // A success can be trusted, but a failure may be a run that was since replaced.
-    let overall = context.pull.status.as_ref().map(|status| status.checks.overall);
+    let overall = context.pull.status.checks.overall.known();
     if matches!(overall, Some(Overall::Pending | Overall::Failure)) {
         needs.insert(Fact::CheckList);
     }

@@ -69,9 +69,7 @@ fn telling_files(repository: &Repository) -> BTreeMap<Number, Vec<&str>> {
     let mut files = BTreeMap::new();
     let mut sharers: HashMap<&str, usize> = HashMap::new();
     for pull in &repository.pull_requests {
-        let Some(listed) =
-            pull.details.files.as_ref().and_then(|files| files.known()).filter(|files| !files.cut)
-        else {
+        let Some(listed) = pull.details.files.known().filter(|files| !files.cut) else {
             continue;
         };
         let mut paths: Vec<&str> =

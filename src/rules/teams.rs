@@ -19,7 +19,7 @@ pub fn needs(policy: &Policy, pull: &PullRequest) -> Needs {
 pub fn members(context: &Context<'_>, turn: &Move) -> (Vec<Name>, bool) {
     let (mut members, mut is_any_unknown) = (Vec::new(), false);
     for team in turn.next.iter().filter_map(Team::of) {
-        match context.pull.status.as_ref().and_then(|status| status.teams.get(&team)?.known()) {
+        match context.pull.status.teams.get(&team).and_then(|members| members.known()) {
             Some(logins) => members.extend(logins.iter().map(|login| login.name().clone())),
             None => is_any_unknown = true,
         }

@@ -16,7 +16,7 @@ pub fn needs(policy: &Policy, pull: &PullRequest) -> Needs {
             needs.insert(Fact::Comparison(commit.clone(), thread.path.clone()));
         }
     }
-    if let Some((conversation, listed)) = context.conversation.zip(pull.details.commits.as_ref()) {
+    if let Some((conversation, listed)) = context.conversation.zip(pull.details.commits.known()) {
         let reviewed = conversation.reviews.iter().filter_map(|review| review.comment.commit.as_ref());
         let is_undated = |oid: &&Oid| {
             !conversation.anchors.is_current(oid) && listed.iter().all(|commit| commit.oid != **oid)

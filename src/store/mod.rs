@@ -3,6 +3,7 @@
 mod cache;
 mod deliveries;
 pub mod files;
+mod migration;
 mod rounds;
 mod snapshot;
 

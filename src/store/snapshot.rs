@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use super::files::{self, Versioned};
+use super::migration;
 use crate::model::{Failure, ProblemKind, Snapshot};
 use crate::text::saved;
 
 /// Prefer adding an optional field. A new version needs a migration in [`parse`] and frozen samples.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 512 << 20;
 
 pub fn parse(text: &str) -> Result<Snapshot, String> {
-    saved::versioned(text, VERSION)
+    saved::migrated(text, VERSION, migration::from_version_1)
 }
 
 pub fn read(path: &Path) -> Result<Snapshot, Failure> {

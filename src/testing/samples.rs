@@ -2,6 +2,7 @@
 
 use chrono::TimeDelta;
 use proptest::test_runner::{Config, RngSeed};
+use strum::IntoEnumIterator;
 
 use crate::model::*;
 
@@ -36,7 +37,7 @@ pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
     }
 }
 
-/// Open, with one commit of two hours ago and nothing said.
+/// Open, with one commit of two hours ago and nothing said. No other fact of it is known.
 pub fn pull(number: u32, body: &str) -> PullRequest {
     let conversation = Conversation {
         anchors: Anchors {
@@ -47,7 +48,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         earlier_comments: true,
         open_threads: true,
         activity: Some(Activity::default()),
-        events: Some(Vec::new()),
+        events: Vec::new(),
         rebased: Vec::new(),
         comments: Vec::new(),
         reviews: Vec::new(),
@@ -68,8 +69,12 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         updated_at: ago(120),
         merged_at: None,
         body: body.into(),
-        status: None,
-        details: Details { conversation: Some(conversation), ..Details::unread(ago(0)) },
+        status: Status::default(),
+        details: Details {
+            unsaved: FactKind::iter().collect(),
+            conversation: Readable::Known(conversation),
+            ..Details::unread(ago(0))
+        },
     }
 }
 

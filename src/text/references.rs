@@ -81,13 +81,14 @@ pub fn named_in(document: &Document, here: &RepoName) -> IndexSet<Number> {
 /// `pull` as a fix, if its `body` says that it fixes anything.
 pub fn as_fix(pull: &PullRequest, body: &Document) -> Option<Fix> {
     let issues = fixed_issues(body, &pull.repository()?);
-    if issues.is_empty() {
+    // An early release did not save the base, without which nothing collides.
+    if issues.is_empty() || pull.status.base.is_empty() {
         return None;
     }
     Some(Fix {
         number: pull.number,
         url: pull.url.clone(),
-        base: pull.status.as_ref()?.base.clone(),
+        base: pull.status.base.clone(),
         issues,
         author: pull.author_login().cloned(),
         owners: Header::read(body).names(Key::Owner).cloned().collect(),

@@ -95,25 +95,33 @@ pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
 
 /// Reads a file that pr-sweep itself writes, refusing a format version after `newest`.
 pub fn versioned<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T, String> {
+    migrated(text, newest, |_| {})
+}
+
+/// The same, for a format with an older version, which `migrate` brings up to date.
+pub fn migrated<T: DeserializeOwned>(text: &str, newest: u32, migrate: fn(&mut Value)) -> Result<T, String> {
     #[derive(serde::Deserialize)]
     struct Stamp {
         version: u64,
     }
-    let check = |stamp: Stamp| match stamp.version {
+    let is_newest = |stamp: Stamp| match stamp.version {
         0 => Err("there is no format version 0".to_owned()),
-        version if version <= u64::from(newest) => Ok(()),
+        version if version <= u64::from(newest) => Ok(version == u64::from(newest)),
         version => {
             Err(format!("format version {version} is newer than this release reads; upgrade pr-sweep"))
         }
     };
     // The strict parser needs no tree, which matters for a large snapshot.
-    if let Ok(stamp) = serde_json::from_str(text) {
-        check(stamp)?;
-        if let Ok(value) = serde_json::from_str(text) {
-            return Ok(value);
-        }
+    if let Ok(stamp) = serde_json::from_str(text)
+        && is_newest(stamp)?
+        && let Ok(value) = serde_json::from_str(text)
+    {
+        return Ok(value);
     }
-    let value = object(text)?;
-    check(typed(Value::from_iter(value.get("version").map(|version| ("version", version.clone()))))?)?;
+    let mut value = object(text)?;
+    if !is_newest(typed(Value::from_iter(value.get("version").map(|version| ("version", version.clone()))))?)?
+    {
+        migrate(&mut value);
+    }
     typed(value)
 }

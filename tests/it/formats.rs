@@ -1,5 +1,7 @@
 //! The frozen samples in the folders fixtures/v1* must open whole in every release. Never edit them.
 
+use std::collections::BTreeSet;
+
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
@@ -18,15 +20,37 @@ fn with_samples(repo: Repo) -> GitHub {
     with_samples_of("v1", [repo])
 }
 
+/// Saves a sample again in today's format, and checks that the copy has every text and gives the same report.
+fn assert_nothing_is_lost(github: &GitHub, sample: &str) -> Value {
+    fn texts(value: &Value) -> BTreeSet<&str> {
+        match value {
+            Value::String(text) => BTreeSet::from([text.as_str()]),
+            Value::Array(items) => items.iter().flat_map(texts).collect(),
+            Value::Object(fields) => fields.values().flat_map(texts).collect(),
+            _ => BTreeSet::new(),
+        }
+    }
+    let report = github.json(&format!("--from {sample} --save copy.json"));
+    assert_eq!(github.json("--from copy.json")["pull_requests"], report["pull_requests"]);
+    let [old, copy] =
+        [sample, "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
+    let mut lost = &texts(&old["repositories"]) - &texts(&copy["repositories"]);
+    // These were ways to say that it has no parent, and that a fact is not known.
+    lost.retain(|text| !["none", "unknown"].contains(text));
+    assert_eq!((lost, &copy["swept_at"], &copy["scope"]), (BTreeSet::new(), &old["swept_at"], &old["scope"]));
+    report
+}
+
+fn waiting(report: &Value) -> Vec<&str> {
+    assert_eq!(report["complete"], true, "{}", report["problems"]);
+    items(&report["pull_requests"]).iter().map(|pull| text(&pull["waiting"])).collect()
+}
+
 #[test]
 fn a_version_1_snapshot_replays_and_loses_nothing_when_saved_again() {
     let github = with_samples(app([]));
     assert_snapshot!(github.run("--from snapshot.json --all --save copy.json"));
-    let [sample, copy] =
-        ["snapshot.json", "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
-    for key in ["swept_at", "scope", "problems", "repositories"] {
-        assert_eq!(copy[key], sample[key], "{key}");
-    }
+    assert_nothing_is_lost(&github, "snapshot.json");
 }
 
 #[test]
@@ -85,13 +109,8 @@ fn with_extended_samples() -> GitHub {
 
 #[test]
 fn an_extended_snapshot_replays_whole_and_loses_nothing_when_saved_again() {
-    let github = with_extended_samples();
-    let report = github.json("--from snapshot.json --save copy.json");
-    assert_eq!((&report["complete"], numbers(&report).len()), (&json!(true), 13));
-    let [sample, copy] =
-        ["snapshot.json", "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
-    assert_eq!(copy["repositories"], sample["repositories"]);
-    assert_eq!(copy["rounds"]["moves"], sample["rounds"]["moves"]);
+    let report = assert_nothing_is_lost(&with_extended_samples(), "snapshot.json");
+    assert_eq!(waiting(&report).len(), 13);
 }
 
 #[test]
@@ -120,15 +139,8 @@ fn with_blockers_samples() -> GitHub {
 
 #[test]
 fn a_snapshot_with_blockers_replays_whole_and_loses_nothing_when_saved_again() {
-    let github = with_blockers_samples();
-    let report = github.json("--from snapshot.json --save copy.json");
-    let waiting: Vec<&str> =
-        items(&report["pull_requests"]).iter().map(|pull| text(&pull["waiting"])).collect();
-    assert_eq!(report["complete"], true, "{}", report["problems"]);
-    assert_eq!(waiting, ["merge", "findings", "review", "blocked", "blocked", "held", "held"]);
-    let [sample, copy] =
-        ["snapshot.json", "copy.json"].map(|name| serde_json::from_str::<Value>(&github.read(name)).unwrap());
-    assert_eq!(copy["repositories"], sample["repositories"]);
+    let report = assert_nothing_is_lost(&with_blockers_samples(), "snapshot.json");
+    assert_eq!(waiting(&report), ["merge", "findings", "review", "blocked", "blocked", "held", "held"]);
 }
 
 #[test]
@@ -143,4 +155,19 @@ fn a_second_version_cursor_and_a_state_with_moves_repeat_nothing() {
     let deliveries: Vec<&Value> =
         items(&dispatch["invitations"]).iter().map(|sent| &sent["delivery"]).collect();
     assert_eq!(deliveries, [&json!("earlier"); 6]);
+}
+
+/// Version 1 as it was last written, by a token that may read neither commit statuses nor rulesets.
+#[test]
+fn the_last_snapshot_cache_and_state_of_version_1_open_whole() {
+    let github = with_samples_of("v1-final", []);
+    for sample in ["snapshot.json", "cache.json"] {
+        let report = assert_nothing_is_lost(&github, sample);
+        let expected = ["merge", "findings", "findings", "blocked", "blocked", "parent", "checks", "blocked"];
+        assert_eq!((waiting(&report), items(&report["notes"]).len()), (expected.to_vec(), 2), "{sample}");
+    }
+    let dispatch =
+        github.json("dispatch --from snapshot.json --moves --state state.json --reoffer-after 365d");
+    let sent = items(&dispatch["invitations"]);
+    assert_eq!(sent.iter().map(|sent| text(&sent["delivery"])).collect::<Vec<_>>(), ["earlier"; 6]);
 }

@@ -325,7 +325,7 @@ fn a_damaged_newer_or_foreign_file_is_named_and_left_alone() {
     let good = github.read("good.json");
     for (content, cause) in [
         (&good[..300], "line"),
-        (&good.replace("\"version\": 1", "\"version\": 2"), "upgrade"),
+        (&good.replace("\"version\": 2", "\"version\": 3"), "upgrade"),
         ("{\"version\": 1}", "swept_at"),
         ("notes", "line 1"),
     ] {

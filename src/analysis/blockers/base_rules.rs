@@ -55,7 +55,9 @@ pub fn dropped_by_the_queue(search: &mut Search<'_, '_>) {
 pub fn required_checks(search: &mut Search<'_, '_>) {
     let (context, status) = (search.context, search.status);
     let Some(required) = search.requirements() else { return };
-    if !required.checks.is_empty() && status.checks.overall != Overall::None && !search.need(Fact::CheckList)
+    if !required.checks.is_empty()
+        && !status.checks.is_overall(Overall::None)
+        && !search.need(Fact::CheckList)
     {
         return;
     }
@@ -69,10 +71,10 @@ pub fn required_checks(search: &mut Search<'_, '_>) {
         search.add(blocker.at(first.url.as_ref()), Who::Owners, first.at);
     }
     // A check that the token may not see could be the one that seems to be missing.
-    if checks::are_hidden(context.pull) {
+    if status.checks.are_partly_hidden() {
         return;
     }
-    let all = status.checks.list.as_deref().unwrap_or_default();
+    let all: Vec<&Check> = status.checks.visible().collect();
     let is_missing = |name: &&str| {
         let counts = !context.policy.ignores_check(name) && !Check::is_named_for_pr_sweep(name);
         counts && all.iter().all(|check| check.name != *name)
@@ -118,7 +120,11 @@ pub fn missing_approvals(search: &mut Search<'_, '_>) {
     let (cause, remedy) = match decision {
         Some(ReviewDecision::Satisfied) => return,
         // This alone does not show that any review is required, and a change request is a finding in its own right.
-        Some(ReviewDecision::ChangesRequested) if !required.reviews && !required.partial => return,
+        Some(ReviewDecision::ChangesRequested)
+            if !required.reviews && !search.status.base_rules.are_partly_hidden() =>
+        {
+            return;
+        }
         Some(ReviewDecision::ChangesRequested) => (
             "GitHub still counts a review that requests changes".to_owned(),
             "That reviewer must approve it, or a maintainer must dismiss the review.",
@@ -128,7 +134,7 @@ pub fn missing_approvals(search: &mut Search<'_, '_>) {
         }
         Some(ReviewDecision::ReviewRequired) => (more_approvals, APPROVE),
         Some(ReviewDecision::Undecided) | None => {
-            if lacking == 0 || search.status.review_decision.is_none() {
+            if lacking == 0 || search.status.review_decision.is_unread() {
                 return;
             }
             // With no word from GitHub the count decides, and an approval of earlier work may be part of it.
@@ -153,7 +159,9 @@ fn merge_state(search: &mut Search<'_, '_>) -> Option<MergeState> {
 }
 
 pub fn behind(search: &mut Search<'_, '_>) {
-    let may_matter = search.requirements().is_some_and(|required| required.up_to_date || required.partial);
+    let may_matter = search
+        .requirements()
+        .is_some_and(|required| required.up_to_date || search.status.base_rules.are_partly_hidden());
     if may_matter && !search.status.queued && merge_state(search) == Some(MergeState::Behind) {
         let cause = "it is behind its base, which requires an up-to-date branch".to_owned();
         search.add(Blocker::new(BlockerKind::Behind, cause, "Update the branch."), Who::Owners, None);
@@ -187,10 +195,10 @@ pub fn stuck(search: &mut Search<'_, '_>) {
     }
     // These are read whatever the time, so that a slow read cannot leave them missing.
     let is_blocked = merge_state(search) == Some(MergeState::Blocked);
-    if status.checks.overall != Overall::None {
+    if !status.checks.is_overall(Overall::None) {
         search.need(Fact::CheckList);
     }
-    let all = || status.checks.list.iter().flatten().filter(|check| !check.own);
+    let all = || status.checks.visible().filter(|check| !check.own);
     let still_since = all().map(started).fold(armed_at.max(context.pushed_at()), std::cmp::max);
     let is_still =
         context.now - still_since >= PATIENCE && all().all(|check| check.outcome != Outcome::Running);

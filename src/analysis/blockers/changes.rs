@@ -48,7 +48,7 @@ fn current_passes<'r, 'a>(search: &Search<'r, 'a>) -> Vec<&'r GivenVerdict<'a>> 
 fn last_commit_seen(search: &Search<'_, '_>, pass: &GivenVerdict<'_>, commits: &[&Commit]) -> usize {
     let mut seen = commits.iter().rposition(|commit| commit.at < pass.at).unwrap_or(0);
     // A commit can be made long before it is pushed, and only the head's push is known.
-    let suites = search.status.suites.as_ref().and_then(Readable::known);
+    let suites = search.status.suites.known();
     let was_pushed_later = suites.and_then(|suites| suites.pushed_at).is_some_and(|pushed| pushed > pass.at);
     if was_pushed_later && seen == commits.len() - 1 {
         seen = 0;
@@ -63,10 +63,10 @@ fn last_commit_seen(search: &Search<'_, '_>, pass: &GivenVerdict<'_>, commits: &
 fn every_path<'a>(search: &mut Search<'_, 'a>) -> Option<&'a Readable<Files>> {
     let details = &search.context.pull.details;
     search.need(Fact::Files);
-    let mut files = details.files.as_ref()?;
+    let mut files = &details.files;
     if files.known().is_some_and(|files| !files.is_whole()) {
         search.need(Fact::AllFiles);
-        files = details.all_files.as_ref()?;
+        files = &details.all_files;
     }
     if *files == Readable::Forbidden {
         search.blockers.hidden.insert(Hidden::Files);
@@ -100,7 +100,7 @@ pub fn guarded_paths(search: &mut Search<'_, '_>) {
         Some(Readable::Forbidden) if search.is_for_the_gate() => {
             "the token may not read its files, so a person must review it".to_owned()
         }
-        Some(Readable::Forbidden) | None => return,
+        _ => return,
     };
     let remedy = "A maintainer or collaborator other than its author must approve the current commit.";
     search.add(Blocker::new(BlockerKind::Paths, cause, remedy), Who::Maintainers, None);

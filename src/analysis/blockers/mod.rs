@@ -15,7 +15,7 @@ use super::context::Context;
 use crate::model::State;
 
 pub fn find(context: &Context<'_>, caller: Caller<'_>) -> Blockers {
-    let (Some(conversation), Some(status), State::Open) =
+    let (Some(conversation), status, State::Open) =
         (context.conversation, &context.pull.status, context.pull.state)
     else {
         return Blockers::default();

@@ -78,7 +78,7 @@ pub fn duplicates(search: &mut Search<'_, '_>) {
     if search.need(Fact::OpenFixes) {
         search.need(Fact::MergedFixes);
     }
-    let merged = search.status.merged_fixes.iter().flatten();
+    let merged = search.status.merged_fixes.items().iter();
     let others: Vec<_> = merged.chain(&context.older_fixes).cloned().collect();
     for collision in collisions::with(context, &others) {
         let blocker = Blocker::new(BlockerKind::Duplicate, collision.describe(context), REMEDY);

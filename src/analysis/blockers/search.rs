@@ -54,7 +54,7 @@ impl Hidden {
     /// What was refused of the checks, which are read whether or not blockers are looked for.
     pub fn in_status(context: &Context<'_>) -> Vec<Self> {
         let mut hidden = Vec::new();
-        if checks::are_hidden(context.pull) {
+        if context.pull.status.checks.are_partly_hidden() {
             hidden.push(Self::Checks);
         }
         if checks::are_ambiguous(context.pull, context.policy) {
@@ -106,27 +106,19 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// The value of a fact, if it was read and the token was allowed to see it.
-    pub fn look_at<T>(
-        &mut self,
-        fact: Fact,
-        value: &'a Option<Readable<T>>,
-        hidden: Hidden,
-    ) -> Option<&'a T> {
+    pub fn look_at<T>(&mut self, fact: Fact, value: &'a Readable<T>, hidden: Hidden) -> Option<&'a T> {
         self.need(fact);
-        let known = value.as_ref()?.known();
-        if known.is_none() {
+        if value.is_forbidden() {
             self.blockers.hidden.insert(hidden);
         }
-        known
+        value.known()
     }
 
-    pub fn requirements(&mut self) -> Option<&'a Requirements> {
-        self.need(Fact::Requirements);
-        let required = self.status.requirements.as_ref()?;
-        if required.partial {
+    pub fn requirements(&mut self) -> Option<Requirements> {
+        if self.status.base_rules.are_partly_hidden() {
             self.blockers.hidden.insert(Hidden::Requirements);
         }
-        Some(required)
+        self.need(Fact::Requirements).then(|| self.status.base_rules.required())
     }
 
     pub fn is_for_the_gate(&self) -> bool {

@@ -46,10 +46,6 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
 
     /// Adds the facts that it looks at to `needs`, the cheapest first. Until they are read, the finding stands.
     pub fn is_answered(&self, parsed: &ParsedComment<'a>, thread: &Thread, needs: &mut Needs) -> bool {
-        // A snapshot from an earlier release holds neither whole threads nor files.
-        if !self.details.is_current_edition() {
-            return true;
-        }
         let has_reply = self.standing_answers.get(&thread.url).is_some_and(|at| *at > parsed.comment.at);
         if !thread.state.may_outlive_a_push() || has_reply || self.is_passed_since(parsed) {
             return true;
@@ -104,7 +100,7 @@ impl<'r, 'a> EarlierWork<'r, 'a> {
         }
         let force_pushes =
             self.conversation.events().filter(|event| matches!(event.kind, EventKind::ForcePushed { .. }));
-        let commits = self.details.commits.iter().flatten().map(|commit| commit.at);
+        let commits = self.details.commits.items().iter().map(|commit| commit.at);
         commits.chain(force_pushes.map(|event| event.at)).any(|at| parsed.comment.at < at && at < pass.at)
     }
 }

@@ -23,7 +23,7 @@ pub struct Assignments {
 impl Assignments {
     pub fn store_in(self, details: &mut Details) {
         let people = self.pending.iter().filter(|actor| !actor.bot).map(|actor| actor.login.name());
-        details.requested = Some(people.chain(&self.assignees).cloned().collect());
+        details.requested = Readable::Known(people.chain(&self.assignees).cloned().collect());
         details.pending = self.pending;
         details.assignees = self.assignees;
     }

@@ -28,8 +28,9 @@ struct Listed {
 }
 
 pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>) -> Result<Checks, Failure> {
-    let mut checks = Checks { seen_from_actions: run.is_some(), list: Some(Vec::new()), ..Checks::default() };
+    let mut checks = Checks { seen_from_actions: run.is_some(), ..Checks::default() };
     let mut listed = Vec::new();
+    let mut is_any_hidden = false;
     let mut cursors = Cursors::default();
     let mut after = None;
     loop {
@@ -37,18 +38,18 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>
         let mut answer = batcher.ask::<CheckList>(variables, Load::detail(55, 1).low_priority()).await?;
         // A private app's name is hidden, and the rest of its check is whole.
         answer.errors.allow_forbidden("app");
-        checks.partial |= answer.errors.allow_forbidden("statusCheckRollup");
+        is_any_hidden |= answer.errors.allow_forbidden("statusCheckRollup");
         let Some(rollup) =
             node!(answer.whole()?.node, check_list::CheckListNode::PullRequest)?.status_check_rollup
         else {
-            checks.overall = if checks.partial { Overall::Unknown } else { Overall::None };
-            return Ok(checks);
+            checks.overall = if is_any_hidden { Readable::Forbidden } else { Readable::Known(Overall::None) };
+            break;
         };
-        checks.overall = rollup.state.into();
+        checks.overall = Readable::Known(rollup.state.into());
         for node in rollup.contexts.nodes.unwrap_or_else(|| vec![None]) {
             match node {
                 Some(node) => listed.extend(convert(node)),
-                None if checks.partial => {}
+                None if is_any_hidden => {}
                 None => return Err(left_out()),
             }
         }
@@ -61,10 +62,11 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>
     let own = run.map(|run| own_jobs(&listed, run)).unwrap_or_default();
     let mut newest = Vec::new();
     for current in try_join_all(by_name(listed, &own).into_iter().map(|runs| current(batcher, runs))).await? {
-        newest.extend(current.checks);
+        newest.extend(current.checks.into_iter().map(Readable::Known));
         checks.ambiguous.extend(current.ambiguous);
     }
-    checks.list = Some(newest);
+    newest.extend(is_any_hidden.then_some(Readable::Forbidden));
+    checks.list = Readable::Known(newest);
     Ok(checks)
 }
 
@@ -106,7 +108,7 @@ async fn current(batcher: &Batcher<'_>, runs: Vec<Listed>) -> Result<Current, Fa
     let (workflows, ambiguous) = match unless_forbidden(try_join_all(lookups).await)? {
         Readable::Known(workflows) => (workflows, None),
         // Taking each run for a workflow of its own can hide no failure.
-        Readable::Forbidden => {
+        _ => {
             let run_ids = runs.iter().map(|run| run.check.actions_run().map(str::to_owned));
             (run_ids.collect(), Some(last.name))
         }

@@ -13,8 +13,8 @@ use super::threads::ThreadList;
 use super::{anchors, comments, events, reviews, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
-    Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, RepoName,
-    Review, ReviewAuthor, ReviewState, State, ThreadState, Time,
+    Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, Readable,
+    RepoName, Review, ReviewAuthor, ReviewState, State, ThreadState, Time,
 };
 
 /// The facts that say how far a conversation is read.
@@ -32,19 +32,18 @@ impl Read {
     pub fn store_in(self, pull: &mut PullRequest) {
         if pull.head != self.head {
             // What the index said of checks and conflicts was of the head before.
-            let status = pull.status_mut();
-            status.checks.overall = Overall::Pending;
-            status.conflict = None;
-            status.suites = None;
-            status.merge_state = None;
-            pull.details.files = None;
-            pull.details.all_files = None;
+            pull.status.checks.overall = Readable::Known(Overall::Pending);
+            pull.status.conflict = None;
+            pull.status.suites = Readable::Unread;
+            pull.status.merge_state = Readable::Unread;
+            pull.details.files = Readable::Unread;
+            pull.details.all_files = Readable::Unread;
             pull.details.comparisons.clear();
         }
         pull.head = self.head;
-        pull.details.reviewed_by = Some(self.reviewed_by);
+        pull.details.reviewed_by = Readable::Known(self.reviewed_by);
         match self.conversation {
-            Ok(conversation) => pull.details.conversation = Some(conversation),
+            Ok(conversation) => pull.details.conversation = Readable::Known(conversation),
             Err(failure) => pull.details.add_failure(failure),
         }
     }
@@ -80,7 +79,7 @@ impl Reader<'_> {
                 earlier_comments: self.needs.contains(&Fact::EarlierComments),
                 open_threads: self.needs.contains(&Fact::OpenThreads),
                 activity: None,
-                events: Some(events?),
+                events: events?,
                 rebased: Vec::new(),
                 comments: Vec::new(),
                 reviews: Vec::new(),

@@ -64,14 +64,14 @@ async fn gate_setup(batcher: &Batcher<'_>, repo: &RepoName, label: &str) -> Resu
     };
     let data = batcher.ask::<GateSettings>(variables, Load::detail(20, 0)).await?.whole()?;
     let settings = data.repository.ok_or_else(left_out)?;
-    let requirements = match &settings.gated_branch {
+    let base_rules = match &settings.gated_branch {
         Some(branch) => requirements::of_branch(batcher, repo, &branch.name).await?,
         None => Default::default(),
     };
     Ok(GateSetup {
         has_label: settings.label.is_some(),
         allows_auto_merge: settings.auto_merge_allowed,
-        requirements,
+        base_rules,
         role_may_merge: settings
             .viewer_permission
             .map(|role| matches!(role, Role::ADMIN | Role::MAINTAIN | Role::WRITE)),
@@ -174,7 +174,7 @@ impl<'a> Sample<'a> {
     async fn try_role(&self, batcher: &Batcher<'_>) -> Option<QueryFault> {
         let failure = match permissions::is_collaborator(batcher, self.repo, self.person.as_ref()?).await {
             Ok(Readable::Known(_)) => return None,
-            Ok(Readable::Forbidden) => Failure::new(ProblemKind::Forbidden, "not permitted"),
+            Ok(_) => Failure::new(ProblemKind::Forbidden, "not permitted"),
             Err(failure) => failure,
         };
         Some(QueryFault { query: "Collaborator", field: String::new(), failure })

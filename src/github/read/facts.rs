@@ -12,8 +12,8 @@ use super::{
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
 use crate::model::{
-    ActionsRun, BaseCheck, Details, Fact, Failure, FormerParent, Login, Needs, Parent, PullRequest, Readable,
-    RepoName, Requirements, Team,
+    ActionsRun, BaseCheck, BaseRules, Details, Fact, Failure, FormerParent, Login, Needs, Number,
+    PullRequest, Readable, RepoName, Team,
 };
 
 use crate::text::markdown::Document;
@@ -27,8 +27,8 @@ pub struct Reader<'a> {
     actions_run: Option<&'a ActionsRun>,
     fixes: fixes::Reader<'a>,
     /// By base branch.
-    parents: Shared<String, (Parent, Vec<FormerParent>)>,
-    requirements: Shared<String, Requirements>,
+    parents: Shared<String, (Option<Number>, Vec<FormerParent>)>,
+    requirements: Shared<String, BaseRules>,
     base_checks: Shared<String, Readable<Vec<BaseCheck>>>,
     collaborators: Shared<Login, Readable<bool>>,
     teams: Shared<Team, Readable<Vec<Login>>>,
@@ -73,8 +73,8 @@ impl<'a> Reader<'a> {
             apply(updates, &mut pull);
             tried = live;
         }
-        if pull.details.files.is_none() {
-            pull.details.files = earlier.and_then(|earlier| earlier.files_for(&pull)).cloned();
+        if let Some(files) = earlier.and_then(|earlier| earlier.files_for(&pull)) {
+            pull.details.files = Readable::Known(files.clone());
         }
         loop {
             let needed = needs(&pull);
@@ -88,11 +88,11 @@ impl<'a> Reader<'a> {
     }
 
     async fn refresh(&self, details: &mut Details) -> Result<(), Failure> {
-        let Some(conversation) = &mut details.conversation else { return Ok(()) };
+        let Some(conversation) = details.conversation.known_mut() else { return Ok(()) };
         threads::refresh(self.batcher, conversation).await
     }
 
-    async fn requirements_of(&self, repo: &RepoName, base: &str) -> Result<Requirements, Failure> {
+    async fn requirements_of(&self, repo: &RepoName, base: &str) -> Result<BaseRules, Failure> {
         self.requirements.get(repo, base.to_owned(), requirements::of_branch(self.batcher, repo, base)).await
     }
 
@@ -123,18 +123,18 @@ impl<'a> Reader<'a> {
         unused: &Unused,
     ) -> Result<Update, Failure> {
         let (batcher, id) = (self.batcher, &pull.id);
-        let base = pull.status.as_ref().map_or("", |status| &status.base);
+        let base = pull.status.base.as_str();
         Ok(match fact {
             Fact::EarlierComments => {
                 let earlier = Box::pin(EarlierComments::read(batcher, id, unused)).await?;
                 Box::new(|pull| {
-                    if let Some(conversation) = &mut pull.details.conversation {
+                    if let Some(conversation) = pull.details.conversation.known_mut() {
                         earlier.store_in(conversation);
                     }
                 })
             }
             Fact::Conversation | Fact::OpenThreads | Fact::History | Fact::Activity => {
-                let comment_count = pull.status.as_ref().and_then(|status| status.comment_count);
+                let comment_count = pull.status.comment_count;
                 let reader = conversation::Reader {
                     batcher,
                     repo,
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
             }
             Fact::Labels => {
                 let labels = assignments::labels(batcher, id).await?;
-                Box::new(|pull| pull.details.labels = Some(labels))
+                Box::new(|pull| pull.details.labels = Readable::Known(labels))
             }
             Fact::Requests => {
                 let assignments = assignments::requested(batcher, id).await?;
@@ -158,11 +158,11 @@ impl<'a> Reader<'a> {
             }
             Fact::ReviewedBy => {
                 let authors = Box::pin(reviews::all(batcher, id, None)).await?.authors;
-                Box::new(|pull| pull.details.reviewed_by = Some(authors))
+                Box::new(|pull| pull.details.reviewed_by = Readable::Known(authors))
             }
             Fact::Commits => {
                 let commits = anchors::commits(batcher, id).await?;
-                Box::new(|pull| pull.details.commits = Some(commits))
+                Box::new(|pull| pull.details.commits = Readable::Known(commits))
             }
             Fact::CommitDate(oid) => {
                 let at = anchors::date_of(batcher, repo, &oid).await?;
@@ -172,50 +172,50 @@ impl<'a> Reader<'a> {
             }
             Fact::CheckList => {
                 let checks = Box::pin(checks::read(batcher, id, self.actions_run)).await?;
-                Box::new(|pull| pull.status_mut().checks = checks)
+                Box::new(|pull| pull.status.checks = checks)
             }
             Fact::Conflict => {
                 let conflict = status::conflict(batcher, id).await?;
-                Box::new(move |pull| pull.status_mut().conflict = conflict)
+                Box::new(move |pull| pull.status.conflict = conflict)
             }
             Fact::Parent => {
                 let parents = self.parents.get(repo, base.to_owned(), related::parents(batcher, repo, base));
                 let (found, required) = Box::pin(try_join(parents, self.requirements_of(repo, base))).await?;
                 // A protected branch is long-lived. One that is not known to be may be a parent, which is the safe side.
-                let (parent, former) = if required.protected { (Parent::None, Vec::new()) } else { found };
+                let (parent, former) = if required.required().protected { (None, Vec::new()) } else { found };
                 Box::new(move |pull| {
-                    pull.status_mut().parent = parent;
-                    pull.status_mut().former_parents = former;
+                    pull.status.parent = Readable::Known(parent);
+                    pull.status.former_parents = former;
                 })
             }
             Fact::Requirements => {
                 let required = Box::pin(self.requirements_of(repo, base)).await?;
-                Box::new(|pull| pull.status_mut().requirements = Some(required))
+                Box::new(|pull| pull.status.base_rules = required)
             }
             Fact::ReviewDecision => {
                 let decision = unless_forbidden(requirements::review_decision(batcher, id).await)?;
-                Box::new(move |pull| pull.status_mut().review_decision = Some(decision))
+                Box::new(move |pull| pull.status.review_decision = decision)
             }
             Fact::MergeState => {
                 let state = unless_forbidden(requirements::merge_state(batcher, id).await)?;
-                Box::new(move |pull| pull.status_mut().merge_state = Some(state))
+                Box::new(move |pull| pull.status.merge_state = state)
             }
             Fact::MergeSettings => {
                 let settings =
                     unless_forbidden(requirements::merge_settings(batcher, repo, pull.number).await)?;
-                Box::new(|pull| pull.status_mut().merge_settings = Some(settings))
+                Box::new(|pull| pull.status.merge_settings = settings)
             }
             Fact::Suites => {
                 let suites = Box::pin(events::suites(batcher, repo, &pull.head)).await?;
-                Box::new(|pull| pull.status_mut().suites = Some(suites))
+                Box::new(|pull| pull.status.suites = suites)
             }
             Fact::Files => {
                 let files = unless_forbidden(files::first(batcher, id).await)?;
-                Box::new(|pull| pull.details.files = Some(files))
+                Box::new(|pull| pull.details.files = files)
             }
             Fact::AllFiles => {
                 let files = unless_forbidden(Box::pin(files::all(batcher, repo, id, pull.number)).await)?;
-                Box::new(|pull| pull.details.all_files = Some(files))
+                Box::new(|pull| pull.details.all_files = files)
             }
             Fact::Comparison(commit, path) => {
                 let found = files::compare(batcher, repo, &path, &commit, &pull.head).await?;
@@ -226,14 +226,14 @@ impl<'a> Reader<'a> {
             Fact::Dependency(named) => {
                 let found = related::dependency(batcher, repo, &named).await?;
                 Box::new(move |pull| {
-                    pull.status_mut().dependencies.insert(named.to_string(), found);
+                    pull.status.dependencies.insert(named.to_string(), found);
                 })
             }
             Fact::Permission(login) => {
                 let read = permissions::is_collaborator(batcher, repo, &login);
                 let found = Box::pin(self.collaborators.get(repo, login.clone(), read)).await?;
                 Box::new(move |pull| {
-                    pull.status_mut().collaborators.insert(login, found);
+                    pull.status.collaborators.insert(login, found);
                 })
             }
             Fact::OpenFixes | Fact::MergedFixes => {
@@ -244,31 +244,32 @@ impl<'a> Reader<'a> {
                     None => Vec::new(),
                 };
                 Box::new(move |pull| {
-                    let status = pull.status_mut();
-                    *(if is_open { &mut status.open_fixes } else { &mut status.merged_fixes }) = Some(found);
+                    let status = &mut pull.status;
+                    *(if is_open { &mut status.open_fixes } else { &mut status.merged_fixes }) =
+                        Readable::Known(found);
                 })
             }
             Fact::BaseChecks => {
                 let read = async { unless_forbidden(failures::on_base(batcher, repo, base).await) };
                 let found = Box::pin(self.base_checks.get(repo, base.to_owned(), read)).await?;
-                Box::new(|pull| pull.status_mut().base_checks = Some(found))
+                Box::new(|pull| pull.status.base_checks = found)
             }
             Fact::CheckFailure(check, name) => {
                 let found = unless_forbidden(failures::of_check(batcher, &check, &name).await)?;
                 Box::new(move |pull| {
-                    pull.status_mut().check_failures.insert(check, found);
+                    pull.status.check_failures.insert(check, found);
                 })
             }
             Fact::TeamMembers(team) => {
                 let read = assignments::team_members(batcher, &team);
                 let found = Box::pin(self.teams.get(repo, team.clone(), read)).await?;
                 Box::new(move |pull| {
-                    pull.status_mut().teams.insert(team, found);
+                    pull.status.teams.insert(team, found);
                 })
             }
             Fact::Reactions => {
                 let reactions = status::reactions(batcher, id).await?;
-                Box::new(|pull| pull.status_mut().reactions = Some(reactions))
+                Box::new(|pull| pull.status.reactions = Readable::Known(reactions))
             }
         })
     }

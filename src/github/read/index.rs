@@ -6,8 +6,8 @@ use super::related;
 use crate::github::paging::{Next, bad_reply, left_out, present};
 use crate::github::wire::{Answer, Batcher, Errors, Lane, Load};
 use crate::model::{
-    Checks, Content, Details, Failure, Login, Name, NodeId, Number, Overall, Parent, ProblemKind,
-    PullRequest, RepoName, Repository, SourceFile, Status, Time,
+    Checks, Content, Details, Failure, Login, Name, NodeId, Number, Overall, ProblemKind, PullRequest,
+    Readable, RepoName, Repository, SourceFile, Status, Time,
 };
 
 operations!("graphql/index.graphql": RepositoryPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
@@ -226,8 +226,11 @@ fn pull_request(
     now: Time,
 ) -> Result<PullRequest, Failure> {
     let entry = entry.ok_or_else(|| why_null(&errors))?;
-    let without_checks =
-        if errors.allow_forbidden("statusCheckRollup") { Overall::Unknown } else { Overall::None };
+    let without_checks = if errors.allow_forbidden("statusCheckRollup") {
+        Readable::Forbidden
+    } else {
+        Readable::Known(Overall::None)
+    };
     let queued = entry.merge_queue_entry.is_some();
     let armed = queued || entry.auto_merge_request.is_some();
     let enabled_at = entry.auto_merge_request.as_ref().and_then(|request| request.enabled_at);
@@ -235,9 +238,9 @@ fn pull_request(
     let enabled_by = entry.auto_merge_request.and_then(|request| request.enabled_by).map(|actor| actor.login);
     let status = Status {
         parent: if related::is_long_lived(&entry.base_ref_name, default_branch) {
-            Parent::None
+            Readable::Known(None)
         } else {
-            Parent::Unread
+            Readable::Unread
         },
         branch: entry.head_ref_name,
         base: entry.base_ref_name,
@@ -249,7 +252,9 @@ fn pull_request(
             .or(entry.merge_queue_entry.map(|queued| queued.enqueuer.login))
             .map(|login| Login::new(&login)),
         checks: Checks {
-            overall: entry.status_check_rollup.map_or(without_checks, |rollup| rollup.state.into()),
+            overall: entry
+                .status_check_rollup
+                .map_or(without_checks, |rollup| Readable::Known(rollup.state.into())),
             ..Checks::default()
         },
         comment_count: entry.total_comments_count.and_then(|count| count.try_into().ok()),
@@ -270,7 +275,7 @@ fn pull_request(
         updated_at: entry.updated_at,
         merged_at: entry.merged_at,
         body: entry.body,
-        status: Some(status),
+        status,
         details: Details { failures: errors.check().err().into_iter().collect(), ..Details::unread(now) },
     })
 }

@@ -16,8 +16,8 @@ use super::shared::Shared;
 use crate::github::paging::Cursors;
 use crate::github::wire::Batcher;
 use crate::model::{
-    Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, RepoName, Repository,
-    SourceFile, State, Target, Time,
+    Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, Readable, RepoName,
+    Repository, SourceFile, State, Target, Time,
 };
 use crate::policy;
 
@@ -215,7 +215,7 @@ impl<'a> Lister<'a> {
                 repository
                     .pull_requests
                     .iter_mut()
-                    .for_each(|pull| pull.status_mut().open_fixes = Some(Vec::new()));
+                    .for_each(|pull| pull.status.open_fixes = Readable::Known(Vec::new()));
             }
             let ids = repository.pull_requests.iter().map(|pull| pull.id.clone()).collect();
             if list == List::Merged {

@@ -2,9 +2,7 @@
 
 use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{
-    self, Failure, FormerParent, Name, Number, Parent, ProblemKind, Reference, RepoName, State,
-};
+use crate::model::{self, Failure, FormerParent, Name, Number, ProblemKind, Reference, RepoName, State};
 
 operations!("graphql/related.graphql": BranchPulls, Dependency, OpenFromBranch);
 
@@ -20,7 +18,7 @@ pub async fn parents(
     batcher: &Batcher<'_>,
     repo: &RepoName,
     base: &str,
-) -> Result<(Parent, Vec<FormerParent>), Failure> {
+) -> Result<(Option<Number>, Vec<FormerParent>), Failure> {
     let fetch = async |after| {
         let variables = branch_pulls::Variables {
             owner: repo.owner().to_string(),
@@ -46,7 +44,7 @@ pub async fn parents(
         let number = Number(pull.number.try_into().map_err(|_| left_out())?);
         let state = State::from(pull.state);
         if state == State::Open {
-            return Ok((Parent::Is(number), Vec::new()));
+            return Ok((Some(number), Vec::new()));
         }
         former.push(FormerParent {
             number,
@@ -56,7 +54,7 @@ pub async fn parents(
             is_tip,
         });
     }
-    Ok((Parent::None, former))
+    Ok((None, former))
 }
 
 /// The open pull requests of `repo` from `owner`'s branch of this name. Forks reuse branch names.

@@ -4,30 +4,15 @@ use futures_util::future::join;
 
 use crate::github::paging::{Page, left_out, read_on, unless_forbidden};
 use crate::github::wire::{Batcher, Load};
-use crate::model::{self, Failure, MergeMethod, NodeId, Number, Readable, RepoName, Requirements};
+use crate::model::{self, BaseRules, Failure, MergeMethod, NodeId, Number, RepoName, Requirements};
 
 operations!("graphql/requirements.graphql": Protection, Rulesets, ReviewDecision, MergeState, MergeSettings);
 
 type Rule = rulesets::RulesetsRepositoryRuledRulesNodes;
 
-/// A repository may use branch protection, rulesets or both.
-pub async fn of_branch(
-    batcher: &Batcher<'_>,
-    repo: &RepoName,
-    branch: &str,
-) -> Result<Requirements, Failure> {
-    let (protection, rules) = join(protection(batcher, repo, branch), rules(batcher, repo, branch)).await;
-    let mut required = match unless_forbidden(protection)? {
-        Readable::Known(required) => required,
-        Readable::Forbidden => Requirements { partial: true, ..Requirements::default() },
-    };
-    match unless_forbidden(rules)? {
-        Readable::Known(rules) => rules.into_iter().for_each(|rule| add_rule(&mut required, rule)),
-        Readable::Forbidden => required.partial = true,
-    }
-    required.checks.sort();
-    required.checks.dedup();
-    Ok(required)
+pub async fn of_branch(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<BaseRules, Failure> {
+    let (protection, rulesets) = join(protection(batcher, repo, branch), rules(batcher, repo, branch)).await;
+    Ok(BaseRules { protection: unless_forbidden(protection)?, rulesets: unless_forbidden(rulesets)? })
 }
 
 async fn protection(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<Requirements, Failure> {
@@ -51,11 +36,10 @@ async fn protection(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Res
         approvals,
         resolved_threads: rule.requires_conversation_resolution,
         forbidden_methods: if rule.requires_linear_history { vec![MergeMethod::Merge] } else { Vec::new() },
-        partial: false,
     })
 }
 
-async fn rules(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<Vec<Rule>, Failure> {
+async fn rules(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<Requirements, Failure> {
     let fetch = async |after| {
         let variables = rulesets::Variables {
             owner: repo.owner().to_string(),
@@ -69,7 +53,11 @@ async fn rules(batcher: &Batcher<'_>, repo: &RepoName, branch: &str) -> Result<V
             None => Page::new(Some(Vec::new()), false, None),
         }
     };
-    read_on(fetch(None).await?, |_| false, fetch).await
+    let mut required = Requirements::default();
+    for rule in read_on(fetch(None).await?, |_| false, fetch).await? {
+        add_rule(&mut required, rule);
+    }
+    Ok(required)
 }
 
 fn add_rule(required: &mut Requirements, rule: Rule) {
