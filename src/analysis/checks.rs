@@ -1,7 +1,13 @@
 //! Which of the head's checks count, and what they come to.
 
+use chrono::TimeDelta;
+
 use crate::model::{Check, CheckState, CheckSummary, FailingCheck, Outcome, Overall, PullRequest};
 use crate::policy::Policy;
+
+/// How long a check may take to begin, and an arm to take effect.
+pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
+pub const RUN_AGAIN: &str = "Push a fix or run the checks again, or list them in `checks.ignore`.";
 
 /// The checks that count: all that are neither ignored nor pr-sweep's own, or only the required ones if any is required.
 pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {

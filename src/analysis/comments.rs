@@ -1,19 +1,20 @@
 //! Every visible comment with its speaker and what it says.
-//!
-//! Each is parsed, read and dropped in turn, so that memory does not grow with the number of lines.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Deref;
+use std::rc::Rc;
 
+use super::texts::{Texts, Words};
 use crate::model::{
-    Comment, Conversation, Login, Member, Name, NodeId, Oid, PullRequest, ReviewState, Thread, Time, TopLevel,
+    Comment, Conversation, Login, Member, Name, NodeId, PullRequest, ReviewState, Thread, Time, TopLevel,
 };
 use crate::policy::Policy;
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::text::mentions;
-use crate::text::review::{self, Assessment, BotState, Profile};
-use crate::text::statements::{self, Command, CommentRef};
-use crate::text::verdict::{self, Stated};
+use crate::text::review::{self, Assessment, Profile};
+use crate::text::statements::{self, Command};
+use crate::text::verdict;
 
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
@@ -27,30 +28,20 @@ pub struct ParsedComment<'a> {
     pub place: Place<'a>,
     /// When it was posted or last edited. An edit after the merge does not count for a comment from before it.
     pub written_at: Time,
-    /// Its author's profile, if that is a bot.
-    pub bot: Option<&'static Profile>,
-    /// The review tool that posted it under the author's login.
-    pub tool: Option<&'static Name>,
     /// The writer that its `Written-by:` line names.
     pub signed: Option<&'a Member>,
-    /// The members, escalation names and author that it calls.
-    pub mentions: Vec<&'a Name>,
-    pub verdict: Option<Stated>,
-    /// Commits that an approving review names with no verdict line.
-    pub named_commits: Vec<Oid>,
-    pub acknowledges: Vec<CommentRef>,
-    /// Bots whose review it waives.
-    pub waives: Vec<Name>,
-    /// Whether its text reads as a finding, regardless of who wrote it.
-    pub assessment: Assessment,
-    /// The line that best says what a failing verdict is about.
-    pub summary: String,
-    pub is_only_a_promise: bool,
     /// Whether it is only praise, thanks or an order for a bot.
     pub asks_nothing: bool,
-    pub is_only_lgtm: bool,
     is_from_authors_login: bool,
-    pub bot_state: Option<BotState>,
+    words: Rc<Words>,
+}
+
+impl Deref for ParsedComment<'_> {
+    type Target = Words;
+
+    fn deref(&self) -> &Words {
+        &self.words
+    }
 }
 
 impl<'a> ParsedComment<'a> {
@@ -96,12 +87,14 @@ pub fn parse_all<'a>(
     conversation: &'a Conversation,
     pull: &'a PullRequest,
     policy: &'a Policy,
+    texts: &Texts,
 ) -> Vec<ParsedComment<'a>> {
     let top_level = conversation.comments.iter().map(|top| &top.comment);
     let all = top_level.chain(conversation.reviews.iter().map(|review| &review.comment));
     let bots =
         all.flat_map(|comment| &comment.author).filter(|author| author.bot).map(|bot| bot.login.name());
-    let mut parser = Parser { pull, policy, bots: bots.collect(), carried: HashMap::new() };
+    let mut parser =
+        Parser { pull, policy, texts: texts.clone(), bots: bots.collect(), carried: HashMap::new() };
     let mut comments = Vec::new();
     for thread in &conversation.threads {
         for inline in &thread.comments {
@@ -126,6 +119,7 @@ pub fn parse_all<'a>(
 struct Parser<'a> {
     pull: &'a PullRequest,
     policy: &'a Policy,
+    texts: Texts,
     /// The bots that have spoken here.
     bots: HashSet<&'a Name>,
     /// The bodies of each review's inline comments.
@@ -138,6 +132,25 @@ impl<'a> Parser<'a> {
     }
 
     fn parse(&self, comment: &'a Comment, place: Place<'a>) -> ParsedComment<'a> {
+        let carried = self.carried.get(&comment.id).map_or(0, Vec::len);
+        let words = self.texts.words(comment, carried, || self.read(comment, place));
+        let spans_the_merge = self
+            .pull
+            .merged_at
+            .is_some_and(|merged_at| (comment.at..comment.last_written()).contains(&merged_at));
+        ParsedComment {
+            comment,
+            place,
+            written_at: if spans_the_merge { comment.at } else { comment.last_written() },
+            signed: words.signature.as_ref().and_then(|name| self.policy.writers.get(name)),
+            asks_nothing: words.is_only_praise
+                || words.command.as_ref().is_some_and(|command| self.is_for_a_bot(command)),
+            is_from_authors_login: self.is_by_author(comment),
+            words,
+        }
+    }
+
+    fn read(&self, comment: &Comment, place: Place<'_>) -> Words {
         let policy = self.policy;
         let document = Document::parse(&comment.body);
         let tool_profile =
@@ -160,16 +173,11 @@ impl<'a> Parser<'a> {
         // Agents may share an app's login, and their signed comments are then read as a person's.
         let is_signed_by_an_agent = signed.is_some() && self.is_by_author(comment);
         let assessed_as = if is_signed_by_an_agent { None } else { bot };
-        let spans_the_merge = self
-            .pull
-            .merged_at
-            .is_some_and(|merged_at| (comment.at..comment.last_written()).contains(&merged_at));
-        ParsedComment {
-            written_at: if spans_the_merge { comment.at } else { comment.last_written() },
+        Words {
             mentions: if silenced {
                 Vec::new()
             } else {
-                mentions::find(&document, callable).into_iter().collect()
+                mentions::find(&document, callable).into_iter().cloned().collect()
             },
             named_commits: if state == Some(ReviewState::Approved) {
                 verdict::named_commits(&document)
@@ -185,30 +193,27 @@ impl<'a> Parser<'a> {
                 String::new()
             },
             is_only_a_promise: review::is_only_a_promise(&document),
-            asks_nothing: !is_inline && (review::is_only_praise(&document) || self.is_for_a_bot(&document)),
-            is_from_authors_login: self.is_by_author(comment),
+            is_only_praise: !is_inline && review::is_only_praise(&document),
+            command: if is_inline { None } else { statements::command(&document) },
             is_only_lgtm: !is_inline && review::is_only_lgtm(&document),
             bot_state: if is_inline { None } else { bot.map(|profile| review::state(&document, profile)) },
-            comment,
-            place,
             bot,
             tool: tool_profile.and_then(|profile| profile.speaks_as.as_ref()),
-            signed,
+            signature: signed.cloned(),
             verdict,
         }
     }
 
-    fn is_for_a_bot(&self, document: &Document) -> bool {
-        match statements::command(document) {
-            None => false,
-            Some(Command::Slash) => true,
-            Some(Command::To(name)) if self.policy.roster.contains(&name) => false,
-            Some(Command::To(name)) => {
-                Profile::of_name(&name).is_some()
+    fn is_for_a_bot(&self, command: &Command) -> bool {
+        match command {
+            Command::Slash => true,
+            Command::To(name) if self.policy.roster.contains(name) => false,
+            Command::To(name) => {
+                Profile::of_name(name).is_some()
                     || name.as_str().ends_with("[bot]")
-                    || self.policy.bots.contains(&name)
-                    || self.policy.awaited_bots.contains(&name)
-                    || self.bots.contains(&name)
+                    || self.policy.bots.contains(name)
+                    || self.policy.awaited_bots.contains(name)
+                    || self.bots.contains(name)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! One pull request, read once under its policy, for every rule to share.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use indexmap::IndexSet;
 
@@ -9,10 +10,11 @@ use super::comments::{self, ParsedComment, Place};
 use super::fixes::OpenFixes;
 use super::people::People;
 use super::review_findings::{self, ReviewFinding, ReviewFindings};
+use super::texts::Texts;
 use super::verdicts::{self, Verdicts};
 use crate::model::{
-    CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Time,
-    Verdict,
+    CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Team,
+    Time, Verdict,
 };
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};
@@ -29,13 +31,21 @@ pub enum Mode {
     Audit(Time),
 }
 
+impl Mode {
+    /// A merged pull request is judged as it stood at the merge, and any other as it stands.
+    pub fn of(pull: &PullRequest) -> Self {
+        pull.merged_at.map_or(Self::Current, Self::Audit)
+    }
+}
+
 pub struct Context<'a> {
     pub mode: Mode,
     pub pull: &'a PullRequest,
     pub policy: &'a Policy,
     /// `None` while there is no ledger and no pin, which turns the trust rules off.
     pub trust: Option<Trust<'a>>,
-    pub body: Document,
+    pub texts: Texts,
+    pub body: Rc<Document>,
     pub header: Header,
     /// `None` if its body fixes no issue.
     pub fix: Option<Fix>,
@@ -59,30 +69,16 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(pull: &'a PullRequest, policy: &'a Policy, trust: Option<Trust<'a>>, now: Time) -> Self {
-        Self::in_mode(Mode::Current, pull, policy, trust, now)
-    }
-
-    /// A merged pull request as it stood at the merge. Any other is judged as it stands.
-    pub fn audit(pull: &'a PullRequest, policy: &'a Policy, now: Time) -> Self {
-        Self::in_mode(pull.merged_at.map_or(Mode::Current, Mode::Audit), pull, policy, None, now)
-    }
-
-    fn in_mode(
-        mode: Mode,
-        pull: &'a PullRequest,
-        policy: &'a Policy,
-        trust: Option<Trust<'a>>,
-        now: Time,
-    ) -> Self {
-        let body = Document::parse(&pull.body);
+    pub fn new(mode: Mode, pull: &'a PullRequest, policy: &'a Policy, now: Time, texts: &Texts) -> Self {
+        let body = texts.description(&pull.body);
         let header = Header::read(&body);
         let writer = header.names(Key::WrittenBy).find_map(|name| policy.member(name)).cloned();
         let mut context = Self {
             mode,
             pull,
             policy,
-            trust,
+            trust: None,
+            texts: texts.clone(),
             people: People::new(pull, policy, &header),
             fix: references::as_fix(pull, &body),
             older_fixes: pull.status.open_fixes.items().to_vec(),
@@ -98,7 +94,7 @@ impl<'a> Context<'a> {
             review_findings: ReviewFindings::default(),
         };
         if let Some(conversation) = context.conversation {
-            context.comments = comments::parse_all(conversation, pull, policy);
+            context.comments = comments::parse_all(conversation, pull, policy, texts);
             if let Mode::Audit(merged_at) = mode {
                 context.comments.retain(|parsed| parsed.dated() <= merged_at);
             }
@@ -116,8 +112,8 @@ impl<'a> Context<'a> {
         context
     }
 
-    /// Lets it see the other pull requests that were read of its repository.
-    pub fn among(mut self, others: &OpenFixes) -> Self {
+    /// Adds the repository's other pull requests, which the duplicate rule compares this one with.
+    pub fn with_other_pulls(mut self, others: &OpenFixes) -> Self {
         self.older_fixes.extend(self.fix.iter().flat_map(|own| others.older_than(own)));
         self
     }
@@ -150,6 +146,39 @@ impl<'a> Context<'a> {
         let last =
             self.comments.iter().rfind(|parsed| parsed.is_by_person_or_member() && !parsed.is_wrapper())?;
         (last.comment.at > self.conversation?.authored_at()).then_some(last)
+    }
+
+    /// The escalation names and maintainers whom a comment calls, other than the pull request's owners and reviewers.
+    pub fn called_for_help(&self, parsed: &ParsedComment<'_>) -> Vec<&'a Name> {
+        let helpers = self.policy.escalation.iter().chain(&self.policy.maintainers);
+        let is_called = |name: &&Name| {
+            parsed.mentions.contains(name) && parsed.speaker() != Some(name) && !self.is_named(name)
+        };
+        if self.routes_by_body() { helpers.filter(is_called).collect() } else { Vec::new() }
+    }
+
+    pub fn last_event_at(&self, is_wanted: impl Fn(&EventKind) -> bool) -> Option<Time> {
+        Some(self.conversation?.last_event(is_wanted)?.at)
+    }
+
+    /// When a review was last requested of this person or team.
+    pub fn requested_at(&self, name: &Name) -> Option<Time> {
+        self.last_event_at(|kind| match kind {
+            EventKind::ReviewRequested { reviewer: Some(login) } => login.name() == name,
+            // The event does not name a team, so a request with no name may be this team's.
+            EventKind::ReviewRequested { reviewer: None } => Team::of(name).is_some(),
+            _ => false,
+        })
+    }
+
+    /// The last authored commit's date.
+    pub fn committed_at(&self) -> Time {
+        self.conversation.map_or(self.pull.created_at, |conversation| conversation.anchors.authored.at)
+    }
+
+    /// When a reviewer last passed the current work, or else when that was committed.
+    pub fn passed_at(&self) -> Time {
+        self.reviewers_passes().map(|verdict| verdict.at).max().unwrap_or(self.committed_at())
     }
 
     pub fn reviewers_passes(&self) -> impl Iterator<Item = &Verdict> {

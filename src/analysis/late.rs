@@ -15,7 +15,7 @@ pub fn afterwards<'a>(audit: &Context<'a>) -> Option<Context<'a>> {
         .chain(conversation.reviews.iter().map(|review| &review.comment))
         .chain(conversation.threads.iter().flat_map(|thread| &thread.comments).map(|inline| &inline.comment));
     let is_anything_later = all.any(|comment| comment.at > merged_at);
-    is_anything_later.then(|| Context::new(audit.pull, audit.policy, None, audit.now))
+    is_anything_later.then(|| Context::new(Mode::Current, audit.pull, audit.policy, audit.now, &audit.texts))
 }
 
 /// The findings that were first raised after the merge, answered or not. `afterwards` is from [`afterwards`].

@@ -2,25 +2,23 @@
 //!
 //! The rules, the gate and work orders all read this analysis, so they cannot disagree.
 
-pub mod blockers;
 pub mod checks;
 pub mod collisions;
 mod comments;
 mod context;
 pub mod fixes;
-mod holds;
 pub mod late;
+pub mod needs;
+pub mod obstacles;
 mod people;
-pub mod quiet;
 pub mod review_bots;
 mod review_findings;
+mod texts;
 mod verdicts;
 mod whose_move;
 
-pub use comments::ParsedComment;
+pub use comments::{ParsedComment, Place};
 pub use context::{Context, Mode};
-pub use holds::Holds;
 pub use review_findings::{Kind, ReviewFinding, Status};
+pub use texts::Texts;
 pub use whose_move::decide as whose_move;
-
-pub use comments::Place;

@@ -9,8 +9,24 @@ use crate::model::{EventKind, Login, Name, PullRequest, Readable};
 use crate::policy::{Policy, Routing};
 use crate::text::header::{Header, Key};
 
-const NO_COLLABORATOR: &str =
-    "its login is not known to be an owner, member or collaborator of the repository";
+/// Why an `Ack:` does not count.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+pub enum AckObjection {
+    #[strum(to_string = "it must be a top-level comment")]
+    NotTopLevel,
+    #[strum(to_string = "its account was deleted")]
+    DeletedAccount,
+    #[strum(to_string = "it comes from the pull request's author")]
+    ByTheAuthor,
+    #[strum(to_string = "someone else edited the comment last")]
+    Altered,
+    #[strum(to_string = "its login is not known to be an owner, member or collaborator of the repository")]
+    NoCollaborator,
+    #[strum(to_string = "its login is not among the policy's reviewers or maintainers")]
+    NotListed,
+    #[strum(to_string = "the finding was edited or raised again after it")]
+    TooEarly,
+}
 
 pub struct People<'a> {
     pull: &'a PullRequest,
@@ -133,23 +149,23 @@ impl<'a> People<'a> {
 
     /// Whether an `Ack:` in this comment would count if its author were known to be a collaborator.
     pub fn ack_needs_permission(&self, parsed: &ParsedComment<'_>) -> bool {
-        parsed.bot.is_none() && self.objection_to_ack(parsed) == Some(NO_COLLABORATOR)
+        parsed.bot.is_none() && self.objection_to_ack(parsed) == Some(AckObjection::NoCollaborator)
     }
 
     /// Why an `Ack:` in this comment does not count, if it does not.
-    pub fn objection_to_ack(&self, parsed: &ParsedComment<'_>) -> Option<&'static str> {
-        let Place::TopLevel(top) = parsed.place else { return Some("it must be a top-level comment") };
-        let Some(login) = parsed.comment.login() else { return Some("its account was deleted") };
+    pub fn objection_to_ack(&self, parsed: &ParsedComment<'_>) -> Option<AckObjection> {
+        let Place::TopLevel(top) = parsed.place else { return Some(AckObjection::NotTopLevel) };
+        let Some(login) = parsed.comment.login() else { return Some(AckObjection::DeletedAccount) };
         let (reviewers, maintainers) = (&self.policy.reviewers, &self.policy.maintainers);
         if !self.may_resolve(login) {
-            Some("it comes from the pull request's author")
+            Some(AckObjection::ByTheAuthor)
         } else if parsed.comment.altered {
-            Some("someone else edited the comment last")
+            Some(AckObjection::Altered)
         } else if reviewers.is_empty() && maintainers.is_empty() {
-            (!top.insider && !self.is_collaborator(login)).then_some(NO_COLLABORATOR)
+            (!top.insider && !self.is_collaborator(login)).then_some(AckObjection::NoCollaborator)
         } else {
             (!reviewers.contains(login.name()) && !maintainers.contains(login.name()))
-                .then_some("its login is not among the policy's reviewers or maintainers")
+                .then_some(AckObjection::NotListed)
         }
     }
 }

@@ -47,7 +47,7 @@ fn is_same_bot(login: &Login, name: &Name) -> bool {
     }
 }
 
-fn mean_one_bot(one: &Name, other: &Name) -> bool {
+fn are_names_of_one_bot(one: &Name, other: &Name) -> bool {
     let profiles = Profile::of_name(one).zip(Profile::of_name(other));
     one == other || profiles.is_some_and(|(one, other)| one.reviews && one.name == other.name)
 }
@@ -132,8 +132,9 @@ impl<'r, 'a> Signs<'r, 'a> {
 
     fn gave_thumbs_up(&self, bot: &Name) -> bool {
         // A known bot that does not react cannot have meant a reaction as its review.
-        let is_its_way = Profile::of_name(bot).is_none_or(|profile| profile.reacts);
-        is_its_way && self.reactions(Emoji::ThumbsUp).any(|reaction| is_same_bot(&reaction.login, bot))
+        let approves_by_reaction = Profile::of_name(bot).is_none_or(|profile| profile.reacts);
+        approves_by_reaction
+            && self.reactions(Emoji::ThumbsUp).any(|reaction| is_same_bot(&reaction.login, bot))
     }
 
     fn has_reviewed(&self, bot: &Name) -> bool {
@@ -172,7 +173,7 @@ impl<'r, 'a> Signs<'r, 'a> {
 
     fn is_waived(&self, bot: &Name) -> bool {
         self.context.comments.iter().any(|parsed| {
-            parsed.waives.iter().any(|waived| mean_one_bot(waived, bot))
+            parsed.waives.iter().any(|waived| are_names_of_one_bot(waived, bot))
                 && parsed.comment.at > self.conversation.authored_at()
                 && self.context.people.objection_to_ack(parsed).is_none()
         })

@@ -248,6 +248,13 @@ impl<'a> Verdicts<'a> {
         self.in_force.iter().filter(|verdict| !verdict.pass && verdict.work == Work::Earlier)
     }
 
+    /// The passes with standing on the current work.
+    pub fn current_passes(&self) -> impl Iterator<Item = &GivenVerdict<'a>> {
+        self.in_force
+            .iter()
+            .filter(|verdict| verdict.pass && verdict.has_standing && verdict.work == Work::Current)
+    }
+
     /// Each speaker's verdict on the current work. Where two logins spoke for one, a failure wins.
     pub fn current(&self, policy: &Policy) -> Vec<Verdict> {
         let mut by_speaker = IndexMap::<&Name, Verdict>::new();

@@ -1,7 +1,7 @@
 //! `board`: every open pull request, grouped by who must act.
 
 use super::member::Member;
-use super::source::{Reuse, Source, Wanted, by_policy};
+use super::source::{Reuse, Source, Wanted, by_assessment};
 use crate::board::{self, Board, Options};
 use crate::model::Fact;
 use crate::rules;
@@ -16,12 +16,12 @@ pub struct Request {
 pub async fn run(source: &Source, request: &Request) -> Board {
     let needs_teams = request.member.is_some();
     let needs_labels = request.options.label.is_some();
-    let needs = by_policy(move |policy, pull| {
-        let mut needs = rules::to_judge(policy, pull);
+    let needs = by_assessment(move |assessment| {
+        let mut needs = assessment.to_read();
         needs.extend(needs_labels.then_some(Fact::Labels));
         needs.insert(Fact::Files);
         if needs_teams {
-            needs.extend(rules::to_know_teams(policy, pull));
+            needs.extend(rules::to_know_teams(&assessment.turn));
         }
         needs
     });

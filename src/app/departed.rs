@@ -1,10 +1,9 @@
 //! Reads what became of the pull requests that have left the list since the round before.
 
-use super::source::{Loaded, Source, Wanted, by_policy};
+use super::source::{Loaded, Source, Wanted, by_assessment};
 use crate::github::{self, Select};
 use crate::model::{Needs, ProblemKind, Snapshot, State};
 use crate::rounds::{self, Departed};
-use crate::rules;
 
 /// A failure is added to the problems of `loaded`.
 pub async fn read(source: &Source, earlier: &Snapshot, loaded: &mut Loaded) -> Departed {
@@ -15,12 +14,9 @@ pub async fn read(source: &Source, earlier: &Snapshot, loaded: &mut Loaded) -> D
     }
     let Some(client) = &loaded.client else { return departed };
     // Only a pull request that merged can have merged over a finding.
-    let needs =
-        by_policy(
-            |policy, pull| {
-                if pull.state == State::Merged { rules::to_judge(policy, pull) } else { Needs::new() }
-            },
-        );
+    let needs = by_assessment(|assessment| {
+        if assessment.context.pull.state == State::Merged { assessment.to_read() } else { Needs::new() }
+    });
     let plan = source.plan(targets, &Wanted { select: Select::Named, ..Wanted::open(&needs) });
     let mut fetched = github::fetch(client, &plan, None).await;
 

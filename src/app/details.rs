@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use super::environment;
 use super::source::{Loaded, Origin, Source};
+use crate::analysis::Texts;
+use crate::analysis::obstacles::Caller;
 use crate::github::{self, Addition};
 use crate::model::{Fact, Name, Needs, Number, RepoName};
 use crate::orders::{self, Shell};
 use crate::policy::Policy;
+use crate::rules;
 
 /// The pull requests whose orders are wanted, each with the members who will get one.
 pub type Chosen = HashMap<(RepoName, Number), Vec<Name>>;
@@ -24,14 +27,15 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
                 continue;
             };
             let policy = policy.clone();
-            let needs: github::PullNeeds = Box::new(move |pull| {
+            let needs: github::PullNeeds = Box::new(move |pull, texts| {
+                let assessment = rules::assess_so_far(pull, &policy, texts, Caller::Sweep);
                 let mut needs: Needs =
-                    members.iter().flat_map(|member| orders::to_write(&policy, pull, Some(member))).collect();
+                    members.iter().flat_map(|member| orders::to_write(&assessment, Some(member))).collect();
                 // The first read has asked about conflicts twice, and a new answer now would change an order that was already chosen.
                 needs.remove(&Fact::Conflict);
                 needs
             });
-            if !pull.lacks(&needs(pull)).is_empty() {
+            if !pull.lacks(&needs(pull, &Texts::default())).is_empty() {
                 additions.push(Addition { repo: &repository.name, pull, needs });
             }
         }

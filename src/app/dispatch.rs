@@ -7,7 +7,7 @@ use chrono::{SubsecRound, Utc};
 
 use super::delivery::DeliveryCommand;
 use super::details;
-use super::source::{Loaded, Source, Wanted, by_policy, now};
+use super::source::{Loaded, Source, Wanted, by_assessment, now};
 use super::stop::Stop;
 use crate::dispatch::{self, Delivered, Delivery, Dispatch, Mode, Options};
 use crate::model::{Failure, Snapshot};
@@ -75,11 +75,11 @@ async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile
     // Locked before the read, so that a run which had to wait does not act on old facts.
     let state = DeliveryFile::open(request.state.as_deref(), &source.connection.observer).await;
     let moves = request.moves;
-    let needs = by_policy(move |policy, pull| {
+    let needs = by_assessment(move |assessment| {
         if moves {
-            &orders::to_tell_news(policy, pull, None) | &rules::to_know_teams(policy, pull)
+            &orders::to_tell_news(assessment, None) | &rules::to_know_teams(&assessment.turn).collect()
         } else {
-            rules::to_judge(policy, pull)
+            assessment.to_read()
         }
     });
     (state, source.load(Wanted::open(&needs)).await)

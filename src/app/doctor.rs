@@ -4,10 +4,10 @@ use chrono::Utc;
 use secrecy::ExposeSecret;
 
 use super::connection::{self, GATE_RESERVE};
-use super::source::{Source, Wanted, by_policy};
+use super::source::{Source, Wanted, only_the_list};
 use crate::doctor::{self, Check, Checkup, Id, Status, Token};
 use crate::github::{self, Client, Plan, Select};
-use crate::model::{Failure, Needs, Problem, RepoName};
+use crate::model::{Failure, Problem, RepoName};
 
 /// With `label`, it also looks at what the gate needs.
 pub async fn run(source: &Source, label: Option<&str>) -> Checkup {
@@ -20,8 +20,7 @@ pub async fn run(source: &Source, label: Option<&str>) -> Checkup {
     let mut checks = token.checks(Utc::now());
 
     let (targets, failures) = source.targets.resolve(source.connection.endpoint().ok().as_ref(), None);
-    let nothing = by_policy(|_, _| Needs::new());
-    let wanted = Wanted { select: Select::Nothing, ..Wanted::open(&nothing) };
+    let wanted = Wanted { select: Select::Nothing, ..Wanted::open(&only_the_list) };
     let plan = Plan { organizations: source.targets.organizations.clone(), ..source.plan(targets, &wanted) };
     let mut fetched = github::fetch(&client, &plan, None).await;
     fetched.problems.extend(failures.into_iter().map(Problem::from));

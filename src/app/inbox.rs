@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::connection::GATE_RESERVE;
 use super::details;
 use super::member::Member;
-use super::source::{Loaded, Reuse, Source, Wanted, by_policy};
+use super::source::{Loaded, Reuse, Source, Wanted, by_assessment};
 use crate::github::PointsLeft;
 use crate::model::{Cost, Fact, ProblemKind, Progress};
 use crate::orders::{self, Budget, Cursor, Orders};
@@ -74,9 +74,9 @@ async fn poll(
     refresh: bool,
 ) -> (Orders, Option<PointsLeft>) {
     let named = request.member.name(None).cloned();
-    let needs = by_policy(move |policy, pull| {
-        let mut needs =
-            &orders::to_tell_news(policy, pull, named.as_ref()) | &rules::to_know_teams(policy, pull);
+    let needs = by_assessment(move |assessment| {
+        let mut needs = &orders::to_tell_news(assessment, named.as_ref())
+            | &rules::to_know_teams(&assessment.turn).collect();
         // Overlaps need every pull request's files, which the cache then keeps until its head moves.
         needs.insert(Fact::Files);
         needs

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::source::{Source, Wanted, by_policy};
+use super::source::{Source, Wanted, by_assessment, only_the_list};
 use crate::dispatch;
 use crate::github::Select;
 use crate::model::{Fact, Failure, Needs, Problem, ProblemKind, SourceFile};
@@ -31,7 +31,7 @@ pub async fn build(source: &Source, days: u32, output: Option<&Path>) -> Result<
     if let Some(path) = output.filter(|path| files::has_content(path)) {
         Ledger::read(&files::source_file(path)).map_err(|failure| vec![failure.into()])?;
     }
-    let needs = by_policy(|policy, _| who_and_what(policy));
+    let needs = by_assessment(|assessment| who_and_what(assessment.context.policy));
     let wanted =
         Wanted { select: Select::MergedWithinDays(days), all_or_nothing: true, ..Wanted::open(&needs) };
     let merged = source.load(wanted).await.snapshot;
@@ -81,8 +81,8 @@ pub async fn show(source: &Source) -> Result<Levels, Failure> {
 
 /// The policy and ledger of the one repository in `source`.
 async fn files_of(source: &Source) -> Result<(SourceFile, SourceFile), Failure> {
-    let needs = by_policy(|_, _| Needs::new());
-    let snapshot = source.load(Wanted { select: Select::Nothing, ..Wanted::open(&needs) }).await.snapshot;
+    let snapshot =
+        source.load(Wanted { select: Select::Nothing, ..Wanted::open(&only_the_list) }).await.snapshot;
     match (&snapshot.repositories[..], snapshot.problems.first()) {
         ([repository], _) => Ok((repository.policy.clone(), repository.ledger.clone())),
         ([], Some(problem)) => Err(failure(problem.to_string())),

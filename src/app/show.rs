@@ -1,6 +1,6 @@
 //! `show`: one pull request's work order, whoever's move it is. It is always read afresh.
 
-use super::source::{Source, Wanted, by_policy, now};
+use super::source::{Source, Wanted, by_assessment, now};
 use super::{branch, details};
 use crate::model::{Failure, ProblemKind, Snapshot};
 use crate::orders::{self, Budget, Orders};
@@ -16,7 +16,7 @@ pub async fn run(source: &Source, budget: &Budget) -> Orders {
     if !source.targets.name_one_pull_request() {
         return refusal(needs_one());
     }
-    let needs = by_policy(|policy, pull| orders::to_write(policy, pull, None));
+    let needs = by_assessment(|assessment| orders::to_write(assessment, None));
     let loaded = source.load(Wanted::open(&needs)).await;
     let (mut report, mut orders) = orders::judge(&loaded.snapshot, None, details::shell(&source).as_ref());
     loaded.account_in(&mut report);

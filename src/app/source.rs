@@ -7,12 +7,14 @@ use chrono::{SubsecRound, Utc};
 use super::connection::{Connection, GATE_RESERVE};
 use super::environment;
 use super::targets::Targets;
+use crate::analysis::obstacles::Caller;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Failure, Login, Needs, Problem, ProblemKind, Progress, PullRequest, Report, Repository, Scope, Snapshot,
-    SourceFile, Target, Time,
+    Failure, Login, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope, Snapshot, SourceFile,
+    Target, Time,
 };
 use crate::policy::Policy;
+use crate::rules::Assessment;
 use crate::store::{Cache, Kept, files};
 use crate::{rounds, rules, store};
 
@@ -106,17 +108,22 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// Chooses the facts to read by each repository's policy. A broken policy is reported later, when the facts are judged.
-pub(super) fn by_policy(
-    needs: impl Fn(&Policy, &PullRequest) -> Needs + Clone + 'static,
+/// Chooses the facts to read by what is known so far. A broken policy is reported later, when the facts are judged.
+pub(super) fn by_assessment(
+    needs: impl Fn(&Assessment<'_>) -> Needs + Clone + 'static,
 ) -> impl Fn(&Repository) -> PullNeeds {
     move |repository| match Policy::of(repository) {
         Ok(policy) => {
             let needs = needs.clone();
-            Box::new(move |pull| needs(&policy, pull))
+            Box::new(move |pull, texts| needs(&rules::assess_so_far(pull, &policy, texts, Caller::Sweep)))
         }
-        Err(_) => Box::new(|_| Needs::new()),
+        Err(_) => only_the_list(repository),
     }
+}
+
+/// Reads no more of a pull request than listing it gives.
+pub(super) fn only_the_list(_: &Repository) -> PullNeeds {
+    Box::new(|_, _| Needs::new())
 }
 
 impl Source {

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::source::{Reuse, Source, Wanted, by_policy};
+use super::source::{Reuse, Source, Wanted, by_assessment};
 use crate::github::Select;
 use crate::model::{Failure, ProblemKind};
 use crate::stats::{self, Stats};
@@ -14,7 +14,7 @@ pub struct Request {
 }
 
 pub async fn run(source: &Source, request: &Request) -> Stats {
-    let needs = by_policy(stats::needs);
+    let needs = by_assessment(|assessment| &assessment.to_read() | &stats::needs(&assessment.context));
     let wanted = Wanted {
         select: Select::MergedWithinDays(request.days),
         reuse: Reuse::Cache { refresh: request.refresh },

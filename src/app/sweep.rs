@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::departed;
 use super::member::Member;
-use super::source::{Loaded, Reuse, Source, Wanted, by_policy};
+use super::source::{Loaded, Reuse, Source, Wanted, by_assessment};
 use crate::github::Select;
 use crate::model::{Fact, Failure, Name, Problem, ProblemKind, Report};
 use crate::store::RoundFiles;
@@ -53,11 +53,11 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     let mut files = RoundFiles::open(request.since.as_deref(), request.save.as_deref(), observer).await;
     let earlier = files.earlier.take();
     let (needs_teams, needs_files) = (request.member.is_some(), request.overlaps);
-    let needs = by_policy(move |policy, pull| {
-        let mut needs = rules::to_judge(policy, pull);
+    let needs = by_assessment(move |assessment| {
+        let mut needs = assessment.to_read();
         needs.extend(needs_files.then_some(Fact::Files));
         if needs_teams {
-            needs.extend(rules::to_know_teams(policy, pull));
+            needs.extend(rules::to_know_teams(&assessment.turn));
         }
         needs
     });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::Context;
+use crate::analysis::{Context, Mode, Texts};
 use crate::model::{Name, Number, Problem, RepoName, Snapshot};
 use crate::policy::{Policy, TaskType};
 use crate::text::statements;
@@ -24,7 +24,7 @@ pub fn earn(merged: &Snapshot) -> Result<Ledger, Vec<Problem>> {
             problems.extend(
                 pull.details.failures.iter().map(|failure| failure.clone().in_pull(repo, pull.number)),
             );
-            let context = Context::new(pull, &policy, None, merged.swept_at);
+            let context = Context::new(Mode::Current, pull, &policy, merged.swept_at, &Texts::default());
             let undone: BTreeSet<_> = statements::reverted(&context.body)
                 .into_iter()
                 .map(|(other, number)| (other.unwrap_or_else(|| repo.clone()), number))

@@ -6,80 +6,15 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::obstacle::Obstacle;
-use crate::analysis::blockers::Who;
 use crate::model::{
-    Blocker, BlockerKind, CheckState, CheckSummary, Failure, Finding, Link, Name, Number, OUTPUT_VERSION,
-    Oid, Problem, RepoName, Target,
+    Blocker, CheckSummary, Failure, Finding, Link, Name, Number, OUTPUT_VERSION, Obstacle, Oid, Problem,
+    Reason, RepoName, Target,
 };
 
 /// `--wait` gives up after this many periods, or a chatty bot could hold a runner for ever.
 const MOST_PERIODS: u32 = 3;
 /// How often `--wait` polls a check or a review bot, whose end cannot be predicted.
 const POLL: Duration = Duration::from_secs(30);
-
-/// More may be added.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, strum::EnumIter)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    Error,
-    Disabled,
-    NotReady,
-    HeadMoved,
-    Ineligible,
-    Held,
-    Findings,
-    ChangesRequested,
-    Stacked,
-    Blocked,
-    ReviewRunning,
-    NotQuiet,
-    QuietCap,
-    NotReviewed,
-    NoVerdict,
-    Checks,
-    #[serde(rename = "quiet+clean")]
-    QuietAndClean,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl From<&Obstacle> for Reason {
-    fn from(obstacle: &Obstacle) -> Self {
-        match obstacle {
-            Obstacle::NotReady => Self::NotReady,
-            Obstacle::HeadMoved => Self::HeadMoved,
-            Obstacle::Unlabelled => Self::Ineligible,
-            Obstacle::HoldLabel(_)
-            | Obstacle::OwnerLabel(_)
-            | Obstacle::DisarmedBy(_)
-            | Obstacle::DisarmedByGitHub(_)
-            | Obstacle::DroppedByQueue => Self::Held,
-            Obstacle::Findings => Self::Findings,
-            Obstacle::ChangesRequested(_) => Self::ChangesRequested,
-            Obstacle::Stacked(_) | Obstacle::InGitHubStack => Self::Stacked,
-            Obstacle::Blocked(blocker, _) => match blocker.kind {
-                BlockerKind::Base => Self::Stacked,
-                BlockerKind::Check => Self::Checks,
-                _ => Self::Blocked,
-            },
-            Obstacle::ReviewRunning(_) => Self::ReviewRunning,
-            Obstacle::NotQuiet => Self::NotQuiet,
-            Obstacle::NeverQuiet => Self::QuietCap,
-            Obstacle::NotReviewed(_) => Self::NotReviewed,
-            Obstacle::NoVerdict(_) => Self::NoVerdict,
-            Obstacle::FailingChecks(_)
-            | Obstacle::CancelledChecks(_)
-            | Obstacle::RunningChecks
-            | Obstacle::ForkWithoutChecks
-            | Obstacle::UnreadableChecks => Self::Checks,
-        }
-    }
-}
 
 /// What `--apply` did, or would do. `ready` is that it could merge right now, so that GitHub would not arm it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -128,16 +63,12 @@ pub struct Decision {
     pub title: String,
     #[serde(skip)]
     pub period: Duration,
+    /// The obstacles that the gate declines for, in the order of their reasons.
     #[serde(skip)]
-    obstacle: Option<Obstacle>,
-    /// Who must answer the findings.
+    pub holding: Vec<Obstacle>,
+    /// Those that would keep it from merging even if it were armed.
     #[serde(skip)]
-    pub next: Vec<Name>,
-    #[serde(skip)]
-    pub owners: Vec<Name>,
-    /// Whose move the first blocker is.
-    #[serde(skip)]
-    pub blocked_on: Option<Who>,
+    pub left_to_github: Vec<Obstacle>,
     #[serde(skip)]
     pub was_armed: bool,
     /// What GitHub said when it refused to arm or merge it.
@@ -168,15 +99,13 @@ impl Decision {
             conflict: None,
             checks: CheckSummary::default(),
             planned: Vec::new(),
-            owners: Vec::new(),
-            blocked_on: None,
             problems: Vec::new(),
             notes: Vec::new(),
             url: None,
             title: String::new(),
             period: Duration::ZERO,
-            obstacle: None,
-            next: Vec::new(),
+            holding: Vec::new(),
+            left_to_github: Vec::new(),
             was_armed: false,
             refusal: None,
             edits_a_workflow: false,
@@ -196,17 +125,13 @@ impl Decision {
         self.reason
     }
 
+    /// The obstacle that gave the reason, if one did.
     pub fn obstacle(&self) -> Option<&Obstacle> {
-        self.obstacle.as_ref()
+        self.holding.first().filter(|obstacle| obstacle.reason() == Some(self.reason))
     }
 
     pub fn is_clear(&self) -> bool {
         self.clear
-    }
-
-    /// Whether something will keep it from merging even if it is armed.
-    pub fn cannot_merge_yet(&self) -> bool {
-        self.conflict == Some(true) || self.checks.state == CheckState::Failing || !self.blockers.is_empty()
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -223,26 +148,27 @@ impl Decision {
 
     /// How long `--wait` sleeps next, having slept for `waited`. `None` if waiting is no use, or has reached its cap.
     pub fn next_wait(&mut self, waited: Duration) -> Option<Duration> {
-        let wanted = match self.obstacle.as_ref()? {
-            Obstacle::NotQuiet => Duration::from_secs(self.remaining_seconds),
-            Obstacle::ReviewRunning(_) | Obstacle::RunningChecks => POLL.min(self.period / 2),
-            _ => return None,
+        self.obstacle().filter(|obstacle| obstacle.clears_by_itself())?;
+        let is_for_quiet = self.reason == Reason::NotQuiet;
+        let wanted = if is_for_quiet {
+            Duration::from_secs(self.remaining_seconds)
+        } else {
+            POLL.min(self.period / 2)
         };
         let allowance = (self.period * MOST_PERIODS).saturating_sub(waited);
-        if allowance.is_zero() && self.reason == Reason::NotQuiet {
-            self.decline(Obstacle::NeverQuiet);
+        if allowance.is_zero() && is_for_quiet {
+            let remedy = "If a bot keeps posting, list it in `findings.chatter`.";
+            self.holding[0] = self.holding[0]
+                .clone()
+                .because("still not quiet after three periods")
+                .holds(Reason::QuietCap, remedy);
+            self.set_reason(Reason::QuietCap);
         }
         Some(wanted.min(allowance)).filter(|wait| !wait.is_zero())
-    }
-
-    pub(super) fn decline(&mut self, obstacle: Obstacle) {
-        self.set_reason(Reason::from(&obstacle));
-        self.obstacle = Some(obstacle);
     }
 
     pub(super) fn set_reason(&mut self, reason: Reason) {
         self.reason = reason;
         self.clear = matches!(reason, Reason::QuietAndClean | Reason::Disabled);
-        self.obstacle = None;
     }
 }

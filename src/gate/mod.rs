@@ -2,9 +2,10 @@
 
 mod decide;
 mod decision;
+mod label;
+mod merging;
 mod needs;
 mod notes;
-mod obstacle;
 mod options;
 mod pass;
 mod plan;
@@ -12,10 +13,9 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-pub use decide::{decide, decide_on};
-pub use decision::{Action, Decision, Reason};
+pub use decide::{Judge, decide};
+pub use decision::{Action, Decision};
 pub use needs::to_read;
-pub use obstacle::Obstacle;
 pub use options::Options;
 pub use pass::Pass;
 pub use plan::{MergePlan, Step, is_left_alone, merge_plan, plan};

@@ -23,12 +23,8 @@ pub struct Options {
 impl Options {
     /// The repository's policy, with the command line's settings applied.
     pub fn policy(&self, repository: &Repository) -> Result<Policy, Failure> {
-        Ok(Policy::of(repository)?.with_flags(Flags { quiet_period: self.period }))
-    }
-
-    /// Whether the gate is all that stands before a merge, so that it must enforce what GitHub does not.
-    pub(super) fn enforces_blockers(&self) -> bool {
-        self.label.is_some() || self.merge_if_ready || self.require_verdict
+        Ok(Policy::of(repository)?
+            .for_the_gate(Flags { quiet_period: self.period, merge_label: self.label.clone() }))
     }
 
     /// Whether it is known not to have the label that was asked for.

@@ -2,9 +2,9 @@
 
 use chrono::TimeDelta;
 
-use super::decision::{Action, Decision, Reason};
+use super::decision::{Action, Decision};
 use super::run::Run;
-use crate::model::{EventKind, MergeMethod, PullRequest, State};
+use crate::model::{EventKind, MergeMethod, PullRequest, Reason, State};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -76,7 +76,9 @@ fn needs_comment(decision: &Decision, pull: Option<&PullRequest>, done: &[Action
         Reason::QuietAndClean | Reason::Disabled => {
             let is_meant_to_merge = !run.options.no_arm || decision.was_armed;
             has_comment
-                || (is_meant_to_merge && decision.cannot_merge_yet() && !done.contains(&Action::Merged))
+                || (is_meant_to_merge
+                    && !decision.left_to_github.is_empty()
+                    && !done.contains(&Action::Merged))
         }
         Reason::NotQuiet | Reason::ReviewRunning => has_comment || done.contains(&Action::Disarmed),
         _ => true,
@@ -103,7 +105,7 @@ pub fn is_left_alone(pull: &PullRequest, run: &Run) -> bool {
 pub fn merge_plan(decision: &Decision, pull: Option<&PullRequest>, run: &Run) -> Option<MergePlan> {
     let (pull, options) = (pull?, &run.options);
     // A disabled gate is clear without asking these.
-    let is_the_expected_work = pull.state == State::Open && run.is_open(pull) && !run.has_moved(pull);
+    let is_the_expected_work = pull.state == State::Open && run.refusal(pull).is_none();
     if options.no_arm || !decision.is_clear() || !is_the_expected_work {
         return None;
     }

@@ -1,7 +1,7 @@
 //! One run of the gate on one pull request: what was asked, and what the run has learnt since.
 
 use super::options::Options;
-use crate::model::{Login, MergeState, Oid, PullRequest, State};
+use crate::model::{Login, MergeState, Oid, PullRequest, Reason, State};
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -31,12 +31,23 @@ impl From<&Options> for Run {
 }
 
 impl Run {
-    pub(super) fn is_open(&self, pull: &PullRequest) -> bool {
+    /// The reason to decline that comes before any obstacle, if this is not the pull request that was asked for.
+    pub(super) fn refusal(&self, pull: &PullRequest) -> Option<Reason> {
+        if !self.is_open(pull) {
+            Some(Reason::NotReady)
+        } else if self.has_moved(pull) {
+            Some(Reason::HeadMoved)
+        } else {
+            self.options.lacks_label(pull).then_some(Reason::Ineligible)
+        }
+    }
+
+    fn is_open(&self, pull: &PullRequest) -> bool {
         let merged_by_this_run = self.state.armed && pull.state == State::Merged;
         !pull.draft && (pull.state == State::Open || merged_by_this_run)
     }
 
-    pub(super) fn has_moved(&self, pull: &PullRequest) -> bool {
+    fn has_moved(&self, pull: &PullRequest) -> bool {
         let expected = self.options.expected_head.as_ref().or(self.state.head.as_ref());
         expected.is_some_and(|expected| !expected.names(&pull.head))
     }

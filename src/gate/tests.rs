@@ -177,13 +177,14 @@ fn waiting_ends_at_three_periods() {
 
 #[test]
 fn a_bot_or_a_check_at_work_is_polled_until_the_same_cap() {
-    for obstacle in [Obstacle::ReviewRunning(vec!["critic".into()]), Obstacle::RunningChecks] {
+    for (task, reason) in [(Task::WaitForBot, Reason::ReviewRunning), (Task::WaitForChecks, Reason::Checks)] {
         let next = |period, waited| {
             let options = Options { period: Some(Duration::from_secs(period)), ..Options::default() };
-            let mut decision = decided(with(&[]), &options);
-            decision.decline(obstacle.clone());
+            let mut decision = decided(with(&[(Form::Top, BOT, "Deployed.", 0)]), &options);
+            decision.holding[0] = Obstacle { task, ..decision.holding[0].clone().holds(reason, "") };
+            decision.set_reason(reason);
             let wait = decision.next_wait(Duration::from_secs(waited));
-            assert_eq!(decision.reason(), Reason::from(&obstacle));
+            assert_eq!(decision.reason(), reason);
             wait.map(|wait| wait.as_secs())
         };
         assert_eq!(

@@ -3,7 +3,6 @@
 //! What could not be read is a value here, a [`Readable`] or a [`Failure`], and never a default.
 
 mod account;
-mod blocker;
 mod collision;
 mod conversation;
 mod event;
@@ -14,6 +13,7 @@ mod fingerprint;
 mod ids;
 mod name;
 mod naming;
+mod obstacle;
 mod probe;
 mod problem;
 mod progress;
@@ -28,7 +28,6 @@ mod target;
 mod whose_move;
 
 pub use account::*;
-pub use blocker::*;
 pub use collision::*;
 pub use conversation::*;
 pub use event::*;
@@ -39,6 +38,7 @@ pub use fingerprint::*;
 pub use ids::*;
 pub use name::*;
 pub use naming::Naming;
+pub use obstacle::*;
 pub use probe::*;
 pub use problem::*;
 pub use progress::*;

@@ -114,17 +114,21 @@ impl Waiting {
             Self::Merged => "has merged",
         }
     }
-
-    /// Whether blockers are looked for, which is only once nothing else is open.
-    pub fn is_otherwise_ready(self) -> bool {
-        matches!(self, Self::Blocked | Self::Running | Self::Merging | Self::Merge)
-    }
 }
 
 impl Task {
     /// Whether it is to read the change and give a verdict.
     pub fn is_review(self) -> bool {
         matches!(self, Self::Review | Self::Unblock(BlockerKind::Changed | BlockerKind::Approvals))
+    }
+
+    pub fn blocker(self) -> Option<BlockerKind> {
+        match self {
+            Self::Unblock(kind) => Some(kind),
+            Self::WaitForDependency => Some(BlockerKind::Depends),
+            Self::WeighRemark => Some(BlockerKind::Remark),
+            _ => None,
+        }
     }
 
     pub fn waiting(self) -> Waiting {

@@ -37,6 +37,8 @@ pub struct Policy {
     pub ignored_authors: IndexSet<Name>,
     pub ignored_commenters: IndexSet<Name>,
     pub quiet_period: Duration,
+    /// The label that asks for a merge.
+    pub merge_label: Option<String>,
     pub hold_labels: Vec<String>,
     /// False if the repository is known to have no label that `hold_labels` matches.
     pub may_have_hold_label: bool,
@@ -66,8 +68,9 @@ pub struct Policy {
 }
 
 /// The settings that a command line can override.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Flags {
+    pub merge_label: Option<String>,
     pub quiet_period: Option<Duration>,
 }
 
@@ -82,9 +85,14 @@ impl Policy {
         Ok(policy)
     }
 
-    /// Applies the last layer, so that no other code has to choose between a flag and the policy.
-    pub fn with_flags(self, flags: Flags) -> Self {
-        Self { quiet_period: flags.quiet_period.unwrap_or(self.quiet_period), ..self }
+    /// Applies the gate's flags, so that no other code has to choose between a flag and the policy. No rule is off for the gate.
+    pub fn for_the_gate(self, flags: Flags) -> Self {
+        Self {
+            quiet_period: flags.quiet_period.unwrap_or(self.quiet_period),
+            merge_label: flags.merge_label.or(self.merge_label),
+            disabled: Vec::new(),
+            ..self
+        }
     }
 
     /// The policy in `source`, or the defaults if there is no such file.
@@ -247,6 +255,7 @@ impl From<PolicyFile> for Policy {
             ignored_commenters: names(ignore.commenters),
             quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
             routing_note,
+            merge_label: None,
             may_have_hold_label: !hold_labels.is_empty(),
             hold_labels,
             may_have_owner_label: !owner_labels.is_empty(),

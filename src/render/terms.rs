@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::gate::{Obstacle, Reason};
-use crate::model::{BlockerKind, Waiting};
+use crate::analysis::obstacles::blockers::Definition;
+use crate::model::{Reason, Waiting};
 
 #[derive(Serialize)]
 pub struct Term {
@@ -90,61 +90,8 @@ pub fn waiting(value: Waiting) -> Term {
     Term { id: value.to_string(), when, next }
 }
 
-pub fn blocker(kind: BlockerKind) -> Term {
-    let (when, next) = match kind {
-        BlockerKind::Base => (
-            "The base branch belongs to a pull request that has already merged or closed, so the work would never reach the default branch.",
-            "The owners change the base.",
-        ),
-        BlockerKind::Depends => (
-            "The description says `Depends on` or `Blocked by` a pull request that has not merged or cannot be seen.",
-            "While the other pull request is open, nobody needs to act. Otherwise the owners correct or remove the line.",
-        ),
-        BlockerKind::Changed => (
-            "A merge commit has changed one of the pull request's files since the last approval, as resolving a conflict does.",
-            "The reviewers who approved it look again, and approve the new head.",
-        ),
-        BlockerKind::Remark => (
-            "A maintainer, reviewer or collaborator has commented with more than praise or a command for a bot, and no person has approved since.",
-            "The owners answer. Then the remark's author comments `LGTM`, or any such person approves, acknowledges the remark or adds the gate's label.",
-        ),
-        BlockerKind::Duplicate => (
-            "The pull request fixes the same issue, on the same base, as an older open pull request or one that has merged since it was opened.",
-            "The owners close it. If both are wanted, they name the other in its description, as in `Follows #12`.",
-        ),
-        BlockerKind::Paths => (
-            "No person has approved the pull request, and it changes the policy file or a file in `review_paths`. The same applies if its files cannot all be listed.",
-            "A maintainer or collaborator other than its author approves the current commit.",
-        ),
-        BlockerKind::Workflows => {
-            ("An Actions run on the head commit is waiting for approval.", "The maintainers approve the run.")
-        }
-        BlockerKind::Queue => (
-            "The merge queue removed the pull request, and nobody has pushed or queued it again since.",
-            "The owners push a fix, or queue it again.",
-        ),
-        BlockerKind::Check => (
-            "A required check was cancelled or asks for action, or has not reported an hour after the push.",
-            "The owners run the check again.",
-        ),
-        BlockerKind::Threads => (
-            "The base branch requires conversations to be resolved, and a thread is still open.",
-            "The owners resolve the thread.",
-        ),
-        BlockerKind::Approvals => (
-            "GitHub still requires an approving review. A verdict in a comment does not count as one.",
-            "The maintainers approve it, or find someone who can.",
-        ),
-        BlockerKind::Behind => (
-            "The base branch requires pull requests to be up to date, and this one is behind.",
-            "The owners update the branch.",
-        ),
-        BlockerKind::Stuck => (
-            "Auto-merge has been enabled for an hour and GitHub blocks it for no visible reason, or a check has been running for six hours.",
-            "The maintainers look at the merge box on its page.",
-        ),
-    };
-    Term { id: kind.to_string(), when, next }
+pub fn blocker(definition: &Definition) -> Term {
+    Term { id: definition.kind.to_string(), when: definition.when, next: definition.next }
 }
 
 pub fn reason(reason: Reason) -> Term {
@@ -157,29 +104,34 @@ pub fn reason(reason: Reason) -> Term {
             "The quiet period is 0, which turns the gate off: the answer is clear, with a warning. With `--label`, it turns off only the quiet period and the checks for findings, change requests and review bots.",
             "Nobody needs to act.",
         ),
-        Reason::NotReady => {
-            ("The pull request is a draft, or is closed or merged.", remedy(&Obstacle::NotReady))
-        }
+        Reason::NotReady => (
+            "The pull request is a draft, or is closed or merged.",
+            "Only an open pull request that is ready for review can be armed.",
+        ),
         Reason::HeadMoved => (
             "The head commit is not the one given with `--expect-head`, or it changed while the gate was running.",
-            remedy(&Obstacle::HeadMoved),
+            "Run the gate for the new head.",
         ),
         Reason::Ineligible => (
             "`--label` was given, and the pull request does not have that label.",
-            remedy(&Obstacle::Unlabelled),
+            "Add the label if it should merge by itself.",
         ),
         Reason::Held => (
             "A label begins with one of `hold_labels`, or contains one of `owner_labels`. With `--label`, a pull request is also held if someone else or GitHub itself disabled its auto-merge, or the merge queue removed it.",
             "Remove that label. If auto-merge was disabled, push a commit, or remove the gate's label and add it again.",
         ),
-        Reason::Findings => ("A review finding is unaddressed.", remedy(&Obstacle::Findings)),
+        Reason::Findings => (
+            "A review finding is unaddressed.",
+            "Push a fix, and reply in the thread if the fix is in another file. If a finding is wrong, someone other than the author can resolve its thread, or a \
+             reviewer or maintainer can comment `Ack: URL` with its address.",
+        ),
         Reason::ChangesRequested => (
             "A reviewer, maintainer or collaborator requested changes to an earlier commit or gave it `Verdict: FAIL`, and has not approved since. Without `--label`, a review that requests changes counts only where GitHub does not block the merge itself.",
-            remedy(&Obstacle::ChangesRequested(Vec::new())),
+            "That reviewer must approve it or comment `Verdict: PASS`, or a maintainer must dismiss their review.",
         ),
         Reason::Stacked => (
             "The base branch belongs to another pull request, open or not, or the pull request is in one of GitHub's own stacks.",
-            STACKED,
+            "Merge the pull request beneath it first, or change its base.",
         ),
         Reason::Blocked => (
             "The pull request has a blocker that GitHub would not enforce, such as a remark or a dependency. This applies with `--label`, `--merge-if-ready` or `--require-verdict`. With any flags, it is also blocked if it lacks an approval or a resolved thread that its base requires, and GitHub would let this token merge it even so.",
@@ -187,27 +139,27 @@ pub fn reason(reason: Reason) -> Term {
         ),
         Reason::ReviewRunning => (
             "A review bot has shown within the last hour that it is still working, by a check, a placeholder comment or a reaction.",
-            remedy(&Obstacle::ReviewRunning(Vec::new())),
+            "It clears when the bot has finished, or after an hour.",
         ),
         Reason::NotQuiet => (
             "The quiet period has not passed since the last push, inline comment or comment by a bot.",
-            remedy(&Obstacle::NotQuiet),
+            "It clears by itself once the quiet period has passed.",
         ),
         Reason::QuietCap => (
             "`--wait` has waited for three quiet periods, and there is still new activity.",
-            remedy(&Obstacle::NeverQuiet),
+            "If a bot keeps posting, list it in `findings.chatter`.",
         ),
         Reason::NotReviewed => (
             "A bot in `findings.await` has not reviewed the current work.",
-            remedy(&Obstacle::NotReviewed(Vec::new())),
+            "Ask the bot again, or have a reviewer or maintainer comment `Ack: @LOGIN` to do without it.",
         ),
         Reason::NoVerdict => (
             "No reviewer has approved the current work, or one of them has yet to. This applies with `--require-verdict`, and to forks with `--label`.",
-            remedy(&Obstacle::NoVerdict(Vec::new())),
+            "A reviewer other than its owners must approve it, or comment `Verdict: PASS`.",
         ),
         Reason::Checks => (
             "`--merge-if-ready` would merge the pull request now, but a check is failing, running, cancelled or unreadable. A fork's pull request also needs at least one check to have passed.",
-            remedy(&Obstacle::FailingChecks(Vec::new())),
+            "Push a fix or run the checks again, or list them in `checks.ignore`.",
         ),
         Reason::QuietAndClean => {
             ("None of the other reasons applies, so the pull request is clear.", "Nobody needs to act.")
@@ -218,49 +170,3 @@ pub fn reason(reason: Reason) -> Term {
 
 pub const WORKFLOWS_PERMISSION: &str = "It edits a workflow, and GitHub merges that only for a token with the `workflows` permission, \
      which a workflow's own token cannot have. Give the gate an app's token that has it, or merge it by hand.";
-
-const STACKED: &str = "Merge the pull request beneath it first, or change its base.";
-
-/// What will clear it.
-pub fn remedy(obstacle: &Obstacle) -> &'static str {
-    match obstacle {
-        Obstacle::NotReady => "Only an open pull request that is ready for review can be armed.",
-        Obstacle::HeadMoved => "Run the gate for the new head.",
-        Obstacle::Unlabelled => "Add the label if it should merge by itself.",
-        Obstacle::HoldLabel(_) => "Take that label off when it may merge.",
-        Obstacle::OwnerLabel(_) => "Do what the reviewers asked, and then take that label off.",
-        Obstacle::Blocked(blocker, _) => blocker.remedy,
-        Obstacle::InGitHubStack => {
-            "Merge the stack from its page on GitHub, or take this pull request out of it."
-        }
-        Obstacle::DisarmedBy(_) | Obstacle::DroppedByQueue => {
-            "Push a commit, or take the gate's label off and add it again."
-        }
-        Obstacle::DisarmedByGitHub(_) => {
-            "Deal with GitHub's reason, and then take the gate's label off and add it again."
-        }
-        Obstacle::Findings => {
-            "Push a fix, and reply in the thread if the fix is in another file. If a finding is wrong, someone other than the author can resolve its thread, or a \
-             reviewer or maintainer can comment `Ack: URL` with its address."
-        }
-        Obstacle::ChangesRequested(_) => {
-            "That reviewer must approve it or comment `Verdict: PASS`, or a maintainer must dismiss their review."
-        }
-        Obstacle::Stacked(_) => STACKED,
-        Obstacle::ReviewRunning(_) => "It clears when the bot has finished, or after an hour.",
-        Obstacle::NotQuiet => "It clears by itself once the quiet period has passed.",
-        Obstacle::NeverQuiet => "If a bot keeps posting, list it in `findings.chatter`.",
-        Obstacle::NotReviewed(_) => {
-            "Ask the bot again, or have a reviewer or maintainer comment `Ack: @LOGIN` to do without it."
-        }
-        Obstacle::NoVerdict(_) => {
-            "A reviewer other than its owners must approve it, or comment `Verdict: PASS`."
-        }
-        Obstacle::FailingChecks(_) | Obstacle::CancelledChecks(_) => {
-            "Push a fix or run the checks again, or list them in `checks.ignore`."
-        }
-        Obstacle::RunningChecks => "It clears when they have passed.",
-        Obstacle::ForkWithoutChecks => "Approve its workflow runs, or merge it by hand.",
-        Obstacle::UnreadableChecks => "Grant the gate's token `checks: read` and `statuses: read`.",
-    }
-}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 
+use crate::analysis::obstacles::blockers;
 use crate::board::{Board, Group, GroupId};
 use crate::model::{
     BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, Resolution, RuleId, Side, Task, Time,
@@ -34,7 +35,7 @@ pub fn why(task: Task) -> &'static str {
         Task::ChaseBot => "chase a review bot",
         Task::WaitForParent => "its parent is open",
         Task::AnswerLabel => "act on the label",
-        Task::Unblock(kind) => unblock(kind),
+        Task::Unblock(kind) => blockers::definition(kind).step,
         Task::WaitForDependency => "a dependency",
         Task::WeighRemark => "close the remark",
         Task::WaitForMergeability => "GitHub's merge test",
@@ -45,24 +46,6 @@ pub fn why(task: Task) -> &'static str {
         Task::Merge => "merge it",
         Task::Merged => "merged",
         Task::FollowUp => "follow up",
-    }
-}
-
-fn unblock(kind: BlockerKind) -> &'static str {
-    match kind {
-        BlockerKind::Base => "change the base",
-        BlockerKind::Depends => "fix a dependency",
-        BlockerKind::Changed => "review the merge",
-        BlockerKind::Remark => "answer a remark",
-        BlockerKind::Paths => "review its files",
-        BlockerKind::Duplicate => "settle a duplicate",
-        BlockerKind::Workflows => "approve workflows",
-        BlockerKind::Queue => "queue it again",
-        BlockerKind::Check => "run a check",
-        BlockerKind::Threads => "resolve threads",
-        BlockerKind::Approvals => "approve it",
-        BlockerKind::Behind => "update the branch",
-        BlockerKind::Stuck => "see why it is stuck",
     }
 }
 

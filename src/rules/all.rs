@@ -5,7 +5,7 @@ use super::{
     duplicate, late_finding, misaddressed, overdue, review_loop, self_review, stranger_unprompted,
     unaddressed_finding, unassigned, unknown_name, unprompted_request,
 };
-use crate::analysis::{Context, Mode, whose_move};
+use crate::analysis::{Context, Mode};
 use crate::model::{Move, RuleId};
 
 /// In the order in which findings are listed.
@@ -23,30 +23,32 @@ pub const RULES: &[Rule] = &[
     overdue::RULE,
 ];
 
-/// What the rules report, and whose move that makes it. An audit leaves late findings out unless `with_late` is set.
-pub fn run(context: &Context<'_>, with_late: bool) -> (Vec<(RuleId, Hit)>, Move) {
-    let applies = |rule: &&Rule| match context.mode {
+fn applies(rule: &Rule, context: &Context<'_>, with_late: bool) -> bool {
+    match context.mode {
         Mode::Audit(_) => {
             rule.id == RuleId::UnaddressedFinding || (with_late && rule.id == RuleId::LateFinding)
         }
         Mode::Current => !context.policy.disabled.contains(&rule.id),
-    };
-    let mut hits: Vec<(RuleId, Hit)> = Vec::new();
-    for rule in RULES.iter().filter(applies) {
-        let found = match rule.check {
-            Check::PullRequest(check) => check(context),
-            Check::Repository(check) => check(context, &context.older_fixes),
-            Check::Move(_) => continue,
-        };
-        hits.extend(found.into_iter().map(|hit| (rule.id, hit)));
     }
-    let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
-    let turn = whose_move(context, &fired);
-    for rule in RULES.iter().filter(applies) {
-        if let Check::Move(check) = rule.check {
-            hits.extend(check(context, &turn).into_iter().map(|hit| (rule.id, hit)));
+}
+
+/// What the rules report that help to decide whose move it is.
+pub fn before_the_move(context: &Context<'_>, with_late: bool) -> Vec<(RuleId, Hit)> {
+    let mut hits = Vec::new();
+    for rule in RULES.iter().filter(|rule| applies(rule, context, with_late)) {
+        if let Check::PullRequest(check) = rule.check {
+            hits.extend(check(context).into_iter().map(|hit| (rule.id, hit)));
         }
     }
-    hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
-    (hits, turn)
+    hits
+}
+
+pub fn about_the_move(context: &Context<'_>, turn: &Move) -> Vec<(RuleId, Hit)> {
+    let mut hits = Vec::new();
+    for rule in RULES.iter().filter(|rule| applies(rule, context, false)) {
+        if let Check::Move(check) = rule.check {
+            hits.extend(check(context, turn).into_iter().map(|hit| (rule.id, hit)));
+        }
+    }
+    hits
 }

@@ -2,20 +2,20 @@
 
 use super::rule::{Check, Hit, Rule};
 use crate::analysis::{Context, collisions};
-use crate::model::{Fix, RuleId};
+use crate::model::RuleId;
 
 pub const RULE: Rule = Rule {
     id: RuleId::Duplicate,
     what: "An older open pull request with the same base, drafts included, names the same issue after a closing keyword such as `Fixes`.",
     why: "Two agents are doing the same work. If both fixes merge, they can break the base together though each passed alone.",
     fix: "Close one of them. If both are wanted, name the older one in the newer one's description, as in `Follows #12` or `Supersedes #12`.",
-    check: Check::Repository(check),
+    check: Check::PullRequest(check),
 };
 
-fn check(context: &Context<'_>, older: &[Fix]) -> Vec<Hit> {
+fn check(context: &Context<'_>) -> Vec<Hit> {
     let hit = |collision: collisions::Collision| Hit {
         urls: vec![collision.other.url.clone()],
         ..Hit::about(&collision.issue, collision.describe(context))
     };
-    collisions::with(context, older).into_iter().map(hit).collect()
+    collisions::with(context, &context.older_fixes).into_iter().map(hit).collect()
 }

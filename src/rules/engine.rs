@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{all, late_finding, needs, teams};
-use crate::analysis::Context;
-use crate::analysis::blockers::{self, Caller, Hidden};
+use super::assessment::{Assessment, assess};
+use super::{late_finding, teams};
 use crate::analysis::fixes::OpenFixes;
+use crate::analysis::obstacles::{Caller, Hidden};
+use crate::analysis::{Context, Mode, Texts};
 use crate::model::{
     CheckSummary, Cost, Coverage, Move, Naming, PullReport, PullRequest, RepoName, Report, Repository, Side,
     Snapshot, Task,
@@ -144,15 +145,17 @@ impl<'a> Engine<'a> {
             }
             let is_settled = match &policy {
                 Some(policy) if is_ignored(pull, policy) => true,
-                Some(policy) if self.report.audit => {
-                    self.pull(repo, &Context::audit(pull, policy, self.snapshot.swept_at), true, visit)
+                Some(policy) => {
+                    let mode = if self.report.audit { Mode::of(pull) } else { Mode::Current };
+                    let context = Context::new(mode, pull, policy, self.snapshot.swept_at, &Texts::default());
+                    let context = Context { trust, ..context.with_other_pulls(&fixes) };
+                    self.pull(
+                        repo,
+                        assess(context, Caller::Sweep, self.snapshot.scope.late),
+                        ledger.is_some(),
+                        visit,
+                    )
                 }
-                Some(policy) => self.pull(
-                    repo,
-                    &Context::new(pull, policy, trust, self.snapshot.swept_at).among(&fixes),
-                    ledger.is_some(),
-                    visit,
-                ),
                 None => {
                     self.report.pull_requests.push(unjudged(repo, pull));
                     false
@@ -168,26 +171,21 @@ impl<'a> Engine<'a> {
     fn pull(
         &mut self,
         repo: &RepoName,
-        context: &Context<'_>,
+        assessment: Assessment<'_>,
         ledger_known: bool,
         visit: &mut impl FnMut(&Context<'_>, &PullReport),
     ) -> bool {
-        let (pull, report) = (context.pull, &mut self.report);
-        let (hits, turn) = all::run(context, self.snapshot.scope.late);
+        let Assessment { context, hits, turn, found } = assessment;
+        let (context, pull, report) = (&context, context.pull, &mut self.report);
         if !self.snapshot.scope.late {
             self.unreported_late += late_finding::hits(context).len();
         }
         let label = report.naming.for_lines().label(repo, pull.number);
         report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
-        let gaps = pull.gaps(&needs::for_a_whole_answer(context, turn.task.waiting()));
+        let gaps = pull.gaps(&found.needs);
         let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
-        if !report.audit {
-            self.hidden.extend(Hidden::in_status(context));
-        }
-        if turn.task.waiting().is_otherwise_ready() {
-            self.hidden.extend(blockers::find(context, Caller::Sweep).hidden);
-        }
+        self.hidden.extend(found.hidden);
         let prefix = (report.naming != Naming::Number).then_some(repo);
         let (team_members, has_unknown_team) = teams::members(context, &turn);
         let judged = PullReport {

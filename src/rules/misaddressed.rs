@@ -25,9 +25,9 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
     let mut calls = BTreeMap::<&Name, Vec<Link>>::new();
     for parsed in context.since_head() {
         for member in parsed.mentions.iter().filter(|member| {
-            context.policy.roster.contains(**member)
+            context.policy.roster.contains(*member)
                 && !context.is_named(member)
-                && !context.policy.escalation.contains(**member)
+                && !context.policy.escalation.contains(*member)
         }) {
             calls.entry(member).or_default().push(parsed.comment.url.clone());
         }

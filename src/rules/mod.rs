@@ -5,10 +5,10 @@
 //! reports silence.
 
 mod all;
+mod assessment;
 mod duplicate;
 mod engine;
 mod member;
-mod needs;
 pub mod overlaps;
 mod rule;
 
@@ -25,10 +25,8 @@ mod unknown_name;
 mod unprompted_request;
 
 pub use all::RULES;
+pub use assessment::{Assessment, assess, assess_so_far};
 pub use engine::{explain, judge, judge_with};
 pub use member::look_up as look_up_member;
-pub use needs::{to_judge, to_judge_findings};
 pub use rule::Rule;
-pub use unaddressed_finding::hits as unaddressed_findings;
-
 pub use teams::needs as to_know_teams;

@@ -1,7 +1,7 @@
 //! What a rule is, and what it gives.
 
 use crate::analysis::Context;
-use crate::model::{Finding, Fix, Link, Location, Move, Name, PullRequest, RepoName, RuleId, Severity};
+use crate::model::{Finding, Link, Location, Move, Name, PullRequest, RepoName, RuleId, Severity};
 use crate::text::inert;
 
 /// A check with its documentation, which `explain` prints and docs/rules.md is made from.
@@ -17,8 +17,6 @@ pub struct Rule {
 pub(super) enum Check {
     /// One pull request.
     PullRequest(fn(&Context<'_>) -> Vec<Hit>),
-    /// One pull request, and the older open ones of its repository that fix the same issues.
-    Repository(fn(&Context<'_>, &[Fix]) -> Vec<Hit>),
     /// One pull request and whose move it is. The other rules help to decide that, so these run last.
     Move(fn(&Context<'_>, &Move) -> Vec<Hit>),
 }

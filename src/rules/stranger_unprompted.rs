@@ -31,7 +31,7 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
         {
             unprompted.entry(writer).or_default().push(parsed.comment.url.clone());
         }
-        addressed.extend(parsed.mentions.iter().filter(|member| Some(**member) != parsed.speaker()));
+        addressed.extend(parsed.mentions.iter().filter(|member| Some(*member) != parsed.speaker()));
     }
     let hit = |(member, urls): (&Name, Vec<Link>)| Hit {
         urls,

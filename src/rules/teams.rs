@@ -1,18 +1,11 @@
 //! A request to a team is a request to each of its members.
 
-use super::all;
 use crate::analysis::Context;
-use crate::model::{Fact, Move, Name, Needs, PullRequest, Team};
-use crate::policy::Policy;
+use crate::model::{Fact, Move, Name, Team};
 
 /// What to read to tell whose queue a pull request is in.
-pub fn needs(policy: &Policy, pull: &PullRequest) -> Needs {
-    if pull.details.pending.iter().all(|actor| Team::of(actor.login.name()).is_none()) {
-        return Needs::new();
-    }
-    let context = Context::new(pull, policy, None, pull.details.read_at);
-    let (_, turn) = all::run(&context, false);
-    turn.next.iter().filter_map(Team::of).map(Fact::TeamMembers).collect()
+pub fn needs(turn: &Move) -> impl Iterator<Item = Fact> {
+    turn.next.iter().filter_map(Team::of).map(Fact::TeamMembers)
 }
 
 /// The members of the teams whose move it is, less the owners, and whether any team's members are unknown.

@@ -1,6 +1,4 @@
 //! Review findings that no commit has answered and nobody has acknowledged.
-//!
-//! The gate calls [`hits`] itself, so the two always agree and `disable` cannot reach the gate.
 
 use super::rule::{Check, Hit, Rule};
 use crate::analysis::Context;
@@ -19,7 +17,7 @@ pub const RULE: Rule = Rule {
     check: Check::PullRequest(hits),
 };
 
-pub fn hits(context: &Context<'_>) -> Vec<Hit> {
+fn hits(context: &Context<'_>) -> Vec<Hit> {
     let explained = |finding: &ReviewFinding<'_>| {
         let mut hit = hit(finding);
         if finding.outlived_a_push {

@@ -1,15 +1,12 @@
 //! What to read of a merged pull request.
 
 use crate::analysis::Context;
-use crate::model::{Fact, Needs, Oid, PullRequest};
-use crate::policy::Policy;
-use crate::rules;
+use crate::model::{Fact, Needs, Oid};
 
-/// Every finding counts, answered or not, so the whole conversation is read.
-pub fn needs(policy: &Policy, pull: &PullRequest) -> Needs {
-    let mut needs = rules::to_judge(policy, pull);
-    needs.extend([Fact::History, Fact::EarlierComments, Fact::Commits]);
-    let context = Context::audit(pull, policy, pull.details.read_at);
+/// What statistics need beyond an audit. Every finding counts, answered or not, so the whole conversation is read.
+pub fn needs(context: &Context<'_>) -> Needs {
+    let pull = context.pull;
+    let mut needs = Needs::from([Fact::History, Fact::EarlierComments, Fact::Commits]);
     for finding in &context.review_findings.all {
         let earlier_commit = finding.comment.commit.as_ref().filter(|commit| **commit != pull.head);
         if let Some((commit, thread)) = earlier_commit.zip(finding.thread) {

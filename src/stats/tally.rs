@@ -101,7 +101,7 @@ impl Tally {
     fn add(&mut self, audit: &Context<'_>, judged: &PullReport) {
         let pull = audit.pull;
         let (Some(merged_at), true) = (pull.merged_at, judged.complete) else { return };
-        if let Some(gap) = pull.gaps(&needs(audit.policy, pull)).into_iter().next() {
+        if let Some(gap) = pull.gaps(&needs(audit)).into_iter().next() {
             return self.problems.push(gap.in_pull(&judged.repo, judged.number));
         }
         self.seconds_to_merge.push((merged_at - pull.created_at).num_seconds().max(0).unsigned_abs());

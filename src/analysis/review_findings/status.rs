@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::earlier::EarlierWork;
 use super::finding::{Kind, ReviewFinding, Status};
 use crate::analysis::comments::ParsedComment;
-use crate::analysis::people::People;
+use crate::analysis::people::{AckObjection, People};
 use crate::analysis::verdicts::{GivenVerdict, Verdicts, Work};
 use crate::model::{Conversation, Details, EventKind, Link, Login, Needs, Time};
 use crate::policy::Policy;
@@ -228,10 +228,7 @@ impl<'r, 'a> Answers<'r, 'a> {
             .flat_map(|finding| finding.urls.iter().chain([&finding.url]));
         let open: HashSet<CommentRef> = urls.filter_map(|url| CommentRef::of(url)).collect();
         let note = |parsed: &ParsedComment<'_>| {
-            let objection = self
-                .people
-                .objection_to_ack(parsed)
-                .unwrap_or("the finding was edited or raised again after it");
+            let objection = self.people.objection_to_ack(parsed).unwrap_or(AckObjection::TooEarly);
             format!(
                 "the Ack: of {} does not count: {objection}",
                 parsed.comment.login().map_or("a deleted account", |login| login.as_str())

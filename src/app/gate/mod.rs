@@ -11,9 +11,9 @@ use std::time::Duration;
 use self::reader::Reader;
 pub use self::request::Request;
 use super::source::Source;
-use crate::gate::{self, Action, Decision, Options, Pass, Reason};
+use crate::gate::{self, Action, Decision, Judge, Options, Pass};
 use crate::github::Writer;
-use crate::model::{Failure, Problem, ProblemKind, Target};
+use crate::model::{Failure, Problem, ProblemKind, Reason, Target};
 
 /// The gate may spend the points that other commands keep for it.
 const RESERVE: u32 = 0;
@@ -74,11 +74,11 @@ pub async fn pass(source: &Source, request: &Request, label: &str) -> Pass {
 
 fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
     let facts = source.replayed();
-    let mut decisions = Vec::new();
+    let (mut decisions, run) = (Vec::new(), options.into());
     for repository in &facts.repositories {
         let labelled = repository.pull_requests.iter().filter(|pull| !options.lacks_label(pull));
-        decisions
-            .extend(labelled.map(|pull| gate::decide_on(repository, pull, facts.swept_at, &options.into())));
+        let judge = Judge::of(repository, &run);
+        decisions.extend(labelled.map(|pull| judge.decide(pull, facts.swept_at)));
     }
     Pass::new(label, &facts.repositories, decisions, facts.problems)
 }

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::executor::Executor;
 use super::reader::Reader;
-use crate::gate::{Decision, Reason, Run};
-use crate::model::{Number, Observer, Progress, RepoName, Target};
+use crate::gate::{Decision, Run};
+use crate::model::{Number, Observer, Progress, Reason, RepoName, Target};
 
 pub async fn run(reader: Reader<'_>, repo: &RepoName, number: Number) -> Decision {
     let mut run = Run::from(&reader.request.options);

@@ -6,10 +6,10 @@ use futures_util::future::join;
 
 use super::executor::Executor;
 use super::reader::Reader;
-use crate::app::source::{Wanted, by_policy};
-use crate::gate::{self, Pass, Run};
+use crate::app::source::{Wanted, only_the_list};
+use crate::gate::{self, Judge, Pass, Run};
 use crate::github::{self, Fetched, Plan, Select};
-use crate::model::{Failure, Needs, Problem, ProblemKind, Progress, Target};
+use crate::model::{Failure, Problem, ProblemKind, Progress, Target};
 
 pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut problems: Vec<Problem>) -> Pass {
     let observer = &reader.source.connection.observer;
@@ -28,11 +28,13 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
     for (index, fetched) in reads.into_iter().enumerate() {
         problems.extend(fetched.problems);
         for mut repository in fetched.repositories {
-            for pull in std::mem::take(&mut repository.pull_requests) {
+            let pulls = std::mem::take(&mut repository.pull_requests);
+            let judge = Judge::of(&repository, &run);
+            for pull in pulls {
                 let (repo, number) = (repository.name.clone(), pull.number);
                 let is_named = targets.contains(&Target { repo: repo.clone(), number: Some(number) });
                 if is_named || !gate::is_left_alone(&pull, &run) {
-                    let mut decision = gate::decide_on(&repository, &pull, fetched.at, &run);
+                    let mut decision = judge.decide(&pull, fetched.at);
                     if run.state.viewer.is_none() {
                         decision.fail(Failure::new(
                             ProblemKind::Auth,
@@ -61,10 +63,9 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
 /// The labelled pull requests, and then the others that the token's login has armed.
 async fn read(reader: Reader<'_>, label: &str, targets: &[Target]) -> Vec<Fetched> {
     let organizations = &reader.source.targets.organizations;
-    let nothing = by_policy(|_, _| Needs::new());
     let index = Plan {
         organizations: organizations.clone(),
-        ..reader.source.plan(targets.to_vec(), &Wanted::open(&nothing))
+        ..reader.source.plan(targets.to_vec(), &Wanted::open(&only_the_list))
     };
     let labelled = reader.fetch(targets.to_vec(), organizations, Select::Labelled(label.to_owned()));
     let (mut labelled, open) = join(labelled, github::fetch(reader.client, &index, None)).await;

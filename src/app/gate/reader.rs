@@ -29,7 +29,7 @@ impl Reader<'_> {
         let needs = |repository: &Repository| -> PullNeeds {
             // A broken policy is reported with the decision.
             let (policy, options) = (options.policy(repository).ok(), options.clone());
-            Box::new(move |pull| gate::to_read(policy.as_ref(), pull, &options))
+            Box::new(move |pull, texts| gate::to_read(policy.as_ref(), pull, texts, &options))
         };
         let wanted = Wanted {
             all_or_nothing: select == Select::Named && targets.len() == 1,

@@ -5,8 +5,8 @@ use crate::app::{self, Source, Stop};
 use crate::cli::args::{LiveArgs, Output, Replay, TargetArgs, label};
 use crate::cli::console::{Console, Exit};
 use crate::cli::{actions, signals};
-use crate::gate::{Action, Decision, Options, Reason};
-use crate::model::{Failure, MergeMethod, Oid, ProblemKind};
+use crate::gate::{Action, Decision, Options};
+use crate::model::{Failure, MergeMethod, Oid, ProblemKind, Reason};
 use crate::policy::QuietPeriod;
 use crate::render::{Format, View};
 

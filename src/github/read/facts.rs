@@ -9,6 +9,7 @@ use super::{
     anchors, assignments, checks, conversation, events, failures, files, fixes, permissions, related,
     requirements, reviews, status, threads,
 };
+use crate::analysis::Texts;
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
 use crate::model::{
@@ -56,13 +57,13 @@ impl<'a> Reader<'a> {
         needs: &PullNeeds,
     ) -> PullRequest {
         let mut tried = Needs::new();
-        let unused = Unused::default();
+        let (unused, texts) = (Unused::default(), Texts::default());
         if let Some(earlier) =
             earlier.filter(|earlier| pull.details.failures.is_empty() && earlier.vouches_for(&pull))
         {
             // What is never reused need not wait for the threads, which seldom turn out to have changed.
             let unread = std::mem::replace(&mut pull.details, earlier.details.clone());
-            let live: Needs = pull.lacks(&needs(&pull)).into_iter().filter(Fact::is_live).collect();
+            let live: Needs = pull.lacks(&needs(&pull, &texts)).into_iter().filter(Fact::is_live).collect();
             let mut reused = std::mem::replace(&mut pull.details, unread);
             let (refreshed, updates) =
                 join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live, &unused)).await;
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
             pull.details.files = Readable::Known(files.clone());
         }
         loop {
-            let needed = needs(&pull);
+            let needed = needs(&pull, &texts);
             let missing: Needs = &pull.lacks(&needed) - &tried;
             if missing.is_empty() {
                 return pull;

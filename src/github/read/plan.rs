@@ -1,5 +1,6 @@
 //! Describes which pull requests and facts to fetch.
 
+use crate::analysis::Texts;
 use crate::model::{ActionsRun, Name, Needs, PullRequest, Repository, SourceFile, Target};
 
 /// Which pull requests of each repository.
@@ -18,7 +19,7 @@ pub enum Select {
 }
 
 /// The facts to read for a pull request. It is asked again after each read, since one fact can call for another.
-pub type PullNeeds = Box<dyn Fn(&PullRequest) -> Needs>;
+pub type PullNeeds = Box<dyn Fn(&PullRequest, &Texts) -> Needs>;
 
 pub struct Plan<'a> {
     pub targets: Vec<Target>,

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use crate::gate::Reason;
-use crate::model::{BlockerKind, OUTPUT_VERSION, Waiting};
+use crate::analysis::obstacles::blockers::BLOCKERS;
+use crate::model::{OUTPUT_VERSION, Reason, Waiting};
 use crate::render::View;
 use crate::render::page::{Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::terms::{self, Term};
@@ -58,7 +58,7 @@ fn all_waiting() -> impl Iterator<Item = Term> {
 }
 
 fn all_blockers() -> impl Iterator<Item = Term> {
-    BlockerKind::iter().map(terms::blocker)
+    BLOCKERS.into_iter().map(terms::blocker)
 }
 
 fn all_reasons() -> impl Iterator<Item = Term> {

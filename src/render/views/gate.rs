@@ -3,13 +3,12 @@
 use chrono::TimeDelta;
 use serde::Serialize;
 
-use super::parts::blocker;
-use crate::gate::{Action, Decision, Obstacle, Reason};
-use crate::model::{CheckState, Name, Naming};
+use super::parts::{self, cause};
+use crate::gate::{Action, Decision};
+use crate::model::{Naming, Obstacle, Reason};
 use crate::render::page::{Flow, Page, Paragraph, Run, Tone};
 use crate::render::{View, terms};
-use crate::text::inert;
-use crate::text::phrase::{count, span};
+use crate::text::phrase::span;
 
 impl View for Decision {
     fn page(&self) -> Page {
@@ -41,7 +40,7 @@ impl View for Decision {
             let address = Run::ours(finding.subject.as_deref().unwrap_or_default(), Tone::Faint);
             footer.push(Paragraph::new(Flow::Verbatim, [address]));
         }
-        footer.extend(self.obstacle().map(|obstacle| Run::ours(terms::remedy(obstacle), Tone::Plain).into()));
+        footer.extend(remedy(self).map(|remedy| Run::ours(remedy, Tone::Plain).into()));
         if !in_the_way.is_empty() {
             let heading = if self.is_clear() { "It cannot merge yet:" } else { "Also in the way:" };
             footer.push(Run::ours(heading, Tone::Strong).into());
@@ -81,98 +80,46 @@ pub(super) fn done(decision: &Decision) -> Option<String> {
     (!decision.actions.is_empty()).then(|| format!("Done: {}.", list(&decision.actions)))
 }
 
-/// The conflict, the failing checks and the blockers, apart from the one that the gate declined for.
+/// What will release the pull request, if the gate declined it.
+pub(super) fn remedy(decision: &Decision) -> Option<&'static str> {
+    match decision.reason() {
+        reason @ (Reason::NotReady | Reason::HeadMoved | Reason::Ineligible) => {
+            Some(terms::reason(reason).next)
+        }
+        _ => decision.obstacle().map(|obstacle| obstacle.remedy),
+    }
+}
+
+/// Every obstacle apart from the one that the gate declined for.
+pub(super) fn others(decision: &Decision) -> Vec<&Obstacle> {
+    if decision.reason() == Reason::NotReady || decision.actions.contains(&Action::Merged) {
+        return Vec::new();
+    }
+    let holding = decision.holding.iter().skip(usize::from(decision.obstacle().is_some()));
+    let blockers = holding.filter(|obstacle| {
+        obstacle.task.blocker().is_some() || obstacle.task == crate::model::Task::FixChecks
+    });
+    blockers.chain(&decision.left_to_github).collect()
+}
+
 pub(super) fn also_in_the_way(decision: &Decision) -> Vec<Paragraph> {
-    let mut items = Vec::new();
-    if matches!(decision.reason(), Reason::NotReady | Reason::Ineligible)
-        || decision.actions.contains(&Action::Merged)
-    {
-        return items;
-    }
-    if decision.conflict == Some(true) {
-        let runs = [
-            Run::ours("it conflicts with its base.", Tone::Warning),
-            Run::ours("Resolve the conflict, and push.", Tone::Faint),
-        ];
-        items.push(Paragraph::new(Flow::Bullet, runs));
-    }
-    let is_the_reason = matches!(decision.obstacle(), Some(Obstacle::FailingChecks(_)));
-    if decision.checks.state == CheckState::Failing && !is_the_reason {
-        let failing =
-            Obstacle::FailingChecks(decision.checks.failing.iter().map(|check| check.name.clone()).collect());
-        let remedy = Run::ours("Push a fix, or run the checks again.", Tone::Faint);
-        items.push(Paragraph::new(Flow::Bullet, [cause(&failing, decision), vec![remedy]].concat()));
-    }
-    let others = decision
-        .blockers
-        .iter()
-        .filter(|other| !matches!(decision.obstacle(), Some(Obstacle::Blocked(own, _)) if own == *other));
-    items.extend(others.map(blocker));
-    items
+    others(decision).into_iter().map(parts::obstacle).collect()
 }
 
 pub(super) fn explanation(decision: &Decision) -> Vec<Run> {
     let seconds = |seconds: u64| span(TimeDelta::seconds(seconds as i64));
     let period = seconds(decision.period.as_secs());
-    let text = match (decision.obstacle(), decision.reason()) {
-        (Some(Obstacle::NotQuiet), _) => {
+    let text = match (decision.reason(), decision.obstacle()) {
+        (Reason::NotQuiet, _) => {
             format!("{} of the {period} quiet period to go.", seconds(decision.remaining_seconds))
         }
-        (Some(obstacle), _) => return cause(obstacle, decision),
-        (None, Reason::QuietAndClean) => format!("quiet for {period}, with no unaddressed finding."),
-        (None, Reason::Disabled) => "the quiet period is 0, so the conversation was not checked.".into(),
-        (None, _) => "not clear, because something could not be read or done.".into(),
+        (_, Some(obstacle)) => return cause(obstacle),
+        (Reason::NotReady, _) => "it is a draft, closed or merged.".into(),
+        (Reason::HeadMoved, _) => "the head is not the one expected.".into(),
+        (Reason::Ineligible, _) => "it does not have the label.".into(),
+        (Reason::QuietAndClean, _) => format!("quiet for {period}, with no unaddressed finding."),
+        (Reason::Disabled, _) => "the quiet period is 0, so the conversation was not checked.".into(),
+        _ => "not clear, because something could not be read or done.".into(),
     };
     vec![Run::ours(text, Tone::Plain)]
-}
-
-/// Describes the obstacle. The text holds no time, so that the gate's comment need not change while the obstacle stands.
-pub(super) fn cause(obstacle: &Obstacle, decision: &Decision) -> Vec<Run> {
-    let (ours, theirs) = match obstacle {
-        Obstacle::NotReady => ("it is a draft, closed or merged.".into(), String::new()),
-        Obstacle::HeadMoved => ("the head is not the one expected.".into(), String::new()),
-        Obstacle::Unlabelled => ("it does not have the label.".into(), String::new()),
-        Obstacle::InGitHubStack => {
-            ("GitHub refuses to merge it alone, because it is in a stack.".into(), String::new())
-        }
-        Obstacle::Blocked(blocker, _) => (String::new(), blocker.cause.clone()),
-        Obstacle::HoldLabel(label) | Obstacle::OwnerLabel(label) => {
-            ("it has the label".into(), label.clone())
-        }
-        Obstacle::DisarmedBy(login) => (
-            "auto-merge was turned off by".into(),
-            login.as_ref().map_or("a deleted account", |login| login.as_str()).into(),
-        ),
-        Obstacle::DisarmedByGitHub(reason) => ("GitHub turned auto-merge off:".into(), reason.clone()),
-        Obstacle::DroppedByQueue => ("it was taken out of the merge queue.".into(), String::new()),
-        Obstacle::Findings => {
-            (format!("{}.", count(decision.findings.len(), "unaddressed finding")), String::new())
-        }
-        Obstacle::ChangesRequested(names) => {
-            ("a failing verdict on earlier work still stands from".into(), Name::join(names))
-        }
-        Obstacle::Stacked(parent) => (format!("it is stacked on {parent}."), String::new()),
-        Obstacle::ReviewRunning(bots) => ("a review is under way by".into(), bots.join(", ")),
-        Obstacle::NotQuiet => ("the quiet period has started again.".into(), String::new()),
-        Obstacle::NeverQuiet => ("still not quiet after three periods.".into(), String::new()),
-        Obstacle::NotReviewed(bots) => ("no review of the current work from".into(), Name::join(bots)),
-        Obstacle::NoVerdict(names) if names.is_empty() => {
-            ("it has no reviewer other than its owners.".into(), String::new())
-        }
-        Obstacle::NoVerdict(names) => ("no pass on the current work from".into(), Name::join(names)),
-        Obstacle::FailingChecks(names) if names.is_empty() => ("a check is failing.".into(), String::new()),
-        Obstacle::FailingChecks(names) => ("checks fail:".into(), names.join(", ")),
-        Obstacle::CancelledChecks(names) => ("these checks were cancelled:".into(), names.join(", ")),
-        Obstacle::RunningChecks => ("checks are running.".into(), String::new()),
-        Obstacle::ForkWithoutChecks => {
-            ("it comes from a fork, and no check has passed.".into(), String::new())
-        }
-        Obstacle::UnreadableChecks => {
-            ("its checks may not be green, and the token cannot read them.".into(), String::new())
-        }
-    };
-    vec![
-        Run::ours(ours, Tone::Plain),
-        Run::theirs(inert::excerpt(&theirs, 300), Tone::Warning).with_full_stop(),
-    ]
 }

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::gate::{also_in_the_way, done, explanation, place, tone};
+use super::gate::{also_in_the_way, done, explanation, place, remedy, tone};
 use super::parts::titled;
-use crate::gate::{Action, Decision, Obstacle, Pass, Reason};
-use crate::model::CheckState;
+use crate::gate::{Action, Decision, Pass};
+use crate::model::{CheckState, Reason};
+use crate::render::View;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
-use crate::render::{View, terms};
 use crate::text::phrase::{count, listing};
 
 const COLUMNS: &[Column] =
@@ -159,8 +159,8 @@ fn bullet(runs: Vec<Run>) -> Paragraph {
 /// Why the pull request has not merged.
 fn details(decision: &Decision) -> Vec<Paragraph> {
     let mut details = Vec::new();
-    match decision.obstacle() {
-        Some(Obstacle::Findings) => {
+    match (decision.reason(), remedy(decision)) {
+        (Reason::Findings, _) => {
             for finding in decision.findings.iter().take(MOST_FINDINGS) {
                 details
                     .push(bullet(vec![Run::theirs(&finding.message, Tone::Plain).to(finding.urls.first())]));
@@ -170,12 +170,12 @@ fn details(decision: &Decision) -> Vec<Paragraph> {
                 details.push(bullet(vec![Run::ours(format!("and {more}"), Tone::Plain)]));
             }
         }
-        Some(Obstacle::NotQuiet) => details.push(bullet(explanation(decision))),
-        Some(obstacle) => {
-            let remedy = Run::ours(terms::remedy(obstacle), Tone::Faint);
+        (Reason::NotQuiet, _) => details.push(bullet(explanation(decision))),
+        (_, Some(remedy)) => {
+            let remedy = Run::ours(remedy, Tone::Faint);
             details.push(bullet([explanation(decision), vec![remedy]].concat()));
         }
-        None => {
+        (_, None) => {
             for problem in decision.problems() {
                 details.push(bullet(vec![Run::theirs(&problem.failure.message, Tone::Danger)]));
             }

@@ -1,8 +1,9 @@
 //! Pieces that several views show.
 
-use crate::model::{Blocker, Finding, PullReport, RuleId};
+use crate::model::{Blocker, Finding, Obstacle, PullReport, RuleId};
 use crate::render::page::{Flow, Paragraph, Run, Tone};
 use crate::render::words;
+use crate::text::inert;
 
 /// A finding as an item of a list, with a remark on its age in front if there is one.
 pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
@@ -15,6 +16,17 @@ pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
 pub fn blocker(blocker: &Blocker) -> Paragraph {
     let cause = Run::theirs(&blocker.cause, Tone::Warning).with_full_stop().to(blocker.url.as_ref());
     Paragraph::new(Flow::Bullet, [cause, Run::ours(blocker.remedy, Tone::Faint)])
+}
+
+/// The same for any obstacle.
+pub fn obstacle(obstacle: &Obstacle) -> Paragraph {
+    Paragraph::new(Flow::Bullet, cause(obstacle).into_iter().chain([Run::ours(obstacle.remedy, Tone::Faint)]))
+}
+
+pub fn cause(obstacle: &Obstacle) -> Vec<Run> {
+    let ours = Run::ours(&obstacle.cause, Tone::Plain);
+    let theirs = Run::theirs(inert::excerpt(&obstacle.detail, 400), Tone::Warning).to(obstacle.url.as_ref());
+    if obstacle.detail.is_empty() { vec![ours.with_full_stop()] } else { vec![ours, theirs.with_full_stop()] }
 }
 
 /// One faint line for each pull request that changes the same files.

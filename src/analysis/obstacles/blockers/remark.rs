@@ -4,21 +4,34 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::search::{Caller, Hidden, Search, Who};
+use super::definition::Definition;
 use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::context::Context;
-use crate::model::{Blocker, BlockerKind, EventKind, Fact, Login, Readable, ReviewState, Time};
+use crate::analysis::obstacles::search::{Hidden, Search, Who};
+use crate::model::{
+    BlockerKind, Conversation, EventKind, Fact, Hold, Login, Obstacle, Readable, Reason, ReviewState, Side,
+    Task, Time,
+};
 use crate::policy::any_label;
 use crate::text::phrase::count;
 use crate::text::statements::CommentRef;
 use crate::text::verdict::Word;
+
+pub const BLOCKER: Definition = Definition {
+    kind: BlockerKind::Remark,
+    when: "A maintainer, reviewer or collaborator has commented with more than praise or a command for a bot, and no person has approved since.",
+    next: "The owners answer. Then the remark's author comments `LGTM`, or any such person approves, acknowledges the remark or adds the gate's label.",
+    step: "answer a remark",
+    hold: Hold::Always(Reason::Blocked),
+    find,
+};
 
 const FOR_THE_OWNERS: &str = "Answer in a comment. The remark stays open until its author comments \"LGTM\", \
                               or a maintainer or collaborator approves.";
 const FOR_ITS_AUTHOR: &str =
     "The remark stays open until its author comments \"LGTM\", or a maintainer or collaborator approves.";
 
-pub fn open_remarks(search: &mut Search<'_, '_>) {
+fn find(search: &mut Search<'_, '_>, _: &Conversation) {
     search.need(Fact::EarlierComments);
     let context = search.context;
     let closings = Closings::of(search);
@@ -49,14 +62,17 @@ pub fn open_remarks(search: &mut Search<'_, '_>) {
     for (login, parsed, number) in newest {
         let name = context.policy.spelled(login);
         let remarks = if number == 1 { "a remark".to_owned() } else { count(number, "remark") };
-        let blocker =
-            |cause, remedy| Blocker::new(BlockerKind::Remark, cause, remedy).at(Some(&parsed.comment.url));
+        let blocker = |who, cause: String, remedy| {
+            BLOCKER.found(context, who, cause, remedy).at(Some(&parsed.comment.url))
+        };
         if answered_at > Some(parsed.comment.at) {
             let cause = format!("{name} left {remarks}, and has not approved since the owner's answer");
-            search.add(blocker(cause, FOR_ITS_AUTHOR), Who::Reviewers(vec![name]), answered_at);
+            let blocker =
+                blocker(Who::Named(Side::Reviewer, vec![name]), cause, FOR_ITS_AUTHOR).since(answered_at);
+            search.add(Obstacle { task: Task::WeighRemark, ..blocker });
         } else {
             let cause = format!("{name} left {remarks}, and has not approved since");
-            search.add(blocker(cause, FOR_THE_OWNERS), Who::Owners, Some(parsed.comment.at));
+            search.add(blocker(Who::Owners, cause, FOR_THE_OWNERS).since(parsed.comment.at));
         }
     }
 }
@@ -88,7 +104,7 @@ fn standing(search: &mut Search<'_, '_>, parsed: &ParsedComment<'_>, login: &Log
     }
     search.need(Fact::Permission(login.clone()));
     if search.status.collaborators.get(login) == Some(&Readable::Forbidden) {
-        search.blockers.hidden.insert(Hidden::Permissions);
+        search.found.hidden.insert(Hidden::Permissions);
         return None;
     }
     Some(false)
@@ -142,12 +158,12 @@ impl<'r> Closings<'r> {
 
 /// It takes the triage role to add a label, so whoever did has standing.
 fn label_added_at(search: &Search<'_, '_>) -> Option<Time> {
-    let Caller::Gate { label: Some(wanted) } = search.caller else { return None };
+    let wanted = search.context.policy.merge_label.as_ref()?;
     let (pull, policy) = (search.context.pull, search.context.policy);
-    let added = search.conversation.events().rfind(|event| {
+    let added = search.context.conversation?.events().rfind(|event| {
         let (EventKind::Labelled { label }, Some(person)) = (&event.kind, &event.actor) else { return false };
         let is_machine = policy.bots.contains(person.name()) || policy.is_agents_login(person);
-        any_label(std::slice::from_ref(label), &[wanted.to_owned()])
+        any_label(std::slice::from_ref(label), std::slice::from_ref(wanted))
             && !is_machine
             && !pull.is_by(Some(person))
     });

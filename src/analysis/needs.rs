@@ -1,0 +1,49 @@
+//! The facts that come before any obstacle, because they decide whose word counts.
+
+use super::context::Context;
+use crate::model::{EventKind, Fact, Needs, Overall, RuleId};
+
+pub fn of_every_judgement(context: &Context<'_>) -> Needs {
+    let mut needs = &context.policy.needs() | &of_findings(context);
+    needs.insert(Fact::Parent);
+    if context.fix.is_some() && !context.policy.disabled.contains(&RuleId::Duplicate) {
+        needs.insert(Fact::OpenFixes);
+    }
+    // A success can be trusted, but a failure may be a run that was since replaced.
+    let overall = context.pull.status.checks.overall.known();
+    if matches!(overall, Some(Overall::Pending | Overall::Failure)) {
+        needs.insert(Fact::CheckList);
+    }
+    needs
+}
+
+/// What decides whose word counts, and so which review findings stand.
+pub fn of_findings(context: &Context<'_>) -> Needs {
+    let (pull, policy) = (context.pull, context.policy);
+    let Some(conversation) = context.conversation else { return Needs::new() };
+    let mut needs = context.review_findings.needs.clone();
+
+    // Being asked to review gives a person standing, reopens their verdict, and says that a bot is at work.
+    let person_spoke = context.comments.iter().any(|parsed| {
+        let Some(author) = &parsed.comment.author else { return false };
+        let is_past = parsed.comment.at <= conversation.authored_at()
+            && !parsed.is_verdict()
+            && !conversation.anchors.is_on_current_work(parsed.comment);
+        let is_other_person = !policy.is_bot(author) && !pull.is_by(Some(&author.login));
+        is_other_person && !(is_past && context.people.has_standing(&author.login))
+    });
+    let was_requested =
+        conversation.last_event(|kind| matches!(kind, EventKind::ReviewRequested { .. })).is_some();
+    if person_spoke || was_requested {
+        needs.insert(Fact::Requests);
+    }
+
+    let has_findings = context.unaddressed().next().is_some();
+    for parsed in &context.comments {
+        let could_matter = (has_findings && !parsed.acknowledges.is_empty()) || !parsed.waives.is_empty();
+        if could_matter && context.people.ack_needs_permission(parsed) {
+            needs.extend(parsed.comment.login().cloned().map(Fact::Permission));
+        }
+    }
+    needs
+}

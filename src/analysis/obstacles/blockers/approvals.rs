@@ -1,0 +1,62 @@
+//! Reviews that GitHub still requires.
+
+use std::collections::HashMap;
+
+use super::definition::Definition;
+use crate::analysis::obstacles::search::{Hidden, Search, Who};
+use crate::model::{BlockerKind, Conversation, Fact, Hold, Reason, ReviewDecision, ReviewState};
+use crate::text::phrase::count;
+
+pub const BLOCKER: Definition = Definition {
+    kind: BlockerKind::Approvals,
+    when: "GitHub still requires an approving review. A verdict in a comment does not count as one.",
+    next: "The maintainers approve it, or find someone who can.",
+    step: "approve it",
+    hold: Hold::UnlessGitHubWaits(Reason::Blocked),
+    find,
+};
+
+fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
+    const APPROVE: &str =
+        "Someone with write access must approve it on GitHub; a verdict in a comment does not count.";
+    // It is read whatever the rules say, because a login that may bypass them is shown none of their approvals.
+    let decision = search.look_at(Fact::ReviewDecision, &search.status.review_decision, Hidden::Requirements);
+    let Some(required) = search.requirements() else { return };
+    let lacking = required.approvals.saturating_sub(approvals(search, conversation));
+    let more_approvals = format!("GitHub needs {}", count(lacking, "more approval"));
+    let (cause, remedy) = match decision {
+        Some(ReviewDecision::Satisfied) => return,
+        // This alone does not show that any review is required, and a change request is a finding in its own right.
+        Some(ReviewDecision::ChangesRequested)
+            if !required.reviews && !search.status.base_rules.are_partly_hidden() =>
+        {
+            return;
+        }
+        Some(ReviewDecision::ChangesRequested) => (
+            "GitHub still counts a review that requests changes".to_owned(),
+            "That reviewer must approve it, or a maintainer must dismiss the review.",
+        ),
+        Some(ReviewDecision::ReviewRequired) if lacking == 0 => {
+            ("GitHub still needs a review, such as a code owner's".to_owned(), APPROVE)
+        }
+        Some(ReviewDecision::ReviewRequired) => (more_approvals, APPROVE),
+        Some(ReviewDecision::Undecided) | None => {
+            if lacking == 0 || search.status.review_decision.is_unread() {
+                return;
+            }
+            // With no word from GitHub the count decides, and an approval of earlier work may be part of it.
+            search.need(Fact::EarlierComments);
+            (more_approvals, APPROVE)
+        }
+    };
+    search.add(BLOCKER.found(search.context, Who::Maintainers, cause, remedy));
+}
+
+/// How many people who can push have approved, and not thought better of it.
+fn approvals(search: &Search<'_, '_>, conversation: &Conversation) -> usize {
+    let opinions = conversation.reviews.iter().filter(|review| review.state != ReviewState::Commented);
+    let last_of_each: HashMap<_, _> =
+        opinions.filter_map(|review| Some((review.comment.login()?, review.state))).collect();
+    let approvers = last_of_each.into_iter().filter(|(_, state)| *state == ReviewState::Approved);
+    approvers.filter(|(login, _)| search.context.people.is_collaborator(login)).count()
+}

@@ -1,0 +1,58 @@
+//! Blockers: the obstacles that can remain once the review is over.
+
+mod approvals;
+mod base;
+mod behind;
+mod changed;
+pub(super) mod check;
+mod definition;
+mod depends;
+mod duplicate;
+mod files;
+mod paths;
+mod queue;
+mod remark;
+mod stuck;
+mod threads;
+mod workflows;
+
+pub use self::definition::Definition;
+use super::search::Search;
+use crate::model::{BlockerKind, State};
+
+/// In the order of [`BlockerKind`].
+pub const BLOCKERS: [&Definition; 13] = [
+    &base::BLOCKER,
+    &depends::BLOCKER,
+    &changed::BLOCKER,
+    &remark::BLOCKER,
+    &paths::BLOCKER,
+    &duplicate::BLOCKER,
+    &workflows::BLOCKER,
+    &queue::BLOCKER,
+    &check::BLOCKER,
+    &threads::BLOCKER,
+    &approvals::BLOCKER,
+    &behind::BLOCKER,
+    &stuck::BLOCKER,
+];
+
+pub fn definition(kind: BlockerKind) -> &'static Definition {
+    BLOCKERS[kind as usize]
+}
+
+pub(super) fn find(search: &mut Search<'_, '_>) {
+    if let (Some(conversation), State::Open) = (search.context.conversation, search.context.pull.state) {
+        BLOCKERS.iter().for_each(|blocker| (blocker.find)(search, conversation));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_finds_its_own_definition() {
+        assert!(BLOCKERS.iter().all(|blocker| definition(blocker.kind).kind == blocker.kind));
+    }
+}

@@ -1,0 +1,35 @@
+//! The marks by which people say that a pull request is not to merge yet.
+
+use super::search::{Search, Who};
+use crate::model::{Fact, Reason, Task};
+
+pub fn draft(search: &mut Search<'_, '_>) {
+    if search.context.pull.draft {
+        search.add(search.context.obstacle(Task::FinishDraft, Who::Owners));
+    }
+}
+
+pub fn owner_label(search: &mut Search<'_, '_>) {
+    let context = search.context;
+    if context.policy.may_have_owner_label && !context.pull.draft {
+        search.need(Fact::Labels);
+    }
+    if let Some(label) = context.policy.owner_label(context.pull.details.labels.items()) {
+        let obstacle =
+            context.obstacle(Task::AnswerLabel, Who::Owners).because("it has the label").naming(label);
+        search
+            .add(obstacle.holds(Reason::Held, "Do what the reviewers asked, and then take that label off."));
+    }
+}
+
+pub fn hold_label(search: &mut Search<'_, '_>) {
+    let context = search.context;
+    if context.policy.may_have_hold_label {
+        search.need(Fact::Labels);
+    }
+    if let Some(label) = context.policy.hold_label(context.pull.details.labels.items()) {
+        let obstacle =
+            context.obstacle(Task::LiftHold, Who::Maintainers).because("it has the label").naming(label);
+        search.add(obstacle.holds(Reason::Held, "Take that label off when it may merge."));
+    }
+}

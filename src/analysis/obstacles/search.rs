@@ -1,0 +1,164 @@
+//! What a search for obstacles looks at, and what it gives.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use crate::analysis::context::Context;
+use crate::analysis::{checks, needs};
+use crate::model::{Fact, Hold, Name, Needs, Obstacle, Readable, Requirements, RuleId, Side, Status, Task};
+use crate::text::inert;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caller {
+    Sweep,
+    /// The gate lets code in, so it looks for every obstacle, and files or permissions that it cannot read block.
+    Gate,
+}
+
+/// Whose move an obstacle is.
+pub enum Who {
+    Owners,
+    Maintainers,
+    Named(Side, Vec<Name>),
+    Nobody,
+}
+
+impl Who {
+    pub fn named<'n>(side: Side, names: impl IntoIterator<Item = &'n Name>) -> Self {
+        let names: IndexSet<&Name> = names.into_iter().collect();
+        Self::Named(side, names.into_iter().cloned().collect())
+    }
+}
+
+/// A kind of fact that the token was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Hidden {
+    #[strum(
+        to_string = "the token may not read every check, so a failure or a blocker may be missed; grant it checks: read and statuses: read"
+    )]
+    Checks,
+    #[strum(
+        to_string = "the token cannot tell whether a job was run again or is another workflow's job of the same name, so both count; grant it actions: read"
+    )]
+    Workflows,
+    #[strum(
+        to_string = "the token may not read all that the base branch requires, so a blocker may be missed; grant it contents: read"
+    )]
+    Requirements,
+    #[strum(
+        to_string = "the token may not read which files changed, so review_paths cannot be checked; grant it contents: read"
+    )]
+    Files,
+    #[strum(
+        to_string = "the token cannot tell whether a commenter is a collaborator; use one with push access, or put people on the roster"
+    )]
+    Permissions,
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub obstacles: Vec<Obstacle>,
+    /// Every fact that was looked at, whether or not it had been read.
+    pub needs: Needs,
+    pub hidden: BTreeSet<Hidden>,
+}
+
+pub struct Search<'r, 'a> {
+    pub context: &'r Context<'a>,
+    pub status: &'a Status,
+    /// The rules that have reported something.
+    pub fired: &'r [RuleId],
+    pub caller: Caller,
+    pub found: Found,
+}
+
+impl<'r, 'a> Search<'r, 'a> {
+    pub fn new(context: &'r Context<'a>, fired: &'r [RuleId], caller: Caller) -> Self {
+        let status = &context.pull.status;
+        let mut found = Found { needs: needs::of_every_judgement(context), ..Found::default() };
+        found.hidden.extend(status.checks.are_partly_hidden().then_some(Hidden::Checks));
+        found.hidden.extend(checks::are_ambiguous(context.pull, context.policy).then_some(Hidden::Workflows));
+        Self { context, status, fired, caller, found }
+    }
+
+    /// Notes that `fact` is looked at, and returns whether it has been read.
+    pub fn need(&mut self, fact: Fact) -> bool {
+        let is_read = self.context.pull.has(&fact);
+        self.found.needs.insert(fact);
+        is_read
+    }
+
+    /// The value of a fact, if it was read and the token was allowed to see it.
+    pub fn look_at<T>(&mut self, fact: Fact, value: &'a Readable<T>, hidden: Hidden) -> Option<&'a T> {
+        self.need(fact);
+        self.found.hidden.extend(value.is_forbidden().then_some(hidden));
+        value.known()
+    }
+
+    pub fn requirements(&mut self) -> Option<Requirements> {
+        self.found.hidden.extend(self.status.base_rules.are_partly_hidden().then_some(Hidden::Requirements));
+        self.need(Fact::Requirements).then(|| self.status.base_rules.required())
+    }
+
+    pub fn is_for_the_gate(&self) -> bool {
+        self.caller == Caller::Gate
+    }
+
+    pub fn add(&mut self, obstacle: Obstacle) {
+        self.found.obstacles.push(obstacle);
+    }
+
+    pub fn has_found(&self, task: Task) -> bool {
+        self.found.obstacles.iter().any(|obstacle| obstacle.task == task)
+    }
+}
+
+impl Context<'_> {
+    /// An obstacle that only says whose move it is. Where GitHub dates nothing, it dates from the last authored commit.
+    pub fn obstacle(&self, task: Task, who: Who) -> Obstacle {
+        let people = &self.people;
+        let (side, next) = match who {
+            Who::Owners if people.owners.is_empty() => (Side::Owner, self.name_fixers()),
+            Who::Owners => {
+                let owners = people.owners.iter().chain(people.steering_an_app());
+                return self.obstacle(task, Who::named(Side::Owner, owners));
+            }
+            Who::Maintainers => (Side::Maintainer, self.policy.maintainers.iter().cloned().collect()),
+            Who::Named(side, names) => (side, names),
+            Who::Nobody => (Side::None, Vec::new()),
+        };
+        let (cause, detail) = (String::new(), String::new());
+        Obstacle {
+            task,
+            side,
+            next,
+            since: self.committed_at(),
+            hold: Hold::No,
+            cause,
+            detail,
+            remedy: "",
+            url: None,
+        }
+    }
+
+    /// Who must correct a pull request whose owner or reviewer is missing or wrong.
+    pub(super) fn name_fixers(&self) -> Vec<Name> {
+        let policy = self.policy;
+        let owners: Vec<&Name> =
+            self.people.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
+        let last_resort = if self.routes_by_body() { &policy.escalation } else { &policy.maintainers };
+        let choices = [owners, self.writer.iter().collect(), last_resort.iter().collect()];
+        choices.into_iter().find(|names| !names.is_empty()).into_iter().flatten().cloned().collect()
+    }
+}
+
+/// The first few of some names from GitHub, and a count of the rest.
+pub fn some_of<S: AsRef<str>>(names: &[S]) -> String {
+    const MOST: usize = 3;
+    let shown: Vec<String> = names.iter().take(MOST).map(|name| inert::excerpt(name.as_ref(), 80)).collect();
+    match names.len().saturating_sub(MOST) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,152 @@
+//! Something that stands between a pull request and its merge. The comments on the JSON's types are its schema's text.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Link, Name, Side, Task, Time};
+
+/// Whose move, work orders and the gate all read one list of these.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    /// What must be done about it.
+    pub task: Task,
+    pub side: Side,
+    /// Empty where no member has the move.
+    pub next: Vec<Name>,
+    pub since: Time,
+    pub hold: Hold,
+    /// What is in the way, in our own words. It never gives a time, so that the gate's comment can stay as it is.
+    pub cause: String,
+    /// The rest of the cause, which can hold text from GitHub.
+    pub detail: String,
+    /// What releases it. It holds no text from GitHub.
+    pub remedy: &'static str,
+    pub url: Option<Link>,
+}
+
+/// Whether the gate declines for an obstacle, and with which reason.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hold {
+    /// It only says whose move it is.
+    No,
+    /// GitHub never merges over it, so the gate only reports it.
+    ByGitHub,
+    /// GitHub waits for it, but not for every token, nor under every branch's rules.
+    UnlessGitHubWaits(Reason),
+    Always(Reason),
+}
+
+/// In the order in which they decide. More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::EnumIter)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Error,
+    Disabled,
+    NotReady,
+    HeadMoved,
+    Ineligible,
+    Held,
+    Findings,
+    ChangesRequested,
+    Stacked,
+    Blocked,
+    ReviewRunning,
+    NotQuiet,
+    QuietCap,
+    NotReviewed,
+    NoVerdict,
+    Checks,
+    #[serde(rename = "quiet+clean")]
+    QuietAndClean,
+}
+
+/// In the order in which blockers are listed. More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum BlockerKind {
+    Base,
+    Depends,
+    Changed,
+    Remark,
+    Paths,
+    Duplicate,
+    Workflows,
+    Queue,
+    Check,
+    Threads,
+    Approvals,
+    Behind,
+    Stuck,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Blocker {
+    pub kind: BlockerKind,
+    /// Prose: what is in the way, and what will clear it.
+    pub message: String,
+    pub url: Option<Link>,
+    /// The first half of the message. It can hold text from GitHub, and never a time.
+    #[serde(skip)]
+    pub cause: String,
+    /// The second half, which holds no text from GitHub.
+    #[serde(skip)]
+    pub remedy: &'static str,
+}
+
+impl Obstacle {
+    pub fn since(self, since: impl Into<Option<Time>>) -> Self {
+        Self { since: since.into().unwrap_or(self.since), ..self }
+    }
+
+    pub fn at(self, url: Option<&Link>) -> Self {
+        Self { url: url.cloned(), ..self }
+    }
+
+    pub fn because(self, cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), ..self }
+    }
+
+    pub fn naming(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    /// Has the gate decline for it until `remedy` is done.
+    pub fn holds(self, reason: Reason, remedy: &'static str) -> Self {
+        Self { hold: Hold::Always(reason), remedy, ..self }
+    }
+
+    /// The reason that the gate gives if it declines for this.
+    pub fn reason(&self) -> Option<Reason> {
+        match self.hold {
+            Hold::Always(reason) | Hold::UnlessGitHubWaits(reason) => Some(reason),
+            Hold::No | Hold::ByGitHub => None,
+        }
+    }
+
+    pub fn blocker(&self) -> Option<Blocker> {
+        let (kind, cause, remedy) = (self.task.blocker()?, self.detail.clone(), self.remedy);
+        Some(Blocker { kind, message: format!("{cause}. {remedy}"), url: self.url.clone(), cause, remedy })
+    }
+
+    /// Whether it goes away with time, though nobody does anything.
+    pub fn clears_by_itself(&self) -> bool {
+        matches!(self.task, Task::WaitForQuiet | Task::WaitForBot | Task::WaitForChecks)
+            && !matches!(self.reason(), Some(Reason::QuietCap | Reason::NotReviewed))
+    }
+}
+
+impl BlockerKind {
+    /// Whether two blockers of this kind differ if their addresses do, as two remarks do.
+    pub fn is_about_its_address(self) -> bool {
+        !matches!(self, Self::Threads | Self::Approvals)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
