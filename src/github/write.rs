@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
+use chrono::TimeDelta;
 use graphql_client::GraphQLQuery;
 
 use super::paging::left_out;
@@ -18,6 +19,8 @@ operations!("graphql/gate.graphql": ArmState);
 const TRIES: usize = 3;
 /// GitHub asks for this much time between mutations.
 const SPACING: Duration = Duration::from_secs(1);
+/// Well over that, since GitHub's clock gives only whole seconds.
+const SLOW: TimeDelta = TimeDelta::seconds(3);
 
 /// What came of one try to arm or merge.
 pub enum Attempt {
@@ -212,11 +215,11 @@ impl<'a> Writer<'a> {
 
     async fn send<Q: GraphQLQuery>(&self, variables: Q::Variables) -> Result<(), Fault> {
         tokio::time::sleep(self.spacing_left()).await;
-        self.check(self.client.exchange(&self.request::<Q>(variables)).await)
+        self.check(self.client.exchange(&self.request::<Q>(variables))).await
     }
 
     async fn send_once<Q: GraphQLQuery>(&self, what: &str, variables: Q::Variables) -> Attempt {
-        let refusal = match self.check(self.client.exchange_at_once(&self.request::<Q>(variables)).await) {
+        let refusal = match self.check(self.client.exchange_at_once(&self.request::<Q>(variables))).await {
             Ok(()) => return Attempt::Done,
             Err(Fault::Limited { .. }) => return Attempt::Limited,
             Err(Fault::Passing(cause, _)) => return Attempt::Unanswered(failed(what, &cause, "")),
@@ -253,8 +256,16 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn check(&self, result: Result<(Reply, Duration), Fault>) -> Result<(), Fault> {
-        self.client.last_write.set(Some(Instant::now()));
+    async fn check(
+        &self,
+        exchange: impl Future<Output = Result<(Reply, Duration), Fault>>,
+    ) -> Result<(), Fault> {
+        let (sent_at, interruptions) = (self.client.now(), self.client.interruptions());
+        let result = exchange.await;
+        // A write that GitHub took seconds to answer is far enough from the next one already.
+        let was_slow =
+            self.client.interruptions() == interruptions && self.client.answered_at() - sent_at >= SLOW;
+        self.client.last_write.set((!was_slow).then(Instant::now));
         let (reply, _) = result?;
         if let Some(refusal) = reply.errors.refusal() {
             return Err(Fault::Refused(refusal));

@@ -79,7 +79,7 @@ fn only_an_answer_clears_a_finding_on_earlier_work() {
             "",
         ),
     ];
-    check_distinct_rows(app([]), rows, rules);
+    check_rows(app([]), rows, rules);
     let old_way = app([]).settings(json!({ "findings": { "any_commit_answers": true } }));
     check_rows(old_way, vec![("any commit answers", elsewhere(), "")], rules);
 }
@@ -105,7 +105,7 @@ fn a_reviewer_can_reopen_a_point_in_a_reply() {
         ("unsigned, from the author's login", fixed().reply(by(TEAM, "It no longer drops it.")), ""),
         ("a passer-by", fixed().reply(Post { outsider: true, ..by("zed", "It still leaks.") }), ""),
     ];
-    check_distinct_rows(app([]), rows, rules);
+    check_rows(app([]), rows, rules);
 }
 
 #[test]
@@ -243,7 +243,7 @@ fn a_pass_answers_an_earlier_finding_only_if_a_reviewer_or_its_raiser_gives_it()
             OPEN,
         ),
     ];
-    check_distinct_rows(app([]), rows, rules);
+    check_rows(app([]), rows, rules);
 }
 
 #[test]

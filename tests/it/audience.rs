@@ -162,10 +162,10 @@ fn with_no_roster_githubs_own_assignments_count() {
         call.asks("combinedSlug").then(|| Trouble::error(Some("INSUFFICIENT_SCOPES"), "needs read:org"))
     });
     assert_eq!(team(), json!(["a team"]));
-    github.world(|world| world.forbidden = vec!["teams"]);
+    github.world(|world| world.forbidden = vec![Forbidden::Teams]);
     assert_eq!(team(), json!(["a team"]));
 
-    github.world(|world| world.forbidden = vec!["reviewRequests"]);
+    github.world(|world| world.forbidden = vec![Forbidden::ReviewRequests]);
     let unread = github.json("acme/app#2");
     assert_eq!((&unread["complete"], rules(&unread["pull_requests"][0]).as_str()), (&json!(false), ""));
 }

@@ -134,7 +134,7 @@ fn blockers_that_need_no_rule() {
             "review mona",
         ),
     ];
-    check_distinct_rows(app([]).settings(json!({ "review_paths": ["db/**"] })), rows, blocked);
+    check_rows(app([]).settings(json!({ "review_paths": ["db/**"] })), rows, blocked);
 }
 
 #[test]
@@ -330,16 +330,19 @@ fn blockers_cost_nothing_unless_it_is_otherwise_ready() {
 
 #[test]
 fn what_the_token_cannot_read_is_one_note_in_a_sweep_and_blocks_in_the_gate() {
-    for (forbidden, reason) in
-        [("checkSuites", CLEAR), ("refUpdateRule", CLEAR), ("files", "blocked"), ("collaborators", "blocked")]
-    {
+    for (forbidden, reason) in [
+        (Forbidden::CheckSuites, CLEAR),
+        (Forbidden::RefUpdateRule, CLEAR),
+        (Forbidden::Files, "blocked"),
+        (Forbidden::Collaborators, "blocked"),
+    ] {
         let pull = || saying("zed", "When does this ship?");
         let github = GitHub::serve([app([pull(), Pull { number: 2, ..pull() }])]);
         github.world(|world| world.forbidden = vec![forbidden]);
         let report = github.json("acme/app");
-        assert_eq!((&report["complete"], items(&report["notes"]).len()), (&json!(true), 1), "{forbidden}");
-        assert_eq!(blocked(&report["pull_requests"][0]), "merge Dev3", "{forbidden}");
-        assert_eq!(github.json("gate acme/app#1 --label auto-merge")["reason"], reason, "{forbidden}");
+        assert_eq!((&report["complete"], items(&report["notes"]).len()), (&json!(true), 1), "{forbidden:?}");
+        assert_eq!(blocked(&report["pull_requests"][0]), "merge Dev3", "{forbidden:?}");
+        assert_eq!(github.json("gate acme/app#1 --label auto-merge")["reason"], reason, "{forbidden:?}");
     }
 }
 

@@ -59,7 +59,7 @@ fn a_fix_that_merged_since_it_was_opened_blocks_it_however_long_ago_that_was() {
     for (base, forbidden, later_merges) in [
         ("", None, 0),
         ("", None, 40),
-        ("", Some("closedByPullRequestsReferences"), 40),
+        ("", Some(Forbidden::ClosedByPullRequestsReferences), 40),
         ("release", None, 40),
     ] {
         let on_base = |pull| Pull { base, ..pull };

@@ -98,3 +98,20 @@ fn the_comment_gives_the_move_to_the_owner_until_the_finding_is_contested() {
         assert!(comment.contains(&format!("**Whose move:** `{who}`")), "{comment}");
     }
 }
+
+#[test]
+fn quick_writes_are_a_second_apart() {
+    let github = GitHub::serve([app([labelled(1), labelled(2)])]);
+    github.world(|world| world.write_takes = chrono::TimeDelta::zero());
+    let (sender, sent) = std::sync::mpsc::channel();
+    github.on_call(move |call, _| {
+        if call.mutation {
+            sender.send(std::time::Instant::now()).unwrap();
+        }
+        None
+    });
+    github.run(PASS);
+    let times: Vec<_> = sent.try_iter().collect();
+    assert_eq!(github.take_writes(), [ARM, ARM]);
+    assert!((times[1] - times[0]).as_secs() >= 1);
+}

@@ -46,14 +46,14 @@ fn every_read_query_in_the_project_is_tried() {
 #[test]
 fn each_missing_permission_is_named_and_granting_it_mends_it() {
     for (field, code, advice) in [
-        ("statusCheckRollup", 0, "checks: read"),
-        ("workflowRun", 0, "actions: read"),
-        ("issueOrPullRequest", 0, "issues: read"),
-        ("collaborators", 0, "push access"),
-        ("organization", 0, "read:org"),
-        ("reactions", 1, "issues: read"),
-        ("commits", 1, "contents: read"),
-        ("comments", 1, "pull-requests: read"),
+        (Forbidden::StatusCheckRollup, 0, "checks: read"),
+        (Forbidden::WorkflowRun, 0, "actions: read"),
+        (Forbidden::IssueOrPullRequest, 0, "issues: read"),
+        (Forbidden::Collaborators, 0, "push access"),
+        (Forbidden::Organization, 0, "read:org"),
+        (Forbidden::Reactions, 1, "issues: read"),
+        (Forbidden::Commits, 1, "contents: read"),
+        (Forbidden::Comments, 1, "pull-requests: read"),
     ] {
         let github = serve(lively());
         github.world(|world| world.forbidden = vec![field]);
@@ -63,7 +63,7 @@ fn each_missing_permission_is_named_and_granting_it_mends_it() {
                 && found.len() == 1
                 && found[0].starts_with("permissions")
                 && found[0].contains(advice),
-            "{field}: {found:?}"
+            "{field:?}: {found:?}"
         );
         github.world(|world| world.forbidden.clear());
         assert_eq!(troubles(&github, "acme/app"), (0, vec![]));

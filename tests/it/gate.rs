@@ -78,9 +78,9 @@ fn pushes_and_events_are_read_and_a_refused_check_suite_is_no_error() {
     assert_eq!(gate(&serve(pull(1).commit(30).pushed(90).comment(defect())), "").1, "findings");
 
     let github = serve(pull(1).pushed(5));
-    github.world(|world| world.forbidden = vec!["checkSuites"]);
+    github.world(|world| world.forbidden = vec![Forbidden::CheckSuites]);
     assert_eq!(gate(&github, "").0, 0);
-    github.world(|world| world.forbidden = vec!["timelineItems"]);
+    github.world(|world| world.forbidden = vec![Forbidden::TimelineItems]);
     assert_eq!(gate(&github, "").0, 2);
 }
 
@@ -95,10 +95,10 @@ fn a_period_of_zero_sends_nothing_unless_it_is_to_arm() {
 }
 
 #[test]
-fn the_gate_needs_review_requests_only_for_verdicts() {
+fn a_gate_that_cannot_tell_who_was_asked_to_review_fails() {
     let github = GitHub::serve([app([pull(1)]).settings(json!({ "routing": "github" }))]);
-    github.world(|world| world.forbidden = vec!["reviewRequests"]);
-    assert_eq!((gate(&github, "").0, gate(&github, "--require-verdict").0), (0, 2));
+    github.world(|world| world.forbidden = vec![Forbidden::ReviewRequests]);
+    assert_eq!((gate(&github, "").0, gate(&github, "--require-verdict").0), (2, 2));
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn a_write_that_lands_but_answers_502_is_not_repeated_and_one_that_is_lost_is() 
 #[test]
 fn a_disarm_that_fails_or_comes_too_late_is_an_error() {
     let github = serve(pull(1).draft().armed());
-    github.world(|world| world.forbidden = vec![DISARM]);
+    github.world(|world| world.forbidden = vec![Forbidden::Disarming]);
     let refused = github.run("gate acme/app#1 --apply");
     assert!(refused.code == 2 && refused.stderr.contains("contents: write"), "{refused}");
 

@@ -222,7 +222,7 @@ fn a_stopped_pass_names_every_pull_request_that_it_left_armed() {
 fn a_gate_that_may_not_read_reactions_fails_and_names_the_permission() {
     let at_work = pull(1).with(|pull| pull.reactions.push(("chatgpt-codex-connector[bot]", "EYES", ago(30))));
     let github = GitHub::serve([app([at_work])]);
-    github.world(|world| world.forbidden.push("reactions"));
+    github.world(|world| world.forbidden.push(Forbidden::Reactions));
     let run = github.run("gate acme/app#1");
     assert!(run.code == 2 && run.stderr.contains("issues: read"), "{run}");
 }

@@ -125,7 +125,7 @@ fn bad_input_names_its_cause_and_remedy_and_the_rest_is_still_reported() {
 #[test]
 fn a_policy_that_cannot_be_read_is_not_a_missing_one() {
     let github = GitHub::serve([app([pull(1)])]);
-    github.world(|world| world.forbidden = vec!["object"]);
+    github.world(|world| world.forbidden = vec![Forbidden::Object]);
     assert_eq!(github.json("acme/app")["problems"][0]["kind"], "policy");
 }
 

@@ -77,7 +77,7 @@ fn no_files_import_each_other_in_a_circle() {
     let sources = sources();
     let mut imports: BTreeMap<&Path, BTreeSet<&Path>> =
         sources.keys().map(|path| (path.as_path(), imported_by(path, &sources))).collect();
-    assert!(imports[Path::new("rules/engine.rs")].contains(Path::new("rules/all.rs")));
+    assert!(imports[Path::new("rules/engine.rs")].contains(Path::new("rules/assessment.rs")));
     // Whatever is left once every file that imports nothing has been taken away is in a circle, or leads to one.
     while let Some(leaf) = imports.iter().find(|(_, used)| used.is_empty()).map(|(path, _)| *path) {
         imports.remove(leaf);

@@ -9,23 +9,23 @@ use crate::support::*;
 fn a_direct_merge_needs_green_checks_its_own_job_aside() {
     let own = || labelled(1).ready().check(Check { run: 77, ..check("gate", "IN_PROGRESS") });
     let rows = [
-        ("green", own().check(check("test", "SUCCESS")), "", CLEAR),
-        ("red", own().check(check("test", "FAILURE")), "", "checks"),
-        ("running", own().check(check("test", "IN_PROGRESS")), "", "checks"),
-        ("cancelled", own().check(check("test", "CANCELLED")), "", "checks"),
-        ("hidden", own().check(check("test", "SUCCESS")), "CheckRun", "checks"),
+        ("green", own().check(check("test", "SUCCESS")), None, CLEAR),
+        ("red", own().check(check("test", "FAILURE")), None, "checks"),
+        ("running", own().check(check("test", "IN_PROGRESS")), None, "checks"),
+        ("cancelled", own().check(check("test", "CANCELLED")), None, "checks"),
+        ("hidden", own().check(check("test", "SUCCESS")), Some(Forbidden::CheckRun), "checks"),
         (
             "only statuses hidden",
             own().check(Check { is_status: true, ..check("docs", "SUCCESS") }),
-            "StatusContext",
+            Some(Forbidden::StatusContext),
             CLEAR,
         ),
-        ("a fork with no checks", passed(fork(own())), "", "checks"),
-        ("a green fork", passed(fork(own().check(check("test", "SUCCESS")))), "", CLEAR),
+        ("a fork with no checks", passed(fork(own())), None, "checks"),
+        ("a green fork", passed(fork(own().check(check("test", "SUCCESS")))), None, CLEAR),
     ];
     for (name, pull, hidden, reason) in rows {
         let github = GitHub::serve([app([pull])]);
-        github.world(|world| world.forbidden.push(hidden));
+        github.world(|world| world.forbidden.extend(hidden));
         let run = github.run_with(
             &format!("{MERGE_ONE} --format json"),
             &[("GITHUB_ACTIONS", "true"), ("GITHUB_RUN_ID", "77")],
@@ -50,7 +50,7 @@ fn with_check_runs_hidden_a_fork_merges_only_on_a_success_that_can_be_believed()
     ];
     for (name, pull, reason) in rows {
         let github = GitHub::serve([app([pull])]);
-        github.world(|world| world.forbidden.push("CheckRun"));
+        github.world(|world| world.forbidden.push(Forbidden::CheckRun));
         assert_eq!(github.json(MERGE_ONE)["reason"], reason, "{name}");
         assert_eq!(github.take_writes() == [MERGE], reason == CLEAR, "{name}");
     }

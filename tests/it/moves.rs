@@ -216,7 +216,7 @@ fn only_the_newest_run_of_a_check_counts_and_required_ones_outrank_the_rest() {
 #[test]
 fn a_token_that_may_not_read_checks_gets_one_note_and_no_problem() {
     let github = GitHub::serve([app([1, 2].map(|number| pull(number).check(check("test", "FAILURE"))))]);
-    github.world(|world| world.forbidden.push("statusCheckRollup"));
+    github.world(|world| world.forbidden.push(Forbidden::StatusCheckRollup));
     let report = github.json("acme/app");
     assert_eq!(
         (&report["complete"], &report["pull_requests"][0]["checks"]["state"]),

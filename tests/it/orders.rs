@@ -229,7 +229,7 @@ fn the_cache_outlasts_a_token_but_keeps_none_of_its_refusals_and_shows_only_what
     let repo = Repo { teams: vec![("core", vec!["sam"])], ..app([leaking(1), asks_a_team]).without_files() };
     let github = GitHub::serve([repo]);
     let run = |line: &str, day: &str| github.run_with(line, &[("GH_TOKEN", &format!("{TOKEN}-{day}"))]);
-    github.world(|world| world.forbidden = vec!["teams"]);
+    github.world(|world| world.forbidden = vec![Forbidden::Teams]);
     assert!(run("board acme/app --format json", "monday").stdout.contains("leaks"));
 
     github.world(|world| world.forbidden.clear());

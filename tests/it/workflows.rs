@@ -63,7 +63,7 @@ fn arguments_reach_no_shell() {
 #[test]
 fn a_released_workflow_that_waits_still_works() {
     let github = with_binary(app([pull(1), pull(2).draft()]));
-    github.world(|world| world.forbidden.push("StatusContext"));
+    github.world(|world| world.forbidden.push(Forbidden::StatusContext));
     let [arm, hold] = ["arm", "hold"].map(|job| inputs("fixtures/v1/gate-workflow.yml", job));
     assert_eq!((run_action(&github, Some(1), &hold).code, github.take_writes().len()), (0, 0));
     assert_eq!((run_action(&github, Some(1), &arm).code, github.take_writes().len()), (0, 1));

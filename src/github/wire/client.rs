@@ -186,7 +186,7 @@ impl Client {
         self.clock.get().map_or_else(|| Utc::now().trunc_subsecs(0), |(date, _)| date)
     }
 
-    fn now(&self) -> Time {
+    pub(in crate::github) fn now(&self) -> Time {
         self.clock.get().map_or_else(Utc::now, |(date, received)| date + received.elapsed())
     }
 

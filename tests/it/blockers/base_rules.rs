@@ -23,7 +23,7 @@ fn what_the_base_requires_by_protection_or_by_a_ruleset() {
             ("behind", Pull { behind: true, ..meeting_the_rules() }, "blocked behind Dev3"),
             ("several, in order", Pull { behind: true, ..reviewed() }, "blocked check approvals behind Dev3"),
         ];
-        check_distinct_rows(guarded(as_ruleset), rows, blocked);
+        check_rows(guarded(as_ruleset), rows, blocked);
     }
 }
 
@@ -44,11 +44,11 @@ fn a_red_job_is_not_hidden_by_another_workflows_or_by_a_skipped_run() {
             "checks Dev3",
         ),
     ];
-    check_distinct_rows(app([]), rows, blocked);
+    check_rows(app([]), rows, blocked);
 
     for workflow in ["Docs", "Server"] {
         let github = GitHub::serve([app([twins(workflow)])]);
-        github.world(|world| world.forbidden = vec!["workflowRun"]);
+        github.world(|world| world.forbidden = vec![Forbidden::WorkflowRun]);
         let report = github.json("acme/app");
         assert_eq!(blocked(&report["pull_requests"][0]), "checks Dev3");
         assert!(report["notes"].to_string().contains("actions: read"));
@@ -66,7 +66,7 @@ fn a_check_that_is_named_for_pr_sweep_never_counts() {
         ("part of a longer word", red("pr-sweeper"), "checks Dev3"),
         ("not at the start", red("test pr-sweep"), "checks Dev3"),
     ];
-    check_distinct_rows(app([]), rows, blocked);
+    check_rows(app([]), rows, blocked);
 }
 
 #[test]

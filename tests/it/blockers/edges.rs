@@ -29,7 +29,7 @@ fn workflows_the_queue_and_stuck_pull_requests() {
         ),
         ("another blocker explains it", with_lost_check(saying("mona", "Wait.")), "blocked remark Dev3"),
     ];
-    check_distinct_rows(app([]), rows, blocked);
+    check_rows(app([]), rows, blocked);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_pass_covers_only_the_commits_that_came_before_it() {
         ("made in the second of the pass", merged_at(100), "blocked changed Reviewer2"),
         ("a person approved earlier work", passed(approved_earlier), "blocked paths mona"),
     ];
-    check_distinct_rows(app([]), rows, blocked);
+    check_rows(app([]), rows, blocked);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn limits_and_counts() {
         ("50 dependencies", depending_on(&issues(50)), "merge Dev3"),
         ("51", depending_on(&issues(51)), "blocked depends Dev3"),
     ];
-    check_distinct_rows(app([]), rows, blocked);
+    check_rows(app([]), rows, blocked);
 
     let approved = reviewed().review(approval("rita", 60)).review(approval("mona", 60));
     let rows = vec![
@@ -61,7 +61,7 @@ fn limits_and_counts() {
         ("no approval", reviewed().check(required("test", "SUCCESS")), "GitHub needs 2 more approvals"),
     ];
     let cause = |pull: &Value| text(&pull["blockers"][0]["message"]).split(". ").next().unwrap().to_owned();
-    check_distinct_rows(guarded(false), rows, cause);
+    check_rows(guarded(false), rows, cause);
 }
 
 #[test]

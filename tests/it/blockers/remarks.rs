@@ -38,7 +38,7 @@ fn a_person_who_has_spoken_is_waited_for() {
     {
         rows.push((words, saying("mona", words), "merge Dev3"));
     }
-    check_distinct_rows(Repo { roles: vec![("lena", "write"), ("tom", "triage")], ..app([]) }, rows, blocked);
+    check_rows(Repo { roles: vec![("lena", "write"), ("tom", "triage")], ..app([]) }, rows, blocked);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn only_the_right_person_at_the_right_time_closes_a_remark() {
             "blocked remark Dev3",
         ),
     ];
-    check_distinct_rows(app([]), rows, blocked);
+    check_rows(app([]), rows, blocked);
 }
 
 #[test]

@@ -148,7 +148,7 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
                 list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
             }
             "viewer" => record("User", json!({ "login": VIEWER })),
-            "organization" if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            "organization" if world.forbids(field) => Err(FORBIDDEN.into()),
             "organization" => holding("Organization", "team", move |args| {
                 let mut teams = world.repos.iter().flat_map(|repo| &repo.teams);
                 maybe(teams.find(|(slug, _)| args["slug"] == *slug), |(_, members)| {
@@ -189,7 +189,7 @@ fn owner<'a>(world: &'a World, login: &str) -> Resolved<'a> {
 
 fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
     object("Repository", move |field, args| match field {
-        _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+        _ if world.forbids(field) => Err(FORBIDDEN.into()),
         "id" => leaf(&repo.id),
         "nameWithOwner" => leaf(&repo.name),
         "mergeCommitAllowed" => leaf(repo.merge_methods.contains(&"MERGE")),
@@ -253,7 +253,7 @@ fn repository<'a>(world: &'a World, repo: &'a Repo) -> Resolved<'a> {
 /// GitHub links a pull request to its issue only if its base is the default branch.
 fn issue<'a>(world: &'a World, repo: &'a Repo, number: u64) -> Resolved<'a> {
     object("Issue", move |field, args| match field {
-        _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+        _ if world.forbids(field) => Err(FORBIDDEN.into()),
         "number" => leaf(number),
         "closedByPullRequestsReferences" => {
             let all = repo.pulls.iter().map(|pull| At { world, repo, pull });
@@ -271,7 +271,7 @@ fn branch<'a>(world: &'a World, repo: &'a Repo, name: &str) -> Resolved<'a> {
     let rules = (name == "main" || repo.protected.contains(&name)).then_some(&repo.rules);
     let tip = repo.pulls.iter().find(|pull| pull.branch_name() == name).map(|pull| At { world, repo, pull });
     object("Ref", move |field, args| match field {
-        _ if world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+        _ if world.forbids(field) => Err(FORBIDDEN.into()),
         "refUpdateRule" => maybe(rules, Rules::protection),
         "rules" => maybe(rules, |rules| rules.ruleset(args)),
         "target" if tip.is_none() && !repo.base_checks.is_empty() => {

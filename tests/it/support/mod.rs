@@ -3,6 +3,7 @@
 #[cfg(unix)]
 pub mod act;
 pub mod changes;
+mod forbidden;
 pub mod gating;
 #[cfg(unix)]
 pub mod gh;
@@ -22,6 +23,7 @@ pub mod workload;
 mod world;
 mod writes;
 
+pub use forbidden::Forbidden;
 pub use pull::*;
 pub use rules::Rules;
 pub use run::*;

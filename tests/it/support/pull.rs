@@ -366,7 +366,10 @@ impl Pull {
 
     /// Gives it another number, and its commits ids of their own.
     pub fn renumbered(mut self, number: u32) -> Self {
-        let force_pushes = self.events.iter_mut().filter(|event| event.kind == "HeadRefForcePushedEvent");
+        let force_pushes = self
+            .events
+            .iter_mut()
+            .filter(|event| event.kind == "HeadRefForcePushedEvent" && !event.subject.is_empty());
         let commits = self.commits.iter_mut().chain(self.rewritten.iter_mut().flatten());
         for oid in commits.map(|commit| &mut commit.oid).chain(force_pushes.map(|event| &mut event.subject)) {
             oid.replace_range(32.., &format!("{number:08x}"));

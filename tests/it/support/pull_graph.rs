@@ -42,7 +42,7 @@ impl<'a> At<'a> {
     pub fn pull(self) -> Resolved<'a> {
         let pull = self.pull;
         object("PullRequest", move |field, args| match field {
-            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            _ if self.world.forbids(field) => Err(FORBIDDEN.into()),
             "comments" | "reviews" | "reviewThreads" | "commits" if pull.forbidden => Err(FORBIDDEN.into()),
             "id" => self.id("pull", 0),
             "url" => self.url(""),
@@ -141,7 +141,7 @@ impl<'a> At<'a> {
 
     fn request(self, name: &'a str) -> Resolved<'a> {
         holding("ReviewRequest", "requestedReviewer", move |_| match name.contains('/') {
-            true if self.world.forbidden.contains(&"teams") => Err(FORBIDDEN.into()),
+            true if self.world.forbidden.contains(&super::Forbidden::Teams) => Err(FORBIDDEN.into()),
             true => record("Team", json!({ "combinedSlug": name })),
             false => actor(name),
         })
@@ -175,7 +175,7 @@ impl<'a> At<'a> {
         let running = check.state == "IN_PROGRESS";
         let kind = if check.is_status { "StatusContext" } else { "CheckRun" };
         object(kind, move |field, args| match field {
-            _ if self.world.forbidden.contains(&kind) => Err(FORBIDDEN.into()),
+            _ if self.world.forbids(kind) => Err(FORBIDDEN.into()),
             "id" => self.id(
                 "check",
                 self.checks().iter().position(|other| std::ptr::eq(other, check)).unwrap() as u32,
@@ -209,7 +209,7 @@ impl<'a> At<'a> {
             }),
             "creator" => actor(&format!("{}[bot]", check.app)),
             "checkSuite" => object("CheckSuite", move |field, _| match field {
-                _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+                _ if self.world.forbids(field) => Err(FORBIDDEN.into()),
                 "app" if check.is_private => Err(FORBIDDEN.into()),
                 "app" => record("App", json!({ "slug": check.app })),
                 "checkRuns" => record("CheckRunConnection", json!({ "totalCount": check.reruns + 1 })),
@@ -250,7 +250,7 @@ impl<'a> At<'a> {
 
     pub fn commit(self, commit: &'a Commit) -> Resolved<'a> {
         object("Commit", move |field, args| match field {
-            _ if self.world.forbidden.contains(&field) => Err(FORBIDDEN.into()),
+            _ if self.world.forbids(field) => Err(FORBIDDEN.into()),
             "oid" => leaf(&commit.oid),
             "statusCheckRollup" => {
                 maybe(Some(&commit.checks).filter(|checks| !checks.is_empty()), |checks| self.rollup(checks))

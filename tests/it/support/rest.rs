@@ -11,7 +11,7 @@ pub fn answer(world: &mut World, request: &Request) -> Response {
     let name = parts[..2].join("/");
     let repo = world.repos.iter().find(|repo| repo.name == name).unwrap();
     match (request.method.as_str(), &parts[2..]) {
-        (_, [resource, ..]) if world.forbidden.contains(resource) => {
+        (_, [resource, ..]) if world.forbids(resource) => {
             Response::new(403, json!({ "message": "Resource not accessible by integration" }))
         }
         ("GET", ["collaborators", login, "permission"])

@@ -104,7 +104,7 @@ pub fn rules(pull: &Value) -> String {
 
 /// Serves the rows' pull requests in `repo`, numbered from 1.
 pub fn serve_rows(repo: Repo, rows: &[(&str, Pull, &str)]) -> GitHub {
-    let pulls = (1..).zip(rows).map(|(number, (_, pull, _))| Pull { number, ..pull.clone() }).collect();
+    let pulls = (1..).zip(rows).map(|(number, (_, pull, _))| pull.clone().renumbered(number)).collect();
     GitHub::serve([Repo { pulls, ..repo }])
 }
 
@@ -120,13 +120,6 @@ pub fn check_rows(repo: Repo, rows: Vec<(&str, Pull, &str)>, observe: impl Fn(&V
         .map(|((label, _, wanted), found)| format!("{label}: found {found:?}, wanted {wanted:?}"))
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-/// [`check_rows`], for rows whose commits are looked up by id, and so must not share ids.
-pub fn check_distinct_rows(repo: Repo, rows: Vec<(&str, Pull, &str)>, observe: impl Fn(&Value) -> String) {
-    let rows =
-        (1..).zip(rows).map(|(number, (label, pull, wanted))| (label, pull.renumbered(number), wanted));
-    check_rows(repo, rows.collect(), observe);
 }
 
 pub fn check_rules(rows: Vec<(&str, Pull, &str)>) {

@@ -105,6 +105,7 @@ impl GitHub {
             repos: repos.into_iter().collect(),
             now: ago(0),
             forbidden: Vec::new(),
+            write_takes: chrono::TimeDelta::seconds(5),
             points_left: 5000,
             headers: Vec::new(),
             resets_at: ago(-60),
@@ -230,12 +231,13 @@ impl State {
             Some(broken) => Err(broken),
         };
         call.bytes = reply.as_ref().map_or(0, |response| response.body.len());
-        self.calls.push(call);
         let world = &self.world;
+        let answered_at = if call.mutation { world.now + world.write_takes } else { world.now };
+        self.calls.push(call);
         reply.map(|response| {
             let response =
                 world.headers.iter().fold(response, |response, (name, value)| response.header(name, value));
-            let dated = response.header("date", world.now.format("%a, %d %b %Y %T GMT"));
+            let dated = response.header("date", answered_at.format("%a, %d %b %Y %T GMT"));
             dated
                 .header("x-ratelimit-remaining", world.points_left)
                 .header("x-ratelimit-reset", world.resets_at.timestamp())

@@ -1,15 +1,17 @@
 //! What the fake GitHub holds.
 
+use chrono::TimeDelta;
 use serde_json::{Value, json};
 
-use super::Rules;
 use super::pull::{POLICY, Pull, Time};
+use super::{Forbidden, Rules};
 
 pub struct World {
     pub repos: Vec<Repo>,
     pub now: Time,
-    /// Fields that the token may not read, and mutations that it may not send.
-    pub forbidden: Vec<&'static str>,
+    pub forbidden: Vec<Forbidden>,
+    /// How long a write takes by the fake's clock, which runs fast for it. The binary waits only after a quick one.
+    pub write_takes: TimeDelta,
     /// Headers to add to every reply.
     pub headers: Vec<(&'static str, String)>,
 

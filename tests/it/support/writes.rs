@@ -21,7 +21,7 @@ pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'
 }
 
 fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
-    if world.forbidden.contains(&name) {
+    if world.forbids(name) {
         return Err(FORBIDDEN.into());
     }
     let id = ["pullRequestId", "subjectId", "id"].iter().find_map(|key| input[key].as_str()).unwrap();
