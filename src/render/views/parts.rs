@@ -20,12 +20,13 @@ pub fn blocker(blocker: &Blocker) -> Paragraph {
 
 /// The same for any obstacle.
 pub fn obstacle(obstacle: &Obstacle) -> Paragraph {
-    Paragraph::new(Flow::Bullet, cause(obstacle).into_iter().chain([Run::ours(obstacle.remedy, Tone::Faint)]))
+    let cause = cause(obstacle).into_iter().map(|run| run.to(obstacle.url.as_ref()));
+    Paragraph::new(Flow::Bullet, cause.chain([Run::ours(obstacle.remedy, Tone::Faint)]))
 }
 
 pub fn cause(obstacle: &Obstacle) -> Vec<Run> {
     let ours = Run::ours(&obstacle.cause, Tone::Plain);
-    let theirs = Run::theirs(inert::excerpt(&obstacle.detail, 400), Tone::Warning).to(obstacle.url.as_ref());
+    let theirs = Run::theirs(inert::excerpt(&obstacle.detail, 400), Tone::Warning);
     if obstacle.detail.is_empty() { vec![ours.with_full_stop()] } else { vec![ours, theirs.with_full_stop()] }
 }
 
