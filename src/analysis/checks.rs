@@ -2,27 +2,43 @@
 
 use chrono::TimeDelta;
 
-use crate::model::{Check, CheckState, CheckSummary, FailingCheck, Outcome, Overall, PullRequest};
+use crate::model::{
+    Check, CheckState, CheckSummary, Checks, Conversation, FailingCheck, Outcome, Overall, PullRequest, Time,
+};
 use crate::policy::Policy;
+use crate::text::review::Profile;
 
 /// How long a check may take to begin, and an arm to take effect.
 pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
 pub const RUN_AGAIN: &str = "Push a fix or run the checks again, or list them in `checks.ignore`.";
 
+pub fn may_count(name: &str, policy: &Policy) -> bool {
+    !policy.ignores_check(name) && !Check::is_named_for_pr_sweep(name)
+}
+
 /// The checks that count: all that are neither ignored nor pr-sweep's own, or only the required ones if any is required.
-pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy) -> Vec<&'a Check> {
-    let list = pull.status.checks.visible();
-    let mut counted: Vec<&Check> =
-        list.filter(|check| !check.own && !policy.ignores_check(&check.name)).collect();
+pub fn counted<'a>(pull: &'a PullRequest, policy: &Policy, now: Time) -> Vec<&'a Check> {
+    let pushed_at = pull.details.conversation.known().map_or(pull.updated_at, Conversation::last_pushed_at);
+    let is_a_dead_review = |check: &Check| {
+        let is_overdue = check.outcome == Outcome::Running && now - check.at.unwrap_or(pushed_at) >= PATIENCE;
+        is_overdue && !check.required && Profile::of_check(&check.name).is_some()
+    };
+    let mut counted: Vec<&Check> = pull.status.checks.visible().collect();
+    counted.retain(|check| !check.own && !policy.ignores_check(&check.name) && !is_a_dead_review(check));
     if counted.iter().any(|check| check.required) {
         counted.retain(|check| check.required);
     }
     counted
 }
 
-pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
-    let checks = &pull.status.checks;
-    let counted = counted(pull, policy);
+/// Whether the base is known to require a check that counts, and so whether auto-merge waits for any.
+pub fn are_any_required(pull: &PullRequest, policy: &Policy) -> bool {
+    let is_required = |check: &Check| check.required && !check.own && may_count(&check.name, policy);
+    pull.status.base_rules.required().checks.iter().any(|name| may_count(name, policy))
+        || pull.status.checks.visible().any(is_required)
+}
+
+pub fn summarize(checks: &Checks, counted: &[&Check]) -> CheckSummary {
     let with = |outcome| counted.iter().filter(move |check| check.outcome == outcome);
     let failing: Vec<FailingCheck> = with(Outcome::Failed)
         .map(|check| FailingCheck { name: check.name.clone(), url: check.url.clone() })
@@ -53,9 +69,4 @@ pub fn summarize(pull: &PullRequest, policy: &Policy) -> CheckSummary {
         }
     };
     CheckSummary { state, failing }
-}
-
-/// Whether a job counts that a newer one of its name may have replaced.
-pub fn are_ambiguous(pull: &PullRequest, policy: &Policy) -> bool {
-    counted(pull, policy).iter().any(|check| pull.status.checks.ambiguous.contains(&check.name))
 }

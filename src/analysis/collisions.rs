@@ -44,6 +44,9 @@ impl Collision {
         let number = self.other.number;
         match self.other.merged_at {
             Some(_) => format!("{number}{by} has merged, and already fixes {issue}"),
+            None if self.other.supersedes.contains(&context.pull.number) => {
+                format!("{number}{by} says that it supersedes this one, and also fixes {issue}")
+            }
             None => format!("{number}{by} was opened first, and also fixes {issue}"),
         }
     }

@@ -6,15 +6,17 @@ use std::rc::Rc;
 
 use super::texts::{Texts, Words};
 use crate::model::{
-    Comment, Conversation, Login, Member, Name, NodeId, PullRequest, ReviewState, Thread, Time, TopLevel,
+    Comment, Conversation, Link, Login, Member, Name, NodeId, PullRequest, ReviewState, Severity, Thread,
+    Time, TopLevel,
 };
 use crate::policy::Policy;
 use crate::text::header::{Header, Key};
 use crate::text::markdown::Document;
 use crate::text::mentions;
-use crate::text::review::{self, Assessment, Profile};
+use crate::text::review::{self, Assessment, Profile, Reason};
 use crate::text::statements::{self, Command};
-use crate::text::verdict;
+use crate::text::stops;
+use crate::text::verdict::{self, Word};
 
 #[derive(Clone, Copy)]
 pub enum Place<'a> {
@@ -52,6 +54,24 @@ impl<'a> ParsedComment<'a> {
 
     pub fn thread(&self) -> Option<&'a Thread> {
         if let Place::Inline(thread) = self.place { Some(thread) } else { None }
+    }
+
+    /// `None` for a top-level comment or a review's body.
+    pub fn thread_url(&self) -> Option<&'a Link> {
+        self.thread().map(|thread| &thread.url)
+    }
+
+    /// Whether it is marked P0, P1 or blocking.
+    pub fn is_grave(&self) -> bool {
+        matches!(self.assessment.severity, Some(Severity::P0 | Severity::P1))
+    }
+
+    /// Whether it approves or says `Verdict: PASS`, whatever that counts for.
+    pub fn is_pass(&self) -> bool {
+        match &self.verdict {
+            Some(stated) => stated.word == Word::Pass,
+            None => matches!(self.place, Place::Review(ReviewState::Approved)),
+        }
     }
 
     /// Agents may share an app's login, and then a signature tells them from a bot.
@@ -192,10 +212,12 @@ impl<'a> Parser<'a> {
             } else {
                 String::new()
             },
-            is_only_a_promise: review::is_only_a_promise(&document),
+            answer: review::answer(&document),
             is_only_praise: !is_inline && review::is_only_praise(&document),
             command: if is_inline { None } else { statements::command(&document) },
-            is_only_lgtm: !is_inline && review::is_only_lgtm(&document),
+            lifts_a_remark: !is_inline
+                && (review::is_only_lgtm(&document) || stops::is_only_unhold(&document)),
+            is_a_stop: !is_inline && stops::is_a_stop(&document),
             bot_state: if is_inline { None } else { bot.map(|profile| review::state(&document, profile)) },
             bot,
             tool: tool_profile.and_then(|profile| profile.speaks_as.as_ref()),
@@ -230,7 +252,18 @@ impl<'a> Parser<'a> {
         bot: Option<&Profile>,
     ) -> Assessment {
         match (place, bot) {
-            (Place::Inline(thread), _) if thread.url == comment.url => review::first_comment(document, bot),
+            (Place::Inline(thread), _) if thread.url == comment.url => {
+                let assessment = review::first_comment(document, bot);
+                // Whoever can push can edit a finding into a nit.
+                if !assessment.is_finding() && self.pull.is_by(comment.altered_by.as_ref()) {
+                    return Assessment::finding(
+                        Reason::EditedByTheAuthor,
+                        None,
+                        review::summary(document, Profile::plain()),
+                    );
+                }
+                assessment
+            }
             (Place::Inline(_), _) if comment.author.is_none() => review::reply(document, Profile::plain()),
             (Place::Inline(_), Some(profile))
                 if !self.is_by_author(comment) || profile.speaks_as.is_some() =>

@@ -5,16 +5,19 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
+use super::acks::Acks;
 use super::checks;
 use super::comments::{self, ParsedComment, Place};
 use super::fixes::OpenFixes;
 use super::people::People;
-use super::review_findings::{self, ReviewFinding, ReviewFindings};
+use super::review_findings::{self, Record, ReviewFinding, ReviewFindings};
+use super::sign_offs::{self, SignOff};
 use super::texts::Texts;
 use super::verdicts::{self, Verdicts};
+use super::work::CurrentWork;
 use crate::model::{
-    CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, ReviewState, RuleId, Team,
-    Time, Verdict,
+    Check, CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, ReviewState, RuleId,
+    Team, Time, Verdict,
 };
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};
@@ -49,8 +52,8 @@ pub struct Context<'a> {
     pub header: Header,
     /// `None` if its body fixes no issue.
     pub fix: Option<Fix>,
-    /// The older open pull requests that fix one of its issues.
-    pub older_fixes: Vec<Fix>,
+    /// The open pull requests that fix one of its issues, and are older or supersede it.
+    pub open_fixes: Vec<Fix>,
     pub people: People<'a>,
     /// The member that the `Written-by:` line names.
     pub writer: Option<Name>,
@@ -63,6 +66,9 @@ pub struct Context<'a> {
     /// Each speaker's verdict on the current work.
     pub verdicts: Vec<Verdict>,
     pub review_findings: ReviewFindings<'a>,
+    pub sign_offs: Vec<SignOff<'a>>,
+    pub acks: Acks,
+    pub counted_checks: Vec<&'a Check>,
     pub checks: CheckSummary,
     /// The time at which it is judged.
     pub now: Time,
@@ -73,6 +79,7 @@ impl<'a> Context<'a> {
         let body = texts.description(&pull.body);
         let header = Header::read(&body);
         let writer = header.names(Key::WrittenBy).find_map(|name| policy.member(name)).cloned();
+        let counted_checks = checks::counted(pull, policy, now);
         let mut context = Self {
             mode,
             pull,
@@ -81,7 +88,7 @@ impl<'a> Context<'a> {
             texts: texts.clone(),
             people: People::new(pull, policy, &header),
             fix: references::as_fix(pull, &body),
-            older_fixes: pull.status.open_fixes.items().to_vec(),
+            open_fixes: pull.status.open_fixes.items().to_vec(),
             body,
             header,
             writer,
@@ -89,32 +96,42 @@ impl<'a> Context<'a> {
             comments: Vec::new(),
             all_verdicts: Verdicts::default(),
             verdicts: Vec::new(),
-            checks: checks::summarize(pull, policy),
+            sign_offs: Vec::new(),
+            acks: Acks::default(),
+            checks: checks::summarize(&pull.status.checks, &counted_checks),
+            counted_checks,
             now,
             review_findings: ReviewFindings::default(),
         };
-        if let Some(conversation) = context.conversation {
+        if let Some((conversation, work)) = context.conversation.zip(CurrentWork::of(pull)) {
             context.comments = comments::parse_all(conversation, pull, policy, texts);
+            let (people, mut merge) = (&context.people, None);
             if let Mode::Audit(merged_at) = mode {
                 context.comments.retain(|parsed| parsed.dated() <= merged_at);
+                merge = sign_offs::merged_by(pull, people).map(|login| (login, merged_at));
             }
-            context.all_verdicts = verdicts::read(&context.comments, conversation, &context.people, policy);
+            context.all_verdicts =
+                verdicts::read(&context.comments, conversation, work, merge, people, policy);
             context.verdicts = context.all_verdicts.current(policy);
-            context.review_findings = review_findings::find(
-                &context.comments,
-                &context.all_verdicts,
-                conversation,
-                &pull.details,
-                &context.people,
+            context.sign_offs = sign_offs::find(pull, policy, people, &context.all_verdicts);
+            context.acks = Acks::among(&context.comments, people);
+            context.review_findings = review_findings::find(Record {
+                pull,
                 policy,
-            );
+                conversation,
+                people,
+                comments: &context.comments,
+                verdicts: &context.all_verdicts,
+                sign_offs: &context.sign_offs,
+                acks: &context.acks,
+            });
         }
         context
     }
 
     /// Adds the repository's other pull requests, which the duplicate rule compares this one with.
     pub fn with_other_pulls(mut self, others: &OpenFixes) -> Self {
-        self.older_fixes.extend(self.fix.iter().flat_map(|own| others.older_than(own)));
+        self.open_fixes.extend(self.fix.iter().flat_map(|own| others.before(own)));
         self
     }
 
@@ -181,6 +198,10 @@ impl<'a> Context<'a> {
         self.reviewers_passes().map(|verdict| verdict.at).max().unwrap_or(self.committed_at())
     }
 
+    pub fn is_signed_off(&self) -> bool {
+        self.sign_offs.iter().any(|sign_off| sign_off.is_on_current_work)
+    }
+
     pub fn reviewers_passes(&self) -> impl Iterator<Item = &Verdict> {
         self.verdicts.iter().filter(|verdict| verdict.pass && self.people.reviewers.contains(&verdict.by))
     }
@@ -197,14 +218,13 @@ impl<'a> Context<'a> {
     }
 
     /// People with standing who requested changes on earlier work, and have not replaced that.
-    pub fn objectors(&self) -> Vec<Name> {
+    fn objectors(&self) -> Vec<Name> {
         let mut objectors = Vec::new();
-        for verdict in self.all_verdicts.earlier_failures() {
-            let parsed = &self.comments[verdict.index];
+        for parsed in self.earlier_failures() {
             // A failing comment replaces a change request as their verdict, but GitHub's request still stands.
             let has_requested_changes = || {
                 let theirs = self.comments.iter().filter(|other| {
-                    other.speaker() == verdict.speaker && other.comment.login() == verdict.login
+                    other.speaker() == parsed.speaker() && other.comment.login() == parsed.comment.login()
                 });
                 let mut states = theirs.filter_map(|other| {
                     if let Place::Review(state) = other.place { Some(state) } else { None }
@@ -215,7 +235,7 @@ impl<'a> Context<'a> {
                 && self.people.speaks_with_standing(parsed)
                 && has_requested_changes()
             {
-                objectors.extend(verdict.speaker.map(|name| self.policy.spelled(name)));
+                objectors.extend(parsed.speaker().map(|name| self.policy.spelled(name)));
             }
         }
         objectors
@@ -235,7 +255,7 @@ impl<'a> Context<'a> {
 
     /// When the head arrived, as well as can be told.
     pub fn pushed_at(&self) -> Time {
-        let suites = self.pull.status.suites.known();
+        let suites = self.pull.status.suites.get(&self.pull.head).and_then(|suites| suites.known());
         let commits = self.conversation.map(|talk| talk.last_pushed_at().max(talk.anchors.head().at));
         commits
             .into_iter()
@@ -243,9 +263,11 @@ impl<'a> Context<'a> {
             .fold(self.pull.created_at, Time::max)
     }
 
-    /// The comments that gave [`Verdicts::earlier_failures`].
+    /// The comments that gave [`Verdicts::earlier_failures`], less those that were acknowledged.
     pub fn earlier_failures(&self) -> impl Iterator<Item = &ParsedComment<'a>> {
-        self.all_verdicts.earlier_failures().map(|verdict| &self.comments[verdict.index])
+        let all =
+            self.all_verdicts.earlier_failures().filter_map(|verdict| self.comments.get(verdict.index?));
+        all.filter(|parsed| !self.acks.cover(parsed))
     }
 
     /// With the rule turned off, a failing verdict still leaves work to do.
@@ -263,23 +285,16 @@ impl<'a> Context<'a> {
             .and_then(|stated| stated.commits.first())
             .or(parsed.comment.commit.as_ref())
         {
-            let mut known = self
-                .pull
-                .details
-                .commits
-                .items()
-                .iter()
-                .map(|commit| &commit.oid)
-                .chain(conversation.old_heads());
+            let mut known =
+                self.pull.details.own_commits().map(|commit| &commit.oid).chain(conversation.old_heads());
             return Some(known.find(|known| oid.names(known)).unwrap_or(oid));
         }
         let next_force_push = conversation.events().find_map(|event| match &event.kind {
             EventKind::ForcePushed { before, .. } if event.at > at => Some(before.as_ref()),
             _ => None,
         });
-        let listed = || {
-            self.pull.details.commits.items().iter().rfind(|commit| commit.at < at).map(|commit| &commit.oid)
-        };
+        let listed =
+            || self.pull.details.own_commits().rfind(|commit| commit.at < at).map(|commit| &commit.oid);
         next_force_push.unwrap_or_else(listed)
     }
 

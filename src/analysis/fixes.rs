@@ -23,10 +23,11 @@ impl OpenFixes {
         for fix in fixes {
             for issue in &fix.issues {
                 let known = index.0.entry((fix.base.clone(), issue.clone())).or_default();
-                if known.len() < Self::MOST_FOR_AN_ISSUE {
+                if known.len() < Self::MOST_FOR_AN_ISSUE || !fix.supersedes.is_empty() {
                     known.push(Fix {
                         issues: vec![issue.clone()],
                         owners: fix.owners.clone(),
+                        supersedes: fix.supersedes.clone(),
                         url: fix.url.clone(),
                         base: fix.base.clone(),
                         author: fix.author.clone(),
@@ -38,9 +39,14 @@ impl OpenFixes {
         index
     }
 
-    pub fn older_than(&self, own: &Fix) -> Vec<Fix> {
+    /// Those that collide with `own`, and are older or supersede it.
+    pub fn before(&self, own: &Fix) -> Vec<Fix> {
         let same_issue = own.issues.iter().filter_map(|issue| self.0.get(&(own.base.clone(), issue.clone())));
-        same_issue.flatten().filter(|other| other.is_older_than(own)).cloned().collect()
+        same_issue
+            .flatten()
+            .filter(|other| other.number != own.number && other.comes_before(own))
+            .cloned()
+            .collect()
     }
 }
 
@@ -48,9 +54,9 @@ impl OpenFixes {
 pub fn keep_with_each(repository: &mut Repository) {
     let index = OpenFixes::of(repository);
     for pull in &mut repository.pull_requests {
-        let older = references::as_fix(pull, &Document::parse(&pull.body)).map(|own| index.older_than(&own));
-        if let Some(older) = older {
-            pull.status.open_fixes = Readable::Known([pull.status.open_fixes.items(), &older].concat());
+        let others = references::as_fix(pull, &Document::parse(&pull.body)).map(|own| index.before(&own));
+        if let Some(others) = others {
+            pull.status.open_fixes = Readable::Known([pull.status.open_fixes.items(), &others].concat());
         }
     }
 }

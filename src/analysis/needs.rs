@@ -1,6 +1,8 @@
 //! The facts that come before any obstacle, because they decide whose word counts.
 
 use super::context::Context;
+use super::sign_offs;
+use super::work::CurrentWork;
 use crate::model::{EventKind, Fact, Needs, Overall, RuleId};
 
 pub fn of_every_judgement(context: &Context<'_>) -> Needs {
@@ -38,9 +40,14 @@ pub fn of_findings(context: &Context<'_>) -> Needs {
         needs.insert(Fact::Requests);
     }
 
-    let has_findings = context.unaddressed().next().is_some();
+    if sign_offs::labelled_by(pull, policy, &context.people).is_some() {
+        // A sweep can lose an event, so it is asked whether the label is still on.
+        needs.insert(Fact::Labels);
+        needs.extend(CurrentWork::of(pull).into_iter().flat_map(CurrentWork::needs));
+    }
+
     for parsed in &context.comments {
-        let could_matter = (has_findings && !parsed.acknowledges.is_empty()) || !parsed.waives.is_empty();
+        let could_matter = !parsed.acknowledges.is_empty() || !parsed.waives.is_empty();
         if could_matter && context.people.ack_needs_permission(parsed) {
             needs.extend(parsed.comment.login().cloned().map(Fact::Permission));
         }

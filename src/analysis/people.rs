@@ -102,8 +102,20 @@ impl<'a> People<'a> {
         parsed.bot.is_none() && !(parsed.signed.is_some() && self.believes_signature(parsed))
     }
 
-    pub fn is_person_with_standing(&self, login: &Login) -> bool {
-        self.has_standing(login) && !self.policy.is_agents_login(login)
+    /// The agents' shared login looks like a person's, so where there are agents, only the roster's people sign off.
+    pub fn may_sign_off(&self, login: &Login) -> bool {
+        let (policy, name) = (self.policy, login.name());
+        let is_a_person =
+            policy.writers.is_empty() || policy.reviewers.contains(name) || policy.maintainers.contains(name);
+        is_a_person && !policy.bots.contains(name) && !self.is_author(name)
+    }
+
+    /// Whether an owner, an agent or the author's login wrote it. They talk all the time, so little of it is a remark.
+    pub fn is_on_the_team(&self, parsed: &ParsedComment<'_>) -> bool {
+        let login = parsed.comment.login();
+        let is_agents = login.is_some_and(|login| self.policy.is_agents_login(login))
+            || (parsed.signed.is_some() && self.believes_signature(parsed));
+        is_agents || self.pull.is_by(login) || (parsed.signed.is_none() && self.is_owner(parsed))
     }
 
     pub fn is_owner(&self, parsed: &ParsedComment<'_>) -> bool {

@@ -182,5 +182,5 @@ impl<'r, 'a> Signs<'r, 'a> {
 
 /// It goes by the app, since a pull request's own workflow can give a job any name.
 fn is_check_of(check: &Check, bot: &Name) -> bool {
-    check.app.as_ref().is_some_and(|app| app.key() != "github-actions" && is_same_bot(app, bot))
+    check.app.as_ref().is_some_and(|app| !app.is_actions() && is_same_bot(app, bot))
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::model::{Comment, Member, Name, NodeId, Oid, Time};
 use crate::text::markdown::Document;
-use crate::text::review::{Assessment, BotState, Profile};
+use crate::text::review::{Answer, Assessment, BotState, Profile};
 use crate::text::statements::{Command, CommentRef};
 use crate::text::verdict::Stated;
 
@@ -29,9 +29,12 @@ pub struct Words {
     pub assessment: Assessment,
     /// The line that best says what a failing verdict is about.
     pub summary: String,
-    pub is_only_a_promise: bool,
+    /// What it comes to as a reply to a finding.
+    pub answer: Answer,
     pub is_only_praise: bool,
-    pub is_only_lgtm: bool,
+    /// Whether it says only "LGTM" or `/unhold`.
+    pub lifts_a_remark: bool,
+    pub is_a_stop: bool,
     pub(super) command: Option<Command>,
     pub bot_state: Option<BotState>,
 }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::comments::{ParsedComment, Place};
 use super::people::People;
+use super::work::CurrentWork;
 use crate::model::{Anchors, Conversation, Login, Name, Oid, ReviewState, Time, Verdict};
 use crate::policy::Policy;
 use crate::text::verdict::Word;
@@ -12,15 +13,15 @@ use crate::text::verdict::Word;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Work {
     Earlier,
-    /// The same changes as now, before a rebase or a change of base.
-    Rebased,
+    /// Much the same changes as now, before a change of base or a rebase that could not be compared whole.
+    Similar,
     Current,
 }
 
 #[derive(Clone)]
 pub struct GivenVerdict<'a> {
-    /// Its comment's index.
-    pub index: usize,
+    /// Its comment's index. Merging by hand is a pass with no comment.
+    pub index: Option<usize>,
     pub speaker: Option<&'a Name>,
     pub login: Option<&'a Login>,
     pub pass: bool,
@@ -28,6 +29,12 @@ pub struct GivenVerdict<'a> {
     pub work: Work,
     /// False for a pass that only takes back what its speaker raised.
     pub has_standing: bool,
+    /// The commits that it names or was made on.
+    pub commits: Vec<Oid>,
+    pub is_by_person_or_member: bool,
+    /// Whether it is by a person or a member who is no owner.
+    pub is_second_party: bool,
+    pub is_persons: bool,
 }
 
 #[derive(Default)]
@@ -53,9 +60,12 @@ enum Reviewer<'a> {
     Deleted(usize),
 }
 
+/// `merge` says who merged it by hand, and when.
 pub fn read<'a>(
     comments: &[ParsedComment<'a>],
     conversation: &Conversation,
+    current: CurrentWork<'_>,
+    merge: Option<(&'a Login, Time)>,
     people: &People<'_>,
     policy: &Policy,
 ) -> Verdicts<'a> {
@@ -65,6 +75,8 @@ pub fn read<'a>(
         conversation,
         people,
         policy,
+        current,
+        arrived_at: current.arrived_at(),
         base_changed_at: conversation.base_changed_at(),
         latest: IndexMap::new(),
         notes: IndexMap::new(),
@@ -73,6 +85,9 @@ pub fn read<'a>(
     };
     for (index, parsed) in in_order {
         reader.add(index, parsed);
+    }
+    if let Some((login, at)) = merge {
+        reader.add_merge(login, at);
     }
     let Reader { latest, notes, failures, passes, .. } = reader;
     let mut in_force: Vec<GivenVerdict<'a>> = latest.into_values().collect();
@@ -85,6 +100,8 @@ struct Reader<'r, 'a> {
     conversation: &'r Conversation,
     people: &'r People<'r>,
     policy: &'r Policy,
+    current: CurrentWork<'r>,
+    arrived_at: Time,
     base_changed_at: Option<Time>,
     latest: IndexMap<Reviewer<'a>, GivenVerdict<'a>>,
     /// Why a reviewer's newest verdict does not count.
@@ -103,7 +120,7 @@ impl<'a> Reader<'_, 'a> {
             (Some(speaker), Some(login)) => Reviewer::Known { speaker, login },
             _ => Reviewer::Deleted(index),
         };
-        let work = work(parsed, word, self.conversation);
+        let work = self.work(parsed, word);
         let replaces_earlier = self.latest.get(&reviewer).is_none_or(|earlier| work >= earlier.work);
         if is_dismissed {
             if replaces_earlier {
@@ -118,8 +135,19 @@ impl<'a> Reader<'_, 'a> {
                 .retain(|other, earlier| *other == reviewer || !earlier.pass || earlier.login != login);
         }
 
-        let verdict =
-            GivenVerdict { index, speaker, login, pass: false, at: parsed.dated(), work, has_standing: true };
+        let verdict = GivenVerdict {
+            index: Some(index),
+            speaker,
+            login,
+            pass: false,
+            at: parsed.dated(),
+            work,
+            has_standing: true,
+            commits: named_commits(parsed).iter().chain(&parsed.comment.commit).cloned().collect(),
+            is_by_person_or_member: parsed.is_by_person_or_member(),
+            is_second_party: parsed.is_by_person_or_member() && !self.people.is_owner(parsed),
+            is_persons: self.people.is_persons(parsed),
+        };
         let (accepted, objection) = match word {
             Word::Pass => self.weigh_pass(parsed, verdict),
             Word::Fail if may_fail(parsed, self.people, self.policy) => {
@@ -143,6 +171,53 @@ impl<'a> Reader<'_, 'a> {
         self.note(reviewer, parsed, objection);
     }
 
+    fn add_merge(&mut self, login: &'a Login, at: Time) {
+        let pass = GivenVerdict {
+            index: None,
+            speaker: Some(login),
+            login: Some(login),
+            pass: true,
+            at,
+            work: Work::Current,
+            has_standing: true,
+            commits: Vec::new(),
+            is_by_person_or_member: true,
+            is_second_party: !self.people.owners.contains(login.name()),
+            is_persons: true,
+        };
+        self.passes.push(pass.clone());
+        self.latest.insert(Reviewer::Known { speaker: login, login }, pass);
+    }
+
+    fn work(&self, parsed: &ParsedComment<'_>, word: &Word) -> Work {
+        let (conversation, named, at) = (self.conversation, named_commits(parsed), parsed.dated());
+        let is_review = matches!(parsed.place, Place::Review(_));
+        let judges = |anchors: &Anchors| {
+            let is_newest = *anchors == conversation.anchors;
+            let is_in_time = at > if is_newest { conversation.authored_at() } else { anchors.authored.at };
+            let is_on_commit = parsed.comment.commit.as_ref().map(|commit| anchors.is_current(commit));
+            if *word == Word::Fail {
+                (is_in_time || is_on_commit == Some(true))
+                    && (named.is_empty() || named.iter().any(|oid| anchors.is_current(oid)))
+            } else {
+                // GitHub can move an approval's commit forward, so its date must agree.
+                is_in_time
+                    && is_on_commit.unwrap_or(!is_review)
+                    && named.iter().all(|oid| anchors.is_current(oid))
+            }
+        };
+        // Nothing but its time ties a plain comment to a commit.
+        let came_before_the_push =
+            !is_review && parsed.comment.commit.is_none() && named.is_empty() && at <= self.arrived_at;
+        if !came_before_the_push && self.current.versions().any(judges) {
+            Work::Current
+        } else if conversation.rebased.iter().skip_while(|old| old.proven).any(|old| judges(&old.anchors)) {
+            Work::Similar
+        } else {
+            Work::Earlier
+        }
+    }
+
     /// Returns the pass as it is recorded, if it is, and why it does not pass the current work, if it does not.
     fn weigh_pass(
         &mut self,
@@ -158,7 +233,7 @@ impl<'a> Reader<'_, 'a> {
         if pass.work != Work::Current {
             staleness = Some("it is on an earlier commit");
         } else if self.base_changed_at >= Some(pass.at) {
-            pass.work = Work::Rebased;
+            pass.work = Work::Similar;
             staleness = Some("the base was changed after it");
         }
         self.passes.push(pass.clone());
@@ -193,32 +268,8 @@ fn word<'s>(parsed: &'s ParsedComment<'_>) -> Option<&'s Word> {
     }
 }
 
-fn work(parsed: &ParsedComment<'_>, word: &Word, conversation: &Conversation) -> Work {
-    let named: &[Oid] = parsed.verdict.as_ref().map_or(&parsed.named_commits, |stated| &stated.commits);
-    let judges = |anchors: &Anchors, is_in_time: bool| {
-        let is_on_commit = parsed.comment.commit.as_ref().map(|commit| anchors.is_current(commit));
-        if *word == Word::Fail {
-            (is_in_time || is_on_commit == Some(true))
-                && (named.is_empty() || named.iter().any(|oid| anchors.is_current(oid)))
-        } else {
-            // GitHub can move an approval's commit forward, so its date must agree.
-            let is_review = matches!(parsed.place, Place::Review(_));
-            is_in_time
-                && is_on_commit.unwrap_or(!is_review)
-                && named.iter().all(|oid| anchors.is_current(oid))
-        }
-    };
-    if judges(&conversation.anchors, parsed.dated() > conversation.authored_at()) {
-        Work::Current
-    } else if conversation
-        .rebased
-        .iter()
-        .any(|old| judges(&old.anchors, parsed.dated() > old.anchors.authored.at))
-    {
-        Work::Rebased
-    } else {
-        Work::Earlier
-    }
+fn named_commits<'s>(parsed: &'s ParsedComment<'_>) -> &'s [Oid] {
+    parsed.verdict.as_ref().map_or(&parsed.named_commits, |stated| &stated.commits)
 }
 
 fn may_fail(parsed: &ParsedComment<'_>, people: &People<'_>, policy: &Policy) -> bool {
@@ -258,9 +309,9 @@ impl<'a> Verdicts<'a> {
     /// Each speaker's verdict on the current work. Where two logins spoke for one, a failure wins.
     pub fn current(&self, policy: &Policy) -> Vec<Verdict> {
         let mut by_speaker = IndexMap::<&Name, Verdict>::new();
-        // A rebase answers no failure, though it does need a new pass.
+        // Similar work answers no failure, though it does need a new pass.
         let counts = |verdict: &&GivenVerdict<'_>| {
-            verdict.work == Work::Current || (verdict.work == Work::Rebased && !verdict.pass)
+            verdict.work == Work::Current || (verdict.work == Work::Similar && !verdict.pass)
         };
         for verdict in self.in_force.iter().filter(|verdict| verdict.has_standing).filter(counts) {
             if let Some(speaker) =

@@ -14,7 +14,11 @@ pub fn in_actions() -> bool {
 }
 
 pub fn actions_run() -> Option<ActionsRun> {
-    in_actions().then(|| ActionsRun { id: variable("GITHUB_RUN_ID"), job: variable("GITHUB_JOB") })
+    in_actions().then(|| ActionsRun {
+        id: variable("GITHUB_RUN_ID"),
+        job: variable("GITHUB_JOB"),
+        workflow: variable("GITHUB_WORKFLOW"),
+    })
 }
 
 /// Whether gh started it as an extension. Older versions set no variable, but the binary then has gh's name for it.

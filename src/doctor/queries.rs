@@ -82,7 +82,7 @@ impl Permission {
             ),
             Self::Issues => (
                 Status::Warn,
-                "The token cannot read issues, so finding a merged duplicate takes more requests. Grant it issues: read.",
+                "The token cannot read issues, so a pull request that is blocked by one stays blocked. Grant it issues: read.",
             ),
             Self::Teams => (
                 Status::Warn,

@@ -7,10 +7,10 @@ use super::run::Run;
 use super::{label, merging, needs, notes};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, quiet};
-use crate::analysis::{Context, Mode, Texts, review_bots};
+use crate::analysis::{Context, Mode, Texts, checks, review_bots};
 use crate::model::{
-    BlockerKind, CheckState, Failure, Files, Hold, MergeState, Name, Obstacle, ProblemKind, PullRequest,
-    Reason, RepoName, Repository, RuleId, Side, Snapshot, Target, Task, Time,
+    BlockerKind, CheckState, Failure, Files, Hold, Name, Obstacle, ProblemKind, PullRequest, Reason,
+    RepoName, Repository, RuleId, Side, Snapshot, State, Target, Task, Time,
 };
 use crate::policy::Policy;
 use crate::rules::{self, Assessment};
@@ -73,70 +73,57 @@ fn weigh(assessment: Assessment<'_>, run: &Run, decision: &mut Decision) {
     decision.period = context.policy.quiet_period;
     decision.checks = context.checks.clone();
     decision.warnings = notes::about_the_set_up(&assessment, run);
-    let is_off = decision.period.is_zero();
-    let refusal = run.refusal(pull).filter(|_| !is_off || run.options.label.is_some());
+    decision.is_by_label = run.options.label.is_some();
+    if run.options.opts_out() {
+        return decision.set_reason(Reason::Disabled);
+    }
+    let refusal = run.refusal(pull);
     if run.options.lacks_label(pull) {
         return decision.set_reason(refusal.unwrap_or(Reason::Ineligible));
     }
 
     let mut obstacles = assessment.found.obstacles.clone();
-    obstacles.extend(label::stopped_by_another(context, run));
+    obstacles.extend(label::obstacles(context, &assessment.found.obstacles, run));
     obstacles.extend(merging::obstacles(context, run));
-    obstacles.retain(|obstacle| obstacle.hold != Hold::No);
     let (mut holding, mut left_to_github): (Vec<Obstacle>, Vec<Obstacle>) =
         obstacles.into_iter().partition(|obstacle| is_enforced(obstacle, context, run));
     holding.sort_by_key(Obstacle::reason);
-    let reason = refusal.or(holding.first().and_then(Obstacle::reason));
-    decision.set_reason(reason.unwrap_or(if is_off { Reason::Disabled } else { Reason::QuietAndClean }));
+    decision
+        .set_reason(refusal.or(holding.first().and_then(Obstacle::reason)).unwrap_or(Reason::QuietAndClean));
+    left_to_github.retain(|obstacle| {
+        let is_held_for =
+            holding.iter().any(|held| held.task == obstacle.task && held.detail == obstacle.detail);
+        obstacle.hold != Hold::No && !obstacle.clears_by_itself() && !is_held_for
+    });
 
-    // Declining disables auto-merge, so there is no point in reporting that auto-merge was stuck.
     decision.blockers = assessment.turn.blockers.clone();
-    if reason.is_some() && context.checks.state != CheckState::Running {
+    // Declining disables auto-merge, so there is no point in reporting that auto-merge was stuck.
+    if !decision.is_clear() && context.checks.state != CheckState::Running {
         decision.blockers.retain(|blocker| blocker.kind != BlockerKind::Stuck);
         left_to_github.retain(|obstacle| obstacle.task != Task::Unblock(BlockerKind::Stuck));
     }
-    left_to_github.retain(|obstacle| {
-        obstacle.task.blocker().is_some()
-            || obstacle.task == Task::ResolveConflict
-            || (obstacle.task == Task::FixChecks && context.checks.state == CheckState::Failing)
-    });
     decision.awaited = awaited(context, &holding);
     if let Some(quiet) = holding.iter().find(|obstacle| obstacle.task == Task::WaitForQuiet) {
         decision.remaining_seconds =
             quiet::time_left(context, quiet.since).num_milliseconds().unsigned_abs().div_ceil(1000);
     }
     (decision.holding, decision.left_to_github) = (holding, left_to_github);
-    if !is_off {
-        decision.notes = notes::about_the_pull_request(&assessment);
-        let hits = assessment.hits.into_iter().filter(|(rule, _)| *rule == RuleId::UnaddressedFinding);
-        decision.findings = hits.map(|(rule, hit)| hit.into_finding(rule, None, pull)).collect();
-    }
+    decision.notes = notes::about_the_pull_request(&assessment);
+    let hits = assessment.hits.into_iter().filter(|(rule, _)| *rule == RuleId::UnaddressedFinding);
+    decision.findings = hits.map(|(rule, hit)| hit.into_finding(rule, None, pull)).collect();
 }
 
-/// Whether the gate declines for the obstacle, or leaves it to GitHub.
+/// Whether the gate declines for the obstacle, or leaves it to GitHub. No flag has a say in this.
 fn is_enforced(obstacle: &Obstacle, context: &Context<'_>, run: &Run) -> bool {
-    let (pull, options) = (context.pull, &run.options);
-    let is_about_the_conversation = matches!(
-        obstacle.reason(),
-        Some(Reason::Findings | Reason::ChangesRequested | Reason::ReviewRunning | Reason::NotReviewed)
-    );
-    if context.policy.quiet_period.is_zero() && (options.label.is_none() || is_about_the_conversation) {
-        return false;
-    }
     match obstacle.hold {
         Hold::No | Hold::ByGitHub => false,
-        Hold::Always(Reason::Blocked) => {
-            options.label.is_some() || options.merge_if_ready || options.require_verdict
-        }
-        Hold::Always(Reason::ChangesRequested) => {
-            let is_blocked = matches!(run.merge_state(pull), MergeState::Blocked | MergeState::Behind);
-            options.label.is_some()
-                || !is_blocked
-                || obstacle.next.iter().any(|name| !context.objectors().contains(name))
-        }
         Hold::Always(_) => true,
-        Hold::UnlessGitHubWaits(Reason::Checks) => options.merge_if_ready && run.could_merge_now(pull),
-        Hold::UnlessGitHubWaits(_) => run.could_merge_now(pull),
+        Hold::UnlessGitHubWaits(reason) => {
+            // Auto-merge waits only for required checks.
+            let is_unguarded =
+                reason == Reason::Checks && !checks::are_any_required(context.pull, context.policy);
+            context.pull.state == State::Open && (is_unguarded || run.could_merge_now(context.pull))
+        }
     }
 }
 

@@ -33,6 +33,20 @@ impl fmt::Display for Action {
     }
 }
 
+#[derive(Serialize, JsonSchema)]
+struct Held {
+    reason: Reason,
+    /// Prose.
+    message: String,
+}
+
+fn by_reason<S: serde::Serializer>(holding: &[Obstacle], serializer: S) -> Result<S::Ok, S::Error> {
+    let firsts = holding.chunk_by(|one, other| one.reason() == other.reason()).flat_map(<[Obstacle]>::first);
+    serializer.collect_seq(
+        firsts.filter_map(|obstacle| Some(Held { reason: obstacle.reason()?, message: obstacle.message() })),
+    )
+}
+
 /// The output of `pr-sweep gate --format json` for one pull request.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Decision {
@@ -43,6 +57,10 @@ pub struct Decision {
     pub head: Option<Oid>,
     clear: bool,
     reason: Reason,
+    /// Every reason that applies, each with its first cause and what releases that.
+    #[serde(rename = "holds", serialize_with = "by_reason")]
+    #[schemars(with = "Vec<Held>")]
+    pub holding: Vec<Obstacle>,
     pub remaining_seconds: u64,
     pub findings: Vec<Finding>,
     /// The reviewers and bots whose word it waits for.
@@ -63,10 +81,9 @@ pub struct Decision {
     pub title: String,
     #[serde(skip)]
     pub period: Duration,
-    /// The obstacles that the gate declines for, in the order of their reasons.
     #[serde(skip)]
-    pub holding: Vec<Obstacle>,
-    /// Those that would keep it from merging even if it were armed.
+    pub is_by_label: bool,
+    /// The obstacles that would keep it from merging even if it were armed.
     #[serde(skip)]
     pub left_to_github: Vec<Obstacle>,
     #[serde(skip)]
@@ -106,6 +123,7 @@ impl Decision {
             period: Duration::ZERO,
             holding: Vec::new(),
             left_to_github: Vec::new(),
+            is_by_label: false,
             was_armed: false,
             refusal: None,
             edits_a_workflow: false,
@@ -160,7 +178,7 @@ impl Decision {
             let remedy = "If a bot keeps posting, list it in `findings.chatter`.";
             self.holding[0] = self.holding[0]
                 .clone()
-                .because("still not quiet after three periods")
+                .because("still not quiet after three periods, most recently because of")
                 .holds(Reason::QuietCap, remedy);
             self.set_reason(Reason::QuietCap);
         }

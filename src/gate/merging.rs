@@ -3,7 +3,7 @@
 use super::run::Run;
 use crate::analysis::obstacles::Who;
 use crate::analysis::{Context, checks};
-use crate::model::{Hold, MergeState, Name, Obstacle, Outcome, Overall, Reason, Side, Task};
+use crate::model::{CheckState, Hold, MergeState, Name, Obstacle, Outcome, Overall, Reason, Side, Task};
 
 pub fn obstacles(context: &Context<'_>, run: &Run) -> impl Iterator<Item = Obstacle> {
     let in_a_stack = run.state.refused_as_stacked.then(|| {
@@ -11,7 +11,7 @@ pub fn obstacles(context: &Context<'_>, run: &Run) -> impl Iterator<Item = Obsta
         let obstacle = context.obstacle(Task::Merge, Who::Maintainers).holds(Reason::Stacked, remedy);
         obstacle.because("GitHub refuses to merge it alone, because it is in a stack")
     });
-    let no_verdict = if run.options.needs_verdict(context.pull) { no_verdict(context) } else { None };
+    let no_verdict = if run.options.require_verdict { no_verdict(context) } else { None };
     [in_a_stack, no_verdict, unsound_checks(context, run)].into_iter().flatten()
 }
 
@@ -30,7 +30,7 @@ fn no_verdict(context: &Context<'_>) -> Option<Obstacle> {
 /// Checks that are neither red nor running, and yet do not show that the code works.
 fn unsound_checks(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
     let (pull, read) = (context.pull, &context.pull.status.checks);
-    let counted = checks::counted(pull, context.policy);
+    let counted = &context.counted_checks;
     let unsound = |who, cause, remedy| {
         let obstacle = context.obstacle(Task::FixChecks, who).because(cause);
         Obstacle { hold: Hold::UnlessGitHubWaits(Reason::Checks), remedy, ..obstacle }
@@ -44,7 +44,7 @@ fn unsound_checks(context: &Context<'_>, run: &Run) -> Option<Obstacle> {
                 .naming(cancelled.join(", ")),
         );
     }
-    let is_pending = counted.iter().any(|check| matches!(check.outcome, Outcome::Running | Outcome::Failed));
+    let is_pending = matches!(context.checks.state, CheckState::Running | CheckState::Failing);
     if is_pending || !run.could_merge_now(pull) {
         return None;
     }

@@ -1,8 +1,8 @@
 //! Which facts the gate reads.
 
 use super::options::Options;
-use crate::analysis::Texts;
 use crate::analysis::obstacles::Caller;
+use crate::analysis::{CurrentWork, Texts};
 use crate::model::{Fact, Needs, Overall, PullRequest};
 use crate::policy::Policy;
 use crate::rules;
@@ -20,6 +20,7 @@ pub fn to_read(policy: Option<&Policy>, pull: &PullRequest, texts: &Texts, optio
     let (Some(policy), true) = (policy, is_labelled) else { return needs };
 
     needs.extend(rules::assess_so_far(pull, policy, texts, Caller::Gate).found.needs);
+    needs.extend(CurrentWork::of(pull).into_iter().flat_map(CurrentWork::needs));
     // The files tell whether it edits a workflow, which takes a permission of its own to merge.
     needs.extend([
         Fact::Activity,

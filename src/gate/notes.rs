@@ -9,7 +9,7 @@ use crate::text::phrase::count;
 
 pub fn about_the_pull_request(assessment: &Assessment<'_>) -> Vec<String> {
     let (context, pull) = (&assessment.context, assessment.context.pull);
-    let mut notes: Vec<String> = context.notes().cloned().collect();
+    let mut notes: Vec<String> = context.notes().chain(&assessment.found.notes).cloned().collect();
     let open_findings = context.unaddressed().count();
     if pull.state == State::Merged && open_findings > 0 {
         notes.push(format!("it merged over {}", count(open_findings, "unaddressed review finding")));
@@ -43,7 +43,7 @@ pub fn about_the_set_up(assessment: &Assessment<'_>, run: &Run) -> Vec<String> {
     if run.options.no_arm {
         return notes;
     }
-    if settings.has_queue && run.state.viewer == Some(Login::new("github-actions")) {
+    if settings.has_queue && run.state.viewer.as_ref().is_some_and(Login::is_actions) {
         notes.push("a merge queue runs no checks for what the workflow's own token puts in it, so the entry will stall; use an app's token".into());
     }
     if !settings.auto_merge_allowed && !settings.has_queue && !run.options.merge_if_ready {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::model::{Failure, MergeMethod, Oid, PullRequest, Repository};
-use crate::policy::{Flags, Policy, any_label};
+use crate::policy::{Flags, Policy, any_label, is_same_label};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -35,12 +35,12 @@ impl Options {
         }
     }
 
-    pub(super) fn is_label(&self, name: &str) -> bool {
-        any_label(&[name.to_owned()], self.label.as_slice())
+    /// Whether the caller has turned the whole gate off. With a label, or in the policy, a period of 0 only skips the wait.
+    pub fn opts_out(&self) -> bool {
+        self.period == Some(Duration::ZERO) && self.label.is_none()
     }
 
-    /// A fork always needs a verdict, because its author could push anything after the label was added.
-    pub(super) fn needs_verdict(&self, pull: &PullRequest) -> bool {
-        self.require_verdict || (self.label.is_some() && pull.status.fork)
+    pub(super) fn is_label(&self, name: &str) -> bool {
+        self.label.as_ref().is_some_and(|label| is_same_label(label, name))
     }
 }

@@ -12,6 +12,7 @@ pub enum Step {
     /// Arm or merge it, as [`merge_plan`] says.
     ArmOrMerge,
     Comment,
+    DeleteSpareComments,
 }
 
 /// How a clear pull request gets merged.
@@ -61,27 +62,28 @@ pub fn plan(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], ru
     if needs_comment(decision, pull, done, run) {
         steps.push(Step::Comment);
     }
+    if pull.is_some_and(|pull| pull.gate_comments().count() > 1) {
+        steps.push(Step::DeleteSpareComments);
+    }
     steps
 }
 
 fn needs_comment(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], run: &Run) -> bool {
-    let has_comment = pull.and_then(PullRequest::gate_comment).is_some();
-    if run.options.label.is_none() {
-        return decision.reason() == Reason::Findings
-            || (decision.reason() == Reason::QuietAndClean && has_comment);
-    }
-    match decision.reason() {
-        Reason::Error => decision.refusal.is_some(),
-        Reason::NotReady => false,
-        Reason::QuietAndClean | Reason::Disabled => {
-            let is_meant_to_merge = !run.options.no_arm || decision.was_armed;
+    let has_comment = pull.is_some_and(|pull| pull.gate_comments().next().is_some());
+    let is_by_label = run.options.label.is_some();
+    match (decision.reason(), decision.obstacle()) {
+        (Reason::Error, _) => is_by_label && decision.refusal.is_some(),
+        (Reason::QuietAndClean, _) => {
+            let is_meant_to_merge = is_by_label && (!run.options.no_arm || decision.was_armed);
             has_comment
                 || (is_meant_to_merge
                     && !decision.left_to_github.is_empty()
                     && !done.contains(&Action::Merged))
         }
-        Reason::NotQuiet | Reason::ReviewRunning => has_comment || done.contains(&Action::Disarmed),
-        _ => true,
+        (_, Some(obstacle)) if obstacle.clears_by_itself() => {
+            is_by_label && (has_comment || done.contains(&Action::Disarmed))
+        }
+        (_, obstacle) => obstacle.is_some(),
     }
 }
 

@@ -13,7 +13,7 @@ use super::paging::left_out;
 use super::wire::{Batcher, Blame, Call, Client, Fault, Load, PERMISSIONS, Reply, Request, mutation};
 use crate::model::{Failure, MergeMethod, NodeId, Number, ProblemKind, PullRequest, RepoName};
 
-operations!("graphql/mutations.graphql": Arm, Enqueue, Merge, Disarm, Dequeue, AddComment, EditComment);
+operations!("graphql/mutations.graphql": Arm, Enqueue, Merge, Disarm, Dequeue, AddComment, EditComment, DeleteComment);
 operations!("graphql/gate.graphql": ArmState);
 
 const TRIES: usize = 3;
@@ -165,6 +165,17 @@ impl<'a> Writer<'a> {
             }
         };
         written.map_err(|failure| failed("write the gate's comment", &failure, ""))
+    }
+
+    /// Another run may be deleting the same comment, so one that has gone is no error.
+    pub async fn delete_comment(&self, comment: &NodeId) -> Result<(), Failure> {
+        let variables = || delete_comment::Variables { id: comment.0.clone() };
+        match self.write::<DeleteComment>(variables, async || Ok(false)).await {
+            Err(failure) if failure.kind != ProblemKind::NotFound => {
+                Err(failed("delete a spare comment", &failure, ""))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Both writes are harmless when there is nothing to undo.

@@ -59,6 +59,12 @@ kind_of_name! {
     Member
 }
 
+impl Login {
+    pub fn is_actions(&self) -> bool {
+        self.key() == "github-actions"
+    }
+}
+
 /// An account: a person or an app.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Actor {

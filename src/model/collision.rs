@@ -17,6 +17,9 @@ pub struct Fix {
     /// The names on its `Owner:` line.
     #[serde(default, skip_serializing_if = "is_default")]
     pub owners: Vec<Name>,
+    /// The pull requests that its body says it supersedes. A fork's has none, or an outsider could block any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub supersedes: Vec<Number>,
     pub created_at: Time,
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_at: Option<Time>,
@@ -27,6 +30,11 @@ impl Fix {
         self.number != other.number
             && self.base == other.base
             && self.issues.iter().any(|issue| other.issues.contains(issue))
+    }
+
+    /// Whether this one, being open, is the one to keep if the two collide.
+    pub fn comes_before(&self, other: &Self) -> bool {
+        self.is_older_than(other) || self.supersedes.contains(&other.number)
     }
 
     pub fn is_older_than(&self, other: &Self) -> bool {

@@ -16,6 +16,9 @@ pub struct Commit {
     /// Whether it is an ordinary commit that changes no file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub empty: bool,
+    /// Only in the list of all commits. Among [`Anchors::later`], whatever is not empty is a merge.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub merge: bool,
 }
 
 /// One version of the work: its last authored commit, and the merges and empty commits from there to its head.
@@ -29,6 +32,11 @@ pub struct Anchors {
 impl Anchors {
     pub fn head(&self) -> &Commit {
         self.later.last().unwrap_or(&self.authored)
+    }
+
+    /// Oldest first.
+    pub fn commits(&self) -> Vec<&Commit> {
+        [&self.authored].into_iter().chain(&self.later).collect()
     }
 
     /// The newest commit that is not a merge.
@@ -52,9 +60,9 @@ impl Anchors {
 pub struct Rebased {
     pub anchors: Anchors,
     pub replaced_at: Time,
-    /// Files with a thread which the pull request no longer changes, and which do differ.
+    /// Whether it is also known that no file was dropped. A finding stands without that, and a pass does not.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub changed_paths: Vec<String>,
+    pub proven: bool,
 }
 
 /// A top-level comment, a review's body or an inline comment.
@@ -76,6 +84,9 @@ pub struct Comment {
     /// Last edited by someone other than its author, as anyone with write access can do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub altered: bool,
+    /// Who that was.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub altered_by: Option<Login>,
     /// Shared, because a repeat sweep holds each reused comment in both the old snapshot and the new one.
     pub body: Arc<str>,
 }
@@ -161,9 +172,9 @@ pub struct Thread {
 
 impl Thread {
     /// Whether only its recent replies were read, though its earlier comments could still matter.
-    pub fn needs_its_start(&self) -> bool {
+    fn needs_its_start(&self, author: Option<&Login>) -> bool {
         let has_its_start = self.comments.iter().any(|inline| inline.comment.url == self.url);
-        self.id.is_some() && !has_its_start && self.state.may_outlive_a_push()
+        self.id.is_some() && !has_its_start && self.state.may_outlive_a_push(author)
     }
 }
 
@@ -184,9 +195,9 @@ impl ThreadState {
         self.resolved || self.resolved_by.is_some()
     }
 
-    /// False if the thread is outdated or was resolved by a known login, since a later push then answers every finding in it.
-    pub fn may_outlive_a_push(&self) -> bool {
-        self.resolved_by.is_none() && !self.outdated
+    /// False if the thread is outdated, or was resolved by a known login other than the pull request's `author`.
+    pub fn may_outlive_a_push(&self, author: Option<&Login>) -> bool {
+        !self.outdated && (self.resolved_by.is_none() || self.resolved_by.as_ref() == author)
     }
 }
 
@@ -256,10 +267,12 @@ impl Conversation {
     }
 
     /// This becomes false when a thread whose comments were not read is reopened.
-    pub fn holds_every_open_thread(&self) -> bool {
-        let was_reopened = self.unread_threads.iter().any(|thread| thread.state.may_outlive_a_push());
+    pub fn holds_every_open_thread(&self, author: Option<&Login>) -> bool {
+        let was_reopened = self.unread_threads.iter().any(|thread| thread.state.may_outlive_a_push(author));
         self.history
-            || (self.open_threads && !was_reopened && !self.threads.iter().any(Thread::needs_its_start))
+            || (self.open_threads
+                && !was_reopened
+                && !self.threads.iter().any(|thread| thread.needs_its_start(author)))
     }
 
     pub fn thread_states(&self) -> impl Iterator<Item = &ThreadState> {
@@ -287,8 +300,8 @@ impl Conversation {
         self.events().rfind(|event| is_wanted(&event.kind))
     }
 
-    /// The comment that this token's gate keeps. Anyone can paste the marker, so it must be our own.
-    pub fn gate_comment(&self) -> Option<&Comment> {
-        self.comments.iter().find(|top| top.own && top.has_gate_marker()).map(|top| &top.comment)
+    /// The comments of this token's gate, oldest first. Anyone can paste the marker, so they must be our own.
+    pub fn gate_comments(&self) -> impl Iterator<Item = &Comment> {
+        self.comments.iter().filter(|top| top.own && top.has_gate_marker()).map(|top| &top.comment)
     }
 }

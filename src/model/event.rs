@@ -50,3 +50,18 @@ pub enum EventKind {
     #[serde(other)]
     Other,
 }
+
+impl Event {
+    /// Whether the merge queue itself removed the pull request, without merging it.
+    pub fn is_drop_by_the_queue(&self) -> bool {
+        match &self.kind {
+            EventKind::Dequeued { reason: Some(reason) } => {
+                !["manual", "merged", "already_merged"].contains(&reason.to_lowercase().as_str())
+            }
+            EventKind::Dequeued { reason: None } => {
+                self.actor.as_ref().is_none_or(|actor| actor.key() == "github-merge-queue")
+            }
+            _ => false,
+        }
+    }
+}

@@ -25,7 +25,7 @@ pub enum Fact {
     Requests,
     #[strum(to_string = "reviews")]
     ReviewedBy,
-    /// The threads from before that commit which are neither resolved nor outdated.
+    /// The threads from before that commit which are neither outdated nor resolved by a second party.
     #[strum(to_string = "open threads on earlier work")]
     OpenThreads,
     /// Everything said before that commit too.
@@ -55,7 +55,11 @@ pub enum Fact {
     #[strum(to_string = "the base branch's rules")]
     Requirements,
     #[strum(to_string = "check suites")]
-    Suites,
+    Suites(Oid),
+    #[strum(to_string = "the runs that wait for a runner")]
+    QueuedRuns,
+    #[strum(to_string = "the checks of earlier commits")]
+    EarlierChecks,
     #[strum(to_string = "the review decision")]
     ReviewDecision,
     #[strum(to_string = "changed files")]
@@ -65,6 +69,8 @@ pub enum Fact {
     /// Whether a file has changed since an earlier commit.
     #[strum(to_string = "a comparison of files")]
     Comparison(Oid, String),
+    #[strum(to_string = "a commit's patches")]
+    Patches(Oid),
     /// The date of a commit that is not in the list, because it is a merge or was force-pushed away.
     #[strum(to_string = "the date of a commit")]
     CommitDate(Oid),
@@ -96,7 +102,9 @@ impl Fact {
             | Self::MergeState
             | Self::MergeSettings
             | Self::Requirements
-            | Self::Suites
+            | Self::Suites(_)
+            | Self::QueuedRuns
+            | Self::EarlierChecks
             | Self::ReviewDecision
             | Self::Dependency(_)
             | Self::OpenFixes
@@ -117,6 +125,7 @@ impl Fact {
             | Self::Files
             | Self::AllFiles
             | Self::Comparison(..)
+            | Self::Patches(_)
             | Self::CommitDate(_) => false,
         }
     }
@@ -130,7 +139,9 @@ impl PullRequest {
         match fact {
             Fact::Conversation => conversation.is_some(),
             Fact::EarlierComments => conversation.is_some_and(|talk| talk.earlier_comments || talk.history),
-            Fact::OpenThreads => conversation.is_some_and(|talk| talk.holds_every_open_thread()),
+            Fact::OpenThreads => {
+                conversation.is_some_and(|talk| talk.holds_every_open_thread(self.author_login()))
+            }
             Fact::History => conversation.is_some_and(|talk| talk.history),
             Fact::Activity => conversation.is_some_and(|talk| talk.activity.is_some()),
             Fact::Labels => !details.labels.is_unread(),
@@ -148,7 +159,10 @@ impl PullRequest {
             Fact::MergeState => !status.merge_state.is_unread(),
             Fact::MergeSettings => !status.merge_settings.is_unread(),
             Fact::Requirements => !status.base_rules.protection.is_unread(),
-            Fact::Suites => !status.suites.is_unread(),
+            Fact::Suites(commit) => status.suites.contains_key(commit),
+            Fact::QueuedRuns => !status.queued_runs.is_unread(),
+            Fact::EarlierChecks => !status.earlier_checks.is_unread(),
+            Fact::Patches(commit) => details.patches.contains_key(commit),
             Fact::ReviewDecision => !status.review_decision.is_unread(),
             Fact::Dependency(named) => status.dependencies.contains_key(&named.to_string()),
             Fact::Permission(login) => status.collaborators.contains_key(login),

@@ -13,12 +13,12 @@ impl Fingerprint {
     pub const BYTES: usize = 6;
 
     pub fn of<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> Self {
-        let mut hasher = Sha256::new();
-        for part in parts {
-            hasher.update((part.as_ref().len() as u64).to_be_bytes());
-            hasher.update(part);
-        }
-        Self::from_bytes(&hasher.finalize()[..Self::BYTES])
+        Self::from_bytes(&digest(parts)[..Self::BYTES])
+    }
+
+    /// The whole hash in hexadecimal, for values that someone might want to collide.
+    pub fn in_full<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+        digest(parts).iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
@@ -28,6 +28,15 @@ impl Fingerprint {
     pub fn to_bytes(self) -> Vec<u8> {
         self.0.to_be_bytes()[8 - Self::BYTES..].to_vec()
     }
+}
+
+fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> Vec<u8> {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_be_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().to_vec()
 }
 
 impl fmt::Display for Fingerprint {

@@ -126,9 +126,14 @@ impl Obstacle {
         }
     }
 
+    /// What is in the way, and what releases it.
+    pub fn message(&self) -> String {
+        format!("{}. {}", format!("{} {}", self.cause, self.detail).trim(), self.remedy)
+    }
+
     pub fn blocker(&self) -> Option<Blocker> {
         let (kind, cause, remedy) = (self.task.blocker()?, self.detail.clone(), self.remedy);
-        Some(Blocker { kind, message: format!("{cause}. {remedy}"), url: self.url.clone(), cause, remedy })
+        Some(Blocker { kind, message: self.message(), url: self.url.clone(), cause, remedy })
     }
 
     /// Whether it goes away with time, though nobody does anything.

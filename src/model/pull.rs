@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Actor, Comment, Commit, Comparison, Comparisons, Conversation, FactKind, Failure, Files, Link, Login,
-    Name, NodeId, Number, Oid, ProblemKind, Readable, RepoName, State, Status, Team, Time, TopLevel,
+    Name, NodeId, Number, Oid, Patches, ProblemKind, Readable, RepoName, State, Status, Team, Time, TopLevel,
     is_default,
 };
 
@@ -27,6 +27,8 @@ pub struct PullRequest {
     pub updated_at: Time,
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_at: Option<Time>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub merged_by: Option<Actor>,
     pub body: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub status: Status,
@@ -54,7 +56,7 @@ pub struct Details {
     pub reviewed_by: Readable<Vec<ReviewAuthor>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub conversation: Readable<Conversation>,
-    /// The commits that are not merges, oldest first.
+    /// Oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub commits: Readable<Vec<Commit>>,
     /// The dates of some commits that are not in `commits`. `None` means that GitHub no longer has the commit.
@@ -68,6 +70,9 @@ pub struct Details {
     pub all_files: Readable<Files>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub comparisons: Comparisons,
+    /// By commit. `None` means that GitHub has none to give.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub patches: BTreeMap<Oid, Option<Patches>>,
     /// Why something that was wanted is missing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failures: Vec<Failure>,
@@ -83,12 +88,17 @@ pub struct ReviewAuthor {
 }
 
 impl Details {
-    /// How the file at the head compares with the file in `commit`, if that was read.
+    /// How the blob at the head compares with the blob in `commit`, if that was read.
     pub fn comparison(&self, commit: &Oid, path: &str) -> Option<Comparison> {
         if self.unsaved.contains(&FactKind::Comparison) {
             return Some(Comparison::CommitGone);
         }
         self.comparisons.get(commit)?.get(path).copied()
+    }
+
+    /// The commits that are not merges, oldest first.
+    pub fn own_commits(&self) -> impl DoubleEndedIterator<Item = &Commit> + Clone {
+        self.commits.items().iter().filter(|commit| !commit.merge)
     }
 
     pub fn unread(read_at: Time) -> Self {
@@ -139,8 +149,9 @@ impl PullRequest {
         format!("{owner}/{name}").parse().ok()
     }
 
-    pub fn gate_comment(&self) -> Option<&Comment> {
-        self.details.conversation.known()?.gate_comment()
+    /// The first is the one that the gate keeps. There are more only if two runs each posted one.
+    pub fn gate_comments(&self) -> impl Iterator<Item = &Comment> {
+        self.details.conversation.known().into_iter().flat_map(Conversation::gate_comments)
     }
 
     pub fn parent(&self) -> Option<Number> {

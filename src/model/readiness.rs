@@ -100,6 +100,9 @@ pub struct Suites {
     /// When each Actions run that awaits approval began.
     #[serde(skip_serializing_if = "is_default")]
     pub awaiting_approval: Vec<Time>,
+    /// Whether an Actions run has not ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_unfinished_run: bool,
 }
 
 /// A merged or closed pull request whose branch is another one's base.
@@ -121,7 +124,11 @@ pub enum Dependency {
         state: State,
         url: Link,
     },
-    Issue,
+    OpenIssue {
+        url: Link,
+    },
+    #[serde(rename = "issue")]
+    ClosedIssue,
     /// It does not exist, or the token cannot see it.
     Unseen,
 }

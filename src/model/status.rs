@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BaseRules, CheckFailure, Dependency, EarlierFailures, Fix, FormerParent, Link, Login, MergeSettings,
-    MergeState, NodeId, Number, Readable, ReviewDecision, Suites, Team, Time, is_default,
+    MergeState, NodeId, Number, Oid, Readable, ReviewDecision, Suites, Team, Time, is_default,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,8 +40,14 @@ pub struct Status {
     pub former_parents: Vec<FormerParent>,
     #[serde(skip_serializing_if = "is_default")]
     pub base_rules: BaseRules,
+    /// By commit.
     #[serde(skip_serializing_if = "is_default")]
-    pub suites: Readable<Suites>,
+    pub suites: BTreeMap<Oid, Readable<Suites>>,
+    /// When each Actions run on the head began that has no job yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub queued_runs: Readable<Vec<Time>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub earlier_checks: Readable<EarlierChecks>,
     #[serde(skip_serializing_if = "is_default")]
     pub review_decision: Readable<ReviewDecision>,
     #[serde(skip_serializing_if = "is_default")]
@@ -52,7 +58,7 @@ pub struct Status {
     /// Whether each login that was asked about has the triage role or a higher one.
     #[serde(skip_serializing_if = "is_default")]
     pub collaborators: BTreeMap<Login, Readable<bool>>,
-    /// Older open pull requests that fix one of its issues. Those in the same snapshot may be left out.
+    /// The open pull requests that fix one of its issues, and are older or supersede it. Those in the same snapshot may be left out.
     #[serde(skip_serializing_if = "is_default")]
     pub open_fixes: Readable<Vec<Fix>>,
     /// The pull requests that fix one of its issues, and have merged since it was opened.
@@ -63,7 +69,7 @@ pub struct Status {
     pub merge_settings: Readable<MergeSettings>,
     /// This and the next two are read for one member's work, and are never stored.
     #[serde(skip)]
-    pub base_checks: Readable<Vec<BaseCheck>>,
+    pub base_checks: Readable<Vec<PastCheck>>,
     #[serde(skip)]
     pub check_failures: BTreeMap<NodeId, Readable<CheckFailure>>,
     #[serde(skip)]
@@ -141,7 +147,7 @@ impl Check {
     }
 
     pub fn is_actions_job(&self) -> bool {
-        self.app.as_ref().is_some_and(|app| app.key() == "github-actions")
+        self.app.as_ref().is_some_and(|app| app.is_actions())
     }
 
     /// The id by which gh finds its log, if it is a job of an Actions run.
@@ -192,12 +198,22 @@ pub enum Emoji {
 pub struct ActionsRun {
     pub id: Option<String>,
     pub job: Option<String>,
+    pub workflow: Option<String>,
 }
 
-/// A check on the newest commit of a base branch.
-#[derive(Clone, Debug, PartialEq)]
-pub struct BaseCheck {
+/// A check on a commit other than the head.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PastCheck {
     pub name: String,
+    pub app: Option<Login>,
     pub outcome: Outcome,
     pub at: Option<Time>,
+}
+
+/// What each app last reported before the head, which shows the checks to expect on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlierChecks {
+    pub checks: Vec<PastCheck>,
+    /// Whether they are those of the base's newest commit, because no earlier commit of the pull request has any.
+    pub are_the_bases: bool,
 }

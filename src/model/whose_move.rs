@@ -62,6 +62,7 @@ pub enum Task {
     BreakLoop,
     AnswerCall,
     FinishDraft,
+    ChangeTitle,
     ResolveConflict,
     FixChecks,
     AnswerFindings,
@@ -137,7 +138,7 @@ impl Task {
                 Waiting::Names
             }
             Self::BreakLoop | Self::AnswerCall => Waiting::Escalation,
-            Self::FinishDraft => Waiting::Draft,
+            Self::FinishDraft | Self::ChangeTitle => Waiting::Draft,
             Self::ResolveConflict => Waiting::Conflict,
             Self::FixChecks => Waiting::Checks,
             Self::AnswerFindings | Self::FollowUp => Waiting::Findings,

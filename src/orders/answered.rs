@@ -85,7 +85,7 @@ fn was_answered_before(context: &Context<'_>, finding: &ReviewFinding<'_>, verdi
     if replies.clone().any(|at| at > verdict) {
         return false;
     }
-    let commits = context.pull.details.commits.items().iter().map(|commit| commit.at);
+    let commits = context.pull.details.own_commits().map(|commit| commit.at);
     let events = context.conversation.into_iter().flat_map(|conversation| conversation.events());
     let force_pushes =
         events.filter(|event| matches!(event.kind, EventKind::ForcePushed { .. })).map(|event| event.at);

@@ -67,6 +67,9 @@ impl Asker<'_, '_> {
             }
             Task::AnswerCall => "The latest comment asks for a decision. Answer it in a comment.",
             Task::FinishDraft => "Finish the draft, and mark it ready for review.",
+            Task::ChangeTitle => {
+                "Its title says that it is not ready. Finish it, and take \"WIP\" or \"Do not merge\" out of the title."
+            }
             Task::ResolveConflict => {
                 "Merge or rebase its base into its branch, resolve the conflict, and push."
             }
@@ -111,7 +114,7 @@ impl Asker<'_, '_> {
             Task::WeighRemark => {
                 "An owner has answered your remark. If it may merge, approve it or comment `LGTM`. If not, say what is missing."
             }
-            Task::WaitForDependency => "Do nothing: it waits for a pull request that it depends on.",
+            Task::WaitForDependency => "Do nothing: it waits for something that it depends on.",
             Task::WaitForMergeability => "Do nothing: GitHub is working out whether it conflicts.",
             Task::WaitForParent => "Do nothing: it waits for the pull request that it is stacked on.",
             Task::WaitForChecks => "Do nothing: its checks are running.",
@@ -187,7 +190,10 @@ impl Asker<'_, '_> {
         if open().any(|finding| !finding.kind.is_verdict()) {
             text += " If one is wrong, reply to it with the reason, which passes the move on. Do not resolve it yourself.";
         }
-        if open().any(|finding| finding.outlived_a_push) {
+        if open().any(|finding| finding.thread.is_some() && finding.is_grave()) {
+            text += " A P0 or P1 needs both a change to its file and a reply in its thread that says what you fixed.";
+        }
+        if open().any(|finding| finding.outlived_a_push && !finding.is_grave()) {
             text += " A finding from before your last push still stands if no commit has changed its file. To clear it, change that file, \
              or reply in its thread with where you fixed it or why no fix is needed. A reviewer's pass clears it too.";
         }
@@ -220,6 +226,7 @@ impl Asker<'_, '_> {
                 | Task::AnswerCall
                 | Task::AnswerQuestion
                 | Task::WeighAnswer
+                | Task::WeighRemark
                 | Task::Unblock(BlockerKind::Remark)
         );
         is_talk || self.owners_work().contains(&Task::AnswerFindings)

@@ -1,7 +1,7 @@
 //! The red checks of an order: what failed, how often, and whose fault it is.
 
 use super::order::{OnBase, OrderCheck, OrderChecks};
-use crate::analysis::{Context, checks};
+use crate::analysis::Context;
 use crate::model::{Check, CheckFailure, Fact, Needs, Outcome, Status};
 
 /// A matrix can fail a hundred jobs for one cause, so only the first few are read.
@@ -56,7 +56,7 @@ impl OrderCheck {
 }
 
 pub fn failing<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Check> {
-    checks::counted(context.pull, context.policy).into_iter().filter(|check| check.outcome == Outcome::Failed)
+    context.counted_checks.clone().into_iter().filter(|check| check.outcome == Outcome::Failed)
 }
 
 pub fn needs(context: &Context<'_>) -> Needs {

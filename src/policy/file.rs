@@ -45,9 +45,11 @@ pub struct Settings {
     /// Rules that `sweep` leaves out. The gate takes no notice.
     pub disable: Option<Vec<RuleId>>,
     pub ignore: Option<Ignore>,
-    /// How long the gate wants the conversation to be still. Default: "20m". 0 turns the gate off.
+    /// How long the gate wants the conversation to be still. Default: "20m". 0 skips the wait.
     pub quiet_period: Option<QuietPeriod>,
-    /// A label that begins with one of these holds a merge. Default: `["do-not-merge"]`.
+    /// A person who adds this label signs the work off. Default: "auto-merge".
+    pub merge_label: Option<String>,
+    /// A label that contains one of these, as whole words, holds a merge. Default: `["do-not-merge"]`.
     pub hold_labels: Option<Vec<String>>,
     /// A label that contains one of these gives the move to the owners. Default: `["awaiting-author", "waiting-on-author", "waiting-for-author"]`.
     pub owner_labels: Option<Vec<String>>,

@@ -18,7 +18,7 @@ use crate::model::{
     SourceFile,
 };
 use crate::text::review::Profile;
-use crate::text::{phrase, saved};
+use crate::text::{phrase, saved, stops};
 
 /// A validated policy, with every default filled in.
 #[derive(Clone, Debug)]
@@ -37,8 +37,8 @@ pub struct Policy {
     pub ignored_authors: IndexSet<Name>,
     pub ignored_commenters: IndexSet<Name>,
     pub quiet_period: Duration,
-    /// The label that asks for a merge.
-    pub merge_label: Option<String>,
+    /// The label by which a person signs off.
+    pub merge_label: String,
     pub hold_labels: Vec<String>,
     /// False if the repository is known to have no label that `hold_labels` matches.
     pub may_have_hold_label: bool,
@@ -89,7 +89,7 @@ impl Policy {
     pub fn for_the_gate(self, flags: Flags) -> Self {
         Self {
             quiet_period: flags.quiet_period.unwrap_or(self.quiet_period),
-            merge_label: flags.merge_label.or(self.merge_label),
+            merge_label: flags.merge_label.unwrap_or(self.merge_label),
             disabled: Vec::new(),
             ..self
         }
@@ -163,14 +163,9 @@ impl Policy {
             .any(|marker| is_by(marker) || (!marker.starts_with('@') && comment.body.contains(marker)))
     }
 
-    /// The first of `labels` that begins with a hold label, whatever the case, spaces and punctuation.
+    /// The first of `labels` that contains a hold label as whole words, whatever the case, spaces and punctuation.
     pub fn hold_label<'a>(&self, labels: &'a [String]) -> Option<&'a String> {
-        let holds = |label: &str, hold: &str| match letters(hold) {
-            // A hold label that is all symbols would otherwise match every label.
-            start if start.is_empty() => label.starts_with(hold),
-            start => letters(label).starts_with(&start),
-        };
-        labels.iter().find(|label| self.hold_labels.iter().any(|hold| holds(label, hold)))
+        labels.iter().find(|label| self.hold_labels.iter().any(|hold| stops::contains_words(label, hold)))
     }
 
     /// The first of `labels` that contains an owner label, whatever the case, spaces and punctuation.
@@ -255,7 +250,9 @@ impl From<PolicyFile> for Policy {
             ignored_commenters: names(ignore.commenters),
             quiet_period: sweep.quiet_period.map_or(Duration::from_mins(20), |period| period.0),
             routing_note,
-            merge_label: None,
+            merge_label: words(sweep.merge_label.map(|label| vec![label]))
+                .pop()
+                .unwrap_or("auto-merge".into()),
             may_have_hold_label: !hold_labels.is_empty(),
             hold_labels,
             may_have_owner_label: !owner_labels.is_empty(),
@@ -289,10 +286,14 @@ impl From<PolicyFile> for Policy {
     }
 }
 
-/// Whether any of a pull request's `labels` is among `wanted`, whatever their case and kind of space.
+/// Whether two names are one label's, whatever their case and kind of space.
+pub fn is_same_label(one: &str, other: &str) -> bool {
+    let key = |label: &str| label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    key(one) == key(other)
+}
+
 pub fn any_label(labels: &[String], wanted: &[String]) -> bool {
-    let key = |label: &String| label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    labels.iter().map(key).any(|label| wanted.iter().any(|wanted| key(wanted) == label))
+    labels.iter().any(|label| wanted.iter().any(|wanted| is_same_label(label, wanted)))
 }
 
 fn letters(label: &str) -> String {

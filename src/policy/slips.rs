@@ -7,7 +7,8 @@ use crate::text::phrase;
 const TOP_LEVEL: [&str; 5] = ["writers", "reviewers", "maintainers", "selfReview", "sweep"];
 /// To ignore one of these would let a pull request merge that its owner meant to hold.
 const PROTECTIONS: [&str; 3] = ["review_paths", "hold_labels", "quiet_period"];
-const UNDER_SWEEP: [&str; 10] = [
+const UNDER_SWEEP: [&str; 11] = [
+    "merge_label",
     "extends",
     "routing",
     "escalation",

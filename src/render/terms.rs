@@ -23,9 +23,10 @@ pub fn waiting(value: Waiting) -> Term {
             "The latest comment mentions an escalation name or a maintainer who is not an owner or reviewer, or `review-loop` is reported. This needs routing by body.",
             "Whoever was mentioned comments with a decision. A review loop goes to all the escalation names.",
         ),
-        Waiting::Draft => {
-            ("The pull request is a draft.", "The owners finish it, and mark it ready for review.")
-        }
+        Waiting::Draft => (
+            "The pull request is a draft, or its title opens with \"WIP\" or \"Do not merge\".",
+            "The owners finish it, and mark it ready for review or change the title.",
+        ),
         Waiting::Conflict => {
             ("The pull request has merge conflicts.", "The owners merge or rebase, and push.")
         }
@@ -49,16 +50,17 @@ pub fn waiting(value: Waiting) -> Term {
             "Someone who may acknowledge resolves the thread or comments `Ack: URL`, or upholds the finding.",
         ),
         Waiting::Reply => (
-            "The latest comment is someone else's and mentions an owner, or an owner has contested a finding.",
+            "The latest comment is someone else's, and mentions an owner with more than thanks. Or an owner has contested a finding.",
             "The owners reply. For a contested finding, whoever raised it weighs the answer, or the reviewers do if a bot raised it.",
         ),
         Waiting::Review => (
             "A reviewer has not approved the current work, or has been asked again.",
             "Those reviewers approve it or request changes.",
         ),
-        Waiting::Triage => {
-            ("The pull request has no reviewer, and auto-merge is off.", "The maintainers find a reviewer.")
-        }
+        Waiting::Triage => (
+            "The pull request has no reviewer, nobody has signed it off, and auto-merge is off.",
+            "The maintainers find a reviewer.",
+        ),
         Waiting::Held => (
             "The pull request has a hold label, or a bot in `findings.await` has skipped it or been silent for an hour.",
             "The maintainers remove the label. For a bot, they ask it again or comment `Ack: @LOGIN`.",
@@ -101,7 +103,7 @@ pub fn reason(reason: Reason) -> Term {
             "Whoever runs the gate follows the error message, which gives the cause.",
         ),
         Reason::Disabled => (
-            "The quiet period is 0, which turns the gate off: the answer is clear, with a warning. With `--label`, it turns off only the quiet period and the checks for findings, change requests and review bots.",
+            "`--quiet-period 0` was given without `--label`, which turns the whole gate off. The answer is clear, with a warning.",
             "Nobody needs to act.",
         ),
         Reason::NotReady => (
@@ -117,28 +119,24 @@ pub fn reason(reason: Reason) -> Term {
             "Add the label if it should merge by itself.",
         ),
         Reason::Held => (
-            "A label begins with one of `hold_labels`, or contains one of `owner_labels`. With `--label`, a pull request is also held if someone else or GitHub itself disabled its auto-merge, or the merge queue removed it.",
-            "Remove that label. If auto-merge was disabled, push a commit, or remove the gate's label and add it again.",
+            "It has a label in `hold_labels` or `owner_labels`, or its title opens with \"WIP\" or \"Do not merge\". With `--label`, also: someone else or GitHub disabled auto-merge, or the merge queue dropped it.",
+            "Remove that label, or change the title. After a disarm, add the gate's label again.",
         ),
-        Reason::Findings => (
-            "A review finding is unaddressed.",
-            "Push a fix, and reply in the thread if the fix is in another file. If a finding is wrong, someone other than the author can resolve its thread, or a \
-             reviewer or maintainer can comment `Ack: URL` with its address.",
-        ),
+        Reason::Findings => ("A review finding is unaddressed.", "The owners push a fix or answer it."),
         Reason::ChangesRequested => (
-            "A reviewer, maintainer or collaborator requested changes to an earlier commit or gave it `Verdict: FAIL`, and has not approved since. Without `--label`, a review that requests changes counts only where GitHub does not block the merge itself.",
-            "That reviewer must approve it or comment `Verdict: PASS`, or a maintainer must dismiss their review.",
+            "A reviewer or collaborator failed an earlier commit, and has not passed it since.",
+            "They pass it, or a maintainer dismisses or acknowledges their review.",
         ),
         Reason::Stacked => (
-            "The base branch belongs to another pull request, open or not, or the pull request is in one of GitHub's own stacks.",
+            "Its base is another pull request's branch, or it is in one of GitHub's own stacks.",
             "Merge the pull request beneath it first, or change its base.",
         ),
         Reason::Blocked => (
-            "The pull request has a blocker that GitHub would not enforce, such as a remark or a dependency. This applies with `--label`, `--merge-if-ready` or `--require-verdict`. With any flags, it is also blocked if it lacks an approval or a resolved thread that its base requires, and GitHub would let this token merge it even so.",
+            "It has a blocker that GitHub would not hold this token to, such as a remark or a dependency.",
             "Do what the blocker's message says.",
         ),
         Reason::ReviewRunning => (
-            "A review bot has shown within the last hour that it is still working, by a check, a placeholder comment or a reaction.",
+            "A review bot has shown within the last hour that it is still working.",
             "It clears when the bot has finished, or after an hour.",
         ),
         Reason::NotQuiet => (
@@ -154,12 +152,12 @@ pub fn reason(reason: Reason) -> Term {
             "Ask the bot again, or have a reviewer or maintainer comment `Ack: @LOGIN` to do without it.",
         ),
         Reason::NoVerdict => (
-            "No reviewer has approved the current work, or one of them has yet to. This applies with `--require-verdict`, and to forks with `--label`.",
-            "A reviewer other than its owners must approve it, or comment `Verdict: PASS`.",
+            "Someone who passed it has been asked again. With `--require-verdict`, a reviewer has yet to pass it. With `--label`, the label no longer stands for this work.",
+            "A reviewer passes the current work, or a maintainer adds the label again.",
         ),
         Reason::Checks => (
-            "`--merge-if-ready` would merge the pull request now, but a check is failing, running, cancelled or unreadable. A fork's pull request also needs at least one check to have passed.",
-            "Push a fix or run the checks again, or list them in `checks.ignore`.",
+            "A check is failing, running, cancelled or has not begun, and GitHub would not wait for it. A direct merge also needs checks that can be read, and a fork needs one that passed.",
+            "The owners push a fix, or run the checks again.",
         ),
         Reason::QuietAndClean => {
             ("None of the other reasons applies, so the pull request is clear.", "Nobody needs to act.")

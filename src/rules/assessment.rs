@@ -4,7 +4,7 @@ use super::rule::Hit;
 use super::{all, review_loop};
 use crate::analysis::obstacles::{self, Caller, Found};
 use crate::analysis::{Context, Mode, Texts, late, needs, whose_move};
-use crate::model::{Fact, Move, Needs, PullRequest, RuleId, State};
+use crate::model::{CheckState, Fact, Move, Needs, PullRequest, RuleId, State, Task};
 use crate::policy::Policy;
 
 pub struct Assessment<'a> {
@@ -17,7 +17,7 @@ pub struct Assessment<'a> {
 }
 
 /// An audit leaves late findings out unless `with_late` is set.
-pub fn assess(context: Context<'_>, caller: Caller, with_late: bool) -> Assessment<'_> {
+pub fn assess(mut context: Context<'_>, caller: Caller, with_late: bool) -> Assessment<'_> {
     let mut hits = all::before_the_move(&context, with_late);
     let fired: Vec<RuleId> = hits.iter().map(|(rule, _)| *rule).collect();
     let mut found = if context.mode == Mode::Current || caller == Caller::Gate {
@@ -27,6 +27,11 @@ pub fn assess(context: Context<'_>, caller: Caller, with_late: bool) -> Assessme
     };
     if context.policy.max_review_rounds.is_some_and(|most| review_loop::failures(&context).len() >= most) {
         found.needs.insert(Fact::Commits);
+    }
+    // A check that has yet to begin is a running one.
+    let awaits_checks = found.obstacles.iter().any(|obstacle| obstacle.task == Task::WaitForChecks);
+    if awaits_checks && matches!(context.checks.state, CheckState::Passing | CheckState::None) {
+        context.checks.state = CheckState::Running;
     }
     let turn = whose_move(&context, &found.obstacles, !fired.is_empty());
     hits.extend(all::about_the_move(&context, &turn));

@@ -2,7 +2,7 @@
 
 use super::rule::{Check, Hit, Rule};
 use crate::analysis::{Context, collisions};
-use crate::model::RuleId;
+use crate::model::{Fix, RuleId};
 
 pub const RULE: Rule = Rule {
     id: RuleId::Duplicate,
@@ -17,5 +17,7 @@ fn check(context: &Context<'_>) -> Vec<Hit> {
         urls: vec![collision.other.url.clone()],
         ..Hit::about(&collision.issue, collision.describe(context))
     };
-    collisions::with(context, &context.older_fixes).into_iter().map(hit).collect()
+    let is_older = |other: &&Fix| context.fix.as_ref().is_some_and(|own| other.is_older_than(own));
+    let older: Vec<Fix> = context.open_fixes.iter().filter(is_older).cloned().collect();
+    collisions::with(context, &older).into_iter().map(hit).collect()
 }

@@ -181,7 +181,7 @@ impl<'a> Engine<'a> {
             self.unreported_late += late_finding::hits(context).len();
         }
         let label = report.naming.for_lines().label(repo, pull.number);
-        report.pull_notes.extend(context.notes().map(|note| format!("{label}: {note}")));
+        report.pull_notes.extend(context.notes().chain(&found.notes).map(|note| format!("{label}: {note}")));
         let gaps = pull.gaps(&found.needs);
         let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));

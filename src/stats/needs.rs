@@ -16,7 +16,8 @@ pub fn needs(context: &Context<'_>) -> Needs {
     if let Some((conversation, listed)) = context.conversation.zip(pull.details.commits.known()) {
         let reviewed = conversation.reviews.iter().filter_map(|review| review.comment.commit.as_ref());
         let is_undated = |oid: &&Oid| {
-            !conversation.anchors.is_current(oid) && listed.iter().all(|commit| commit.oid != **oid)
+            !conversation.anchors.is_current(oid)
+                && listed.iter().all(|commit| commit.merge || commit.oid != **oid)
         };
         needs.extend(reviewed.filter(is_undated).cloned().map(Fact::CommitDate));
     }

@@ -69,8 +69,7 @@ fn clock_start(
 ) -> Option<Time> {
     let conversation = context.conversation?;
     let anchors = &conversation.anchors;
-    let commits =
-        context.pull.details.commits.items().iter().chain([&anchors.authored]).chain(&anchors.later);
+    let commits = context.pull.details.own_commits().chain([&anchors.authored]).chain(&anchors.later);
     let listed = commits.clone().find(|known| commit.is_some_and(|oid| oid.names(&known.oid)));
     let own_commit =
         listed.map(|known| known.at).or_else(|| *context.pull.details.commit_dates.get(commit?)?);

@@ -54,7 +54,7 @@ pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
         .iter()
         .filter(|reviewer| reviewer.bot && reviewer.seconds_to_review.samples >= FEWEST_REVIEWS);
     let slowest = measured.max_by_key(|bot| bot.seconds_to_review.p95);
-    // A period of 0 would turn the gate off.
+    // A period of 0 would not wait at all.
     let minutes =
         slowest.and_then(|bot| bot.seconds_to_review.p95).map(|seconds| seconds.div_ceil(60).max(1));
     tally.gravest.sort_by_key(|found| {

@@ -21,8 +21,9 @@ fn items<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut V
 
 fn pull_request(pull: &mut Object) {
     let has_status = pull.contains_key("status");
+    let head = pull.get("head").and_then(Value::as_str).unwrap_or_default().to_owned();
     if let Some(Value::Object(old)) = pull.get_mut("status") {
-        status(old);
+        status(old, &head);
     }
     let Some(Value::Object(details)) = pull.get_mut("details") else { return };
     let has_blockers = details.remove("edition").is_some();
@@ -38,12 +39,16 @@ fn was_saved(kind: FactKind, has_status: bool, has_blockers: bool) -> bool {
     match kind {
         Conversation | ReviewedBy | History => true,
         Requests | Conflict | Parent | Reactions => has_status,
-        ReviewDecision => false,
+        OpenThreads | Commits | Patches | Suites | QueuedRuns | EarlierChecks | ReviewDecision => false,
+        Labels | CheckList | Permission => false,
         _ => has_blockers,
     }
 }
 
-fn status(status: &mut Object) {
+fn status(status: &mut Object, head: &str) {
+    if let Some(suites) = status.get_mut("suites") {
+        *suites = json!({ head: suites });
+    }
     mark_known(status, &["reactions", "open_fixes", "merged_fixes"]);
     if status.remove("reactions_are_hidden").is_some() {
         status.insert("reactions".into(), json!("forbidden"));

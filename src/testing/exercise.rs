@@ -47,7 +47,7 @@ pub fn bot_markers(text: &str) {
             review::reply(&document, profile),
         ];
         review::readable(text, Some(profile), &found[0].gist);
-        let _ = (review::state(&document, profile), review::is_only_a_promise(&document));
+        let _ = (review::state(&document, profile), review::answer(&document));
         assert!(found.iter().all(|found| !found.gist.contains(inert::is_active)));
     }
 }

@@ -33,6 +33,7 @@ pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
         commit: None,
         hidden: false,
         altered: false,
+        altered_by: None,
         body: body.into(),
     }
 }
@@ -41,7 +42,7 @@ pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
 pub fn pull(number: u32, body: &str) -> PullRequest {
     let conversation = Conversation {
         anchors: Anchors {
-            authored: Commit { oid: oid('a'), at: ago(120), empty: false },
+            authored: Commit { oid: oid('a'), at: ago(120), empty: false, merge: false },
             later: Vec::new(),
         },
         history: true,
@@ -68,6 +69,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         created_at: ago(600),
         updated_at: ago(120),
         merged_at: None,
+        merged_by: None,
         body: body.into(),
         status: Status::default(),
         details: Details {

@@ -11,6 +11,7 @@ pub mod references;
 pub mod review;
 pub mod saved;
 pub mod statements;
+pub mod stops;
 pub mod verdict;
 
 use std::sync::LazyLock;

@@ -12,14 +12,15 @@ const ONE: &str = r"(?:https?://[^/\s]+/([a-z0-9_.-]+/[a-z0-9_.-]+)/(?:pull|issu
 
 static REFERENCE: Pattern = Pattern::new(|| compile(ONE));
 
+static LIST: Pattern = Pattern::new(|| {
+    compile(&format!(r"^(?:(?:[\s:：,;&+(\[<]|\b(?:and|the|prs?|pull requests?)\b)*{ONE})+"))
+});
+
 /// What the prose says that it depends on or is blocked by. A list may follow on the same line or the next ones.
 pub fn dependencies(document: &Document) -> IndexSet<Reference> {
     static KEYWORD: Pattern = Pattern::new(|| compile(r"\b(depends[ -](?:up)?on|blocked[ -]by)\b"));
     static DENIED: Pattern =
         Pattern::new(|| compile(r"(\bno longer|\bnot|n['’]t|\bnothing|\bwas|\bpreviously) $"));
-    static LIST: Pattern = Pattern::new(|| {
-        compile(&format!(r"^(?:(?:[\s:：,;&+(\[<]|\b(?:and|the|prs?|pull requests?)\b)*{ONE})+"))
-    });
     let mut found = IndexSet::new();
     let mut list_follows = false;
     for line in document.lines.iter().filter(|line| line.is_prose()) {
@@ -78,9 +79,22 @@ pub fn named_in(document: &Document, here: &RepoName) -> IndexSet<Number> {
     named.into_iter().map(|reference| reference.number).collect()
 }
 
+/// The pull requests of `here` that the prose says it supersedes or replaces.
+pub fn superseded(document: &Document, here: &RepoName) -> Vec<Number> {
+    static KEYWORD: Pattern = Pattern::new(|| compile(r"\b(super[sc]edes|replaces)\b"));
+    let mut named = Vec::new();
+    for text in document.lines.iter().filter(|line| line.is_prose()).map(words_of) {
+        let lists = KEYWORD.find_iter(&text).filter_map(|keyword| LIST.find(&text[keyword.end()..]));
+        named.extend(lists.flat_map(|list| all_in(list.as_str())));
+    }
+    named.retain(|reference| reference.repo.as_ref().is_none_or(|repo| repo == here));
+    named.into_iter().map(|reference| reference.number).collect()
+}
+
 /// `pull` as a fix, if its `body` says that it fixes anything.
 pub fn as_fix(pull: &PullRequest, body: &Document) -> Option<Fix> {
-    let issues = fixed_issues(body, &pull.repository()?);
+    let here = pull.repository()?;
+    let issues = fixed_issues(body, &here);
     // An early release did not save the base, without which nothing collides.
     if issues.is_empty() || pull.status.base.is_empty() {
         return None;
@@ -92,6 +106,7 @@ pub fn as_fix(pull: &PullRequest, body: &Document) -> Option<Fix> {
         issues,
         author: pull.author_login().cloned(),
         owners: Header::read(body).names(Key::Owner).cloned().collect(),
+        supersedes: if pull.status.fork { Vec::new() } else { superseded(body, &here) },
         created_at: pull.created_at,
         merged_at: pull.merged_at,
     })

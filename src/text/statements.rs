@@ -5,7 +5,7 @@ use super::{Pattern, compile};
 use crate::model::{Link, Name, Number, RepoName};
 
 /// What identifies a comment in its address, whichever tab or repository name it was copied from.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CommentRef(String);
 
 impl CommentRef {
@@ -59,7 +59,8 @@ pub fn command(document: &Document) -> Option<Command> {
     });
     static STOP: Pattern =
         Pattern::new(|| compile(r"^/((hold|wait|block|stop|do-?not-?merge|dnm)\b|(lgtm|approve) cancel)"));
-    let [line] = &document.lines[..] else { return None };
+    let mut lines = document.lines.iter().filter(|line| !line.is_signature());
+    let (Some(line), None) = (lines.next(), lines.next()) else { return None };
     let text = line.text().trim().to_lowercase();
     let found = COMMAND.captures(&text)?;
     if STOP.is_match(&text) && text != "/hold cancel" {

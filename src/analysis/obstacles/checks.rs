@@ -1,6 +1,6 @@
 //! Checks that are red, or have not finished.
 
-use super::blockers::check;
+use super::absent;
 use super::search::{Search, Who, some_of};
 use crate::analysis::checks;
 use crate::model::{CheckState, Hold, Obstacle, Outcome, Reason, Task};
@@ -12,7 +12,7 @@ pub fn failing(search: &mut Search<'_, '_>) {
     if context.checks.state != CheckState::Failing {
         return;
     }
-    let mut failed = checks::counted(context.pull, context.policy);
+    let mut failed = context.counted_checks.clone();
     failed.retain(|check| check.outcome == Outcome::Failed);
     let names: Vec<&String> = failed.iter().map(|check| &check.name).collect();
     let obstacle = context
@@ -24,9 +24,14 @@ pub fn failing(search: &mut Search<'_, '_>) {
 }
 
 pub fn running(search: &mut Search<'_, '_>) {
-    if search.context.checks.state == CheckState::Running || check::is_awaited(search) {
-        let obstacle =
-            search.context.obstacle(Task::WaitForChecks, Who::Nobody).because("checks are running");
-        search.add(Obstacle { hold: HOLD, remedy: "It clears when they have passed.", ..obstacle });
-    }
+    let (context, absent) = (search.context, absent::find(search));
+    let obstacle = context.obstacle(Task::WaitForChecks, Who::Nobody);
+    let obstacle = if context.checks.state == CheckState::Running {
+        obstacle.because("checks are running")
+    } else if absent.is_awaited() {
+        obstacle.because("checks have yet to begin")
+    } else {
+        return;
+    };
+    search.add(Obstacle { hold: HOLD, remedy: "It clears when they have passed.", ..obstacle });
 }

@@ -6,8 +6,8 @@ use crate::analysis::review_findings::{ReviewFinding, Status};
 use crate::model::{Name, Obstacle, Reason, Side, Task, Time};
 use crate::text::phrase::count;
 
-const REMEDY: &str = "Push a fix, and reply in the thread if the fix is in another file. If a finding is wrong, someone other \
-    than the author can resolve its thread, or a reviewer or maintainer can comment `Ack: URL` with its address.";
+const REMEDY: &str = "Push a fix. Reply in the thread too if the fix is in another file, or the finding is a P0 or P1. If a \
+    finding is wrong, say why: then someone other than the author can approve, resolve its thread, or comment `Ack: URL` with its address.";
 
 fn obstacle(context: &Context<'_>, task: Task, who: Who, since: Time) -> Obstacle {
     let cause = count(context.findings_to_act_on().count(), "unaddressed finding");

@@ -2,10 +2,19 @@
 
 use super::search::{Search, Who};
 use crate::model::{Fact, Reason, Task};
+use crate::text::stops;
 
 pub fn draft(search: &mut Search<'_, '_>) {
-    if search.context.pull.draft {
-        search.add(search.context.obstacle(Task::FinishDraft, Who::Owners));
+    let context = search.context;
+    if context.pull.draft {
+        search.add(context.obstacle(Task::FinishDraft, Who::Owners));
+    } else if stops::is_a_hold(&context.pull.title) {
+        let obstacle =
+            context.obstacle(Task::ChangeTitle, Who::Owners).because("its title says that it is not ready");
+        search.add(
+            obstacle
+                .holds(Reason::Held, "Take \"WIP\" or \"Do not merge\" out of the title when it may merge."),
+        );
     }
 }
 

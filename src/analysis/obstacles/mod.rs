@@ -4,6 +4,7 @@
 //! function also names the facts that it looks at, so the reader fetches exactly those, and asks again as each
 //! answer raises the next question.
 
+mod absent;
 pub mod blockers;
 mod bots;
 mod checks;
@@ -42,7 +43,7 @@ const STAGES: [&[Step]; 4] = [
         review::awaited,
         review::no_reviewer,
     ],
-    &[holds::hold_label, bots::to_chase, parent::find, review::earlier_failures],
+    &[holds::hold_label, bots::to_chase, parent::find, review::earlier_failures, review::asked_again],
     &[blockers::find],
     &[checks::running, bots::at_work, conflict::not_worked_out, quiet::find],
 ];

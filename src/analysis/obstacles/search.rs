@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use crate::analysis::context::Context;
-use crate::analysis::{checks, needs};
-use crate::model::{Fact, Hold, Name, Needs, Obstacle, Readable, Requirements, RuleId, Side, Status, Task};
+use crate::analysis::needs;
+use crate::model::{
+    Fact, Hold, Name, Needs, Obstacle, Readable, Requirements, RuleId, Side, Status, Suites, Task,
+};
 use crate::text::inert;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +64,8 @@ pub struct Found {
     /// Every fact that was looked at, whether or not it had been read.
     pub needs: Needs,
     pub hidden: BTreeSet<Hidden>,
+    /// What is no obstacle, but is worth knowing.
+    pub notes: Vec<String>,
 }
 
 pub struct Search<'r, 'a> {
@@ -78,7 +82,9 @@ impl<'r, 'a> Search<'r, 'a> {
         let status = &context.pull.status;
         let mut found = Found { needs: needs::of_every_judgement(context), ..Found::default() };
         found.hidden.extend(status.checks.are_partly_hidden().then_some(Hidden::Checks));
-        found.hidden.extend(checks::are_ambiguous(context.pull, context.policy).then_some(Hidden::Workflows));
+        let is_any_ambiguous =
+            context.counted_checks.iter().any(|check| status.checks.ambiguous.contains(&check.name));
+        found.hidden.extend(is_any_ambiguous.then_some(Hidden::Workflows));
         Self { context, status, fired, caller, found }
     }
 
@@ -94,6 +100,12 @@ impl<'r, 'a> Search<'r, 'a> {
         self.need(fact);
         self.found.hidden.extend(value.is_forbidden().then_some(hidden));
         value.known()
+    }
+
+    pub fn suites_of_the_head(&mut self) -> Option<&'a Suites> {
+        let head = &self.context.pull.head;
+        let suites = self.status.suites.get(head).unwrap_or(&Readable::Unread);
+        self.look_at(Fact::Suites(head.clone()), suites, Hidden::Checks)
     }
 
     pub fn requirements(&mut self) -> Option<Requirements> {

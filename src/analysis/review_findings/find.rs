@@ -6,12 +6,11 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::finding::{Kind, ReviewFinding};
+use super::record::Record;
 use super::status::Answers;
 use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::people::People;
-use crate::analysis::verdicts::Verdicts;
-use crate::model::{Conversation, Details, Link, Needs, ReviewState};
-use crate::policy::Policy;
+use crate::model::{Link, Needs, ReviewState};
 use crate::text::review::Reason;
 use crate::text::verdict::Word;
 
@@ -25,17 +24,15 @@ pub struct ReviewFindings<'a> {
     pub needs: Needs,
 }
 
-pub fn find<'a>(
-    comments: &[ParsedComment<'a>],
-    verdicts: &Verdicts<'a>,
-    conversation: &'a Conversation,
-    details: &'a Details,
-    people: &People<'a>,
-    policy: &'a Policy,
-) -> ReviewFindings<'a> {
-    let answers = Answers::new(comments, verdicts, conversation, details, people, policy);
-    let failing: HashSet<usize> =
-        verdicts.in_force.iter().filter(|verdict| !verdict.pass).map(|verdict| verdict.index).collect();
+pub fn find<'a>(record: Record<'_, 'a>) -> ReviewFindings<'a> {
+    let Record { comments, verdicts, people, .. } = record;
+    let answers = Answers::new(record);
+    let failing: HashSet<usize> = verdicts
+        .in_force
+        .iter()
+        .filter(|verdict| !verdict.pass)
+        .filter_map(|verdict| verdict.index)
+        .collect();
     let mut needs = Needs::new();
     let mut finding_in = |parsed: &ParsedComment<'a>, kind: Kind, is_asserted: bool| {
         let is_unsigned_agent = parsed.signed.is_none() && people.is_shared_login(parsed);

@@ -21,7 +21,7 @@ pub struct ReviewFinding<'a> {
     pub at: Time,
     pub urls: Vec<&'a Link>,
     pub status: Status,
-    /// Whether it was raised on earlier work, and stands because no commit has changed its file.
+    /// Whether it was raised on earlier work, and a commit elsewhere does not answer it.
     pub outlived_a_push: bool,
 }
 
@@ -43,7 +43,7 @@ pub enum Status {
     Contested(Time),
     #[strum(to_string = "answered")]
     Answered,
-    #[strum(to_string = "taken back")]
+    #[strum(to_string = "settled")]
     Settled,
     #[strum(to_string = "acknowledged")]
     Acknowledged,
@@ -58,6 +58,10 @@ impl Kind {
 impl ReviewFinding<'_> {
     pub fn is_unaddressed(&self) -> bool {
         matches!(self.status, Status::Open | Status::Contested(_))
+    }
+
+    pub fn is_grave(&self) -> bool {
+        matches!(self.severity, Some(Severity::P0 | Severity::P1))
     }
 
     pub fn contested_at(&self) -> Option<Time> {

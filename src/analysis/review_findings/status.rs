@@ -1,17 +1,19 @@
-//! What has become of a review finding: acknowledged, answered by a commit, taken back, or contested.
+//! What has become of a review finding: acknowledged, answered by a commit, settled, or contested.
 
 use std::collections::{HashMap, HashSet};
 
 use super::earlier::EarlierWork;
 use super::finding::{Kind, ReviewFinding, Status};
+use super::record::Record;
+use super::signed_off::SignedOff;
+use crate::analysis::acks::Acks;
 use crate::analysis::comments::ParsedComment;
 use crate::analysis::people::{AckObjection, People};
-use crate::analysis::verdicts::{GivenVerdict, Verdicts, Work};
-use crate::model::{Conversation, Details, EventKind, Link, Login, Needs, Time};
+use crate::analysis::verdicts::{GivenVerdict, Work};
+use crate::model::{Conversation, EventKind, Link, Login, Needs, Time};
 use crate::policy::Policy;
-use crate::text::review::Reason;
+use crate::text::review::{Answer, Reason};
 use crate::text::statements::CommentRef;
-use crate::text::verdict::Word;
 
 /// The address of the thread that a comment is in, or `None` for a top-level comment.
 type ThreadUrl<'a> = Option<&'a Link>;
@@ -23,8 +25,8 @@ pub struct Answers<'r, 'a> {
     people: &'r People<'a>,
     policy: &'a Policy,
     earlier_work: EarlierWork<'r, 'a>,
-    /// When each comment was last named by an `Ack:` that counts.
-    acks: HashMap<&'r CommentRef, Time>,
+    signed_off: SignedOff<'r, 'a>,
+    acks: &'r Acks,
     /// Passes on this work by people and members who are no owners, by login.
     passes: HashMap<&'a Login, Vec<&'r GivenVerdict<'a>>>,
     /// When an owner spoke, oldest first.
@@ -34,26 +36,17 @@ pub struct Answers<'r, 'a> {
     withdrawals: HashMap<(ThreadUrl<'a>, &'a Login), Time>,
 }
 
-fn thread_url<'a>(parsed: &ParsedComment<'a>) -> ThreadUrl<'a> {
-    parsed.thread().map(|thread| &thread.url)
-}
-
 impl<'r, 'a> Answers<'r, 'a> {
-    pub fn new(
-        comments: &'r [ParsedComment<'a>],
-        verdicts: &'r Verdicts<'a>,
-        conversation: &'a Conversation,
-        details: &'a Details,
-        people: &'r People<'a>,
-        policy: &'a Policy,
-    ) -> Self {
+    pub fn new(record: Record<'r, 'a>) -> Self {
+        let Record { comments, verdicts, conversation, people, policy, acks, .. } = record;
         let mut answers = Self {
             comments,
             conversation,
             people,
             policy,
-            earlier_work: EarlierWork::new(comments, verdicts, conversation, details, people),
-            acks: HashMap::new(),
+            earlier_work: EarlierWork::new(record),
+            signed_off: SignedOff::new(record),
+            acks,
             passes: HashMap::new(),
             owners_spoke: HashMap::new(),
             last_spoken: HashMap::new(),
@@ -63,9 +56,9 @@ impl<'r, 'a> Answers<'r, 'a> {
         for verdict in
             verdicts.in_force.iter().filter(|verdict| verdict.pass && verdict.work != Work::Earlier)
         {
-            let parsed = &comments[verdict.index];
-            let is_second_party = parsed.is_by_person_or_member() && !people.is_owner(parsed);
-            if is_second_party && let Some(login) = verdict.login {
+            if verdict.is_second_party
+                && let Some(login) = verdict.login
+            {
                 answers.passes.entry(login).or_default().push(verdict);
             }
         }
@@ -76,28 +69,24 @@ impl<'r, 'a> Answers<'r, 'a> {
     }
 
     fn record(&mut self, parsed: &'r ParsedComment<'a>) {
-        if !parsed.acknowledges.is_empty() && self.people.objection_to_ack(parsed).is_none() {
-            self.acks.extend(parsed.acknowledges.iter().map(|named| (named, parsed.comment.at)));
-        }
         if parsed.assessment.reason == Reason::Withdrawn
             && let Some(login) = parsed.comment.login()
         {
-            self.withdrawals.insert((thread_url(parsed), login), parsed.comment.at);
+            self.withdrawals.insert((parsed.thread_url(), login), parsed.comment.at);
         }
         let is_owner = self.people.is_owner(parsed);
         if is_owner {
-            self.owners_spoke.entry(thread_url(parsed)).or_default().push(parsed.comment.at);
+            self.owners_spoke.entry(parsed.thread_url()).or_default().push(parsed.comment.at);
         }
         // A pass or a bot's notice does not hand a contested finding back to its owner.
-        let is_pass = parsed.comment.body.trim().is_empty()
-            || parsed.verdict.as_ref().is_some_and(|stated| stated.word == Word::Pass);
+        let is_pass = parsed.comment.body.trim().is_empty() || parsed.is_pass();
         let hands_it_back = if parsed.is_by_person_or_member() {
             !is_pass && !self.has_passed_since(parsed)
         } else {
             parsed.assessment.is_finding()
         };
         if is_owner || hands_it_back {
-            self.last_spoken.insert(thread_url(parsed), parsed);
+            self.last_spoken.insert(parsed.thread_url(), parsed);
         }
     }
 
@@ -116,21 +105,23 @@ impl<'r, 'a> Answers<'r, 'a> {
     /// Adds the facts that it looks at to `needs`.
     pub fn status(&self, parsed: &ParsedComment<'a>, kind: Kind, needs: &mut Needs) -> Status {
         let needs_resolution = parsed.thread().is_some() && self.policy.require_resolution;
+        let is_settled =
+            || !kind.is_verdict() && (self.is_taken_back(parsed) || self.signed_off.settles(parsed, kind));
         if self.is_acknowledged(parsed) {
             Status::Acknowledged
         } else if let Some(thread) = parsed.thread()
             && self.may_outlive_a_push(parsed, kind)
         {
-            if self.is_taken_back(parsed) {
-                Status::Settled
-            } else if self.earlier_work.is_answered(parsed, thread, needs) {
-                Status::Answered
-            } else {
-                self.asked_again_at(parsed).map_or(Status::Open, Status::Contested)
+            if is_settled() {
+                return Status::Settled;
+            }
+            match self.earlier_work.status(parsed, thread, needs) {
+                Status::Open => self.asked_again_at(parsed).map_or(Status::Open, Status::Contested),
+                status => status,
             }
         } else if !needs_resolution && !self.is_on_this_work(parsed) {
             Status::Answered
-        } else if !needs_resolution && !kind.is_verdict() && self.is_taken_back(parsed) {
+        } else if !needs_resolution && is_settled() {
             Status::Settled
         } else {
             self.contested_at(parsed, kind).map_or(Status::Open, Status::Contested)
@@ -139,12 +130,7 @@ impl<'r, 'a> Answers<'r, 'a> {
 
     fn is_acknowledged(&self, parsed: &ParsedComment<'a>) -> bool {
         let resolver = parsed.thread().and_then(|thread| thread.state.resolved_by.as_ref());
-        let is_named = |url: &Link| {
-            CommentRef::of(url).and_then(|named| self.acks.get(&named).copied()) > Some(parsed.written_at)
-        };
-        resolver.is_some_and(|login| self.people.may_resolve(login))
-            || (!self.acks.is_empty()
-                && (is_named(&parsed.comment.url) || thread_url(parsed).is_some_and(is_named)))
+        resolver.is_some_and(|login| self.people.may_resolve(login)) || self.acks.cover(parsed)
     }
 
     /// Whether no commit has changed anything since.
@@ -153,8 +139,8 @@ impl<'r, 'a> Answers<'r, 'a> {
         let before_a_rebase = conversation.rebased.iter().any(|old| {
             let is_in_its_time =
                 parsed.dated() > old.anchors.authored.at && parsed.dated() <= old.replaced_at;
-            (is_in_its_time || old.anchors.is_on_current_work(parsed.comment))
-                && !parsed.thread().is_some_and(|thread| old.changed_paths.contains(&thread.path))
+            let may_be_dropped = !old.proven && parsed.thread().is_some_and(|thread| thread.state.outdated);
+            (is_in_its_time || old.anchors.is_on_current_work(parsed.comment)) && !may_be_dropped
         });
         before_a_rebase
             || conversation.anchors.is_on_current_work(parsed.comment)
@@ -164,7 +150,7 @@ impl<'r, 'a> Answers<'r, 'a> {
     fn is_taken_back(&self, parsed: &ParsedComment<'a>) -> bool {
         let Some(login) = parsed.comment.login() else { return false };
         let is_withdrawn =
-            self.withdrawals.get(&(thread_url(parsed), login)).is_some_and(|at| *at >= parsed.comment.at);
+            self.withdrawals.get(&(parsed.thread_url(), login)).is_some_and(|at| *at >= parsed.comment.at);
         if parsed.thread().is_some()
             && (is_withdrawn || (parsed.assessment.marked_addressed && !parsed.comment.altered))
         {
@@ -183,15 +169,15 @@ impl<'r, 'a> Answers<'r, 'a> {
     }
 
     fn owner_spoke_between(&self, parsed: &ParsedComment<'a>, end: Time) -> bool {
-        let times = self.owners_spoke.get(&thread_url(parsed)).map_or(&[][..], Vec::as_slice);
+        let times = self.owners_spoke.get(&parsed.thread_url()).map_or(&[][..], Vec::as_slice);
         times.get(times.partition_point(|at| *at <= parsed.comment.at)).is_some_and(|at| *at <= end)
     }
 
     fn contested_at(&self, parsed: &ParsedComment<'a>, kind: Kind) -> Option<Time> {
-        let answer = self.last_spoken.get(&thread_url(parsed)).filter(|last| {
+        let answer = self.last_spoken.get(&parsed.thread_url()).filter(|last| {
             !kind.is_verdict()
                 && self.people.is_owner(last)
-                && !last.is_only_a_promise
+                && last.answer != Answer::Promise
                 && last.comment.at > parsed.dated()
         });
         answer.map(|answer| answer.comment.at).max(self.asked_again_at(parsed))

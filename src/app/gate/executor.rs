@@ -110,6 +110,7 @@ impl<'a> Executor<'a> {
             Step::Disarm => self.disarm().await,
             Step::ArmOrMerge => self.arm_or_merge().await,
             Step::Comment => self.keep_comment().await,
+            Step::DeleteSpareComments => self.delete_spare_comments().await,
         };
         if let Err(failure) = result {
             self.reading.decision.fail(failure);
@@ -277,13 +278,24 @@ impl<'a> Executor<'a> {
         self.reading.decision.notes.push(format!("{why}, so it waits for a later pass"));
     }
 
+    async fn delete_spare_comments(&mut self) -> Result<(), Failure> {
+        let spares = self.reading.pull.iter().flat_map(|pull| pull.gate_comments().skip(1));
+        for spare in spares.filter(|_| self.run.options.apply) {
+            self.writer.delete_comment(&spare.id).await?;
+        }
+        if !self.actions.contains(&Action::Commented) {
+            self.actions.push(Action::Commented);
+        }
+        Ok(())
+    }
+
     async fn keep_comment(&mut self) -> Result<(), Failure> {
         let Some(pull) = &self.reading.pull else { return Ok(()) };
         let body = gate_comment(&self.reading.decision);
         let is_current = |comment: Option<&Comment>| {
             comment.is_some_and(|comment| comment.body.replace('\r', "").trim() == body)
         };
-        let existing = pull.gate_comment();
+        let existing = pull.gate_comments().next();
         if is_current(existing) {
             return Ok(());
         }
@@ -291,7 +303,7 @@ impl<'a> Executor<'a> {
             let again = self.reader.read_one(&self.target, &mut self.run.clone()).await;
             match again.decision.problems().first() {
                 Some(problem) => Err(problem.failure.clone()),
-                None => Ok(is_current(again.pull.as_ref().and_then(PullRequest::gate_comment))),
+                None => Ok(is_current(again.pull.as_ref().and_then(|pull| pull.gate_comments().next()))),
             }
         };
         if self.run.options.apply {

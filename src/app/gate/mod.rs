@@ -6,8 +6,6 @@ mod pass;
 mod reader;
 mod request;
 
-use std::time::Duration;
-
 use self::reader::Reader;
 pub use self::request::Request;
 use super::source::Source;
@@ -36,7 +34,7 @@ async fn one_live(source: &Source, request: &Request) -> Decision {
         return Decision::failed(None, failures.into_iter().next().unwrap_or_else(needs_one));
     };
     let options = &request.options;
-    if options.period == Some(Duration::ZERO) && !options.apply && options.label.is_none() {
+    if options.opts_out() && !options.apply {
         return Decision::bare(Some(target), Reason::Disabled);
     }
     match source.connection.client(RESERVE) {

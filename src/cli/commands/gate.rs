@@ -29,12 +29,12 @@ For repositories, it is 0 unless there was an error.";
 pub struct Args {
     #[command(flatten)]
     targets: TargetArgs,
-    /// Let only pull requests with this label merge. This also allows a whole repository as a target
+    /// Let only pull requests with this label merge, in place of the policy's merge_label. This also allows a whole repository as a target
     #[arg(long, value_parser = label)]
     label: Option<String>,
     #[command(flatten)]
     output: Output,
-    /// How long to wait after the last push or review activity. A bare number is minutes. 0 turns off both the wait and the check for review findings [default: the policy's, or 20m]
+    /// How long to wait after the last push or review activity. A bare number is minutes. Without --label, 0 turns the whole gate off [default: the policy's, or 20m]
     #[arg(long, value_name = "PERIOD")]
     quiet_period: Option<QuietPeriod>,
     /// Wait for the quiet period, review bots and checks, for at most three quiet periods

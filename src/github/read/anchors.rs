@@ -29,7 +29,7 @@ impl Listed {
         let merge = facts.parents.total_count >= 2;
         let parent = present(facts.parents.nodes)?.pop();
         let empty = !merge && parent.as_ref().is_some_and(|parent| parent.tree.oid == facts.tree.oid);
-        let commit = Commit { oid: facts.oid, at: facts.committed_date, empty };
+        let commit = Commit { oid: facts.oid, at: facts.committed_date, empty, merge: false };
         Ok(Self { commit, merge, first_parent: parent.map(|parent| parent.oid) })
     }
 
@@ -80,22 +80,13 @@ pub async fn of_old_head(
     repo: &RepoName,
     head: &Oid,
 ) -> Result<Option<Anchors>, Failure> {
-    #[derive(Deserialize)]
-    struct Found {
-        object: Option<CommitFacts>,
-    }
     const MOST_STEPS: usize = 30;
     let mut newest_first: Vec<Listed> = Vec::new();
     let mut next = Some(head.clone());
     while newest_first.len() < MOST_STEPS
         && let Some(oid) = next
     {
-        let variables =
-            one_commit::Variables { owner: repo.owner().to_string(), name: repo.name().to_string(), oid };
-        let found =
-            batcher.ask_as::<OneCommit, Option<Found>>(variables, Load::detail(8, 1)).await?.whole()?;
-        let Some(facts) = found.ok_or_else(left_out)?.object else { break };
-        let listed = Listed::new(facts)?;
+        let Some(listed) = one(batcher, repo, &oid).await? else { break };
         next = if listed.is_authored() { None } else { listed.first_parent.clone() };
         newest_first.push(listed);
     }
@@ -104,20 +95,28 @@ pub async fn of_old_head(
 
 /// When a commit was made, or `None` if GitHub no longer has it.
 pub async fn date_of(batcher: &Batcher<'_>, repo: &RepoName, oid: &Oid) -> Result<Option<Time>, Failure> {
-    use one_commit::OneCommitRepositoryObject as Object;
+    Ok(one(batcher, repo, oid).await?.map(|listed| listed.commit.at))
+}
+
+pub async fn parent_of(batcher: &Batcher<'_>, repo: &RepoName, oid: &Oid) -> Result<Option<Oid>, Failure> {
+    Ok(one(batcher, repo, oid).await?.and_then(|listed| listed.first_parent))
+}
+
+async fn one(batcher: &Batcher<'_>, repo: &RepoName, oid: &Oid) -> Result<Option<Listed>, Failure> {
+    #[derive(Deserialize)]
+    struct Found {
+        object: Option<CommitFacts>,
+    }
     let variables = one_commit::Variables {
         owner: repo.owner().to_string(),
         name: repo.name().to_string(),
         oid: oid.clone(),
     };
-    let data = batcher.ask::<OneCommit>(variables, Load::detail(8, 1)).await?.whole()?;
-    Ok(match data.repository.ok_or_else(left_out)?.object {
-        Some(Object::Commit(commit)) => Some(commit.committed_date),
-        _ => None,
-    })
+    let found = batcher.ask_as::<OneCommit, Option<Found>>(variables, Load::detail(8, 1)).await?.whole()?;
+    found.ok_or_else(left_out)?.object.map(Listed::new).transpose()
 }
 
-/// Every commit that is not a merge, oldest first.
+/// Every commit, oldest first.
 pub async fn commits(batcher: &Batcher<'_>, id: &NodeId) -> Result<Vec<Commit>, Failure> {
     let fetch = async |after| {
         let variables = commit_dates::Variables { id: id.0.clone(), after };
@@ -125,8 +124,14 @@ pub async fn commits(batcher: &Batcher<'_>, id: &NodeId) -> Result<Vec<Commit>, 
         page!(node!(data.node, commit_dates::CommitDatesNode::PullRequest)?.commits)
     };
     let all = read_on(fetch(None).await?, |_| false, fetch).await?.into_iter().map(|node| node.commit);
-    let own = all.filter(|commit| commit.parents.total_count < 2);
-    Ok(own.map(|commit| Commit { oid: commit.oid, at: commit.committed_date, empty: false }).collect())
+    Ok(all
+        .map(|commit| Commit {
+            oid: commit.oid,
+            at: commit.committed_date,
+            empty: false,
+            merge: commit.parents.total_count >= 2,
+        })
+        .collect())
 }
 
 async fn page(

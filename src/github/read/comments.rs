@@ -77,12 +77,15 @@ async fn fetch(
 
 fn top_level(node: comments::CommentPageNodes) -> TopLevel {
     let author = actor!(node.author, comments::CommentPageNodesAuthorOn);
-    let editor = actor!(node.editor, comments::CommentPageNodesEditorOn);
+    let altered_by = actor!(node.editor, comments::CommentPageNodesEditorOn)
+        .filter(|editor| Some(editor) != author.as_ref())
+        .map(|editor| editor.login);
     TopLevel {
         insider: node.author_association.is_insider(),
         own: node.viewer_did_author,
         comment: Comment {
-            altered: editor.is_some() && editor != author,
+            altered: altered_by.is_some(),
+            altered_by,
             id: NodeId(node.id),
             url: node.url,
             author,

@@ -7,14 +7,15 @@ use futures_util::future::{join5, try_join3};
 use super::comments::CommentPage;
 use super::earlier::Unused;
 use super::inline::ReviewDates;
-use super::rebases::Comparer;
+use super::patches::KnownPatches;
+use super::rebases::{self, Comparer};
 use super::reviews::AllReviews;
 use super::threads::ThreadList;
-use super::{anchors, comments, events, reviews, threads};
+use super::{anchors, comments, events, reviews, suites, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
-    Activity, Anchors, Conversation, Fact, Failure, Needs, NodeId, Oid, Overall, PullRequest, Readable,
-    RepoName, Review, ReviewAuthor, ReviewState, State, ThreadState, Time,
+    Activity, Anchors, Conversation, Fact, Failure, Login, Needs, NodeId, Oid, Overall, PullRequest,
+    Readable, RepoName, Review, ReviewAuthor, ReviewState, State, ThreadState, Time,
 };
 
 /// The facts that say how far a conversation is read.
@@ -34,7 +35,6 @@ impl Read {
             // What the index said of checks and conflicts was of the head before.
             pull.status.checks.overall = Readable::Known(Overall::Pending);
             pull.status.conflict = None;
-            pull.status.suites = Readable::Unread;
             pull.status.merge_state = Readable::Unread;
             pull.details.files = Readable::Unread;
             pull.details.all_files = Readable::Unread;
@@ -53,6 +53,8 @@ pub struct Reader<'a> {
     pub batcher: &'a Batcher<'a>,
     pub repo: &'a RepoName,
     pub id: &'a NodeId,
+    pub author: Option<&'a Login>,
+    pub patches: &'a KnownPatches<'a>,
     pub state: State,
     pub needs: &'a Needs,
     pub comment_count: Option<usize>,
@@ -107,7 +109,7 @@ impl Reader<'_> {
 
     fn needs_whole_thread(&self, state: &ThreadState) -> bool {
         self.needs.contains(&Fact::History)
-            || (self.needs.contains(&Fact::OpenThreads) && state.may_outlive_a_push())
+            || (self.needs.contains(&Fact::OpenThreads) && state.may_outlive_a_push(self.author))
     }
 
     fn needs_all_comments(&self) -> bool {
@@ -126,9 +128,9 @@ impl Reader<'_> {
         if self.needs.contains(&Fact::Activity) {
             conversation.activity = Some(self.activity(&conversation.anchors).await?);
         }
-        let comparer = Comparer { batcher, repo };
-        if let Some(first_comment_at) = first_comment_at(&newest, &reviews) {
-            conversation.rebased = comparer.same_heads(id, &conversation, first_comment_at).await?;
+        if let Some(first_word_at) = rebases::first_word_at(&conversation, &newest, &reviews) {
+            let comparer = Comparer { batcher, repo, patches: self.patches };
+            conversation.rebased = comparer.same_heads(id, &conversation, first_word_at).await?;
         }
 
         let horizon = if conversation.history { Time::MIN_UTC } else { horizon(&conversation, &reviews) };
@@ -167,15 +169,18 @@ impl Reader<'_> {
         self.unused.set_aside(&reviews, &comments);
         conversation.comments = comments.written_since(comments_from);
         conversation.reviews = reviews_to_keep(reviews, horizon, conversation.earlier_comments);
-        comparer.note_changed_paths(&mut conversation).await?;
         Ok(conversation)
     }
 
     async fn activity(&self, anchors: &Anchors) -> Result<Activity, Failure> {
-        let pushed_at = events::pushed_at(self.batcher, self.repo, &anchors.authored.oid).await?;
+        let push_of = async |commit| {
+            let suites = suites::read(self.batcher, self.repo, commit, false).await?;
+            Ok::<_, Failure>(suites.known().and_then(|suites| suites.pushed_at))
+        };
+        let pushed_at = push_of(&anchors.authored.oid).await?;
         let newest_pushed_at = match anchors.newest_own() {
             newest if *newest == anchors.authored => pushed_at,
-            newest => events::pushed_at(self.batcher, self.repo, &newest.oid).await?,
+            newest => push_of(&newest.oid).await?,
         };
         Ok(Activity { pushed_at, newest_pushed_at })
     }
@@ -191,15 +196,6 @@ fn reviews_to_keep(mut reviews: Vec<Review>, horizon: Time, with_earlier_comment
             || (with_earlier_comments && !review.is_wrapper())
     });
     reviews
-}
-
-/// No comment is older than this. `None` if there are none.
-fn first_comment_at(newest: &CommentPage, reviews: &[Review]) -> Option<Time> {
-    if newest.next.more {
-        return Some(Time::MIN_UTC);
-    }
-    let top_level = newest.items.iter().map(|(_, top)| top.comment.at);
-    top_level.chain(reviews.iter().map(|review| review.comment.at)).min()
 }
 
 /// The time before which no comment can matter. It is never later than a review of a current commit, because a commit's date can be in the future.

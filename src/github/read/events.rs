@@ -1,21 +1,20 @@
-//! A pull request's timeline, and when a commit was pushed.
+//! A pull request's timeline.
 
-use crate::github::paging::{left_out, read_on, unless_forbidden};
+use crate::github::paging::read_on;
 use crate::github::wire::{Batcher, Load, Priority};
-use crate::model::{Event, EventKind, Failure, Login, NodeId, Oid, Readable, RepoName, Suites, Time};
+use crate::model::{Event, EventKind, Failure, Login, NodeId};
 
-operations!("graphql/events.graphql": Events, CheckSuites);
+operations!("graphql/events.graphql": Events);
 
 use events::{EventPageNodes as Item, PullRequestTimelineItemsItemType as Type};
 
 /// GitHub has been seen to lose events from 50 timelines in a request, and never from 40.
 const TIMELINES_PER_REQUEST: usize = 40;
 
-/// Oldest first. No number of timelines is known to be safe, so a `thorough` read has a request to itself,
-/// and adds labels and disarms.
+/// Oldest first. No number of timelines is known to be safe, so a `thorough` read has a request to itself.
 pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, thorough: bool) -> Result<Vec<Event>, Failure> {
     let fetch = async |before| {
-        let variables = events::Variables { id: pull.0.clone(), types: types(thorough), last: 100, before };
+        let variables = events::Variables { id: pull.0.clone(), types: types(), last: 100, before };
         let load = Load {
             max_timelines: Some(if thorough { 1 } else { TIMELINES_PER_REQUEST }),
             priority: Priority::FirstLook,
@@ -29,8 +28,8 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, thorough: bool) -> Resul
     Ok(newest_first.into_iter().rev().filter_map(event).collect())
 }
 
-fn types(thorough: bool) -> Vec<Type> {
-    let mut types = vec![
+fn types() -> Vec<Type> {
+    vec![
         Type::READY_FOR_REVIEW_EVENT,
         Type::HEAD_REF_FORCE_PUSHED_EVENT,
         Type::REVIEW_REQUESTED_EVENT,
@@ -41,11 +40,10 @@ fn types(thorough: bool) -> Vec<Type> {
         Type::AUTO_REBASE_ENABLED_EVENT,
         Type::ADDED_TO_MERGE_QUEUE_EVENT,
         Type::REMOVED_FROM_MERGE_QUEUE_EVENT,
-    ];
-    if thorough {
-        types.extend([Type::LABELED_EVENT, Type::UNLABELED_EVENT, Type::AUTO_MERGE_DISABLED_EVENT]);
-    }
-    types
+        Type::LABELED_EVENT,
+        Type::UNLABELED_EVENT,
+        Type::AUTO_MERGE_DISABLED_EVENT,
+    ]
 }
 
 fn event(item: Item) -> Option<Event> {
@@ -92,50 +90,4 @@ fn event(item: Item) -> Option<Event> {
         _ => return None,
     };
     Some(Event { at, actor, kind })
-}
-
-pub async fn suites(
-    batcher: &Batcher<'_>,
-    repo: &RepoName,
-    commit: &Oid,
-) -> Result<Readable<Suites>, Failure> {
-    let fetch = async |after| {
-        let variables = check_suites::Variables {
-            owner: repo.owner().to_string(),
-            name: repo.name().to_string(),
-            oid: commit.clone(),
-            after,
-        };
-        let mut answer = batcher.ask::<CheckSuites>(variables, Load::detail(20, 1).low_priority()).await?;
-        // A private app's name is hidden, and the rest of its suite is whole.
-        answer.errors.allow_forbidden("app");
-        let object = answer.whole()?.repository.ok_or_else(left_out)?.object;
-        page!(
-            node!(object, check_suites::CheckSuitesRepositoryObject::Commit)?
-                .check_suites
-                .ok_or_else(left_out)?
-        )
-    };
-    let read = async {
-        let all = read_on(fetch(None).await?, |_| false, &fetch).await?;
-        // Another app's check that asks for action gives its suite the same conclusion.
-        let awaiting = all.iter().filter(|suite| {
-            matches!(suite.conclusion, Some(check_suites::CheckConclusionState::ACTION_REQUIRED))
-                && suite.app.as_ref().is_some_and(|app| app.slug == "github-actions")
-        });
-        Ok(Suites {
-            pushed_at: all.iter().map(|suite| suite.created_at).min(),
-            awaiting_approval: awaiting.map(|suite| suite.created_at).collect(),
-        })
-    };
-    unless_forbidden(read.await)
-}
-
-/// `None` if the commit has no check suite that the token can read.
-pub async fn pushed_at(
-    batcher: &Batcher<'_>,
-    repo: &RepoName,
-    commit: &Oid,
-) -> Result<Option<Time>, Failure> {
-    Ok(suites(batcher, repo, commit).await?.known().and_then(|suites| suites.pushed_at))
 }

@@ -3,18 +3,19 @@
 use futures_util::future::{join, join_all, try_join};
 
 use super::earlier::{EarlierComments, Unused};
+use super::patches::KnownPatches;
 use super::plan::PullNeeds;
 use super::shared::Shared;
 use super::{
-    anchors, assignments, checks, conversation, events, failures, files, fixes, permissions, related,
-    requirements, reviews, status, threads,
+    anchors, assignments, checks, conversation, failures, files, fixes, past_checks, permissions, related,
+    requirements, reviews, status, suites, threads,
 };
 use crate::analysis::Texts;
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
 use crate::model::{
-    ActionsRun, BaseCheck, BaseRules, Details, Fact, Failure, FormerParent, Login, Needs, Number,
-    PullRequest, Readable, RepoName, Team,
+    ActionsRun, BaseRules, Details, EarlierChecks, Fact, Failure, FormerParent, Login, Needs, Number,
+    Overall, PastCheck, PullRequest, Readable, RepoName, Team,
 };
 
 use crate::text::markdown::Document;
@@ -23,6 +24,12 @@ use crate::text::references;
 /// Puts what was read in its place. Readers run side by side, so none may change the pull request itself.
 type Update = Box<dyn FnOnce(&mut PullRequest)>;
 
+/// What was fetched for one pull request, and must not be fetched twice.
+struct Fetched<'a> {
+    unused: Unused,
+    patches: KnownPatches<'a>,
+}
+
 pub struct Reader<'a> {
     batcher: &'a Batcher<'a>,
     actions_run: Option<&'a ActionsRun>,
@@ -30,7 +37,7 @@ pub struct Reader<'a> {
     /// By base branch.
     parents: Shared<String, (Option<Number>, Vec<FormerParent>)>,
     requirements: Shared<String, BaseRules>,
-    base_checks: Shared<String, Readable<Vec<BaseCheck>>>,
+    base_checks: Shared<String, Readable<Vec<PastCheck>>>,
     collaborators: Shared<Login, Readable<bool>>,
     teams: Shared<Team, Readable<Vec<Login>>>,
 }
@@ -57,7 +64,11 @@ impl<'a> Reader<'a> {
         needs: &PullNeeds,
     ) -> PullRequest {
         let mut tried = Needs::new();
-        let (unused, texts) = (Unused::default(), Texts::default());
+        let texts = Texts::default();
+        let fetched = Fetched {
+            unused: Unused::default(),
+            patches: KnownPatches::new(self.batcher, repo, &pull, earlier),
+        };
         if let Some(earlier) =
             earlier.filter(|earlier| pull.details.failures.is_empty() && earlier.vouches_for(&pull))
         {
@@ -66,7 +77,7 @@ impl<'a> Reader<'a> {
             let live: Needs = pull.lacks(&needs(&pull, &texts)).into_iter().filter(Fact::is_live).collect();
             let mut reused = std::mem::replace(&mut pull.details, unread);
             let (refreshed, updates) =
-                join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live, &unused)).await;
+                join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live, &fetched)).await;
             // If a thread could not be read again, as when it was deleted, everything is read afresh.
             if refreshed.is_ok() {
                 pull.details = reused;
@@ -83,7 +94,8 @@ impl<'a> Reader<'a> {
             if missing.is_empty() {
                 return pull;
             }
-            apply(self.read_all(repo, &pull, &missing, &needed, &unused).await, &mut pull);
+            apply(self.read_all(repo, &pull, &missing, &needed, &fetched).await, &mut pull);
+            fetched.patches.store_in(&mut pull);
             tried.extend(missing);
         }
     }
@@ -97,13 +109,38 @@ impl<'a> Reader<'a> {
         self.requirements.get(repo, base.to_owned(), requirements::of_branch(self.batcher, repo, base)).await
     }
 
+    async fn checks_on(&self, repo: &RepoName, base: &str) -> Result<Readable<Vec<PastCheck>>, Failure> {
+        let read = async { unless_forbidden(past_checks::on_base(self.batcher, repo, base).await) };
+        self.base_checks.get(repo, base.to_owned(), read).await
+    }
+
+    async fn earlier_checks(
+        &self,
+        repo: &RepoName,
+        pull: &PullRequest,
+    ) -> Result<Readable<EarlierChecks>, Failure> {
+        let Readable::Known(checks) =
+            unless_forbidden(past_checks::before_the_head(self.batcher, pull, self.actions_run).await)?
+        else {
+            return Ok(Readable::Forbidden);
+        };
+        if !checks.is_empty() {
+            return Ok(Readable::Known(EarlierChecks { checks, are_the_bases: false }));
+        }
+        let Readable::Known(on_base) = self.checks_on(repo, &pull.status.base).await? else {
+            return Ok(Readable::Forbidden);
+        };
+        let checks = past_checks::newest_by_app(on_base, self.actions_run).into_values().flatten().collect();
+        Ok(Readable::Known(EarlierChecks { checks, are_the_bases: true }))
+    }
+
     async fn read_all(
         &self,
         repo: &RepoName,
         pull: &PullRequest,
         missing: &Needs,
         needed: &Needs,
-        unused: &Unused,
+        fetched: &Fetched<'_>,
     ) -> Vec<Result<Update, Failure>> {
         let mut readers = missing.clone();
         // Reading a conversation gives several facts.
@@ -112,7 +149,7 @@ impl<'a> Reader<'a> {
             readers.retain(|fact| *fact != Fact::ReviewedBy && !conversation::DEPTHS.contains(fact));
             readers.insert(Fact::Conversation);
         }
-        join_all(readers.into_iter().map(|fact| self.read_fact(repo, pull, fact, needed, unused))).await
+        join_all(readers.into_iter().map(|fact| self.read_fact(repo, pull, fact, needed, fetched))).await
     }
 
     async fn read_fact(
@@ -121,13 +158,13 @@ impl<'a> Reader<'a> {
         pull: &PullRequest,
         fact: Fact,
         needs: &Needs,
-        unused: &Unused,
+        fetched: &Fetched<'_>,
     ) -> Result<Update, Failure> {
         let (batcher, id) = (self.batcher, &pull.id);
         let base = pull.status.base.as_str();
         Ok(match fact {
             Fact::EarlierComments => {
-                let earlier = Box::pin(EarlierComments::read(batcher, id, unused)).await?;
+                let earlier = Box::pin(EarlierComments::read(batcher, id, &fetched.unused)).await?;
                 Box::new(|pull| {
                     if let Some(conversation) = pull.details.conversation.known_mut() {
                         earlier.store_in(conversation);
@@ -143,7 +180,9 @@ impl<'a> Reader<'a> {
                     state: pull.state,
                     needs,
                     comment_count,
-                    unused,
+                    unused: &fetched.unused,
+                    patches: &fetched.patches,
+                    author: pull.author_login(),
                 };
                 // Boxed, or every reader would take as much memory as this one.
                 let read = Box::pin(reader.read()).await?;
@@ -206,9 +245,26 @@ impl<'a> Reader<'a> {
                     unless_forbidden(requirements::merge_settings(batcher, repo, pull.number).await)?;
                 Box::new(|pull| pull.status.merge_settings = settings)
             }
-            Fact::Suites => {
-                let suites = Box::pin(events::suites(batcher, repo, &pull.head)).await?;
-                Box::new(|pull| pull.status.suites = suites)
+            Fact::Suites(commit) => {
+                let may_have_checks = commit != pull.head || !pull.status.checks.is_overall(Overall::None);
+                let suites = Box::pin(suites::read(batcher, repo, &commit, may_have_checks)).await?;
+                Box::new(|pull| {
+                    pull.status.suites.insert(commit, suites);
+                })
+            }
+            Fact::QueuedRuns => {
+                let queued = unless_forbidden(
+                    Box::pin(suites::queued_runs(batcher, repo, &pull.head, self.actions_run)).await,
+                )?;
+                Box::new(|pull| pull.status.queued_runs = queued)
+            }
+            Fact::EarlierChecks => {
+                let found = Box::pin(self.earlier_checks(repo, pull)).await?;
+                Box::new(|pull| pull.status.earlier_checks = found)
+            }
+            Fact::Patches(commit) => {
+                Box::pin(fetched.patches.at(&commit)).await?;
+                Box::new(|_| ())
             }
             Fact::Files => {
                 let files = unless_forbidden(files::first(batcher, id).await)?;
@@ -240,7 +296,7 @@ impl<'a> Reader<'a> {
             Fact::OpenFixes | Fact::MergedFixes => {
                 let is_open = fact == Fact::OpenFixes;
                 let found = match references::as_fix(pull, &Document::parse(&pull.body)) {
-                    Some(own) if is_open => Box::pin(self.fixes.older_open(repo, &own)).await?,
+                    Some(own) if is_open => Box::pin(self.fixes.open_before(repo, &own)).await?,
                     Some(own) => Box::pin(self.fixes.merged_since(repo, &own)).await?,
                     None => Vec::new(),
                 };
@@ -251,8 +307,7 @@ impl<'a> Reader<'a> {
                 })
             }
             Fact::BaseChecks => {
-                let read = async { unless_forbidden(failures::on_base(batcher, repo, base).await) };
-                let found = Box::pin(self.base_checks.get(repo, base.to_owned(), read)).await?;
+                let found = Box::pin(self.checks_on(repo, base)).await?;
                 Box::new(|pull| pull.status.base_checks = found)
             }
             Fact::CheckFailure(check, name) => {

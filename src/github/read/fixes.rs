@@ -30,8 +30,8 @@ enum List {
 
 struct Page {
     fixes: Vec<Fix>,
-    /// When the last pull request of the page was opened and last updated, whether or not it fixes anything.
-    end: Option<(Time, Time)>,
+    /// When the last pull request of the page was last updated, whether or not it fixes anything.
+    end: Option<Time>,
     next: Next,
 }
 
@@ -52,6 +52,11 @@ macro_rules! fix {
             issues: references::fixed_issues(&body, $repo),
             author: entry.author.as_ref().map(|author| Login::new(&author.login)),
             owners: Header::read(&body).names(Key::Owner).cloned().collect(),
+            supersedes: if entry.is_cross_repository {
+                Vec::new()
+            } else {
+                references::superseded(&body, $repo)
+            },
             created_at: entry.created_at,
             merged_at: entry.merged_at,
         }
@@ -63,9 +68,10 @@ impl<'a> Reader<'a> {
         Self { batcher, pages: Shared::default() }
     }
 
-    pub async fn older_open(&self, repo: &RepoName, own: &Fix) -> Result<Vec<Fix>, Failure> {
+    /// The open ones that are older, or that supersede it.
+    pub async fn open_before(&self, repo: &RepoName, own: &Fix) -> Result<Vec<Fix>, Failure> {
         let mut found = self.walk(repo, own, List::Open).await?;
-        found.retain(|other| other.is_older_than(own));
+        found.retain(|other| other.comes_before(own));
         Ok(found)
     }
 
@@ -138,11 +144,7 @@ impl<'a> Reader<'a> {
             fixes.push(fix!(entry, repo));
         }
         fixes.retain(|fix| !fix.issues.is_empty());
-        Ok(Page {
-            fixes,
-            end: listed.items.last().map(|last| (last.created_at, last.updated_at)),
-            next: listed.next,
-        })
+        Ok(Page { fixes, end: listed.items.last().map(|last| last.updated_at), next: listed.next })
     }
 
     /// `None` if GitHub's links cannot be relied on, as for a base other than the default branch, or a token that cannot read issues.
@@ -193,10 +195,6 @@ impl<'a> Reader<'a> {
 impl Page {
     /// Whether nothing further down the list can collide with `own`.
     fn is_last_for(&self, own: &Fix, list: List) -> bool {
-        let is_past = |(created, updated): (Time, Time)| match list {
-            List::Open => created > own.created_at,
-            List::Merged => updated < own.created_at,
-        };
-        !self.next.more || self.end.is_some_and(is_past)
+        !self.next.more || (list == List::Merged && self.end.is_some_and(|updated| updated < own.created_at))
     }
 }

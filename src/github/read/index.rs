@@ -274,6 +274,7 @@ fn pull_request(
         created_at: entry.created_at,
         updated_at: entry.updated_at,
         merged_at: entry.merged_at,
+        merged_by: actor!(entry.merged_by, owner_pulls::EntryMergedByOn),
         body: entry.body,
         status,
         details: Details { failures: errors.check().err().into_iter().collect(), ..Details::unread(now) },

@@ -78,7 +78,9 @@ fn add(threads: &mut IndexMap<Link, Thread>, node: Node, dates: &ReviewDates) {
     let commit = if node.reply_to.is_some() { reviewed_commit.flatten().or(own_commit) } else { own_commit };
     let url = node.reply_to.map_or_else(|| node.url.clone(), |first| first.url);
     let author = actor!(node.author, inline_comments::InlinePageNodesAuthorOn);
-    let editor = actor!(node.editor, inline_comments::InlinePageNodesEditorOn);
+    let altered_by = actor!(node.editor, inline_comments::InlinePageNodesEditorOn)
+        .filter(|editor| Some(editor) != author.as_ref())
+        .map(|editor| editor.login);
     let comment = Comment {
         id: NodeId(node.id),
         url: node.url,
@@ -86,7 +88,8 @@ fn add(threads: &mut IndexMap<Link, Thread>, node: Node, dates: &ReviewDates) {
         edited_at: node.last_edited_at,
         commit,
         hidden: node.is_minimized,
-        altered: editor.is_some() && editor != author,
+        altered: altered_by.is_some(),
+        altered_by,
         author,
         body: node.body.into(),
     };

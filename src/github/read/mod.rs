@@ -16,6 +16,8 @@ mod index;
 mod inline;
 mod lister;
 mod pages;
+mod past_checks;
+mod patches;
 mod permissions;
 mod plan;
 mod rebases;
@@ -24,6 +26,7 @@ mod requirements;
 mod reviews;
 mod shared;
 mod status;
+mod suites;
 mod threads;
 
 use std::collections::HashMap;

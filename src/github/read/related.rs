@@ -8,9 +8,11 @@ operations!("graphql/related.graphql": BranchPulls, Dependency, OpenFromBranch);
 
 /// Whether many pull requests merge into this branch as a matter of course, so that none is stacked on it.
 pub fn is_long_lived(branch: &str, default_branch: Option<&str>) -> bool {
+    let is_a_version = |rest: &str| rest.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
     Some(branch) == default_branch
-        || ["develop", "dev", "next", "staging"].contains(&branch)
-        || branch.starts_with("release")
+        || ["develop", "dev", "next", "staging", "release"].contains(&branch)
+        || branch.starts_with("release/")
+        || branch.strip_prefix("release-").is_some_and(is_a_version)
 }
 
 /// The open pull request whose branch is `base`, or else those that once were.
@@ -97,10 +99,6 @@ pub async fn dependency(
     };
     let data = match batcher.ask::<Dependency>(variables, Load::detail(10, 0).apart()).await?.whole() {
         Ok(data) => data,
-        // The token reads this repository's pull requests, so what it is refused here is an issue.
-        Err(failure) if failure.kind == ProblemKind::Forbidden && repo == here => {
-            return Ok(model::Dependency::Issue);
-        }
         Err(failure) if matches!(failure.kind, ProblemKind::Forbidden | ProblemKind::NotFound) => {
             return Ok(model::Dependency::Unseen);
         }
@@ -110,7 +108,10 @@ pub async fn dependency(
         Some(Item::PullRequest(pull)) => {
             model::Dependency::PullRequest { state: pull.state.into(), url: pull.url }
         }
-        Some(Item::Issue(_)) => model::Dependency::Issue,
+        Some(Item::Issue(issue)) if matches!(issue.issue_state, dependency::IssueState::CLOSED) => {
+            model::Dependency::ClosedIssue
+        }
+        Some(Item::Issue(issue)) => model::Dependency::OpenIssue { url: issue.url },
         Some(Item::Unknown) | None => model::Dependency::Unseen,
     })
 }

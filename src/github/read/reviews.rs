@@ -99,11 +99,14 @@ fn review(node: reviews::ReviewPageNodes) -> Option<Result<Review, Failure>> {
     };
     let Some(at) = node.submitted_at else { return Some(Err(bad_reply("GitHub gave a review no date"))) };
     let author = actor!(node.author, reviews::ReviewPageNodesAuthorOn);
-    let editor = actor!(node.editor, reviews::ReviewPageNodesEditorOn);
+    let altered_by = actor!(node.editor, reviews::ReviewPageNodesEditorOn)
+        .filter(|editor| Some(editor) != author.as_ref())
+        .map(|editor| editor.login);
     let comment = Comment {
         id: NodeId(node.id),
         url: node.url,
-        altered: editor.is_some() && editor != author,
+        altered: altered_by.is_some(),
+        altered_by,
         author,
         at,
         edited_at: node.last_edited_at,

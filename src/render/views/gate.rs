@@ -96,10 +96,7 @@ pub(super) fn others(decision: &Decision) -> Vec<&Obstacle> {
         return Vec::new();
     }
     let holding = decision.holding.iter().skip(usize::from(decision.obstacle().is_some()));
-    let blockers = holding.filter(|obstacle| {
-        obstacle.task.blocker().is_some() || obstacle.task == crate::model::Task::FixChecks
-    });
-    blockers.chain(&decision.left_to_github).collect()
+    holding.chain(&decision.left_to_github).collect()
 }
 
 pub(super) fn also_in_the_way(decision: &Decision) -> Vec<Paragraph> {
@@ -110,8 +107,10 @@ pub(super) fn explanation(decision: &Decision) -> Vec<Run> {
     let seconds = |seconds: u64| span(TimeDelta::seconds(seconds as i64));
     let period = seconds(decision.period.as_secs());
     let text = match (decision.reason(), decision.obstacle()) {
-        (Reason::NotQuiet, _) => {
-            format!("{} of the {period} quiet period to go.", seconds(decision.remaining_seconds))
+        (Reason::NotQuiet, Some(obstacle)) => {
+            let left =
+                format!("{} of the {period} quiet period to go, after", seconds(decision.remaining_seconds));
+            return cause(&obstacle.clone().because(left));
         }
         (_, Some(obstacle)) => return cause(obstacle),
         (Reason::NotReady, _) => "it is a draft, closed or merged.".into(),

@@ -25,7 +25,9 @@ pub fn comment(decision: &Decision) -> String {
             code(words),
         );
     }
-    let others = others(decision);
+    let mut others = others(decision);
+    // These would have the comment edited again and again.
+    others.retain(|other| !other.clears_by_itself());
     let mut items = String::new();
     for other in others.iter().take(MOST_ITEMS) {
         items += &format!(
@@ -43,8 +45,9 @@ pub fn comment(decision: &Decision) -> String {
         );
     };
     let cause = markdown::paragraph(&Paragraph::new(Flow::Wrap, cause(obstacle)));
+    let findings = list(&decision.findings) + "\n";
     let evidence = match &obstacle.url {
-        _ if decision.reason() == Reason::Findings => list(&decision.findings) + "\n",
+        _ if decision.reason() == Reason::Findings => findings.clone(),
         Some(url) => format!("{url}\n\n"),
         None => String::new(),
     };
@@ -53,8 +56,14 @@ pub fn comment(decision: &Decision) -> String {
         who(obstacle),
         obstacle.remedy
     );
+    if !decision.is_by_label {
+        comment += " Then run the gate again.";
+    }
     if !items.is_empty() {
         comment += &format!("\n\nAlso in the way:\n{}", items.trim_end());
+    }
+    if !decision.findings.is_empty() && decision.reason() != Reason::Findings {
+        comment += &format!("\n\nThe findings:\n{}", findings.trim_end());
     }
     comment
 }
@@ -69,7 +78,7 @@ fn who(obstacle: &Obstacle) -> String {
 
 fn list(findings: &[Finding]) -> String {
     /// GitHub takes 65,536 characters.
-    const ROOM: usize = 55_000;
+    const ROOM: usize = 45_000;
     let mut list = String::new();
     for (index, finding) in findings.iter().enumerate() {
         let item =

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::gate::{also_in_the_way, done, explanation, place, remedy, tone};
 use super::parts::titled;
+use crate::analysis::obstacles::quiet::ABOUT_CHATTER;
 use crate::gate::{Action, Decision, Pass};
-use crate::model::{CheckState, Reason};
+use crate::model::{CheckState, Obstacle, Reason};
 use crate::render::View;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::text::phrase::{count, listing};
@@ -117,9 +118,9 @@ fn total(pass: &Pass) -> Paragraph {
 fn outcome(decision: &Decision) -> Outcome {
     match decision.reason() {
         Reason::Error => Outcome::Failed,
-        Reason::NotQuiet | Reason::ReviewRunning => Outcome::Waiting,
         Reason::Ineligible => Outcome::Unlabelled,
         Reason::QuietAndClean | Reason::Disabled => outcome_when_clear(decision),
+        _ if decision.obstacle().is_some_and(Obstacle::clears_by_itself) => Outcome::Waiting,
         _ => Outcome::Declined,
     }
 }
@@ -159,27 +160,27 @@ fn bullet(runs: Vec<Run>) -> Paragraph {
 /// Why the pull request has not merged.
 fn details(decision: &Decision) -> Vec<Paragraph> {
     let mut details = Vec::new();
-    match (decision.reason(), remedy(decision)) {
-        (Reason::Findings, _) => {
-            for finding in decision.findings.iter().take(MOST_FINDINGS) {
-                details
-                    .push(bullet(vec![Run::theirs(&finding.message, Tone::Plain).to(finding.urls.first())]));
-            }
-            if decision.findings.len() > MOST_FINDINGS {
-                let more = count(decision.findings.len() - MOST_FINDINGS, "more finding");
-                details.push(bullet(vec![Run::ours(format!("and {more}"), Tone::Plain)]));
-            }
+    match remedy(decision) {
+        // The findings speak for themselves, and so does the end of a quiet period.
+        Some(_) if decision.reason() == Reason::Findings => {}
+        Some(remedy) if decision.reason() == Reason::NotQuiet && remedy != ABOUT_CHATTER => {
+            details.push(bullet(explanation(decision)))
         }
-        (Reason::NotQuiet, _) => details.push(bullet(explanation(decision))),
-        (_, Some(remedy)) => {
-            let remedy = Run::ours(remedy, Tone::Faint);
-            details.push(bullet([explanation(decision), vec![remedy]].concat()));
+        Some(remedy) => {
+            details.push(bullet([explanation(decision), vec![Run::ours(remedy, Tone::Faint)]].concat()))
         }
-        (_, None) => {
+        None => {
             for problem in decision.problems() {
                 details.push(bullet(vec![Run::theirs(&problem.failure.message, Tone::Danger)]));
             }
         }
+    }
+    for finding in decision.findings.iter().take(MOST_FINDINGS) {
+        details.push(bullet(vec![Run::theirs(&finding.message, Tone::Plain).to(finding.urls.first())]));
+    }
+    if decision.findings.len() > MOST_FINDINGS {
+        let more = count(decision.findings.len() - MOST_FINDINGS, "more finding");
+        details.push(bullet(vec![Run::ours(format!("and {more}"), Tone::Plain)]));
     }
     details.extend(also_in_the_way(decision));
     if details.is_empty() && matches!(outcome(decision), Outcome::Armed | Outcome::WouldBeArmed) {

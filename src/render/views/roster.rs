@@ -52,6 +52,7 @@ impl Roster<'_> {
             ("ignore.authors", json!(policy.ignored_authors)),
             ("ignore.commenters", json!(policy.ignored_commenters)),
             ("quiet_period", json!(humantime::format_duration(policy.quiet_period).to_string())),
+            ("merge_label", json!(policy.merge_label)),
             ("hold_labels", json!(policy.hold_labels)),
             ("owner_labels", json!(policy.owner_labels)),
             ("review_paths", json!(policy.review_paths.globs)),

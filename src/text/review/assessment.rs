@@ -7,6 +7,8 @@ use crate::model::Severity;
 pub enum Reason {
     #[strum(to_string = "it opens a thread, and is not marked as minor")]
     OpensThread,
+    #[strum(to_string = "the pull request's author edited it last, so what it said cannot be told")]
+    EditedByTheAuthor,
     #[strum(to_string = "it has a severity label")]
     Labelled,
     #[strum(to_string = "it has its bot's mark for a defect")]

@@ -29,5 +29,5 @@ pub use praise::{is_only_lgtm, is_only_praise};
 pub use profile::Profile;
 pub use progress::{BotState, check_was_skipped, says_it_found_nothing, state};
 pub use readable::{holds, readable};
-pub use reply::{is_only_a_promise, persons_reply, reply};
+pub use reply::{Answer, answer, persons_reply, reply};
 pub use top_level::{by_bot, by_person};

@@ -4,6 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::phrases::is_among;
 use crate::text::markdown::{Document, Line};
+use crate::text::{Pattern, compile};
 
 const PRAISE: &str = "lgtm nice nicely neat great good excellent awesome cool perfect beautiful elegant love cleaner clearer \
                       kudos отлично";
@@ -13,6 +14,9 @@ const FILLERS: &str = "very really much so super way a an the this that these it
 /// Each of these can also be an order, so it counts only where a noun stands.
 const NOUNS: &str = "look catch work call find cleanup refactor test fix change";
 const BEFORE_A_NOUN: &str = "a an the this that these for clean";
+
+/// How some projects say LGTM, with or without the commit.
+static BARE_ACK: Pattern = Pattern::new(|| compile(r"^\s*(re-?)?(ut|t|cr)?ack( +[0-9a-f]{7,40})?[\s.!]*$"));
 
 /// All that a short comment says, in lower case. `None` if it is long, asks a question, or quotes or shows something.
 pub(super) fn short_text(document: &Document) -> Option<String> {
@@ -31,10 +35,12 @@ pub(super) fn short_text(document: &Document) -> Option<String> {
 }
 
 pub fn is_only_praise(document: &Document) -> bool {
+    static MENTION: Pattern = Pattern::new(|| compile(r"\B@[a-z0-9_/-]+"));
     let Some(text) = short_text(document) else { return false };
+    let text = MENTION.replace_all(&text, " ");
     // Scripts without spaces are cut into single characters, so the whole text is tried as one word too.
     let whole = text.trim_matches(|c: char| !c.is_alphanumeric());
-    if is_among(PRAISE, whole) || is_among(THANKS, whole) {
+    if BARE_ACK.is_match(&text) || is_among(PRAISE, whole) || is_among(THANKS, whole) {
         return true;
     }
     if text.contains(['👎', '🛑', '⛔', '✋', '❌']) {
@@ -65,7 +71,8 @@ pub(super) fn asks_for_nothing(clause: &str) -> bool {
 
 /// Whether it says that the work is good, and nothing else. Thanks alone do not.
 pub fn is_only_lgtm(document: &Document) -> bool {
-    let says_so =
-        short_text(document).is_some_and(|text| text.contains("lgtm") || text.contains("looks good to me"));
+    let says_so = short_text(document).is_some_and(|text| {
+        BARE_ACK.is_match(&text) || text.contains("lgtm") || text.contains("looks good to me")
+    });
     says_so && is_only_praise(document)
 }

@@ -164,10 +164,39 @@ fn first_sentence(text: &str) -> &str {
     text.split_once(". ").map_or(text, |(first, _)| first)
 }
 
-/// Whether an owner's answer only says that they will see to it, which leaves the move theirs.
-pub fn is_only_a_promise(document: &Document) -> bool {
+/// What a reply to a finding comes to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    /// It only says that they will see to it, which leaves the move theirs.
+    Promise,
+    /// It only says that the point is right.
+    Agreement,
+    /// It opens by agreeing, and goes on. From anyone but an owner, that is support for the finding.
+    AgreementAndMore,
+    Question,
+    Statement,
+}
+
+pub fn answer(document: &Document) -> Answer {
     const LONGEST: usize = 200;
+    static AGREEMENT: Pattern = Pattern::new(|| {
+        compile(concat!(
+            r"^\W*(ah |oh )?(1|(i )?(also )?agreed?( with (this|that|you|@\S+))?|yes|yep|yeah|true|indeed|right|same( here)?|me too|seconded",
+            r"|(you.re|you are|that.s) (right|true|correct)|(that )?makes sense|fair (enough|point)|good (catch|point))([,.!:;]\W*|\W*$)",
+        ))
+    });
     let lines = document.lines.iter().filter(|line| line.is_live() && !line.is_signature());
     let text = lines.map(|line| line.text().to_lowercase()).collect::<Vec<_>>().join(" ");
-    text.len() <= LONGEST && !text.contains(['?', '？']) && PROMISE.is_match(&text)
+    let asks = text.contains(['?', '？']);
+    if text.len() <= LONGEST && !asks && PROMISE.is_match(&text) {
+        return Answer::Promise;
+    }
+    match AGREEMENT.find(&text) {
+        Some(opening) if opening.end() == text.len() => Answer::Agreement,
+        _ if text.trim_end().ends_with(['?', '？']) && !text.contains(". ") && !text.contains('。') => {
+            Answer::Question
+        }
+        Some(_) => Answer::AgreementAndMore,
+        None => Answer::Statement,
+    }
 }

@@ -255,6 +255,8 @@ fn issue<'a>(world: &'a World, repo: &'a Repo, number: u64) -> Resolved<'a> {
     object("Issue", move |field, args| match field {
         _ if world.forbids(field) => Err(FORBIDDEN.into()),
         "number" => leaf(number),
+        "state" => leaf(if repo.open_issues.contains(&number) { "OPEN" } else { "CLOSED" }),
+        "url" => leaf(format!("https://github.example/{}/issues/{number}", repo.name)),
         "closedByPullRequestsReferences" => {
             let all = repo.pulls.iter().map(|pull| At { world, repo, pull });
             listed(
@@ -301,7 +303,9 @@ fn git_object<'a>(world: &'a World, repo: &'a Repo, expression: &str) -> Resolve
         Some((At { world, repo, pull }, commit))
     });
     maybe(found, |(at, commit)| match path {
-        Some(path) => record("Blob", json!({ "oid": hash((path, commit.files.get(path))) })),
+        Some(path) => {
+            record("Blob", json!({ "oid": hash((path, commit.files.get(path), commit.from_base.get(path))) }))
+        }
         None => at.commit(commit),
     })
 }

@@ -35,6 +35,10 @@ pub struct Commit {
     pub checks: Vec<Check>,
     /// When an Actions run began that awaits approval.
     pub unapproved_run: Option<Time>,
+    /// An Actions run of this workflow that began then, and still waits for a runner.
+    pub queued_run: Option<(&'static str, Time)>,
+    /// Each file that merges and rebases have brought in from the base, with its version there.
+    pub from_base: BTreeMap<String, String>,
 }
 
 /// A check run, or a commit status.
@@ -145,6 +149,8 @@ pub struct Pull {
     pub created: Time,
     pub touched: Option<Time>,
     pub merged: Option<Time>,
+    /// By default, its author.
+    pub merged_by: Option<&'static str>,
     pub labels: Vec<String>,
     pub assignees: Vec<String>,
     /// Logins, or `org/slug` for a team.
@@ -242,8 +248,11 @@ impl Pull {
             (seed + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835),
             self.number
         );
-        let (files, base) =
-            self.commits.last().map(|last| (last.files.clone(), last.base.clone())).unwrap_or_default();
+        let (files, base, from_base) = self
+            .commits
+            .last()
+            .map(|last| (last.files.clone(), last.base.clone(), last.from_base.clone()))
+            .unwrap_or_default();
         self.commits.push(Commit {
             oid,
             at: ago(minutes),
@@ -253,6 +262,8 @@ impl Pull {
             base,
             checks: Vec::new(),
             unapproved_run: None,
+            queued_run: None,
+            from_base,
         });
         self
     }
@@ -262,6 +273,20 @@ impl Pull {
         let last = self.commits.last_mut().unwrap();
         last.files.insert(path.into(), last.oid.clone());
         self
+    }
+
+    /// Has the last commit, which is a merge or a rebase, bring in the base's own change to this file.
+    pub fn bringing(self, path: &str) -> Self {
+        self.head_with(|head| drop(head.from_base.insert(path.into(), head.oid.clone())))
+    }
+
+    /// Has the last commit undo all that the pull request did to this file.
+    pub fn dropping(self, path: &str) -> Self {
+        self.head_with(|head| drop(head.files.remove(path)))
+    }
+
+    pub fn head_with(self, change: impl FnOnce(&mut Commit)) -> Self {
+        self.with(|pull| change(pull.commits.last_mut().unwrap()))
     }
 
     /// An "Update branch" merge.
@@ -278,7 +303,7 @@ impl Pull {
         self.rewritten.push(std::mem::take(&mut self.commits));
         self.empty_commit(minutes).event("HeadRefForcePushedEvent", minutes, TEAM, &old.oid).with(|pull| {
             let new = &mut pull.commits[0];
-            (new.files, new.base) = (old.files, new.oid.clone());
+            (new.files, new.base, new.from_base) = (old.files, new.oid.clone(), old.from_base);
         })
     }
 

@@ -56,6 +56,7 @@ impl<'a> At<'a> {
             "createdAt" => leaf(pull.created),
             "updatedAt" => leaf(pull.updated()),
             "mergedAt" => leaf(pull.merged),
+            "mergedBy" => maybe(pull.merged, |_| actor(pull.merged_by.unwrap_or(&pull.author))),
             "headRefOid" => leaf(pull.head()),
             "headRef" => {
                 maybe(pull.commits.last(), |tip| holding("Ref", "target", move |_| self.commit(tip)))
@@ -281,14 +282,23 @@ impl<'a> At<'a> {
             }
             "checkSuites" => {
                 let suites = [
-                    commit.pushed.map(|at| (at, "SUCCESS")),
-                    commit.unapproved_run.map(|at| (at, "ACTION_REQUIRED")),
+                    commit.pushed.map(|at| (at, Some("SUCCESS"), "CI")),
+                    commit.unapproved_run.map(|at| (at, Some("ACTION_REQUIRED"), "CI")),
+                    commit.queued_run.map(|(workflow, at)| (at, None, workflow)),
                 ];
-                listed(suites.into_iter().flatten(), args, |(at, conclusion)| {
+                listed(suites.into_iter().flatten(), args, move |(at, conclusion, workflow)| {
                     object("CheckSuite", move |field, _| match field {
+                        _ if self.world.forbids(field) => Err(FORBIDDEN.into()),
                         "createdAt" => leaf(at),
                         "conclusion" => leaf(conclusion),
                         "app" => record("App", json!({ "slug": "github-actions" })),
+                        "checkRuns" => record(
+                            "CheckRunConnection",
+                            json!({ "totalCount": u8::from(conclusion.is_some()) }),
+                        ),
+                        "workflowRun" => holding("WorkflowRun", "workflow", move |_| {
+                            record("Workflow", json!({ "name": workflow }))
+                        }),
                         _ => unmodelled("CheckSuite", field),
                     })
                 })

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::World;
 use super::http::{Request, Response};
+use super::pull_graph::hash;
 
 pub fn answer(world: &mut World, request: &Request) -> Response {
     let (path, query) = request.path.split_once('?').unwrap_or((&request.path, ""));
@@ -28,6 +29,22 @@ pub fn answer(world: &mut World, request: &Request) -> Response {
             let page: usize = query.rsplit("page=").next().unwrap().parse().unwrap();
             let file = |path: &String| json!({ "filename": path, "previous_filename": pull.old_path(path) });
             Response::new(200, pull.paths().skip(100 * (page - 1)).take(100).map(file).collect::<Value>())
+        }
+        ("GET", ["compare", range]) => {
+            let (_, oid) = range.split_once("...").unwrap();
+            let mut commits =
+                repo.pulls.iter().flat_map(|pull| pull.rewritten.iter().flatten().chain(&pull.commits));
+            let Some(commit) = commits.find(|commit| commit.oid == oid) else {
+                return Response::new(404, json!({ "message": "Not Found" }));
+            };
+            // What the base did to a file moves the patch's line numbers and its context.
+            let file = |(path, version): (&String, &String)| {
+                let context = commit.from_base.get(path).map_or("", String::as_str);
+                let patch = format!("@@ -{0},2 +{0},2 @@\n {context}\n-old\n+{version}", context.len());
+                json!({ "filename": path, "status": "modified", "patch": (!path.ends_with(".png")).then_some(patch) })
+            };
+            let files: Value = commit.files.iter().map(file).collect();
+            Response::new(200, json!({ "merge_base_commit": { "sha": hash(&commit.base) }, "files": files }))
         }
         _ => panic!("the fake has no {} {path}", request.method),
     }

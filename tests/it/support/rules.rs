@@ -33,7 +33,7 @@ impl Rules {
         } else {
             "APPROVED"
         };
-        (self.approvals > 0 || decision == "CHANGES_REQUESTED").then_some(decision)
+        (self.approvals > 0).then_some(decision)
     }
 
     pub fn let_merge(&self, pull: &Pull) -> bool {

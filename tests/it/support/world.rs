@@ -54,6 +54,8 @@ pub struct Repo {
     pub labels: Vec<&'static str>,
     /// The checks of the newest commit of main.
     pub base_checks: Vec<super::Check>,
+    /// The others are closed.
+    pub open_issues: Vec<u64>,
     /// Each team of its owner, by slug, with its members.
     pub teams: Vec<(&'static str, Vec<&'static str>)>,
 }
@@ -80,6 +82,7 @@ pub fn repo(name: &str, pulls: impl IntoIterator<Item = Pull>) -> Repo {
         rules: Rules::default(),
         roles: Vec::new(),
         base_checks: Vec::new(),
+        open_issues: Vec::new(),
         teams: Vec::new(),
         labels: vec!["auto-merge"],
     }

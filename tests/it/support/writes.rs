@@ -75,12 +75,16 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
         "mergePullRequest" => {
             refuse(has_queue, "Changes must be made through the merge queue")?;
             refuse(!can_merge, "Pull Request is not mergeable")?;
-            (pull.state, pull.merged) = ("MERGED", Some(now));
+            (pull.state, pull.merged, pull.merged_by) = ("MERGED", Some(now), Some(VIEWER));
         }
         "addComment" => *pull = pull.clone().comment(Post { at: now, ..by(VIEWER, body) }),
         "updateIssueComment" => {
             let comment = pull.comments.iter_mut().find(|comment| comment.id == item).unwrap();
             (comment.body, comment.edited) = (body.into(), Some(now));
+        }
+        "deleteIssueComment" => {
+            let index = pull.comments.iter().position(|comment| comment.id == item);
+            pull.comments.remove(index.ok_or("NOT_FOUND|Could not resolve to a node")?);
         }
         _ => unmodelled("Mutation", name),
     }

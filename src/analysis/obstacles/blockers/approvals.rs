@@ -22,16 +22,16 @@ fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
     // It is read whatever the rules say, because a login that may bypass them is shown none of their approvals.
     let decision = search.look_at(Fact::ReviewDecision, &search.status.review_decision, Hidden::Requirements);
     let Some(required) = search.requirements() else { return };
-    let lacking = required.approvals.saturating_sub(approvals(search, conversation));
+    let lacking = required.approvals.saturating_sub(count_of(ReviewState::Approved, search, conversation));
+    // A change request is a finding in its own right, but it also takes the place of "review required". So on a
+    // protected base it blocks, if it is one that GitHub counts, even where this token is shown no rule on reviews.
+    let may_require_reviews = required.reviews
+        || search.status.base_rules.are_partly_hidden()
+        || (required.protected && count_of(ReviewState::ChangesRequested, search, conversation) > 0);
     let more_approvals = format!("GitHub needs {}", count(lacking, "more approval"));
     let (cause, remedy) = match decision {
         Some(ReviewDecision::Satisfied) => return,
-        // This alone does not show that any review is required, and a change request is a finding in its own right.
-        Some(ReviewDecision::ChangesRequested)
-            if !required.reviews && !search.status.base_rules.are_partly_hidden() =>
-        {
-            return;
-        }
+        Some(ReviewDecision::ChangesRequested) if !may_require_reviews => return,
         Some(ReviewDecision::ChangesRequested) => (
             "GitHub still counts a review that requests changes".to_owned(),
             "That reviewer must approve it, or a maintainer must dismiss the review.",
@@ -52,11 +52,11 @@ fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
     search.add(BLOCKER.found(search.context, Who::Maintainers, cause, remedy));
 }
 
-/// How many people who can push have approved, and not thought better of it.
-fn approvals(search: &Search<'_, '_>, conversation: &Conversation) -> usize {
+/// How many people who can push have this as their last word.
+fn count_of(wanted: ReviewState, search: &Search<'_, '_>, conversation: &Conversation) -> usize {
     let opinions = conversation.reviews.iter().filter(|review| review.state != ReviewState::Commented);
     let last_of_each: HashMap<_, _> =
         opinions.filter_map(|review| Some((review.comment.login()?, review.state))).collect();
-    let approvers = last_of_each.into_iter().filter(|(_, state)| *state == ReviewState::Approved);
-    approvers.filter(|(login, _)| search.context.people.is_collaborator(login)).count()
+    let those = last_of_each.into_iter().filter(|(_, state)| *state == wanted);
+    those.filter(|(login, _)| search.context.people.is_collaborator(login)).count()
 }

@@ -1,66 +1,114 @@
 //! A merge commit neither answers a finding nor cancels an approval, yet resolving a conflict can bring in any code.
 
+use std::collections::BTreeSet;
+
 use super::definition::Definition;
 use super::files::every_path;
+use crate::analysis::context::Context;
 use crate::analysis::obstacles::search::{Search, Who, some_of};
-use crate::analysis::verdicts::GivenVerdict;
-use crate::model::{BlockerKind, Commit, Comparison, Conversation, Fact, Hold, Reason, Side};
+use crate::analysis::own_change;
+use crate::analysis::sign_offs::How;
+use crate::analysis::work::CurrentWork;
+use crate::model::{
+    BlockerKind, Commit, Comparison, Conversation, Fact, Hold, Name, Oid, Readable, Reason, Side, Time,
+};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Changed,
-    when: "A merge commit has changed one of the pull request's files since the last approval, as resolving a conflict does.",
-    next: "The reviewers who approved it look again, and approve the new head.",
+    when: "Since the last pass or sign-off, a merge commit has changed what the pull request does to a file, as resolving a conflict does. The same applies if its files cannot all be listed.",
+    next: "Those who passed it or signed it off look again, and do so for the new head.",
     step: "review the merge",
     hold: Hold::Always(Reason::Blocked),
     find,
 };
 
-fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
-    let context = search.context;
-    let is_second_party = |pass: &&GivenVerdict<'_>| {
-        context.comments[pass.index].is_by_person_or_member()
-            && pass.speaker.is_some_and(|name| !context.judges_own_work(name))
-    };
-    let passes: Vec<&GivenVerdict<'_>> =
-        context.all_verdicts.current_passes().filter(is_second_party).collect();
-    let anchors = &conversation.anchors;
-    let commits: Vec<&Commit> = [&anchors.authored].into_iter().chain(&anchors.later).collect();
-    let Some(seen) = passes.iter().map(|pass| last_commit_seen(search, pass, &commits)).max() else { return };
-    let Some(merge) = commits[seen + 1..].iter().find(|commit| !commit.empty) else { return };
-    let Some(files) = every_path(search).known() else { return };
-
-    let passed = &commits[seen].oid;
-    let mut changed = Vec::new();
-    for path in &files.paths {
-        search.need(Fact::Comparison(passed.clone(), path.clone()));
-        if context.pull.details.comparison(passed, path).is_some_and(|found| found != Comparison::Same) {
-            changed.push(path.as_str());
-        }
-    }
-    if !changed.is_empty() {
-        let cause = format!("a merge commit has changed {} since it was passed", some_of(&changed));
-        let remedy = "A reviewer must look at the new head, and pass it again.";
-        let reviewers =
-            passes.iter().filter_map(|pass| pass.speaker).map(|name| context.policy.spelled(name));
-        search.add(
-            BLOCKER
-                .found(context, Who::Named(Side::Reviewer, reviewers.collect()), cause, remedy)
-                .since(merge.at),
-        );
-    }
+/// A pass or a sign-off on the current work.
+struct Look<'r> {
+    by: &'r Name,
+    at: Time,
+    /// The commits that it names or was made on.
+    commits: &'r [Oid],
 }
 
-/// The index of the newest of `commits` that the reviewer can have seen.
-fn last_commit_seen(search: &Search<'_, '_>, pass: &GivenVerdict<'_>, commits: &[&Commit]) -> usize {
-    let mut seen = commits.iter().rposition(|commit| commit.at < pass.at).unwrap_or(0);
-    // A commit can be made long before it is pushed, and only the head's push is known.
-    let suites = search.status.suites.known();
-    let was_pushed_later = suites.and_then(|suites| suites.pushed_at).is_some_and(|pushed| pushed > pass.at);
-    if was_pushed_later && seen == commits.len() - 1 {
-        seen = 0;
+fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
+    let context = search.context;
+    let (Some(work), looks) = (CurrentWork::of(context.pull), looks(context)) else { return };
+    // A comment that names no commit is a pass only if it came after the push, so from here on that is looked up.
+    if looks.iter().any(|look| look.commits.is_empty()) {
+        search.found.needs.extend(work.needs());
     }
-    let parsed = &search.context.comments[pass.index];
-    let named = parsed.verdict.as_ref().map_or(&parsed.named_commits, |stated| &stated.commits);
-    let judged = named.iter().chain(&parsed.comment.commit);
-    judged.filter_map(|oid| commits.iter().position(|commit| oid.names(&commit.oid))).fold(seen, usize::min)
+    // What follows the newest commit that anyone has seen. A newer version of the work counts for more.
+    let mut unseen = None;
+    for (index, version) in work.versions().enumerate() {
+        let commits = version.commits();
+        let rebased_at = conversation.rebased.get(index).filter(|old| old.proven).map(|old| old.replaced_at);
+        let in_its_time = looks.iter().filter(|look| rebased_at < Some(look.at));
+        let seen = in_its_time.filter_map(|look| last_commit_seen(search, work, look, &commits)).max();
+        if let Some(seen) = seen {
+            unseen =
+                commits[seen + 1..].iter().find(|commit| !commit.empty).map(|merge| (commits[seen], *merge));
+            break;
+        }
+    }
+    let Some((seen, merge)) = unseen else { return };
+    let Some(cause) = what_changed(search, &seen.oid) else { return };
+    let names: Vec<Name> = looks.iter().map(|look| context.policy.spelled(look.by)).collect();
+    let remedy = "A reviewer must look at the new head and pass it again, or a maintainer must add the merge label again.";
+    search.add(BLOCKER.found(context, Who::named(Side::Reviewer, &names), cause, remedy).since(merge.at));
+}
+
+fn looks<'r>(context: &'r Context<'_>) -> Vec<Look<'r>> {
+    let mut looks = Vec::new();
+    for pass in context.all_verdicts.current_passes().filter(|pass| pass.is_by_person_or_member) {
+        let by = pass.speaker.filter(|name| !context.judges_own_work(name));
+        looks.extend(by.map(|by| Look { by, at: pass.at, commits: &pass.commits }));
+    }
+    let labels = context.sign_offs.iter().filter(|one| one.how == How::Label && one.is_on_current_work);
+    looks.extend(labels.map(|label| Look { by: label.by, at: label.at, commits: &[] }));
+    looks
+}
+
+/// The index of the newest of `commits` that was there to be seen. `None` if the look was at another version.
+fn last_commit_seen(
+    search: &mut Search<'_, '_>,
+    work: CurrentWork<'_>,
+    look: &Look<'_>,
+    commits: &[&Commit],
+) -> Option<usize> {
+    let positions = look.commits.iter().map(|oid| commits.iter().position(|commit| oid.names(&commit.oid)));
+    // GitHub can move an approval's commit forward, so the dates must agree too.
+    let named = positions.min().unwrap_or(Some(commits.len() - 1))?;
+    for index in (1..=named).rev().filter(|index| commits[*index].at < look.at) {
+        // A commit can be made long before it is pushed.
+        search.found.needs.extend(work.needs_to_date(&commits[index..]));
+        if work.pushed_at(&commits[index..]).is_none_or(|pushed| pushed < look.at) {
+            return Some(index);
+        }
+    }
+    Some(0)
+}
+
+fn what_changed(search: &mut Search<'_, '_>, seen: &Oid) -> Option<String> {
+    let pull = search.context.pull;
+    let files = match every_path(search) {
+        Readable::Known(files) if !files.cut => files,
+        Readable::Unread => return None,
+        Readable::Forbidden if !search.is_for_the_gate() => return None,
+        _ => {
+            return Some("a merge commit came after it was passed, and its files cannot all be listed".into());
+        }
+    };
+    // Resolving a conflict can take a file out of the pull request, and only the patches list what it changed before.
+    search.need(Fact::Patches(seen.clone()));
+    let before = own_change::patches_at(pull, seen).into_iter().flat_map(|patches| patches.files.keys());
+    let paths: BTreeSet<&String> = files.paths.iter().chain(before).collect();
+    let mut changed = Vec::new();
+    for path in paths {
+        match own_change::compare(pull, seen, path, &mut search.found.needs) {
+            Some(Comparison::Same) | None => {}
+            Some(Comparison::Changed | Comparison::CommitGone) => changed.push(path),
+        }
+    }
+    (!changed.is_empty())
+        .then(|| format!("a merge commit has changed {} since it was passed", some_of(&changed)))
 }

@@ -1,23 +1,25 @@
-//! A required check that will not pass unless someone starts it.
+//! A check that will not pass unless someone starts it.
+
+use indexmap::IndexSet;
 
 use super::definition::Definition;
-use crate::analysis::checks;
+use crate::analysis::obstacles::absent;
 use crate::analysis::obstacles::search::{Search, Who, some_of};
-use crate::model::{BlockerKind, Check, Conversation, Fact, Hold, Outcome, Overall, Reason};
+use crate::model::{BlockerKind, Conversation, Hold, Outcome, Reason};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Check,
-    when: "A required check was cancelled or asks for action, or has not reported an hour after the push.",
-    next: "The owners run the check again.",
+    when: "A required check was cancelled or asks for action, or has not reported an hour after the push. Where none is required, an app has run no check for an hour, since one failed or since the base was merged in.",
+    next: "The owners start the check.",
     step: "run a check",
     hold: Hold::UnlessGitHubWaits(Reason::Checks),
     find,
 };
 
-fn find(search: &mut Search<'_, '_>, _: &Conversation) {
+fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
     let context = search.context;
-    let missing = missing(search);
-    let mut cancelled = checks::counted(context.pull, context.policy);
+    let absent = absent::find(search);
+    let mut cancelled = context.counted_checks.clone();
     cancelled.retain(|check| check.required && check.outcome == Outcome::Cancelled);
     if let Some(first) = cancelled.first() {
         let names: Vec<&String> = cancelled.iter().map(|check| &check.name).collect();
@@ -25,36 +27,27 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
         let blocker = BLOCKER.found(context, Who::Owners, cause, "Open that check, and run it again.");
         search.add(blocker.at(first.url.as_ref()).since(first.at));
     }
-    if !missing.is_empty() && !may_still_report(search) {
-        let cause = format!("a required check has not reported: {}", some_of(&missing));
+    if absent.may_still_report {
+        return;
+    }
+    if !absent.required.is_empty() {
+        let cause = format!("a required check has not reported: {}", some_of(&absent.required));
         let remedy = "Start that check, for instance by pushing an empty commit. If it never runs for this change, a maintainer must stop requiring it.";
         search.add(BLOCKER.found(context, Who::Owners, cause, remedy));
     }
-}
-
-/// Whether a required check has not reported, and still may.
-pub fn is_awaited(search: &mut Search<'_, '_>) -> bool {
-    !missing(search).is_empty() && may_still_report(search)
-}
-
-fn may_still_report(search: &Search<'_, '_>) -> bool {
-    let is_anything_running =
-        search.status.checks.visible().any(|check| check.outcome == Outcome::Running && !check.own);
-    is_anything_running || search.context.now - search.context.pushed_at() < checks::PATIENCE
-}
-
-/// The required checks that have not reported. An overall success hides those, so the list is read.
-fn missing(search: &mut Search<'_, '_>) -> Vec<String> {
-    let (policy, checks) = (search.context.policy, &search.status.checks);
-    let mut missing = search.requirements().unwrap_or_default().checks;
-    let is_listed = missing.is_empty() || checks.is_overall(Overall::None) || search.need(Fact::CheckList);
-    // A check that the token may not see could be the one that seems to be missing.
-    if !is_listed || checks.are_partly_hidden() {
-        return Vec::new();
+    let apps = |names: &IndexSet<String>| some_of(&Vec::from_iter(names));
+    let is_a_merge = conversation.anchors.later.last().is_some_and(|head| !head.empty);
+    let remedy = "Start its checks, for instance by pushing an empty commit.";
+    if !absent.red_apps.is_empty() {
+        let cause = format!("{} has run no check since one failed", apps(&absent.red_apps));
+        search.add(BLOCKER.found(context, Who::Owners, cause, remedy));
+    } else if !absent.apps.is_empty() && is_a_merge {
+        let cause = format!("{} has run no check since the base was merged in", apps(&absent.apps));
+        search.add(BLOCKER.found(context, Who::Owners, cause, remedy));
+    } else if !absent.apps.is_empty() {
+        search
+            .found
+            .notes
+            .push(format!("{} has run no check on this commit, though it has on others", apps(&absent.apps)));
     }
-    missing.retain(|name| {
-        let counts = !policy.ignores_check(name) && !Check::is_named_for_pr_sweep(name);
-        counts && checks.visible().all(|check| check.name != *name)
-    });
-    missing
 }

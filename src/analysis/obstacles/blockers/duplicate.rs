@@ -7,7 +7,7 @@ use crate::model::{BlockerKind, Conversation, Fact, Hold, Reason};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Duplicate,
-    when: "The pull request fixes the same issue, on the same base, as an older open pull request or one that has merged since it was opened.",
+    when: "The pull request fixes the same issue, on the same base, as one that is older and open, that says it supersedes this one, or that has merged since this one was opened.",
     next: "The owners close it. If both are wanted, they name the other in its description, as in `Follows #12`.",
     step: "settle a duplicate",
     hold: Hold::Always(Reason::Blocked),
@@ -26,7 +26,7 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
         search.need(Fact::MergedFixes);
     }
     let merged = search.status.merged_fixes.items().iter();
-    let others: Vec<_> = merged.chain(&context.older_fixes).cloned().collect();
+    let others: Vec<_> = merged.chain(&context.open_fixes).cloned().collect();
     for collision in collisions::with(context, &others) {
         let blocker = BLOCKER.found(context, Who::Owners, collision.describe(context), REMEDY);
         search.add(blocker.at(Some(&collision.other.url)).since(collision.other.merged_at));

@@ -4,7 +4,7 @@ mod approvals;
 mod base;
 mod behind;
 mod changed;
-pub(super) mod check;
+mod check;
 mod definition;
 mod depends;
 mod duplicate;
@@ -37,7 +37,7 @@ pub const BLOCKERS: [&Definition; 13] = [
     &stuck::BLOCKER,
 ];
 
-pub fn definition(kind: BlockerKind) -> &'static Definition {
+pub fn of_kind(kind: BlockerKind) -> &'static Definition {
     BLOCKERS[kind as usize]
 }
 
@@ -53,6 +53,6 @@ mod tests {
 
     #[test]
     fn each_kind_finds_its_own_definition() {
-        assert!(BLOCKERS.iter().all(|blocker| definition(blocker.kind).kind == blocker.kind));
+        assert!(BLOCKERS.iter().all(|blocker| of_kind(blocker.kind).kind == blocker.kind));
     }
 }

@@ -3,13 +3,13 @@
 use super::definition::Definition;
 use super::files::every_path;
 use crate::analysis::obstacles::search::{Search, Who, some_of};
-use crate::analysis::verdicts::GivenVerdict;
+use crate::analysis::sign_offs::How;
 use crate::model::{BlockerKind, Conversation, Hold, Readable, Reason};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Paths,
-    when: "No person has approved the pull request, and it changes the policy file or a file in `review_paths`. The same applies if its files cannot all be listed.",
-    next: "A maintainer or collaborator other than its author approves the current commit.",
+    when: "The pull request changes the policy file or a file in `review_paths`, or its files cannot all be listed, and no person has passed the current work.",
+    next: "A person who may sign off approves the current commit. The merge label is not enough.",
     step: "review its files",
     hold: Hold::Always(Reason::Blocked),
     find,
@@ -17,13 +17,7 @@ pub const BLOCKER: Definition = Definition {
 
 fn find(search: &mut Search<'_, '_>, _: &Conversation) {
     let context = search.context;
-    let is_by_a_person = |pass: &GivenVerdict<'_>| {
-        context.people.is_persons(&context.comments[pass.index])
-            && pass.login.is_some_and(|login| {
-                context.people.is_person_with_standing(login) && context.people.may_resolve(login)
-            })
-    };
-    if context.all_verdicts.current_passes().any(is_by_a_person) {
+    if context.sign_offs.iter().any(|sign_off| sign_off.how == How::Pass && sign_off.is_on_current_work) {
         return;
     }
     let cause = match every_path(search) {
@@ -43,6 +37,6 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
         }
         _ => return,
     };
-    let remedy = "A maintainer or collaborator other than its author must approve the current commit.";
+    let remedy = "A maintainer or reviewer other than its author must approve the current commit. The merge label is not enough.";
     search.add(BLOCKER.found(context, Who::Maintainers, cause, remedy));
 }

@@ -17,11 +17,7 @@ fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
     let last = conversation.last_event(|kind| matches!(kind, EventKind::Armed | EventKind::Dequeued { .. }));
     let Some(event) = last else { return };
     let EventKind::Dequeued { reason } = &event.kind else { return };
-    let is_by_the_queue = match reason.as_deref() {
-        Some(reason) => !["manual", "merged", "already_merged"].contains(&reason.to_lowercase().as_str()),
-        None => event.actor.as_ref().is_none_or(|actor| actor.key() == "github-merge-queue"),
-    };
-    if !is_by_the_queue || search.context.pull.armed || event.at <= search.context.pushed_at() {
+    if !event.is_drop_by_the_queue() || search.context.pull.armed || event.at <= search.context.pushed_at() {
         return;
     }
     let why = reason.as_ref().map(|reason| format!(" ({})", some_of(&[&reason.replace('_', " ")])));

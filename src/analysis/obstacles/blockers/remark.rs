@@ -8,89 +8,110 @@ use super::definition::Definition;
 use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::context::Context;
 use crate::analysis::obstacles::search::{Hidden, Search, Who};
+use crate::analysis::sign_offs::SignOff;
 use crate::model::{
-    BlockerKind, Conversation, EventKind, Fact, Hold, Login, Obstacle, Readable, Reason, ReviewState, Side,
-    Task, Time,
+    BlockerKind, Conversation, Fact, Hold, Login, Name, Obstacle, Readable, Reason, ReviewState, Side, Task,
+    Time,
 };
-use crate::policy::any_label;
 use crate::text::phrase::count;
-use crate::text::statements::CommentRef;
 use crate::text::verdict::Word;
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Remark,
-    when: "A maintainer, reviewer or collaborator has commented with more than praise or a command for a bot, and no person has approved since.",
-    next: "The owners answer. Then the remark's author comments `LGTM`, or any such person approves, acknowledges the remark or adds the gate's label.",
+    when: "A maintainer, reviewer or collaborator has commented with more than praise or a command for a bot, and nobody has signed off since. From the author or an agent, only a stop such as \"Do not merge\" or an unanswered call for help counts.",
+    next: "The owners answer. Then its author comments `LGTM` or `/unhold`, or a person signs off or acknowledges it. Another person's sign-off does not lift a stop.",
     step: "answer a remark",
     hold: Hold::Always(Reason::Blocked),
     find,
 };
 
 const FOR_THE_OWNERS: &str = "Answer in a comment. The remark stays open until its author comments \"LGTM\", \
-                              or a maintainer or collaborator approves.";
-const FOR_ITS_AUTHOR: &str =
-    "The remark stays open until its author comments \"LGTM\", or a maintainer or collaborator approves.";
+                              or a maintainer approves or adds the merge label.";
+const FOR_ITS_AUTHOR: &str = "The remark stays open until its author comments \"LGTM\", or a maintainer approves or adds the merge label.";
+const FOR_A_STOP: &str = "It stays open until whoever said it comments `/unhold`, under the same `Written-by:` line if \
+                          it had one, or a maintainer comments `Ack: URL` with its address.";
+const FOR_A_CALL: &str =
+    "It stays open until the one who was called comments, or the caller comments `/unhold`.";
+
+/// A speaker's name, and the login that they spoke from.
+type Speaker<'a> = (&'a Name, &'a Login);
 
 fn find(search: &mut Search<'_, '_>, _: &Conversation) {
     search.need(Fact::EarlierComments);
-    let context = search.context;
-    let closings = Closings::of(search);
-    let mut by_author = IndexMap::<&Login, Vec<&ParsedComment<'_>>>::new();
-    for parsed in &context.comments {
-        let Some(login) = outside_speaker(context, parsed) else { continue };
+    let (context, people) = (search.context, &search.context.people);
+    let closings = Closings::of(context);
+    let mut remarks = IndexMap::<Speaker<'_>, Vec<&ParsedComment<'_>>>::new();
+    let mut calls = IndexMap::new();
+    for parsed in context.comments.iter().filter(|parsed| could_be_a_remark(parsed)) {
+        let Some(speaker) = speaker(parsed).filter(|_| !closings.closes(parsed)) else { continue };
         // A failing verdict is no remark, but it too counts only if its author has standing.
         let is_failure = parsed.verdict.as_ref().is_some_and(|stated| stated.word == Word::Fail);
-        if !(is_failure || is_remark(parsed)) || closings.closes(parsed, login) {
-            continue;
-        }
-        let counts = match standing(search, parsed, login) {
-            Some(has_standing) => has_standing && !is_failure,
-            None => search.is_for_the_gate(),
-        };
-        if counts {
-            by_author.entry(login).or_default().push(parsed);
-        }
-    }
-
-    let is_owners =
-        |parsed: &&ParsedComment<'_>| !parsed.is_wrapper() && context.people.speaks_for_the_owners(parsed);
-    let answered_at = context.comments.iter().rfind(is_owners).map(|parsed| parsed.comment.at);
-    let mut newest: Vec<_> =
-        by_author.iter().filter_map(|(login, all)| Some((*login, *all.last()?, all.len()))).collect();
-    // Unanswered ones come first, so that they decide whose move it is.
-    newest.sort_by_key(|(_, parsed, _)| answered_at > Some(parsed.comment.at));
-    for (login, parsed, number) in newest {
-        let name = context.policy.spelled(login);
-        let remarks = if number == 1 { "a remark".to_owned() } else { count(number, "remark") };
-        let blocker = |who, cause: String, remedy| {
-            BLOCKER.found(context, who, cause, remedy).at(Some(&parsed.comment.url))
-        };
-        if answered_at > Some(parsed.comment.at) {
-            let cause = format!("{name} left {remarks}, and has not approved since the owner's answer");
-            let blocker =
-                blocker(Who::Named(Side::Reviewer, vec![name]), cause, FOR_ITS_AUTHOR).since(answered_at);
-            search.add(Obstacle { task: Task::WeighRemark, ..blocker });
+        let is_remark = if people.is_on_the_team(parsed) {
+            let called = context.called_for_help(parsed);
+            if !is_failure && !called.is_empty() && !closings.has_answered(&called, parsed) {
+                calls.insert(speaker, (parsed, called));
+            }
+            parsed.is_a_stop
         } else {
-            let cause = format!("{name} left {remarks}, and has not approved since");
-            search.add(blocker(Who::Owners, cause, FOR_THE_OWNERS).since(parsed.comment.at));
+            standing(search, parsed, speaker.1).unwrap_or(search.is_for_the_gate())
+        };
+        if is_remark && !is_failure {
+            remarks.entry(speaker).or_default().push(parsed);
         }
     }
+
+    let mut found: Vec<Obstacle> = remarks.values().filter_map(|all| blocker(context, all)).collect();
+    for ((name, _), (parsed, called)) in calls {
+        let cause = format!(
+            "{} called {} for help, and has had no answer",
+            context.policy.spelled(name),
+            Name::join(called.clone())
+        );
+        let blocker = BLOCKER.found(context, Who::named(Side::Maintainer, called), cause, FOR_A_CALL);
+        found.push(blocker.at(Some(&parsed.comment.url)).since(parsed.comment.at));
+    }
+    // Unanswered ones come first, so that they decide whose move it is.
+    found.sort_by_key(|blocker| blocker.task == Task::WeighRemark);
+    search.found.obstacles.extend(found);
 }
 
-/// The login of a person, other than an owner or the author, who wrote this at top level or as a plain review.
-fn outside_speaker<'a>(context: &Context<'a>, parsed: &ParsedComment<'a>) -> Option<&'a Login> {
-    let login = parsed.comment.login()?;
+/// One blocker for all of a speaker's open remarks, which are oldest first. A stop speaks for the rest.
+fn blocker(context: &Context<'_>, remarks: &[&ParsedComment<'_>]) -> Option<Obstacle> {
+    let parsed = remarks.iter().rfind(|parsed| parsed.is_a_stop).or(remarks.last())?;
+    let name = context.policy.spelled(parsed.speaker()?);
+    let is_owners =
+        |parsed: &ParsedComment<'_>| !parsed.is_wrapper() && context.people.speaks_for_the_owners(parsed);
+    let answer = context.comments.iter().rfind(|parsed| is_owners(parsed)).map(|answer| answer.comment.at);
+    let answered_at =
+        answer.filter(|at| !is_owners(parsed) && remarks.iter().all(|remark| remark.comment.at < *at));
+    let left = if remarks.len() == 1 { "a remark".to_owned() } else { count(remarks.len(), "remark") };
+    let (cause, remedy) = if parsed.is_a_stop {
+        (format!("{name} asked for the merge to wait"), FOR_A_STOP)
+    } else if answered_at.is_some() {
+        (format!("{name} left {left}, and has not approved since the owner's answer"), FOR_ITS_AUTHOR)
+    } else {
+        (format!("{name} left {left}, and has not approved since"), FOR_THE_OWNERS)
+    };
+    let (task, who) = match answered_at {
+        Some(_) => (Task::WeighRemark, Who::Named(Side::Reviewer, vec![name])),
+        None => (Task::Unblock(BlockerKind::Remark), Who::Owners),
+    };
+    let blocker = BLOCKER.found(context, who, cause, remedy).at(Some(&parsed.comment.url));
+    Some(Obstacle { task, ..blocker.since(answered_at.unwrap_or(parsed.comment.at)) })
+}
+
+fn speaker<'a>(parsed: &ParsedComment<'a>) -> Option<Speaker<'a>> {
+    parsed.speaker().zip(parsed.comment.login())
+}
+
+fn could_be_a_remark(parsed: &ParsedComment<'_>) -> bool {
     let is_top_level = matches!(parsed.place, Place::TopLevel(_) | Place::Review(ReviewState::Commented));
-    let is_own = context.people.is_owner(parsed) || context.pull.is_by(Some(login));
-    (is_top_level && !is_own && context.people.is_persons(parsed)).then_some(login)
-}
-
-fn is_remark(parsed: &ParsedComment<'_>) -> bool {
     // Anyone with write access could have edited "wait" into "thanks".
     let asks_nothing = parsed.asks_nothing && !parsed.comment.altered;
-    let is_pass = parsed.verdict.as_ref().is_some_and(|stated| stated.word == Word::Pass);
     let is_ack = !parsed.acknowledges.is_empty() || !parsed.waives.is_empty();
-    !(parsed.is_wrapper() || is_pass || is_ack || asks_nothing)
+    is_top_level
+        && parsed.is_by_person_or_member()
+        && !(parsed.is_wrapper() || parsed.is_pass() || is_ack || asks_nothing)
 }
 
 /// `None` if GitHub would not say.
@@ -99,7 +120,7 @@ fn standing(search: &mut Search<'_, '_>, parsed: &ParsedComment<'_>, login: &Log
         return Some(true);
     }
     // A review says whether its author can push, and a top-level comment does not.
-    if !matches!(parsed.place, Place::TopLevel(_)) {
+    if !matches!(parsed.place, Place::TopLevel(_)) || parsed.bot.is_some() {
         return Some(false);
     }
     search.need(Fact::Permission(login.clone()));
@@ -111,61 +132,40 @@ fn standing(search: &mut Search<'_, '_>, parsed: &ParsedComment<'_>, login: &Log
 }
 
 /// The last time that each thing happened which closes a remark.
-struct Closings<'r> {
-    /// A person's pass, or their adding the gate's label. Either closes every earlier remark.
-    all: Option<Time>,
-    /// Each login's own pass or "LGTM".
-    own: HashMap<&'r Login, Time>,
-    acks: HashMap<&'r CommentRef, Time>,
+struct Closings<'r, 'a> {
+    context: &'r Context<'a>,
+    /// Each speaker's own pass, "LGTM" or `/unhold`.
+    own: HashMap<Speaker<'a>, Time>,
+    /// Each person's or member's comment of any kind, which answers a call to them.
+    spoke: HashMap<&'a Name, Time>,
 }
 
-impl<'r> Closings<'r> {
-    fn of(search: &Search<'r, 'r>) -> Self {
-        let (context, people) = (search.context, &search.context.people);
-        let mut closings = Self { all: label_added_at(search), own: HashMap::new(), acks: HashMap::new() };
-        for parsed in &context.comments {
-            if let Some(login) = parsed.comment.login()
-                && parsed.is_only_lgtm
-                && !parsed.comment.altered
-                && people.is_persons(parsed)
-            {
-                closings.own.insert(login, parsed.comment.at);
+impl<'r, 'a> Closings<'r, 'a> {
+    fn of(context: &'r Context<'a>) -> Self {
+        let mut closings = Self { context, own: HashMap::new(), spoke: HashMap::new() };
+        for parsed in context.comments.iter().filter(|parsed| parsed.is_by_person_or_member()) {
+            let Some(speaker) = speaker(parsed) else { continue };
+            if (parsed.lifts_a_remark || parsed.is_pass()) && !parsed.comment.altered {
+                closings.own.insert(speaker, parsed.comment.at);
             }
-            if !parsed.acknowledges.is_empty() && people.objection_to_ack(parsed).is_none() {
-                closings.acks.extend(parsed.acknowledges.iter().map(|named| (named, parsed.comment.at)));
-            }
-        }
-        for pass in
-            context.all_verdicts.passes.iter().filter(|pass| people.is_persons(&context.comments[pass.index]))
-        {
-            let Some(login) = pass.login else { continue };
-            let own = closings.own.entry(login).or_insert(pass.at);
-            *own = pass.at.max(*own);
-            if people.is_person_with_standing(login) && !context.pull.is_by(Some(login)) {
-                closings.all = closings.all.max(Some(pass.at));
+            if parsed.signed.is_none() || context.people.believes_signature(parsed) {
+                closings.spoke.insert(speaker.0, parsed.comment.at);
             }
         }
         closings
     }
 
-    fn closes(&self, remark: &ParsedComment<'_>, login: &Login) -> bool {
-        let acknowledged =
-            CommentRef::of(&remark.comment.url).and_then(|named| self.acks.get(&named).copied());
-        let closed_at = self.all.max(self.own.get(login).copied()).max(acknowledged);
-        closed_at > Some(remark.comment.last_written())
+    fn closes(&self, remark: &ParsedComment<'a>) -> bool {
+        let is_own =
+            |sign_off: &SignOff<'_>| remark.signed.is_none() && remark.comment.login() == Some(sign_off.by);
+        let sign_offs =
+            self.context.sign_offs.iter().filter(|sign_off| !remark.is_a_stop || is_own(sign_off));
+        let own = speaker(remark).and_then(|speaker| self.own.get(&speaker).copied());
+        let closed_at = sign_offs.map(|sign_off| sign_off.at).chain(own).max();
+        closed_at > Some(remark.comment.last_written()) || self.context.acks.cover(remark)
     }
-}
 
-/// It takes the triage role to add a label, so whoever did has standing.
-fn label_added_at(search: &Search<'_, '_>) -> Option<Time> {
-    let wanted = search.context.policy.merge_label.as_ref()?;
-    let (pull, policy) = (search.context.pull, search.context.policy);
-    let added = search.context.conversation?.events().rfind(|event| {
-        let (EventKind::Labelled { label }, Some(person)) = (&event.kind, &event.actor) else { return false };
-        let is_machine = policy.bots.contains(person.name()) || policy.is_agents_login(person);
-        any_label(std::slice::from_ref(label), std::slice::from_ref(wanted))
-            && !is_machine
-            && !pull.is_by(Some(person))
-    });
-    added.map(|event| event.at)
+    fn has_answered(&self, called: &[&Name], call: &ParsedComment<'_>) -> bool {
+        called.iter().any(|name| self.spoke.get(*name) > Some(&call.comment.at))
+    }
 }

@@ -2,15 +2,15 @@
 
 use chrono::TimeDelta;
 
-use super::check;
 use super::definition::Definition;
 use crate::analysis::checks;
-use crate::analysis::obstacles::search::{Hidden, Search, Who, some_of};
-use crate::model::{BlockerKind, Check, CheckState, Conversation, Fact, Hold, MergeState, Outcome, Overall};
+use crate::analysis::obstacles::absent;
+use crate::analysis::obstacles::search::{Search, Who, some_of};
+use crate::model::{BlockerKind, Check, CheckState, Conversation, Fact, Hold, Outcome, Overall};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Stuck,
-    when: "Auto-merge has been enabled for an hour and GitHub blocks it for no visible reason, or a check has been running for six hours.",
+    when: "Auto-merge has been enabled for an hour in which no check ran, or a check has been running or queued for six hours.",
     next: "The maintainers look at the merge box on its page.",
     step: "see why it is stuck",
     hold: Hold::ByGitHub,
@@ -26,11 +26,15 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
         return;
     }
     let started = |check: &Check| check.at.unwrap_or(context.pushed_at());
-    let counted = checks::counted(context.pull, context.policy);
-    let mut running = counted.iter().filter(|check| check.outcome == Outcome::Running);
+    let absent = absent::find(search);
+    let remedy = "Cancel that check and run it again, and see whether its runner is up.";
+    if let Some(since) = absent.queued_since.filter(|since| context.now - *since >= LONGEST_CHECK) {
+        let cause = "an Actions run has waited for a runner for over six hours";
+        return search.add(BLOCKER.found(context, Who::Maintainers, cause, remedy).since(since));
+    }
+    let mut running = context.counted_checks.iter().filter(|check| check.outcome == Outcome::Running);
     if let Some(lost) = running.find(|check| context.now - started(check) >= LONGEST_CHECK) {
         let cause = format!("the check {} has been running for over six hours", some_of(&[&lost.name]));
-        let remedy = "Cancel that check and run it again, and see whether its runner is up.";
         return search.add(
             BLOCKER
                 .found(context, Who::Maintainers, cause, remedy)
@@ -41,14 +45,12 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
 
     let is_explained = status.conflict == Some(true)
         || matches!(context.checks.state, CheckState::Failing | CheckState::Running)
-        || check::is_awaited(search);
+        || absent.is_awaited();
     let Some(armed_at) = status.armed_at else { return };
     if is_explained {
         return;
     }
-    // These are read whatever the time, so that a slow read cannot leave them missing.
-    let is_blocked = search.look_at(Fact::MergeState, &status.merge_state, Hidden::Requirements)
-        == Some(&MergeState::Blocked);
+    // It is read whatever the time, so that a slow read cannot leave it missing.
     if !status.checks.is_overall(Overall::None) {
         search.need(Fact::CheckList);
     }
@@ -56,8 +58,8 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
     let still_since = all().map(started).fold(armed_at.max(context.pushed_at()), std::cmp::max);
     let is_still =
         context.now - still_since >= checks::PATIENCE && all().all(|check| check.outcome != Outcome::Running);
-    if is_blocked && is_still {
-        let cause = "it has been armed for over an hour, and GitHub blocks it without saying why".to_owned();
+    if is_still {
+        let cause = "it has been armed for over an hour, and GitHub has not merged it";
         let remedy = "A maintainer must look at the merge box on its page, for a rule such as signed commits or a required deployment.";
         search.add(BLOCKER.found(context, Who::Maintainers, cause, remedy).since(still_since));
     }

@@ -1,8 +1,8 @@
 //! Actions runs that a maintainer must approve.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Hidden, Search, Who};
-use crate::model::{BlockerKind, Conversation, Fact, Hold, Reason};
+use crate::analysis::obstacles::search::{Search, Who};
+use crate::model::{BlockerKind, Conversation, Hold, Reason};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Workflows,
@@ -14,7 +14,7 @@ pub const BLOCKER: Definition = Definition {
 };
 
 fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
-    let Some(suites) = search.look_at(Fact::Suites, &search.status.suites, Hidden::Checks) else { return };
+    let Some(suites) = search.suites_of_the_head() else { return };
     // Copilot's reviews start runs that await approval, and those block nothing.
     let reviews = conversation.reviews.iter().map(|review| &review.comment);
     let of_the_head = reviews.filter(|review| review.commit.as_ref() == Some(&search.context.pull.head));
