@@ -33,7 +33,9 @@ impl Permission {
             Self::Teams
         } else if has(&["workflowRun", "steps"]) {
             Self::Actions
-        } else if fault.query.starts_with("Check") || has(&["statusCheckRollup", "sampleChecks"]) {
+        } else if (fault.query.starts_with("Check") && !has(&["commits"]))
+            || has(&["statusCheckRollup", "sampleChecks"])
+        {
             Self::Checks
         } else if fault.query == "Reactions" {
             Self::Reactions

@@ -9,8 +9,8 @@ use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, quiet};
 use crate::analysis::{Context, Mode, Texts, checks, review_bots};
 use crate::model::{
-    BlockerKind, CheckState, Failure, Files, Hold, Name, Obstacle, ProblemKind, PullRequest, Reason,
-    RepoName, Repository, RuleId, Side, Snapshot, State, Target, Task, Time,
+    BlockerKind, Failure, Files, Hold, Name, Obstacle, ProblemKind, PullRequest, Reason, RepoName,
+    Repository, RuleId, Side, Snapshot, State, Target, Task, Time,
 };
 use crate::policy::Policy;
 use crate::rules::{self, Assessment};
@@ -98,9 +98,12 @@ fn weigh(assessment: Assessment<'_>, run: &Run, decision: &mut Decision) {
 
     decision.blockers = assessment.turn.blockers.clone();
     // Declining disables auto-merge, so there is no point in reporting that auto-merge was stuck.
-    if !decision.is_clear() && context.checks.state != CheckState::Running {
+    let is_stuck = |obstacle: &Obstacle| {
+        obstacle.task == Task::Unblock(BlockerKind::Stuck) && obstacle.hold == Hold::ByGitHub
+    };
+    if !decision.is_clear() && left_to_github.iter().any(is_stuck) {
         decision.blockers.retain(|blocker| blocker.kind != BlockerKind::Stuck);
-        left_to_github.retain(|obstacle| obstacle.task != Task::Unblock(BlockerKind::Stuck));
+        left_to_github.retain(|obstacle| !is_stuck(obstacle));
     }
     decision.awaited = awaited(context, &holding);
     if let Some(quiet) = holding.iter().find(|obstacle| obstacle.task == Task::WaitForQuiet) {

@@ -92,9 +92,12 @@ fn review_requested_since(context: &Context<'_>, added_at: Option<Time>) -> Opti
 fn unseen_fork(context: &Context<'_>) -> Option<Obstacle> {
     const REMEDY: &str = "A reviewer must pass the current work, or a maintainer must add the gate's label again once its checks have begun.";
     let pull = context.pull;
-    // An outsider can name any reviewer in the description, and sign a comment with that name.
-    let is_outsiders =
-        !pull.status.insider && pull.author_login().is_none_or(|login| !context.people.has_standing(login));
+    // An outsider can name any reviewer in the description and sign a comment with that name, but cannot add a label.
+    let is_labelled_by_another =
+        label_added(pull, context.policy).is_some_and(|event| !pull.is_by(event.actor.as_ref()));
+    let is_outsiders = is_labelled_by_another
+        && !pull.status.insider
+        && pull.author_login().is_none_or(|login| !context.people.has_standing(login));
     let is_passed = context.all_verdicts.current_passes().any(|pass| {
         let is_reviewers = pass
             .speaker

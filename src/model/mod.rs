@@ -26,7 +26,7 @@ mod snapshot;
 mod state;
 mod status;
 mod target;
-mod whose_move;
+mod task;
 
 pub use account::*;
 pub use collision::*;
@@ -52,7 +52,7 @@ pub use snapshot::*;
 pub use state::*;
 pub use status::*;
 pub use target::*;
-pub use whose_move::*;
+pub use task::*;
 
 pub type Time = chrono::DateTime<chrono::Utc>;
 

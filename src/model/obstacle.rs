@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Link, Name, Side, Task, Time};
+use super::{BlockerKind, Link, Name, Side, Task, Time};
 
 /// Whose move, work orders and the gate all read one list of these.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,24 +62,16 @@ pub enum Reason {
     QuietAndClean,
 }
 
-/// In the order in which blockers are listed. More may be added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum BlockerKind {
-    Base,
-    Depends,
-    Changed,
-    Remark,
-    Paths,
-    Duplicate,
-    Workflows,
-    Queue,
-    Check,
-    Threads,
-    Approvals,
-    Behind,
-    Stuck,
+/// Whose move it is: the first obstacle's, if there is one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    pub task: Task,
+    pub side: Side,
+    /// Empty where no member has the move.
+    pub next: Vec<Name>,
+    pub since: Time,
+    /// Listed only if the pull request is otherwise ready to merge.
+    pub blockers: Vec<Blocker>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -140,13 +132,6 @@ impl Obstacle {
     pub fn clears_by_itself(&self) -> bool {
         matches!(self.task, Task::WaitForQuiet | Task::WaitForBot | Task::WaitForChecks)
             && !matches!(self.reason(), Some(Reason::QuietCap | Reason::NotReviewed))
-    }
-}
-
-impl BlockerKind {
-    /// Whether two blockers of this kind differ if their addresses do, as two remarks do.
-    pub fn is_about_its_address(self) -> bool {
-        !matches!(self, Self::Threads | Self::Approvals)
     }
 }
 

@@ -41,6 +41,7 @@ fn main() {
         offline.push(stats(count));
     }
     offline.extend([300, 3000].map(overlaps));
+    offline.extend([1000, 3000].map(gate_pass));
     for (repo, label) in [
         (hostile(), "75 hostile texts of 256 KiB"),
         (deep_quotes(), "Quotes 32,000 deep above 16,000 lines"),
@@ -118,6 +119,14 @@ fn overlaps(count: u32) -> String {
     let github = GitHub::serve([app((1..=count).map(changing))]);
     assert_eq!(items(&github.json(&format!("{ROUND} --overlaps"))["pull_requests"][1]["overlaps"]).len(), 2);
     time(&github, &format!("`--overlaps`, {count} pull requests"), &["sweep", "--overlaps"])
+}
+
+/// A pass over labelled pull requests that each fix an issue, and so are each compared with the others.
+fn gate_pass(count: u32) -> String {
+    let github = GitHub::serve([app((1..=count).map(|number| gating::passed(gating::labelled(number))))]);
+    github.world(|world| world.repos[0].labels.push("do-not-merge"));
+    sweep(&github);
+    time(&github, &format!("`gate --label`, {count} pull requests"), &["gate", "--label", "auto-merge"])
 }
 
 /// A repeat `dispatch --state` over open requests, with every earlier delivery in its state.

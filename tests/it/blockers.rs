@@ -2,6 +2,7 @@
 
 mod base_rules;
 mod edges;
+mod releases;
 mod remarks;
 
 use insta::assert_snapshot;
@@ -18,11 +19,7 @@ fn blocked(pull: &Value) -> String {
 }
 
 fn reviewed() -> Pull {
-    labelled(1).ready().comment(signed("Reviewer2", "Verdict: PASS").at(100))
-}
-
-fn approval(login: &str, minutes: i64) -> Post {
-    by(login, "").state("APPROVED").at(minutes)
+    labelled(1).pushed(120).ready().comment(signed("Reviewer2", "Verdict: PASS").at(100))
 }
 
 fn saying(login: &str, words: &str) -> Pull {
@@ -175,89 +172,6 @@ fn only_the_awaited_bot_itself_has_reviewed() {
     check_reasons(app([]).settings(json!({ "findings": { "await": ["codex"] } })), "", rows);
 }
 
-type Remedy = fn(Pull) -> Pull;
-
-/// Each kind of blocker, a repository in which #1 has it, and what its message says to do.
-fn holds() -> Vec<(&'static str, Repo, Remedy)> {
-    let merged = || Pull { branch: "parser", ..pull(2).merged(50) };
-    let under_rules = |pull| Repo { pulls: vec![pull], ..guarded(false) };
-    let approved = reviewed().review(approval("rita", 60)).review(approval("mona", 60));
-    let lost = Check { at: ago(400), ..check("e2e", "IN_PROGRESS") };
-    vec![
-        ("base", app([Pull { base: "parser", ..reviewed() }, merged()]), |pull| Pull {
-            base: "",
-            ..pull.event("BaseRefChangedEvent", 25, TEAM, "")
-        }),
-        ("depends", app([depending_on("Depends on #2"), Pull { state: "CLOSED", ..pull(2) }]), |pull| {
-            pull.body("Owner: Dev3\nReviewer: Reviewer2")
-        }),
-        ("changed", app([reviewed().base_merge(50).changing("src/upload.rs")]), |pull| {
-            pull.comment(signed("Reviewer2", "Verdict: PASS").at(1))
-        }),
-        ("remark", app([saying("mona", "Wait.")]), |pull| pull.comment(by("mona", "LGTM").at(1))),
-        ("remark", app([saying("mona", "Wait.")]), |pull| {
-            pull.event("LabeledEvent", 1, "rita", "auto-merge")
-        }),
-        ("remark", app([saying("mona", "Wait.")]), |pull| {
-            pull.ack(by("rita", "").at(1), "issuecomment-1002")
-        }),
-        ("duplicate", app([depending_on("Fixes #888"), pull(2).body("Fixes #888").merged(50)]), |pull| {
-            pull.body("Owner: Dev3\nReviewer: Reviewer2\n\nFixes #888. Follows #2.")
-        }),
-        ("paths", app([reviewed().changing(POLICY)]), |pull| pull.review(approval("mona", 1))),
-        ("workflows", app([awaiting_approval(reviewed(), 119)]), |pull| {
-            pull.with(|pull| pull.commits[0].unapproved_run = None)
-        }),
-        (
-            "queue",
-            app([reviewed().event(
-                "RemovedFromMergeQueueEvent",
-                40,
-                "github-merge-queue[bot]",
-                "failed_checks",
-            )]),
-            |pull| pull.event("LabeledEvent", 1, TEAM, "auto-merge"),
-        ),
-        ("check", under_rules(approved), |pull| pull.check(required("test", "SUCCESS"))),
-        ("threads", under_rules(meeting_the_rules().thread(by("rita", "nit: spelling").at(70))), |pull| {
-            pull.resolved_by(TEAM)
-        }),
-        (
-            "approvals",
-            under_rules(reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60))),
-            |pull| pull.review(approval("mona", 1)),
-        ),
-        ("behind", under_rules(Pull { behind: true, ..meeting_the_rules() }), |pull| Pull {
-            behind: false,
-            ..pull.base_merge(1).check(required("test", "SUCCESS"))
-        }),
-        ("stuck", app([reviewed().check(lost)]), |pull| pull.check(check("e2e", "SUCCESS"))),
-    ]
-}
-
-#[test]
-fn no_hold_is_a_dead_end() {
-    let trial = |(kind, repo, remedy): (&'static str, Repo, Remedy)| {
-        // With no auto-merge, it is the gate's own pass that must merge it.
-        let github = GitHub::serve([Repo { auto_merge_allowed: false, ..repo }]);
-        let decision = github.json(PASS)["decisions"][0].take();
-        assert_eq!(
-            (&decision["blockers"][0]["kind"], &decision["actions"]),
-            (&json!(kind), &json!(["commented"]))
-        );
-        assert!(!github.run(&format!("explain {kind}")).stdout.is_empty());
-        let comment = github.world(|world| world.pull(1).comments.last().unwrap().body.clone());
-        github.world(|world| world.edit(1, remedy));
-        assert_eq!(github.json(PASS)["decisions"][0]["actions"][0], "merged", "{kind}");
-        github.take_writes();
-        comment
-    };
-    let trials: Vec<_> = holds().into_iter().map(|hold| std::thread::spawn(move || trial(hold))).collect();
-    let mut comments: Vec<String> = trials.into_iter().map(|trial| trial.join().unwrap()).collect();
-    comments.dedup();
-    assert_snapshot!(comments.join("\n\n"));
-}
-
 #[test]
 fn a_dry_run_plans_what_apply_then_does_and_the_table_says_what_is_in_the_way() {
     let numbered = |number, pull| Pull { number, ..pull };
@@ -305,8 +219,8 @@ fn what_github_would_refuse_for_ever_is_no_error() {
     ] {
         let github = GitHub::serve([repo]);
         assert_eq!(
-            (&github.json(MERGE_ONE)["reason"], github.take_writes()),
-            (&json!(reason), vec![write.to_owned()])
+            (&github.json(MERGE_ONE)["reason"], github.take_writes()[0].as_str()),
+            (&json!(reason), write)
         );
     }
 }

@@ -8,7 +8,7 @@ use crate::support::*;
 const OPEN: &str = "unaddressed-finding";
 
 fn defect() -> Post {
-    by(BOT, "P1: the handle leaks")
+    by(BOT, "P2: the handle leaks")
 }
 
 /// A pull request with an earlier commit, on which things can be said that its head answers.

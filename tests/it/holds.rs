@@ -15,7 +15,7 @@ fn what_holds_it_with_no_label() {
         ("its child", Pull { base: "parser", ..pull(0) }, "stacked"),
         ("a hold label", pull(0).label("DO NOT MERGE yet").comment(leak()), "held"),
         ("an old change request", objected().ready(), "changes-requested"),
-        ("one that GitHub enforces", objected(), CLEAR),
+        ("one that GitHub would enforce", objected(), "changes-requested"),
         ("one that GitHub has not worked out", Pull { conflict: None, ..objected() }, "changes-requested"),
         ("a bot at work", pull(0).check(bugbot(59)), "review-running"),
         ("a bot that died", pull(0).check(bugbot(60)), CLEAR),
@@ -26,7 +26,8 @@ fn what_holds_it_with_no_label() {
         ),
         ("a person's eyes", pull(0).with(|pull| pull.reactions.push(("rita", "EYES", ago(30)))), CLEAR),
         ("a disarm matters only to a label", pull(0).event("AutoMergeDisabledEvent", 50, "mona", ""), CLEAR),
-        ("red checks are for GitHub to wait for", pull(0).check(check("test", "FAILURE")), CLEAR),
+        ("a red check that GitHub would not wait for", pull(0).check(check("test", "FAILURE")), "checks"),
+        ("one that it would", pull(0).check(Check { required: true, ..check("test", "FAILURE") }), CLEAR),
     ];
     check_reasons(app([]), "", rows);
 }
@@ -42,7 +43,7 @@ fn what_holds_a_labelled_one() {
         ("a person disarmed it", disarmed_by("mona"), "held"),
         ("and added the label again", added(disarmed_by("mona"), 40), CLEAR),
         ("and added another", disarmed_by("mona").event("LabeledEvent", 40, "mona", "bug"), "held"),
-        ("and a commit followed", disarmed_by("mona").commit(40), CLEAR),
+        ("and a commit followed", disarmed_by("mona").commit(40), "held"),
         (
             "and armed it again",
             disarmed_by("mona").event("AutoMergeEnabledEvent", 45, "mona", "").event(
@@ -70,9 +71,12 @@ fn what_holds_a_labelled_one() {
     let rows = vec![
         ("no label", pull(0), "ineligible"),
         ("on hold", labelled(0).label("do-not-merge"), "held"),
-        ("a finding", labelled(0).comment(leak().at(1)), "disabled"),
+        ("a finding", labelled(0).comment(leak().at(1)), "findings"),
+        ("pushed a moment ago", labelled(0).commit(0), CLEAR),
     ];
     check_reasons(app([]), "--label auto-merge --quiet-period 0", rows);
+    let rows = vec![("a period of 0 in the policy", pull(0).comment(leak()), "findings")];
+    check_reasons(app([]).settings(json!({ "quiet_period": 0 })), "", rows);
 }
 
 #[test]
@@ -103,7 +107,9 @@ fn what_can_never_work_is_said_before_the_wait() {
         (Repo { merge_queue: true, ..app([pull(1).commit(0)]) }, "use an app's token"),
     ];
     for (repo, words) in repos {
-        let run = GitHub::serve([repo]).run("gate acme/app#1 --apply --wait --quiet-period 100ms");
+        let github = GitHub::serve([repo]);
+        let run = github.run("gate acme/app#1 --apply --wait --quiet-period 100ms");
+        assert_eq!(github.take_writes(), ["addComment"]);
         assert!(run.stderr.split("waiting").next().unwrap().contains(words), "{run}");
     }
 }
@@ -141,8 +147,8 @@ fn notes_say_what_else_stands_in_the_way_and_nothing_where_all_is_well() {
 
 #[test]
 fn a_gate_that_is_off_lists_no_findings() {
-    let decision = GitHub::serve([app([labelled(1).comment(leak())])])
-        .json("gate acme/app#1 --label auto-merge --quiet-period 0");
+    let decision =
+        GitHub::serve([app([labelled(1).comment(leak())])]).json("gate acme/app#1 --quiet-period 0");
     assert_eq!((&decision["clear"], &decision["findings"]), (&json!(true), &json!([])));
 }
 
@@ -176,7 +182,9 @@ fn only_a_snapshot_without_labels_warns_that_it_cannot_see_a_hold() {
 
 #[test]
 fn a_clear_decision_still_says_that_it_conflicts_or_is_red() {
-    let github = GitHub::serve([app([pull(1).conflicting().check(check("e2e", "FAILURE"))])]);
+    let github = GitHub::serve([app([pull(1)
+        .conflicting()
+        .check(Check { required: true, ..check("e2e", "FAILURE") })])]);
     let decision = github.json("gate acme/app#1");
     let found = [&decision["clear"], &decision["conflict"], &decision["checks"]["failing"][0]["name"]];
     assert_eq!(json!(found), json!([true, true, "e2e"]));
@@ -233,4 +241,29 @@ fn a_snapshot_that_holds_every_blockers_facts_earns_no_warning() {
     github.run("acme/app --save last.json");
     let notes = github.json("gate acme/app#1 --from last.json")["notes"].to_string();
     assert!(!notes.contains("more blockers"), "{notes}");
+}
+
+#[test]
+fn the_comment_lists_all_that_applies_and_nothing_of_another_repository() {
+    let held = labelled(1).label("do-not-merge").comment(leak()).commit(120).thread(leak().at(5));
+    let held = held.body("Owner: Dev3\nReviewer: Reviewer2\n\nDepends on acme/hr#1");
+    let github = GitHub::serve([app([held]), repo("acme/hr", [Pull { state: "CLOSED", ..pull(1) }])]);
+    let decision = github.json("gate acme/app#1 --apply");
+    let reasons: Vec<&str> = items(&decision["holds"]).iter().map(|hold| text(&hold["reason"])).collect();
+    assert_eq!((reasons, github.take_writes().len()), (vec!["held", "findings", "blocked", "not-quiet"], 1));
+    insta::assert_snapshot!(github.world(|world| world.pull(1).comments.last().unwrap().body.clone()));
+}
+
+#[test]
+fn a_spare_comment_is_deleted() {
+    let own = |minutes| by(VIEWER, "<!-- pr-sweep:gate -->\nAn old report.").at(minutes);
+    let forged = by("zed", "<!-- pr-sweep:gate -->");
+    let github =
+        GitHub::serve([app([labelled(1).comment(leak()).comment(own(50)).comment(own(49)).comment(forged)])]);
+    assert_eq!(github.json("gate acme/app#1")["planned"], json!(["commented"]));
+    for writes in [vec!["updateIssueComment", "deleteIssueComment"], Vec::new()] {
+        github.run(PASS);
+        assert_eq!(github.take_writes(), writes);
+    }
+    assert_eq!(github.world(|world| world.pull(1).comments.len()), 3);
 }

@@ -3,6 +3,7 @@
 mod stats;
 mod support;
 
+mod absent_checks;
 mod act;
 #[cfg(unix)]
 mod agents;
@@ -32,11 +33,13 @@ mod older_server;
 mod order_details;
 mod orders;
 mod output;
+mod own_change;
 mod project;
 mod refusals;
 mod reuse;
 mod rounds;
 mod setup;
+mod sign_offs;
 mod simulation;
 mod trust;
 mod verdicts;

@@ -64,7 +64,7 @@ fn a_skipped_or_ignored_check_does_not_vouch_for_a_fork() {
         ("ignored", ready().check(check("greeting", "SUCCESS")), "checks"),
     ];
     let repo = app([]).settings(json!({ "checks": { "ignore": ["greeting"] } }));
-    check_reasons(repo, "--apply --merge-if-ready", rows);
+    check_reasons(repo, "--merge-if-ready", rows);
 }
 
 #[test]
@@ -185,13 +185,13 @@ fn githubs_word_that_it_could_merge_now_outranks_a_stale_merge_state() {
 }
 
 #[test]
-fn checks_hold_nothing_but_a_direct_merge() {
-    let running = || pull(1).check(check("test", "IN_PROGRESS"));
-    for (pull, flags, action) in [(running(), "--merge-if-ready", "armed"), (running().ready(), "", "ready")]
+fn a_running_check_is_left_to_github_only_where_that_would_wait_for_it() {
+    let running = |required| pull(1).check(Check { required, ..check("test", "IN_PROGRESS") });
+    for (pull, actions) in
+        [(running(true), json!(["armed"])), (running(true).ready(), json!([])), (running(false), json!([]))]
     {
         let github = GitHub::serve([app([pull])]);
-        let decision = github.json(&format!("gate acme/app#1 --apply {flags}"));
-        assert_eq!((&decision["reason"], &decision["actions"]), (&json!(CLEAR), &json!([action])));
+        assert_eq!(github.json("gate acme/app#1 --apply")["actions"], actions);
         github.take_writes();
     }
 }

@@ -102,10 +102,10 @@ fn a_contested_finding_stays_so_until_someone_answers_in_earnest() {
     let asked = |minutes| objected().event("ReviewRequestedEvent", minutes, TEAM, "rita");
     let rows = vec![
         ("a bot's notice", contested().comment(by(BOT, "Deployed.")), "reply reviewer Reviewer2"),
-        ("a bare approval", contested().review(by("mona", "").state("APPROVED")), "reply reviewer Reviewer2"),
+        ("a bare approval", contested().review(by("sam", "").state("APPROVED")), "reply reviewer Reviewer2"),
         ("a person disagrees", contested().comment(by("rita", "It does not.")), "findings owner Dev3"),
         ("the bot says so again", contested().comment(leak().at(60)), "findings owner Dev3"),
-        ("a pass", contested().comment(by("mona", "Verdict: PASS")), "reply reviewer Reviewer2"),
+        ("a sign-off", contested().comment(by("mona", "Verdict: PASS")), "review reviewer Reviewer2"),
         (
             "an answer in the finding's own second",
             pull(0).comment(leak()).comment(signed("Dev3", "The caller closes it.").at(90)),

@@ -47,7 +47,7 @@ fn a_reviewer_verifies_what_was_answered_since_their_last_verdict() {
     let reviewed = pull(1)
         .opened(900)
         .body("Owner: Dev3\nReviewer: Reviewer2\n\nCaps the retries.\n<!-- template -->")
-        .thread(by(BOT, "P1: verified long ago").at(800))
+        .thread(by(BOT, "P2: verified long ago").at(800))
         .commit(700)
         .thread(by(BOT, "P2: it leaks").at(610))
         .reply(signed("Dev3", "Closed in the caller.").at(250))

@@ -212,5 +212,5 @@ fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing() {
     let reports = reports.into_inner();
     let missing: Vec<&String> = expected.iter().filter(|text| !reports.contains(*text)).collect();
     assert_eq!(missing, [""; 0]);
-    assert!(reports.contains("no push has changed this file"), "no finding outlived a push");
+    assert!(reports.contains("a change to this file"), "no finding outlived a push");
 }

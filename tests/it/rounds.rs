@@ -407,7 +407,7 @@ fn a_finding_that_has_gone_says_why() {
         (|pull| pull.resolved_by("rita").merged(0), "acknowledged"),
         (|pull| pull.commit(0).resolved_by("rita").merged(0), "answered"),
     ];
-    let with_findings = (1..=8).map(|number| pull(number).thread(by(BOT, "P1: a leak")));
+    let with_findings = (1..=8).map(|number| pull(number).thread(by(BOT, "P2: a leak")));
     let github = GitHub::serve([app(with_findings.chain([pull(9).body("Owner: Dev3")]))]);
     github.run("acme/app --save first.json");
     github.world(|world| {

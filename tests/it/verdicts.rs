@@ -69,7 +69,7 @@ fn what_passes_fails_and_withdraws() {
         ),
         ("an approval of the commit before", revised().review(Post { on: Some(0), ..approval("rita") }), ""),
         ("a pass, then an empty commit", with_verdicts(&["Verdict: PASS"]).empty_commit(30), pass),
-        ("a pass, then a rebase", with_verdicts(&["Verdict: PASS"]).rebased(30), ""),
+        ("a pass, then a rebase", with_verdicts(&["Verdict: PASS"]).rebased(30), "Reviewer2:true"),
         ("a failure, then a rebase", with_verdicts(&["Verdict: FAIL"]).rebased(30), fail),
     ];
     check_rows(app([]), rows, verdicts);

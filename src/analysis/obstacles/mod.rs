@@ -7,7 +7,7 @@
 mod absent;
 pub mod blockers;
 mod bots;
-mod checks;
+mod ci;
 mod conflict;
 mod escalation;
 mod findings;
@@ -34,7 +34,7 @@ const STAGES: [&[Step]; 4] = [
         escalation::find,
         holds::draft,
         conflict::find,
-        checks::failing,
+        ci::failing,
         findings::open,
         holds::owner_label,
         unreadable::find,
@@ -45,7 +45,7 @@ const STAGES: [&[Step]; 4] = [
     ],
     &[holds::hold_label, bots::to_chase, parent::find, review::earlier_failures, review::asked_again],
     &[blockers::find],
-    &[checks::running, bots::at_work, conflict::not_worked_out, quiet::find],
+    &[ci::running, bots::at_work, conflict::not_worked_out, quiet::find],
 ];
 
 /// `fired` holds the rules that have reported something.

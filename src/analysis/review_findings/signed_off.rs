@@ -43,6 +43,9 @@ impl<'r, 'a> SignedOff<'r, 'a> {
         let said = self.said.get(&finding.thread_url()).map_or(&[][..], Vec::as_slice);
         let before = &said[..said.partition_point(|parsed| parsed.comment.at <= at)];
         for parsed in before.iter().rev().take_while(|parsed| parsed.comment.at > finding.dated()) {
+            if parsed.is_a_stop || parsed.is_verdict() {
+                return false;
+            }
             if people.speaks_for_the_owners(parsed) {
                 return !matches!(parsed.answer, Answer::Promise | Answer::Agreement);
             }

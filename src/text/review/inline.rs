@@ -25,6 +25,8 @@ static LEFT_TO_THE_AUTHOR: Pattern = Pattern::new(|| {
         r"^[\W_]*(it.s |this is )?{PHRASES}\s*([:,;.!)—–-]|but\b|$)|[.,;(—–-] ?(but )?{PHRASES}( though)?\W*$"
     ))
 });
+/// A line that only says which commit the comment is about.
+static NAMES_A_COMMIT: Pattern = Pattern::new(|| compile(r"^([Ii]n )?([Cc]ommit )?[0-9a-f]{7,40}:?\s*$"));
 /// A bot's remark that the code is right.
 static AGREES: Pattern = Pattern::new(|| {
     compile(r"((this|the) changes? (is|are|looks?) (correct|good|fine)|(是正确的|没有问题)[^，。]{0,2})\W*$")
@@ -57,7 +59,11 @@ pub fn first_comment(document: &Document, bot: Option<&Profile>) -> Assessment {
 /// The worst severity that the lines are labelled with. P3 must speak for the whole comment.
 pub(super) fn severity(lines: &[&Line], bot: Option<&Profile>) -> Option<Severity> {
     let profile = bot.unwrap_or(Profile::plain());
-    let lines: Vec<&Line> = lines.iter().copied().filter(|line| !line.is_signature()).collect();
+    let lines: Vec<&Line> = lines
+        .iter()
+        .copied()
+        .filter(|line| !line.is_signature() && !NAMES_A_COMMIT.is_match(&line.text()))
+        .collect();
     let opening = lines.first()?.text().to_lowercase();
     let applies = |label: &Label, index: usize| match (label.severity, label.kind) {
         (Severity::P3, Kind::Certain) if index == 0 => true,

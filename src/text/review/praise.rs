@@ -16,7 +16,8 @@ const NOUNS: &str = "look catch work call find cleanup refactor test fix change"
 const BEFORE_A_NOUN: &str = "a an the this that these for clean";
 
 /// How some projects say LGTM, with or without the commit.
-static BARE_ACK: Pattern = Pattern::new(|| compile(r"^\s*(re-?)?(ut|t|cr)?ack( +[0-9a-f]{7,40})?[\s.!]*$"));
+static BARE_ACK: Pattern =
+    Pattern::new(|| compile(r"^\s*(re-?)?(ut|t|cr)?ack( +(https://\S+/)?[0-9a-f]{7,40})?[\s.!]*$"));
 
 /// All that a short comment says, in lower case. `None` if it is long, asks a question, or quotes or shows something.
 pub(super) fn short_text(document: &Document) -> Option<String> {

@@ -16,7 +16,7 @@ fn what_the_base_requires_by_protection_or_by_a_ruleset() {
             ),
             ("the check never came", approved().check(check("lint", "SUCCESS")), "blocked check Dev3"),
             ("no check came at all", approved(), "blocked check Dev3"),
-            ("it still may", approved().pushed(59), "running"),
+            ("it still may", approved().empty_commit(59), "running"),
             ("it waits for another job", approved().check(check("shard", "IN_PROGRESS")), "running"),
             ("it was cancelled", approved().check(required("test", "CANCELLED")), "blocked check Dev3"),
             ("an open nit on earlier work", old_nit.clone(), "blocked threads Dev3"),
@@ -54,6 +54,7 @@ fn a_red_job_is_not_hidden_by_another_workflows_or_by_a_skipped_run() {
         assert!(report["notes"].to_string().contains("actions: read"));
         let run = github.run(MERGE_ONE);
         assert!(run.code == 1 && run.stderr.contains("actions: read"), "{run}");
+        assert_eq!(github.take_writes(), ["addComment"]);
     }
 }
 

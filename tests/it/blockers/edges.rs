@@ -38,7 +38,7 @@ fn a_pass_covers_only_the_commits_that_came_before_it() {
     let approved_earlier = labelled(1).ready().review(approval("rita", 110)).commit(105).changing(POLICY);
     let rows = vec![
         ("a merge before the pass", merged_at(110), "merge Dev3"),
-        ("pushed in the second of the pass", merged_at(110).pushed(100), "merge Dev3"),
+        ("pushed in the second of the pass", merged_at(110).pushed(100), "blocked changed Reviewer2"),
         ("made in the second of the pass", merged_at(100), "blocked changed Reviewer2"),
         ("a person approved earlier work", passed(approved_earlier), "blocked paths mona"),
     ];
@@ -57,7 +57,7 @@ fn limits_and_counts() {
 
     let approved = reviewed().review(approval("rita", 60)).review(approval("mona", 60));
     let rows = vec![
-        ("an hour without the check", approved.pushed(60), "a required check has not reported: test"),
+        ("an hour without the check", approved.empty_commit(60), "a required check has not reported: test"),
         ("no approval", reviewed().check(required("test", "SUCCESS")), "GitHub needs 2 more approvals"),
     ];
     let cause = |pull: &Value| text(&pull["blockers"][0]["message"]).split(". ").next().unwrap().to_owned();
@@ -77,14 +77,6 @@ fn a_branch_that_has_moved_on_is_dead_only_if_its_pull_request_closed_during_thi
         let parent = Pull { branch: "parser", branch_has_moved, ..pull(2).opened(900).merged(merged) };
         assert_eq!(GitHub::serve([app([child, parent])]).json("gate acme/app#1")["reason"], reason, "{name}");
     }
-}
-
-#[test]
-fn the_gate_enforces_a_remark_only_where_nothing_else_stands_before_the_merge() {
-    let github = GitHub::serve([app([saying("mona", "Wait.")])]);
-    let reason = |flags| github.json(&format!("gate acme/app#1 {flags}"))["reason"].take();
-    let all_flags = ["", "--label auto-merge", "--merge-if-ready", "--require-verdict"];
-    assert_eq!(all_flags.map(reason), [CLEAR, "blocked", "blocked", "blocked"]);
 }
 
 #[test]
@@ -116,4 +108,34 @@ fn the_gate_comments_on_a_conflict_and_brings_its_comment_up_to_date() {
     github.world(|world| world.now = ago(-30));
     assert_eq!(github.json("gate acme/app#2 --apply --no-arm")["actions"], json!(["commented"]));
     github.take_writes();
+}
+
+#[test]
+fn only_a_release_branch_is_too_long_lived_to_be_a_parent() {
+    for (branch, reason) in
+        [("release", CLEAR), ("release/1", CLEAR), ("release-v2.1", CLEAR), ("release-notes", "stacked")]
+    {
+        let github = GitHub::serve([app([Pull { base: branch, ..reviewed() }, Pull { branch, ..pull(2) }])]);
+        assert_eq!(github.json("gate acme/app#1")["reason"], reason, "{branch}");
+    }
+}
+
+#[test]
+fn a_change_request_does_not_hide_a_missing_approval_from_a_token_that_may_bypass() {
+    let objected = reviewed()
+        .review(by("rita", "No.").state("CHANGES_REQUESTED").at(70))
+        .comment(by("rita", "Verdict: PASS"));
+    let rules = Rules { approvals: 1, hides_approvals: true, ..Rules::default() };
+    let github = GitHub::serve([Repo { rules, ..app([Pull { bypasses_rules: true, ..objected }]) }]);
+    let decision = github.json("gate acme/app#1");
+    assert_eq!([&decision["reason"], &decision["blockers"][0]["kind"]], ["blocked", "approvals"]);
+}
+
+#[test]
+fn a_fork_supersedes_nothing() {
+    let github =
+        GitHub::serve([app([depending_on("Fixes #888"), fork(pull(2).body("Fixes #888. Replaces #1."))])]);
+    assert_eq!(blocked(&github.json("acme/app")["pull_requests"][0]), "merge Dev3");
+    github.world(|world| world.pull(2).fork = false);
+    assert_eq!(blocked(&github.json("acme/app")["pull_requests"][0]), "blocked duplicate Dev3");
 }

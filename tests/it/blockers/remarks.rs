@@ -20,22 +20,40 @@ fn a_person_who_has_spoken_is_waited_for() {
         ),
         ("another's LGTM", wait().comment(by("rita", "LGTM").at(40)), "blocked remark Dev3"),
         ("her own", wait().comment(by("mona", "LGTM, thanks!").at(40)), "merge Dev3"),
-        ("another's approval", wait().review(approval("rita", 40)), "merge Dev3"),
+        ("another's approval, of a stop", wait().review(approval("rita", 40)), "blocked remark Dev3"),
+        ("her own", wait().review(approval("mona", 40)), "merge Dev3"),
+        (
+            "another's, of anything else",
+            saying("mona", "Is this safe?").review(approval("rita", 40)),
+            "merge Dev3",
+        ),
         ("edited into thanks by the author", reviewed().comment(edited), "blocked remark Dev3"),
         ("a private member", saying("lena", "Not yet."), "blocked remark Dev3"),
         ("one who triages", saying("tom", "Not yet."), "blocked remark Dev3"),
         ("a private member's failure", saying("lena", "Verdict: FAIL"), "findings Dev3"),
         ("a passer-by", saying("zed", "Not yet."), "merge Dev3"),
     ];
-    for words in
-        ["/hold", "Thanks, now fix the tests", "@rita have a look", "Stop 🛑", "/src/db.rs drops rows"]
-    {
+    for words in [
+        "/hold",
+        "Thanks, now fix the tests",
+        "@rita have a look",
+        "Stop 🛑",
+        "/src/db.rs drops rows",
+        "NACK",
+        "ACK once it is tested",
+    ] {
         let expected = "blocked remark Dev3";
         rows.push((words, saying("mona", words), expected));
     }
-    for words in
-        ["Nice work, thanks for the fix!", "/retest e2e", "@dependabot rebase", "@codex review", "👍"]
-    {
+    for words in [
+        "Nice work, thanks for the fix!",
+        "/retest e2e",
+        "@dependabot rebase",
+        "@codex review",
+        "👍",
+        "utACK 1f2e3d4",
+        "Thanks, @sam and @lena!",
+    ] {
         rows.push((words, saying("mona", words), "merge Dev3"));
     }
     check_rows(Repo { roles: vec![("lena", "write"), ("tom", "triage")], ..app([]) }, rows, blocked);
@@ -79,14 +97,18 @@ fn only_the_right_person_at_the_right_time_closes_a_remark() {
     let rows = vec![
         ("an unclear verdict", saying("mona", "Verdict: maybe"), "blocked remark Dev3"),
         ("a pass", saying("mona", "Verdict: PASS"), "merge Dev3"),
-        ("an owner's", saying("rita", "Wait.").body("Owner: rita\nReviewer: Reviewer2"), "merge rita"),
+        (
+            "an owner's",
+            saying("rita", "Almost there.").body("Owner: rita\nReviewer: Reviewer2"),
+            "merge rita",
+        ),
         (
             "the author's",
             reviewed()
                 .review(approval("rita", 60))
                 .author("mona")
                 .body("Owner: Dev3\nReviewer: rita")
-                .comment(by("mona", "Wait.").at(50)),
+                .comment(by("mona", "Almost there.").at(50)),
             "merge Dev3",
         ),
         (
@@ -114,7 +136,7 @@ fn only_the_right_person_at_the_right_time_closes_a_remark() {
 
 #[test]
 fn adding_the_gates_label_closes_a_remark_only_if_another_person_adds_it() {
-    let added = |login, label| saying("mona", "Wait.").event("LabeledEvent", 40, login, label);
+    let added = |login, label| saying("mona", "Is this safe?").event("LabeledEvent", 40, login, label);
     let rows = vec![
         ("a person", added("rita", "auto-merge"), CLEAR),
         ("another label", added("rita", "bug"), "blocked"),

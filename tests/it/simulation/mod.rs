@@ -5,12 +5,12 @@
 mod deeds;
 mod truth;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use chrono::TimeDelta;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::deeds::{Deed, HARMS};
 use self::truth::{HOLDS, Truth};
@@ -20,11 +20,11 @@ use crate::support::*;
 const PASS: &str = "gate --org acme --label auto-merge --apply --merge-if-ready --retry-for 2s --format json";
 const REPOSITORIES: [&str; 2] = ["acme/app", "acme/lib"];
 const OPEN_IN_EACH: usize = 3;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 8;
 /// These histories are the same in every run, so they are the ones that must reach every kind of outcome.
-const SEEDS_WITHOUT_FAULTS: Range<u64> = 0..10;
+const SEEDS_WITHOUT_FAULTS: Range<u64> = 0..12;
 /// Which query a fault hits depends on how the requests were batched, so these vary from run to run.
-const SEEDS_WITH_FAULTS: Range<u64> = 10..15;
+const SEEDS_WITH_FAULTS: Range<u64> = 12..16;
 
 /// A repository's index and a pull request's number.
 type Place = (usize, u32);
@@ -74,7 +74,11 @@ impl Simulation {
                 let number = repo.pulls.len() as u32 + 1;
                 let fixes_the_issue = self.dice.below(5) == 0;
                 let body = deeds::body(if fixes_the_issue { truth::SHARED_ISSUE } else { "" });
-                let new = pull(number).body(&body).label("auto-merge").check(check("test", "SUCCESS"));
+                let new = pull(number)
+                    .changing(deeds::SECOND_FILE)
+                    .body(&body)
+                    .label("auto-merge")
+                    .check(check("test", "SUCCESS"));
                 repo.pulls.push(Pull {
                     fork: self.dice.below(4) == 0,
                     mergeable: self.dice.below(4) > 0,
@@ -90,7 +94,10 @@ impl Simulation {
         self.refill(world);
         for place in self.open(world) {
             if self.dice.below(4) > 0 {
-                for deed in deeds::remedies(&self.holds(world, place)) {
+                for remedies in
+                    self.holds(world, place).into_iter().map(deeds::remedies).filter(|all| !all.is_empty())
+                {
+                    let deed = remedies[self.dice.below(remedies.len() as u64) as usize];
                     self.happen(world, place, deed);
                 }
             }
@@ -166,21 +173,27 @@ impl Simulation {
     }
 }
 
-fn simulate(seed: u64) -> BTreeMap<String, usize> {
+fn start(seed: u64) -> (GitHub, Simulation) {
     let needs_approval =
         Rules { approvals: 1, resolved_threads: true, checks: vec!["test"], ..Rules::default() };
     let github = GitHub::serve([
         repo(REPOSITORIES[0], []),
         Repo { rules: needs_approval, ..repo(REPOSITORIES[1], []) },
     ]);
-    let simulation = Arc::new(Mutex::new(Simulation {
+    let simulation = Simulation {
         dice: Dice(seed),
         truths: BTreeMap::new(),
         counts: BTreeMap::new(),
         is_stormy: true,
         has_faults: SEEDS_WITH_FAULTS.contains(&seed),
         changed_mid_pass: Vec::new(),
-    }));
+    };
+    (github, simulation)
+}
+
+fn simulate(seed: u64) -> BTreeMap<String, usize> {
+    let (github, simulation) = start(seed);
+    let simulation = Arc::new(Mutex::new(simulation));
     let shared = simulation.clone();
     github.on_call(move |call, world| shared.lock().unwrap().on_call(call, world));
     let pass = || {
@@ -209,16 +222,16 @@ fn simulate(seed: u64) -> BTreeMap<String, usize> {
 
 #[test]
 fn nothing_gets_in_that_should_not_and_all_that_should_does() {
-    // Most of the time goes on the second between writes, so the histories run side by side.
-    let start =
+    let side_by_side =
         |seeds: Range<u64>| seeds.map(|seed| std::thread::spawn(move || simulate(seed))).collect::<Vec<_>>();
-    let [counts, with_faults] = [start(SEEDS_WITHOUT_FAULTS), start(SEEDS_WITH_FAULTS)].map(|histories| {
-        let mut counts = BTreeMap::<String, usize>::new();
-        for (what, count) in histories.into_iter().flat_map(|history| history.join().unwrap()) {
-            *counts.entry(what).or_default() += count;
-        }
-        counts
-    });
+    let [counts, with_faults] =
+        [side_by_side(SEEDS_WITHOUT_FAULTS), side_by_side(SEEDS_WITH_FAULTS)].map(|histories| {
+            let mut counts = BTreeMap::<String, usize>::new();
+            for (what, count) in histories.into_iter().flat_map(|history| history.join().unwrap()) {
+                *counts.entry(what).or_default() += count;
+            }
+            counts
+        });
     println!("{counts:#?}");
     assert!(with_faults.contains_key("a fault") && with_faults.contains_key("armed"), "{with_faults:#?}");
 
@@ -246,4 +259,38 @@ fn nothing_gets_in_that_should_not_and_all_that_should_does() {
     expected.retain(|what| !counts.contains_key(what));
     assert_eq!(expected, [""; 0], "these never happened");
     assert!(counts["merged"] >= 20, "{}", counts["merged"]);
+}
+
+#[test]
+fn every_way_of_asking_gives_the_same_reason() {
+    let mut seen = BTreeSet::new();
+    for seed in 0..8 {
+        let (github, mut simulation) = start(seed);
+        let places = github.world(|world| {
+            (0..3).for_each(|_| simulation.between_passes(world));
+            // A label that was just added asks nothing more of a branch in the repository.
+            let mut places = simulation.open(world);
+            places.retain(|place| !find(world, *place).fork);
+            places.iter().for_each(|place| simulation.happen(world, *place, Deed::AgentLabels));
+            places
+        });
+        let pass = github.json("gate --org acme --label auto-merge");
+        let mut server = mcp::Client::start(&github, "--org acme");
+        for (repo, number) in places.into_iter().map(|(index, number)| (REPOSITORIES[index], number)) {
+            let is_this_one = |decision: &&Value| decision["repo"] == repo && decision["number"] == number;
+            let in_a_pass = &items(&pass["decisions"]).iter().find(is_this_one).unwrap()["reason"];
+            let by_mcp = server.call("gate", json!({ "target": format!("{repo}#{number}") }));
+            assert_eq!(&by_mcp["structuredContent"]["reason"], in_a_pass, "seed {seed}, {repo}#{number}");
+            for flags in ["", "--merge-if-ready", "--apply --no-arm", "--apply"] {
+                let reason = &github.json(&format!("gate {repo}#{number} {flags}"))["reason"];
+                assert_eq!(reason, in_a_pass, "seed {seed}, {repo}#{number} {flags}");
+            }
+            seen.insert(text(in_a_pass).to_owned());
+        }
+        github.take_writes();
+    }
+    assert!(
+        ["blocked", "checks", "findings", "quiet+clean"].iter().all(|reason| seen.contains(*reason)),
+        "{seen:?}"
+    );
 }

@@ -39,6 +39,7 @@ enum Action {
     Conflict,
     Describe,
     Label,
+    SignOff,
     Request,
     Close,
     Policy(usize),
@@ -97,6 +98,7 @@ pub fn changes(most: usize) -> impl Strategy<Value = Vec<Change>> {
         Conflict,
         Describe,
         Label,
+        SignOff,
         Request,
         Close,
         Policy(0),
@@ -230,7 +232,10 @@ impl Change {
             Action::Commit => world.edit(number, |pull| pull.commit(minutes)),
             Action::BaseMerge => world.edit(number, |pull| pull.base_merge(minutes)),
             Action::EmptyCommit => world.edit(number, |pull| pull.empty_commit(minutes)),
-            Action::Rebase => world.edit(number, |pull| pull.rebased(minutes)),
+            Action::Rebase => world.edit(number, |pull| pull.rebased(minutes).bringing("src/upload.rs")),
+            Action::SignOff => world.edit(number, |pull| {
+                pull.label("auto-merge").event("LabeledEvent", minutes, self.author, "auto-merge")
+            }),
             Action::Describe => world.edit(number, |pull| pull.body(self.text)),
             Action::Label => world
                 .edit(number, |pull| pull.label(if self.author == TEAM { "hold" } else { "do not merge" })),

@@ -11,7 +11,6 @@ pub enum Forbidden {
     Collaborators,
     Comments,
     Commits,
-    Compare,
     #[strum(serialize = "disablePullRequestAutoMerge")]
     Disarming,
     Files,

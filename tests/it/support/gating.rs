@@ -25,6 +25,15 @@ pub fn passed(pull: Pull) -> Pull {
     pull.comment(signed("Reviewer2", "Verdict: PASS"))
 }
 
+pub fn approval(login: &str, minutes: i64) -> Post {
+    by(login, "").state("APPROVED").at(minutes)
+}
+
+/// Has `login` add the gate's label.
+pub fn added(pull: Pull, minutes: i64, login: &str) -> Pull {
+    pull.event("LabeledEvent", minutes, login, "auto-merge")
+}
+
 pub fn check_reasons(repo: Repo, flags: &str, rows: Vec<(&str, Pull, &str)>) {
     let github = serve_rows(repo, &rows);
     for (number, (name, _, reason)) in (1..).zip(rows) {

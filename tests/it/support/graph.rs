@@ -281,7 +281,7 @@ fn branch<'a>(world: &'a World, repo: &'a Repo, name: &str) -> Resolved<'a> {
             holding("Commit", "statusCheckRollup", move |_| at.rollup(&repo.base_checks))
         }
         "target" if tip.is_some_and(|at| at.pull.branch_has_moved) => {
-            holding("Commit", "oid", |_| leaf("e".repeat(40)))
+            record("Commit", json!({ "oid": "e".repeat(40), "statusCheckRollup": null }))
         }
         "target" => maybe(tip, |at| at.commit(at.pull.commits.last().unwrap())),
         _ => unmodelled("Ref", field),

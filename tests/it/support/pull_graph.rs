@@ -281,8 +281,10 @@ impl<'a> At<'a> {
                 })
             }
             "checkSuites" => {
+                // Every check run belongs to a suite.
+                let has_a_run = commit.checks.iter().any(|check| !check.is_status);
                 let suites = [
-                    commit.pushed.map(|at| (at, Some("SUCCESS"), "CI")),
+                    commit.pushed.or(has_a_run.then_some(commit.at)).map(|at| (at, Some("SUCCESS"), "CI")),
                     commit.unapproved_run.map(|at| (at, Some("ACTION_REQUIRED"), "CI")),
                     commit.queued_run.map(|(workflow, at)| (at, None, workflow)),
                 ];

@@ -21,7 +21,8 @@ fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
     let fate = if parent.merged { "has merged" } else { "was closed" };
     let base = some_of(&[&search.status.base]);
     let cause = format!("its base, {base}, is the branch of {}, which {fate}", parent.number);
-    let remedy = "Change its base to the branch that the work should reach.";
+    let remedy =
+        "Change its base to the branch that the work should reach. A pass from before that no longer counts.";
     search.add(
         BLOCKER
             .found(search.context, Who::Owners, cause, remedy)

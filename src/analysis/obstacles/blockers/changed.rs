@@ -95,7 +95,9 @@ fn what_changed(search: &mut Search<'_, '_>, seen: &Oid) -> Option<String> {
         Readable::Unread => return None,
         Readable::Forbidden if !search.is_for_the_gate() => return None,
         _ => {
-            return Some("a merge commit came after it was passed, and its files cannot all be listed".into());
+            return Some(
+                "a merge commit came after it was passed, and its files cannot all be listed".into(),
+            );
         }
     };
     // Resolving a conflict can take a file out of the pull request, and only the patches list what it changed before.

@@ -6,7 +6,9 @@ use super::definition::Definition;
 use crate::analysis::checks;
 use crate::analysis::obstacles::absent;
 use crate::analysis::obstacles::search::{Search, Who, some_of};
-use crate::model::{BlockerKind, Check, CheckState, Conversation, Fact, Hold, Outcome, Overall};
+use crate::model::{
+    BlockerKind, Check, CheckState, Conversation, Fact, Hold, Obstacle, Outcome, Overall, Reason,
+};
 
 pub const BLOCKER: Definition = Definition {
     kind: BlockerKind::Stuck,
@@ -21,26 +23,26 @@ pub const BLOCKER: Definition = Definition {
 const LONGEST_CHECK: TimeDelta = TimeDelta::hours(6);
 
 fn find(search: &mut Search<'_, '_>, _: &Conversation) {
+    const REMEDY: &str = "Cancel that check and run it again, and see whether its runner is up.";
     let (context, status) = (search.context, search.status);
     if search.found.obstacles.iter().any(|obstacle| obstacle.task.blocker().is_some()) || status.queued {
         return;
     }
     let started = |check: &Check| check.at.unwrap_or(context.pushed_at());
     let absent = absent::find(search);
-    let remedy = "Cancel that check and run it again, and see whether its runner is up.";
+    // The gate waits for such a check in silence, unless this blocker says that waiting is no use.
+    let lost = |cause: String| Obstacle {
+        hold: Hold::UnlessGitHubWaits(Reason::Checks),
+        ..BLOCKER.found(context, Who::Maintainers, cause, REMEDY)
+    };
     if let Some(since) = absent.queued_since.filter(|since| context.now - *since >= LONGEST_CHECK) {
         let cause = "an Actions run has waited for a runner for over six hours";
-        return search.add(BLOCKER.found(context, Who::Maintainers, cause, remedy).since(since));
+        return search.add(lost(cause.into()).since(since));
     }
     let mut running = context.counted_checks.iter().filter(|check| check.outcome == Outcome::Running);
-    if let Some(lost) = running.find(|check| context.now - started(check) >= LONGEST_CHECK) {
-        let cause = format!("the check {} has been running for over six hours", some_of(&[&lost.name]));
-        return search.add(
-            BLOCKER
-                .found(context, Who::Maintainers, cause, remedy)
-                .at(lost.url.as_ref())
-                .since(started(lost)),
-        );
+    if let Some(check) = running.find(|check| context.now - started(check) >= LONGEST_CHECK) {
+        let cause = format!("the check {} has been running for over six hours", some_of(&[&check.name]));
+        return search.add(lost(cause).at(check.url.as_ref()).since(started(check)));
     }
 
     let is_explained = status.conflict == Some(true)

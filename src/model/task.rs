@@ -1,20 +1,7 @@
-//! Whose move it is, and what for. The views put it into words.
+//! What a pull request waits for, and from which side. The views put it into words.
 
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use super::{Blocker, BlockerKind, Name, Time};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Move {
-    pub task: Task,
-    pub side: Side,
-    /// Empty where no member has the move.
-    pub next: Vec<Name>,
-    pub since: Time,
-    /// Listed only if the pull request is otherwise ready to merge.
-    pub blockers: Vec<Blocker>,
-}
 
 /// Who must act.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -88,6 +75,33 @@ pub enum Task {
     Merge,
     Merged,
     FollowUp,
+}
+
+/// In the order in which blockers are listed. More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum BlockerKind {
+    Base,
+    Depends,
+    Changed,
+    Remark,
+    Paths,
+    Duplicate,
+    Workflows,
+    Queue,
+    Check,
+    Threads,
+    Approvals,
+    Behind,
+    Stuck,
+}
+
+impl BlockerKind {
+    /// Whether two blockers of this kind differ if their addresses do, as two remarks do.
+    pub fn is_about_its_address(self) -> bool {
+        !matches!(self, Self::Threads | Self::Approvals)
+    }
 }
 
 impl Waiting {
