@@ -18,6 +18,30 @@ fn adas() -> Pull {
 }
 
 #[test]
+fn the_example_in_the_manual_goes_as_it_says() {
+    let steps: [fn(Pull) -> Pull; 7] = [
+        |pull| added(pull.thread(by("rita", "Why not a queue here?").at(280)), 270, "mona"),
+        |pull| pull.reply(by("ada", "A queue would reorder the writes.").at(260)),
+        |pull| pull.review(approval("mona", 250)),
+        |pull| pull.rebased(200).bringing("src/upload.rs"),
+        |pull| pull.commit(150).pushed(150),
+        |pull| pull.comment(by("ada", "Do not merge, I found a race.").at(120)).review(approval("mona", 100)),
+        |pull| pull.comment(by("ada", "/unhold").at(60)),
+    ];
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/gate.md")).unwrap();
+    let table = manual.lines().skip_while(|line| !line.starts_with("| What happens")).skip(2);
+    let mut so_far = adas();
+    let mut rows = Vec::new();
+    for (step, line) in steps.into_iter().zip(table) {
+        so_far = step(so_far);
+        let says = line.split('|').nth(2).unwrap().trim_matches([' ', '`']);
+        rows.push((line, so_far.clone(), if says == "Clear" { CLEAR } else { says }));
+    }
+    assert_eq!(rows.len(), steps.len());
+    check_reasons(people(), BY_LABEL, rows);
+}
+
+#[test]
 fn the_label_stands_only_for_what_was_there_to_see() {
     let signed_off = || added(adas(), 250, "mona");
     let asked =

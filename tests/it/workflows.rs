@@ -77,7 +77,7 @@ fn a_released_workflow_that_waits_still_works() {
 fn the_gates_workflow_takes_a_pull_request_through_its_life() {
     type Deed = fn(Pull, i64) -> Pull;
     let (event, schedule) = (Some(1), None);
-    let life: [(&str, i64, Deed, Option<u32>, &str); 10] = [
+    let life: [(&str, i64, Deed, Option<u32>, &str); 11] = [
         ("opened", 1, |pull, at| pull.commit(at), schedule, ""),
         (
             "labelled",
@@ -97,6 +97,13 @@ fn the_gates_workflow_takes_a_pull_request_through_its_life() {
         ("a late finding", 1, |pull, at| pull.thread(by(BOT, "P1: a leak").at(at)), event, "update"),
         ("resolved, with no event", 25, |pull, _| pull.resolved_by("rita"), schedule, "enable update"),
         ("a push", 1, |pull, at| pull.commit(at), event, "disable update"),
+        (
+            "labelled again",
+            1,
+            |pull, at| pull.event("LabeledEvent", at, "mona", "auto-merge"),
+            event,
+            "update",
+        ),
         ("red", 25, |pull, _| pull.ready().check(check("test", "FAILURE")), schedule, "update"),
         ("nothing", 5, |pull, _| pull, schedule, ""),
         (
