@@ -112,6 +112,7 @@ fn last_touched(context: &Context<'_>) -> Option<Time> {
 impl Judged {
     pub fn arrange(self, snapshot: &Snapshot, member: Option<Name>, options: Options) -> Board {
         let Self { mut report, mut traits } = self;
+        report.follow_ups.retain(|pull| member.as_ref().is_none_or(|member| is_for(pull, member)));
         let open = report.pull_requests.len();
         let mut facts = HashMap::new();
         for repository in &snapshot.repositories {

@@ -10,6 +10,7 @@ use super::checks;
 use super::comments::{self, ParsedComment, Place};
 use super::fixes::OpenFixes;
 use super::people::People;
+use super::retest::Merges;
 use super::review_findings::{self, Record, ReviewFinding, ReviewFindings};
 use super::sign_offs::{self, SignOff};
 use super::texts::Texts;
@@ -54,6 +55,8 @@ pub struct Context<'a> {
     pub fix: Option<Fix>,
     /// The open pull requests that fix one of its issues, and are older or supersede it.
     pub open_fixes: Vec<Fix>,
+    /// What the gate has just merged into its base, or would have, which its facts may not show.
+    pub merged_in_this_pass: Option<&'a Merges>,
     pub people: People<'a>,
     /// The member that the `Written-by:` line names.
     pub writer: Option<Name>,
@@ -85,6 +88,7 @@ impl<'a> Context<'a> {
             pull,
             policy,
             trust: None,
+            merged_in_this_pass: None,
             texts: texts.clone(),
             people: People::new(pull, policy, &header),
             fix: references::as_fix(pull, &body),

@@ -3,6 +3,7 @@
 //! The rules, the gate and work orders all read this analysis, so they cannot disagree.
 
 mod acks;
+pub mod base;
 pub mod checks;
 pub mod collisions;
 mod comments;
@@ -13,6 +14,7 @@ pub mod needs;
 pub mod obstacles;
 mod own_change;
 mod people;
+mod retest;
 pub mod review_bots;
 mod review_findings;
 mod sign_offs;
@@ -23,6 +25,7 @@ mod work;
 
 pub use comments::{ParsedComment, Place};
 pub use context::{Context, Mode};
+pub use retest::Merges;
 pub use review_findings::{Kind, ReviewFinding, Status};
 pub use sign_offs::label_added;
 pub use texts::Texts;

@@ -1,8 +1,8 @@
 //! The facts that come before any obstacle, because they decide whose word counts.
 
 use super::context::Context;
-use super::sign_offs;
 use super::work::CurrentWork;
+use super::{base, checks, sign_offs};
 use crate::model::{EventKind, Fact, Needs, Overall, RuleId};
 
 pub fn of_every_judgement(context: &Context<'_>) -> Needs {
@@ -15,6 +15,22 @@ pub fn of_every_judgement(context: &Context<'_>) -> Needs {
     let overall = context.pull.status.checks.overall.known();
     if matches!(overall, Some(Overall::Pending | Overall::Failure)) {
         needs.insert(Fact::CheckList);
+    }
+    if overall != Some(&Overall::None) {
+        needs.extend(of_the_base(context));
+    }
+    needs
+}
+
+/// What tells whether the base is red in a check that counts. Where it requires checks, their names settle that.
+fn of_the_base(context: &Context<'_>) -> Needs {
+    let (pull, policy) = (context.pull, context.policy);
+    let mut needs = Needs::from([Fact::Base]);
+    if !base::red(pull, policy, context.now).is_empty() {
+        needs.insert(Fact::Requirements);
+        if pull.has(&Fact::Requirements) && !checks::are_any_required(pull, policy) {
+            needs.insert(Fact::CheckList);
+        }
     }
     needs
 }

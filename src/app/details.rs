@@ -22,15 +22,21 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
     for repository in &mut loaded.snapshot.repositories {
         // A broken policy is reported when it is judged, and gives no orders.
         let Ok(policy) = Policy::of(repository).map(std::rc::Rc::new) else { continue };
-        for pull in repository.pull_requests.iter_mut().filter(|pull| pull.details.failures.is_empty()) {
+        let pulls = repository.pull_requests.iter_mut().chain(&mut repository.merged);
+        for pull in pulls.filter(|pull| pull.details.failures.is_empty()) {
             let Some(members) = chosen.get(&(repository.name.clone(), pull.number)).cloned() else {
                 continue;
             };
             let policy = policy.clone();
             let needs: github::PullNeeds = Box::new(move |pull, texts| {
                 let assessment = rules::assess_so_far(pull, &policy, texts, Caller::Sweep);
-                let mut needs: Needs =
-                    members.iter().flat_map(|member| orders::to_write(&assessment, Some(member))).collect();
+                let mut needs: Needs = match &members[..] {
+                    [] => orders::to_write(&assessment, None),
+                    members => members
+                        .iter()
+                        .flat_map(|member| orders::to_write(&assessment, Some(member)))
+                        .collect(),
+                };
                 // The first read has asked about conflicts twice, and a new answer now would change an order that was already chosen.
                 needs.remove(&Fact::Conflict);
                 needs

@@ -43,10 +43,14 @@ pub async fn run(source: &Source, label: Option<&str>) -> Checkup {
         )),
     }
     if let Some(label) = label {
-        for (repo, setup) in repos.iter().zip(github::doctor::gate_setups(&client, &repos, label).await) {
+        for (repository, setup) in
+            fetched.repositories.iter().zip(github::doctor::gate_setups(&client, &repos, label).await)
+        {
             match setup {
-                Ok(setup) => checks.extend(doctor::gate_checks(repo, &setup, label, &token)),
-                Err(failure) => checks.push(Check::new(Id::Label, Some(repo), Status::Fail, failure.message)),
+                Ok(setup) => checks.extend(doctor::gate_checks(repository, &setup, label, &token)),
+                Err(failure) => {
+                    checks.push(Check::new(Id::Label, Some(&repository.name), Status::Fail, failure.message))
+                }
             }
         }
     }

@@ -1,8 +1,8 @@
 //! `show`: one pull request's work order, whoever's move it is. It is always read afresh.
 
-use super::source::{Source, Wanted, by_assessment, now};
+use super::source::{Loaded, Source, Wanted, by_assessment, now};
 use super::{branch, details};
-use crate::model::{Failure, ProblemKind, Snapshot};
+use crate::model::{Failure, ProblemKind, Snapshot, Waiting};
 use crate::orders::{self, Budget, Orders};
 
 pub async fn run(source: &Source, budget: &Budget) -> Orders {
@@ -17,8 +17,21 @@ pub async fn run(source: &Source, budget: &Budget) -> Orders {
         return refusal(needs_one());
     }
     let needs = by_assessment(|assessment| orders::to_write(assessment, None));
-    let loaded = source.load(Wanted::open(&needs)).await;
-    let (mut report, mut orders) = orders::judge(&loaded.snapshot, None, details::shell(&source).as_ref());
+    let mut loaded = source.load(Wanted::open(&needs)).await;
+    let judge = |loaded: &Loaded| {
+        let (report, mut orders) = orders::judge(&loaded.snapshot, None, details::shell(&source).as_ref());
+        // The suspect of its red base has an order too, which was not asked for.
+        orders.retain(|order| {
+            order.waiting != Waiting::FollowUp || report.named.contains(&(order.repo.clone(), order.number))
+        });
+        (report, orders)
+    };
+    let (mut report, mut orders) = judge(&loaded);
+    let follow_ups = orders.iter().filter(|order| order.waiting == Waiting::FollowUp);
+    let chosen = follow_ups.map(|order| ((order.repo.clone(), order.number), Vec::new())).collect();
+    if details::read(&mut loaded, &chosen).await {
+        (report, orders) = judge(&loaded);
+    }
     loaded.account_in(&mut report);
     if report.complete && orders.is_empty() && loaded.snapshot.only_pull().is_some() {
         report.notes.push("the policy's sweep.ignore leaves this pull request out".into());

@@ -44,6 +44,7 @@ pub async fn run(source: &Source, request: &Request) -> Outcome {
     let member = request.member.as_ref().map(|member| member.resolve(&loaded, &mut report));
     if let Some(member) = &member {
         report.pull_requests.retain(|pull| pull.is_move_of(member));
+        report.follow_ups.retain(|pull| pull.is_move_of(member));
     }
     Outcome { report, member }
 }

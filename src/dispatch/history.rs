@@ -79,7 +79,7 @@ impl History {
         let mut names = HashMap::new();
         let mut ids = HashMap::new();
         for repository in &snapshot.repositories {
-            for pull in &repository.pull_requests {
+            for pull in repository.all_pulls() {
                 names.insert((&pull.id, pull.number), &repository.name);
                 ids.insert((repository.name.clone(), pull.number), &pull.id);
             }

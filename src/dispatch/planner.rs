@@ -6,7 +6,7 @@ use super::candidates::{Bar, Candidate, Pools};
 use super::history::{Delivered, History};
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
 use super::request::{Audience, Request};
-use crate::model::{Name, OUTPUT_VERSION, Snapshot, Time};
+use crate::model::{Name, OUTPUT_VERSION, Snapshot, Task, Time};
 use crate::orders::{Loads, Shell, verdicts_due};
 use crate::rules;
 
@@ -34,7 +34,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
         let due = verdicts_due(context, judged, options.moves);
         due.iter().for_each(|member| loads.add(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
-        if judged.complete && context.pull.merged_at.is_none() {
+        if judged.complete && (context.pull.merged_at.is_none() || judged.turn.task == Task::MendBase) {
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
             if let Audience::Open { pool, .. } = &request.audience {
                 would_trust_help |= context.trust.is_none() && pool.has_strangers();

@@ -45,7 +45,7 @@ impl Request {
         pools: &mut Pools,
     ) -> Self {
         let task_type = context.task_type();
-        let audience = if judged.draft {
+        let audience = if judged.draft || context.pull.merged_at.is_some() {
             Audience::Addressed(Vec::new())
         } else if context.addressees().next().is_some() {
             addressed(context, due, &task_type)

@@ -40,6 +40,7 @@ pub enum Id {
     AutoMerge,
     RequiredChecks,
     Write,
+    UpdateBranch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, strum::Display)]

@@ -2,14 +2,16 @@
 
 use super::checkup::{Check, Id, Status};
 use super::token::Token;
-use crate::model::{GateSetup, RepoName};
+use crate::model::{GateSetup, Repository};
+use crate::policy::Policy;
 
-pub fn checks(repo: &RepoName, setup: &GateSetup, label: &str, token: &Token) -> Vec<Check> {
+pub fn checks(repository: &Repository, setup: &GateSetup, label: &str, token: &Token) -> Vec<Check> {
+    let repo = &repository.name;
     let check = |id, (status, message): (Status, &str)| Check::new(id, Some(repo), status, message);
     let missing_label = format!(
         "There is no label {label}, so no pull request can ask to be merged. Create it with `gh label create`."
     );
-    vec![
+    let mut checks = vec![
         check(
             Id::Label,
             if setup.has_label { (Status::Ok, "The label exists.") } else { (Status::Fail, &missing_label) },
@@ -17,7 +19,31 @@ pub fn checks(repo: &RepoName, setup: &GateSetup, label: &str, token: &Token) ->
         check(Id::AutoMerge, auto_merge(setup)),
         check(Id::RequiredChecks, required_checks(setup)),
         check(Id::Write, write(setup, token)),
-    ]
+    ];
+    // A policy that does not read has failed its own check.
+    if Policy::of(repository).is_ok_and(|policy| policy.update_branch) {
+        checks.push(check(Id::UpdateBranch, update_branch(setup, token)));
+    }
+    checks
+}
+
+fn update_branch(setup: &GateSetup, token: &Token) -> (Status, &'static str) {
+    if token.login.is_actions() {
+        return (
+            Status::Fail,
+            "The policy sets update_branch, but an update by a workflow's own token starts no checks. Give the gate an app's token.",
+        );
+    }
+    match write(setup, token).0 {
+        Status::Ok => (Status::Ok, "The token may update branches, and its updates start checks."),
+        Status::Warn => (
+            Status::Warn,
+            "This token's updates start checks, but it may update a branch only if it has contents: write.",
+        ),
+        Status::Fail => {
+            (Status::Fail, "The token's user may not update branches here. Give them the write role.")
+        }
+    }
 }
 
 fn auto_merge(setup: &GateSetup) -> (Status, &'static str) {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::decision::Decision;
 use super::run::Run;
-use super::{label, merging, needs, notes};
+use super::{label, lineup, merging, needs, notes};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, quiet};
 use crate::analysis::{Context, Mode, Texts, checks, review_bots};
@@ -18,7 +18,7 @@ use crate::rules::{self, Assessment};
 /// Decides on the one pull request in `facts`, as of the time of that snapshot.
 pub fn decide(facts: &Snapshot, target: &Target, run: &Run) -> Decision {
     let mut decision = match facts.only_pull() {
-        Some((repository, pull)) => Judge::of(repository, run).decide(pull, facts.swept_at),
+        Some((repository, pull)) => Judge::of(repository, run).decide(pull, facts.swept_at, run),
         None => Decision::bare(Some(target), Reason::Error),
     };
     for problem in &facts.problems {
@@ -31,20 +31,27 @@ pub fn decide(facts: &Snapshot, target: &Target, run: &Run) -> Decision {
 }
 
 /// Holds what all of one repository's decisions share, so that a pass takes time in proportion to its size.
-pub struct Judge<'a> {
+pub struct Judge {
     repo: RepoName,
     policy: Result<Policy, Failure>,
     fixes: OpenFixes,
-    run: &'a Run,
+    /// Whether the policy asks for updates of branches, and the token cannot make them.
+    pub cannot_update: bool,
 }
 
-impl<'a> Judge<'a> {
-    pub fn of(repository: &Repository, run: &'a Run) -> Self {
-        let policy = run.options.policy(repository);
-        Self { repo: repository.name.clone(), policy, fixes: OpenFixes::of(repository), run }
+impl Judge {
+    pub fn of(repository: &Repository, run: &Run) -> Self {
+        let mut policy = run.options.policy(repository);
+        let mut cannot_update = false;
+        if let Ok(policy) = &mut policy
+            && !run.can_update_branches()
+        {
+            cannot_update = std::mem::take(&mut policy.update_branch);
+        }
+        Self { repo: repository.name.clone(), policy, fixes: OpenFixes::of(repository), cannot_update }
     }
 
-    pub fn decide(&self, pull: &PullRequest, now: Time) -> Decision {
+    pub fn decide(&self, pull: &PullRequest, now: Time, run: &Run) -> Decision {
         let target = Target { repo: self.repo.clone(), number: Some(pull.number) };
         let mut decision = Decision::bare(Some(&target), Reason::Error);
         decision.head = Some(pull.head.clone());
@@ -55,10 +62,11 @@ impl<'a> Judge<'a> {
         decision.edits_a_workflow = pull.details.files.known().is_some_and(Files::include_a_workflow);
         match &self.policy {
             Ok(policy) => {
-                let context = Context::new(Mode::of(pull), pull, policy, now, &Texts::default());
+                let mut context = Context::new(Mode::of(pull), pull, policy, now, &Texts::default());
+                context.merged_in_this_pass = run.state.lineup.merged_into(&pull.status.base);
                 let assessment = rules::assess(context.with_other_pulls(&self.fixes), Caller::Gate, false);
-                weigh(assessment, self.run, &mut decision);
-                for gap in pull.gaps(&needs::required(policy, pull, &self.run.options)) {
+                weigh(assessment, run, &mut decision);
+                for gap in pull.gaps(&needs::required(policy, pull, &run.options)) {
                     decision.fail(gap);
                 }
             }
@@ -85,6 +93,11 @@ fn weigh(assessment: Assessment<'_>, run: &Run, decision: &mut Decision) {
     let mut obstacles = assessment.found.obstacles.clone();
     obstacles.extend(label::obstacles(context, &assessment.found.obstacles, run));
     obstacles.extend(merging::obstacles(context, run));
+    obstacles.extend(run.state.lineup.turn(context, &assessment.found.obstacles));
+    let in_the_way: Vec<&Obstacle> = obstacles.iter().filter(|obstacle| obstacle.hold != Hold::No).collect();
+    if refusal.is_none() {
+        decision.place = lineup::place(context, &in_the_way, run.could_merge_now(pull));
+    }
     let (mut holding, mut left_to_github): (Vec<Obstacle>, Vec<Obstacle>) =
         obstacles.into_iter().partition(|obstacle| is_enforced(obstacle, context, run));
     holding.sort_by_key(Obstacle::reason);

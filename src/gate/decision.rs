@@ -6,6 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::lineup::Place;
 use crate::model::{
     Blocker, CheckSummary, Failure, Finding, Link, Name, Number, OUTPUT_VERSION, Obstacle, Oid, Problem,
     Reason, RepoName, Target,
@@ -23,6 +24,7 @@ pub enum Action {
     Armed,
     Ready,
     Merged,
+    Updated,
     Disarmed,
     Commented,
 }
@@ -91,6 +93,11 @@ pub struct Decision {
     /// What GitHub said when it refused to arm or merge it.
     #[serde(skip)]
     pub refusal: Option<String>,
+    /// What GitHub said when it refused to update its branch.
+    #[serde(skip)]
+    pub refused_update: Option<String>,
+    #[serde(skip)]
+    pub place: Place,
     #[serde(skip)]
     pub edits_a_workflow: bool,
     /// Notes on the token and the repository, which a pass gives once for all.
@@ -126,6 +133,8 @@ impl Decision {
             is_by_label: false,
             was_armed: false,
             refusal: None,
+            refused_update: None,
+            place: Place::Aside,
             edits_a_workflow: false,
             warnings: Vec::new(),
         };
@@ -162,6 +171,9 @@ impl Decision {
             self.problems.push(Problem { repo: self.repo.clone(), number: self.number, failure });
         }
         self.set_reason(Reason::Error);
+        if self.place == Place::DueAnUpdate {
+            self.place = Place::Aside;
+        }
     }
 
     /// How long `--wait` sleeps next, having slept for `waited`. `None` if waiting is no use, or has reached its cap.

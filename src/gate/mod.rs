@@ -3,6 +3,7 @@
 mod decide;
 mod decision;
 mod label;
+mod lineup;
 mod merging;
 mod needs;
 mod notes;
@@ -15,6 +16,7 @@ mod tests;
 
 pub use decide::{Judge, decide};
 pub use decision::{Action, Decision};
+pub use lineup::{Lineup, Place};
 pub use needs::to_read;
 pub use options::Options;
 pub use pass::Pass;

@@ -3,25 +3,28 @@
 use chrono::TimeDelta;
 
 use super::decision::{Action, Decision};
+use super::lineup::Place;
 use super::run::Run;
-use crate::model::{EventKind, MergeMethod, PullRequest, Reason, State};
+use crate::model::{EventKind, MergeMethod, Obstacle, PullRequest, Reason, State};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Disarm,
-    /// Arm or merge it, as [`merge_plan`] says.
+    /// Arm, merge or update it, as [`merge_plan`] says.
     ArmOrMerge,
     Comment,
     DeleteSpareComments,
 }
 
-/// How a clear pull request gets merged.
+/// How a pull request gets merged, or gets nearer to that.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MergePlan {
     Arm(MergeMethod),
     /// The base has a merge queue, and the repository has no auto-merge to put it there.
     Enqueue,
     Merge(MergeMethod),
+    /// The base is merged into its branch, so that a later pass can merge it on fresh checks.
+    Update,
     /// It could merge now, so it cannot be armed, and merging was not asked for.
     Ready,
     /// The repository has no auto-merge, so a later pass merges it when GitHub allows.
@@ -36,6 +39,7 @@ impl MergePlan {
         match self {
             Self::Arm(_) | Self::Enqueue => Some(Action::Armed),
             Self::Merge(_) => Some(Action::Merged),
+            Self::Update => Some(Action::Updated),
             Self::Ready => Some(Action::Ready),
             Self::Later | Self::Impossible(_) => None,
         }
@@ -53,7 +57,7 @@ pub fn plan(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], ru
         && !run.state.armed
         && decision.reason() != Reason::Error
         && !decision.was_armed;
-    if !decision.is_clear() && !is_known_unarmed {
+    if !decision.is_clear() && decision.reason() != Reason::Turn && !is_known_unarmed {
         steps.push(Step::Disarm);
     }
     if merge_plan(decision, pull, run).is_some() {
@@ -71,17 +75,22 @@ pub fn plan(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], ru
 fn needs_comment(decision: &Decision, pull: Option<&PullRequest>, done: &[Action], run: &Run) -> bool {
     let has_comment = pull.is_some_and(|pull| pull.gate_comments().next().is_some());
     let is_by_label = run.options.label.is_some();
+    let needs_someone =
+        |obstacle: &Obstacle| !obstacle.clears_by_itself() && !obstacle.is_left_to_an_update();
+    let is_explained = is_by_label && (has_comment || done.contains(&Action::Disarmed));
     match (decision.reason(), decision.obstacle()) {
         (Reason::Error, _) => is_by_label && decision.refusal.is_some(),
+        _ if decision.refused_update.is_some() => true,
         (Reason::QuietAndClean, _) => {
             let is_meant_to_merge = is_by_label && (!run.options.no_arm || decision.was_armed);
             has_comment
                 || (is_meant_to_merge
-                    && !decision.left_to_github.is_empty()
+                    && decision.left_to_github.iter().any(needs_someone)
                     && !done.contains(&Action::Merged))
         }
-        (_, Some(obstacle)) if obstacle.clears_by_itself() => {
-            is_by_label && (has_comment || done.contains(&Action::Disarmed))
+        (_, Some(obstacle)) if obstacle.clears_by_itself() => is_explained,
+        (_, Some(obstacle)) if obstacle.is_left_to_an_update() && is_by_label => {
+            is_explained || decision.holding.iter().chain(&decision.left_to_github).any(needs_someone)
         }
         (_, obstacle) => obstacle.is_some(),
     }
@@ -108,13 +117,18 @@ pub fn merge_plan(decision: &Decision, pull: Option<&PullRequest>, run: &Run) ->
     let (pull, options) = (pull?, &run.options);
     // A disabled gate is clear without asking these.
     let is_the_expected_work = pull.state == State::Open && run.refusal(pull).is_none();
-    if options.no_arm || !decision.is_clear() || !is_the_expected_work {
+    if options.no_arm || !is_the_expected_work {
+        return None;
+    }
+    if decision.place == Place::DueAnUpdate && run.state.lineup.takes_turns {
+        return Some(MergePlan::Update);
+    }
+    if !decision.is_clear() {
         return None;
     }
     if pull.status.queued || (pull.armed && options.label.is_some()) {
         return None;
     }
-    // A snapshot does not hold the settings, so nothing is planned from one.
     if pull.status.merge_settings.is_unread() {
         return None;
     }

@@ -1,5 +1,6 @@
 //! One run of the gate on one pull request: what was asked, and what the run has learnt since.
 
+use super::lineup::Lineup;
 use super::options::Options;
 use crate::model::{Login, MergeState, Oid, PullRequest, Reason, State};
 
@@ -22,6 +23,8 @@ pub struct RunState {
     pub refused_as_ready: bool,
     /// Whether GitHub has refused it as part of one of its own stacks.
     pub refused_as_stacked: bool,
+    /// In a pass, what became of the older pull requests.
+    pub lineup: Lineup,
 }
 
 impl From<&Options> for Run {
@@ -40,6 +43,11 @@ impl Run {
         } else {
             self.options.lacks_label(pull).then_some(Reason::Ineligible)
         }
+    }
+
+    /// A push by Actions' own token starts no checks, so the updated branch could never merge.
+    pub fn can_update_branches(&self) -> bool {
+        !self.state.viewer.as_ref().is_some_and(Login::is_actions)
     }
 
     fn is_open(&self, pull: &PullRequest) -> bool {

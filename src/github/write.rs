@@ -1,6 +1,6 @@
 //! The few writes, all for `gate --apply`.
 //!
-//! Arming and merging are sent once, and the caller reads again before another try. Any other write
+//! Arming, merging and updating a branch are sent once, and the caller reads again before another try. Any other write
 //! that may have failed is read back before it is repeated.
 
 use std::cell::RefCell;
@@ -13,7 +13,7 @@ use super::paging::left_out;
 use super::wire::{Batcher, Blame, Call, Client, Fault, Load, PERMISSIONS, Reply, Request, mutation};
 use crate::model::{Failure, MergeMethod, NodeId, Number, ProblemKind, PullRequest, RepoName};
 
-operations!("graphql/mutations.graphql": Arm, Enqueue, Merge, Disarm, Dequeue, AddComment, EditComment, DeleteComment);
+operations!("graphql/mutations.graphql": Arm, Enqueue, Merge, UpdateBranch, Disarm, Dequeue, AddComment, EditComment, DeleteComment);
 operations!("graphql/gate.graphql": ArmState);
 
 const TRIES: usize = 3;
@@ -22,7 +22,7 @@ const SPACING: Duration = Duration::from_secs(1);
 /// Well over that, since GitHub's clock gives only whole seconds.
 const SLOW: TimeDelta = TimeDelta::seconds(3);
 
-/// What came of one try to arm or merge.
+/// What came of one try to arm, merge or update.
 pub enum Attempt {
     Done,
     /// GitHub will not arm a pull request that could merge right now.
@@ -92,6 +92,11 @@ impl<'a> Writer<'a> {
     pub async fn merge(&self, pull: &PullRequest, method: MergeMethod) -> Attempt {
         let variables = merge::Variables { id: pull.id.0.clone(), head: pull.head.clone(), method };
         self.send_once::<Merge>("merge", variables).await
+    }
+
+    pub async fn update_branch(&self, pull: &PullRequest) -> Attempt {
+        let variables = update_branch::Variables { id: pull.id.0.clone(), head: pull.head.clone() };
+        self.send_once::<UpdateBranch>("update the branch", variables).await
     }
 
     pub async fn has_merged(&self) -> Result<bool, Failure> {

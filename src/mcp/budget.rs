@@ -116,7 +116,11 @@ fn without_pulls(report: &Report) -> Report {
         (frame.notes.len(), "note"),
         (frame.problems.len(), "problem"),
         (frame.repositories.len(), "repository"),
+        (frame.bases.len(), "red base check"),
+        (frame.follow_ups.len(), "follow-up"),
     ];
+    frame.bases.truncate(MOST_OF_A_KIND);
+    frame.follow_ups.truncate(MOST_OF_A_KIND);
     frame.repositories.truncate(MOST_OF_A_KIND);
     frame.notes.truncate(MOST_OF_A_KIND);
     frame.problems.truncate(MOST_OF_A_KIND);

@@ -82,8 +82,14 @@ pub enum Fact {
     OpenFixes,
     #[strum(to_string = "merged fixes of its issues")]
     MergedFixes,
+    #[strum(to_string = "the base branch's last commits")]
+    Base,
+    /// Which of these files the base has changed since this time.
+    #[strum(to_string = "what the base branch has changed")]
+    BaseChanges(Time, Vec<String>),
+    /// Each check's newest result on the base, passing ones too.
     #[strum(to_string = "the base branch's checks")]
-    BaseChecks,
+    BaseResults,
     /// Why the check with this id and name failed.
     #[strum(to_string = "a check's failure")]
     CheckFailure(NodeId, String),
@@ -109,7 +115,9 @@ impl Fact {
             | Self::Dependency(_)
             | Self::OpenFixes
             | Self::MergedFixes
-            | Self::BaseChecks
+            | Self::Base
+            | Self::BaseChanges(..)
+            | Self::BaseResults
             | Self::CheckFailure(..)
             | Self::TeamMembers(_)
             | Self::Permission(_) => true,
@@ -168,7 +176,9 @@ impl PullRequest {
             Fact::Permission(login) => status.collaborators.contains_key(login),
             Fact::OpenFixes => !status.open_fixes.is_unread(),
             Fact::MergedFixes => !status.merged_fixes.is_unread(),
-            Fact::BaseChecks => !status.base_checks.is_unread(),
+            Fact::Base => !status.base_history.is_unread(),
+            Fact::BaseChanges(..) => !status.base_changes.is_unread(),
+            Fact::BaseResults => !status.base_results.is_unread(),
             Fact::CheckFailure(id, _) => status.check_failures.contains_key(id),
             Fact::TeamMembers(team) => status.teams.contains_key(team),
         }

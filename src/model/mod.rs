@@ -3,6 +3,8 @@
 //! What could not be read is a value here, a [`Readable`] or a [`Failure`], and never a default.
 
 mod account;
+mod base;
+mod check;
 mod collision;
 mod conversation;
 mod event;
@@ -29,6 +31,8 @@ mod target;
 mod task;
 
 pub use account::*;
+pub use base::*;
+pub use check::*;
 pub use collision::*;
 pub use conversation::*;
 pub use event::*;

@@ -58,6 +58,7 @@ pub enum Reason {
     NotReviewed,
     NoVerdict,
     Checks,
+    Turn,
     #[serde(rename = "quiet+clean")]
     QuietAndClean,
 }
@@ -130,8 +131,19 @@ impl Obstacle {
 
     /// Whether it goes away with time, though nobody does anything.
     pub fn clears_by_itself(&self) -> bool {
-        matches!(self.task, Task::WaitForQuiet | Task::WaitForBot | Task::WaitForChecks)
-            && !matches!(self.reason(), Some(Reason::QuietCap | Reason::NotReviewed))
+        matches!(
+            self.task,
+            Task::WaitForQuiet
+                | Task::WaitForBot
+                | Task::WaitForChecks
+                | Task::WaitForRepairChecks
+                | Task::WaitForTurn
+        ) && !matches!(self.reason(), Some(Reason::QuietCap | Reason::NotReviewed))
+    }
+
+    /// Whether a pass of the gate will clear it by updating the branch.
+    pub fn is_left_to_an_update(&self) -> bool {
+        matches!(self.task, Task::WaitForUpdate(_))
     }
 }
 

@@ -82,7 +82,7 @@ pub enum MergeState {
 }
 
 /// How a repository lets pull requests merge.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MergeSettings {
     pub auto_merge_allowed: bool,
     pub has_queue: bool,

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Finding, Link, Located, Move, Name, Naming, Number, Oid, Overlap, Problem, RepoName, RuleId, Time,
+    Finding, Link, Located, Move, Name, Naming, Number, Oid, Overlap, Problem, RedBase, RepoName, RuleId,
+    Time,
 };
 
 /// The version of every JSON output. Each stored format has one of its own.
@@ -139,6 +140,9 @@ pub struct Report {
     pub repositories: Vec<RepoName>,
     /// Every pull request swept, clean ones too, by repository and number.
     pub pull_requests: Vec<PullReport>,
+    /// Merged pull requests that are still someone's move.
+    pub follow_ups: Vec<PullReport>,
+    pub bases: Vec<RedBase>,
     /// Findings of the round before that have gone.
     pub resolved: Vec<Located>,
     pub changes: Vec<Change>,

@@ -136,6 +136,15 @@ pub struct Repository {
     #[serde(default, skip_serializing_if = "is_default")]
     pub page_starts: Vec<String>,
     pub pull_requests: Vec<PullRequest>,
+    /// Beside the open ones: merged pull requests that may need a follow-up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub merged: Vec<PullRequest>,
+}
+
+impl Repository {
+    pub fn all_pulls(&self) -> impl Iterator<Item = &PullRequest> {
+        self.pull_requests.iter().chain(&self.merged)
+    }
 }
 
 /// A policy or ledger as raw text, so that a later release reads it by its own rules.

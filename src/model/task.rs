@@ -37,6 +37,7 @@ pub enum Waiting {
     Merging,
     Merge,
     Merged,
+    FollowUp,
 }
 
 /// What must happen next, in more detail than [`Waiting`].
@@ -67,6 +68,12 @@ pub enum Task {
     Unblock(BlockerKind),
     WaitForDependency,
     WeighRemark,
+    WaitForBase,
+    /// The base is red, and this pull request's own run of that check may yet pass.
+    WaitForRepairChecks,
+    /// The gate will clear this blocker by merging the base in.
+    WaitForUpdate(BlockerKind),
+    WaitForTurn,
     WaitForMergeability,
     WaitForChecks,
     WaitForBot,
@@ -75,6 +82,8 @@ pub enum Task {
     Merge,
     Merged,
     FollowUp,
+    /// It has merged, and its base has been red since.
+    MendBase,
 }
 
 /// In the order in which blockers are listed. More may be added.
@@ -90,17 +99,19 @@ pub enum BlockerKind {
     Duplicate,
     Workflows,
     Queue,
+    RedBase,
     Check,
     Threads,
     Approvals,
     Behind,
+    Stale,
     Stuck,
 }
 
 impl BlockerKind {
     /// Whether two blockers of this kind differ if their addresses do, as two remarks do.
     pub fn is_about_its_address(self) -> bool {
-        !matches!(self, Self::Threads | Self::Approvals)
+        !matches!(self, Self::Threads | Self::Approvals | Self::RedBase)
     }
 }
 
@@ -127,6 +138,7 @@ impl Waiting {
             Self::Merging => "is set to merge",
             Self::Merge => "is ready to merge",
             Self::Merged => "has merged",
+            Self::FollowUp => "has merged, and needs a follow-up",
         }
     }
 }
@@ -137,9 +149,15 @@ impl Task {
         matches!(self, Self::Review | Self::Unblock(BlockerKind::Changed | BlockerKind::Approvals))
     }
 
+    /// Whether it is to make a red base green.
+    pub fn is_repair(self) -> bool {
+        matches!(self, Self::MendBase | Self::Unblock(BlockerKind::RedBase))
+    }
+
     pub fn blocker(self) -> Option<BlockerKind> {
         match self {
-            Self::Unblock(kind) => Some(kind),
+            Self::Unblock(kind) | Self::WaitForUpdate(kind) => Some(kind),
+            Self::WaitForBase | Self::WaitForRepairChecks => Some(BlockerKind::RedBase),
             Self::WaitForDependency => Some(BlockerKind::Depends),
             Self::WeighRemark => Some(BlockerKind::Remark),
             _ => None,
@@ -164,13 +182,21 @@ impl Task {
             Self::LiftHold | Self::ChaseBot => Waiting::Held,
             Self::WaitForParent => Waiting::Parent,
             Self::AnswerLabel => Waiting::Labelled,
-            Self::Unblock(_) | Self::WaitForDependency | Self::WeighRemark => Waiting::Blocked,
-            Self::WaitForMergeability | Self::WaitForChecks | Self::WaitForBot | Self::WaitForQuiet => {
-                Waiting::Running
-            }
+            Self::Unblock(_)
+            | Self::WaitForDependency
+            | Self::WeighRemark
+            | Self::WaitForBase
+            | Self::WaitForRepairChecks
+            | Self::WaitForUpdate(_) => Waiting::Blocked,
+            Self::WaitForMergeability
+            | Self::WaitForChecks
+            | Self::WaitForBot
+            | Self::WaitForQuiet
+            | Self::WaitForTurn => Waiting::Running,
             Self::Merging => Waiting::Merging,
             Self::Merge => Waiting::Merge,
             Self::Merged => Waiting::Merged,
+            Self::MendBase => Waiting::FollowUp,
         }
     }
 }

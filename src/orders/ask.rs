@@ -5,6 +5,9 @@ use super::order::{OnBase, OrderCheck};
 use crate::analysis::{Context, Status};
 use crate::model::{BlockerKind, CheckState, Name, PullReport, RuleId, Side, Task};
 
+const REPAIR: &str = "Read why the base's checks failed. If the failure is only flaky, run that job again on the base, and a pass ends this. \
+    Otherwise fix it in a new pull request from the base's tip, which the gate lets through once it passes those checks.";
+
 /// With no `member`, it speaks to whoever has the move.
 pub fn ask(
     context: &Context<'_>,
@@ -110,9 +113,28 @@ impl Asker<'_, '_> {
                     self.task(Task::Review)
                 );
             }
+            Task::MendBase => {
+                return format!(
+                    "Its base has been red since it merged, which holds up the others. {REPAIR} You may also revert this one that way."
+                );
+            }
+            Task::Unblock(BlockerKind::RedBase) => {
+                return format!(
+                    "Its base is red, and no one pull request is to blame. Leave this one alone. {REPAIR}"
+                );
+            }
             Task::Unblock(_) => return self.unblock(),
             Task::WeighRemark => {
                 "An owner has answered your remark. If it may merge, approve it or comment `LGTM`. If not, say what is missing."
+            }
+            Task::WaitForBase => {
+                "Do nothing: its base is red, and the owners of the pull request that broke it are to mend it."
+            }
+            Task::WaitForRepairChecks => {
+                "Do nothing: its base is red, and it may merge if it passes that check itself."
+            }
+            Task::WaitForUpdate(_) | Task::WaitForTurn => {
+                "Do nothing, and do not update its branch: the gate does that when its turn comes."
             }
             Task::WaitForDependency => "Do nothing: it waits for something that it depends on.",
             Task::WaitForMergeability => "Do nothing: GitHub is working out whether it conflicts.",
@@ -211,7 +233,10 @@ impl Asker<'_, '_> {
         let is_owner = self.member.is_none_or(|member| self.judged.owners.contains(member));
         let work = [
             (self.judged.conflict == Some(true), Task::ResolveConflict),
-            (self.judged.checks.state == CheckState::Failing, Task::FixChecks),
+            (
+                self.judged.checks.state == CheckState::Failing && !self.judged.turn.task.is_repair(),
+                Task::FixChecks,
+            ),
             (self.open_findings() > 0, Task::AnswerFindings),
         ];
         let is_theirs =

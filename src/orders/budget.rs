@@ -69,8 +69,12 @@ impl Budget {
     }
 }
 
-/// An outage can be a problem on every pull request.
+/// An outage can be a problem on every pull request, and a break can fail every job of a matrix.
 fn shorten_preamble(orders: &mut Orders) {
+    let bases = orders.bases.split_off(orders.bases.len().min(MOST_PROBLEMS)).len();
+    if bases > 0 {
+        orders.notes.insert(0, format!("{} left out to fit the budget", count(bases, "red base check")));
+    }
     let problems = orders.problems.len().saturating_sub(MOST_PROBLEMS);
     let notes = orders.notes.len().saturating_sub(MOST_PROBLEMS);
     orders.problems.truncate(MOST_PROBLEMS);

@@ -25,7 +25,7 @@ pub fn build(
     let needs_an_answer = matches!(waiting, Waiting::Reply | Waiting::Escalation);
     let last_word = if needs_an_answer { context.last_word() } else { None };
     let needs_a_reviewer = matches!(waiting, Waiting::Names | Waiting::Triage);
-    let checks = checks::of(context);
+    let checks = checks::of(context, judged);
     let mut order = Order {
         repo: judged.repo.clone(),
         number: judged.number,
@@ -62,6 +62,7 @@ pub fn build(
         answered: Vec::new(),
         commands: Vec::new(),
         notes: context.notes().cloned().collect(),
+        is_repair: judged.turn.task.is_repair(),
         tracked: None,
     };
     if judged.turn.task.is_review() {

@@ -1,8 +1,8 @@
 //! The red checks of an order: what failed, how often, and whose fault it is.
 
 use super::order::{OnBase, OrderCheck, OrderChecks};
-use crate::analysis::Context;
-use crate::model::{Check, CheckFailure, Fact, Needs, Outcome, Status};
+use crate::analysis::{Context, base};
+use crate::model::{BlockerKind, Check, CheckFailure, CheckState, Fact, Needs, Outcome, PullReport, Task};
 
 /// A matrix can fail a hundred jobs for one cause, so only the first few are read.
 const MOST_EXPLAINED: usize = 10;
@@ -18,19 +18,17 @@ pub enum Advice {
 }
 
 impl OnBase {
-    pub fn of(check: &Check, status: &Status) -> Self {
-        let Some(all) = status.base_checks.known() else {
-            return Self::Unknown;
-        };
-        // A run that has not started has no time, and is the newest.
-        let newest =
-            all.iter().filter(|other| other.name == check.name).max_by_key(|run| (run.at.is_none(), run.at));
-        match newest.map(|run| (run.outcome, run.at)) {
+    pub fn of(check: &Check, context: &Context<'_>) -> Self {
+        if context.is_base_red_in(check) {
+            return Self::Fails;
+        }
+        let Some(results) = context.pull.status.base_results.known() else { return Self::Unknown };
+        match results.iter().find(|result| result.is_same_check(check)) {
             None => Self::Absent,
-            Some((Outcome::Failed, _)) => Self::Fails,
-            Some((Outcome::Passed, at)) if at > check.at => Self::PassesSince,
-            Some((Outcome::Passed, _)) => Self::Passes,
-            Some(_) => Self::Unknown,
+            Some(result) if result.outcome == Outcome::Running => Self::Unknown,
+            // A failure that no longer makes the base red was followed by a commit that may have mended it.
+            Some(result) if result.outcome == Outcome::Failed || result.at > check.at => Self::PassesSince,
+            Some(_) => Self::Passes,
         }
     }
 
@@ -55,23 +53,41 @@ impl OrderCheck {
     }
 }
 
-pub fn failing<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Check> {
-    context.counted_checks.clone().into_iter().filter(|check| check.outcome == Outcome::Failed)
+fn own_failures<'a>(context: &Context<'a>) -> Vec<&'a Check> {
+    context.counted_checks.iter().copied().filter(|check| check.outcome == Outcome::Failed).collect()
 }
 
-pub fn needs(context: &Context<'_>) -> Needs {
-    let explained = failing(context).take(MOST_EXPLAINED);
+/// The checks that an order is about. In an order to mend the base, they are the base's.
+pub fn failing<'a>(context: &Context<'a>, judged: &PullReport) -> Vec<&'a Check> {
+    let mut failing = failing_for(context, judged.turn.task);
+    if judged.turn.task == Task::MendBase {
+        failing.retain(|check| judged.checks.failing.iter().any(|listed| listed.name == check.name));
+    }
+    failing
+}
+
+fn failing_for<'a>(context: &Context<'a>, task: Task) -> Vec<&'a Check> {
+    let (red, suspect) = match task {
+        Task::MendBase => (base::red(context.pull, context.policy, context.now), Some(context.pull.number)),
+        Task::Unblock(BlockerKind::RedBase) => (context.red_base(), None),
+        _ => return own_failures(context),
+    };
+    red.into_iter().filter(|failure| failure.suspect == suspect).map(|failure| &failure.check).collect()
+}
+
+pub fn needs(context: &Context<'_>, task: Task) -> Needs {
+    let explained = failing_for(context, task).into_iter().take(MOST_EXPLAINED);
     explained.filter_map(|check| Some(Fact::CheckFailure(check.id.clone()?, check.name.clone()))).collect()
 }
 
-pub fn of(context: &Context<'_>) -> OrderChecks {
+pub fn of(context: &Context<'_>, judged: &PullReport) -> OrderChecks {
     let status = &context.pull.status;
     let describe = |check: &Check| {
         let failure = check.id.as_ref().and_then(|id| status.check_failures.get(id)?.known());
         let earlier = check.earlier_failures;
         let in_this_run =
             failure.and_then(|failure| failure.attempts).unwrap_or(0).max(earlier.in_this_run + 1);
-        let on_base = OnBase::of(check, status);
+        let on_base = OnBase::of(check, context);
         OrderCheck {
             name: check.name.clone(),
             url: check.url.clone(),
@@ -83,7 +99,8 @@ pub fn of(context: &Context<'_>) -> OrderChecks {
             job: check.actions_job(),
         }
     };
-    OrderChecks { state: context.checks.state, failing: failing(context).map(describe).collect() }
+    let state = if judged.turn.task.is_repair() { CheckState::Failing } else { context.checks.state };
+    OrderChecks { state, failing: failing(context, judged).into_iter().map(describe).collect() }
 }
 
 fn failure_text(check: &Check, failure: Option<&CheckFailure>) -> String {

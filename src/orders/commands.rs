@@ -31,7 +31,9 @@ pub fn of(context: &Context<'_>, order: &Order, task: Task, shell: &Shell) -> Ve
         commands.extend(check.job.map(|job| writer.logs(job, check.url.as_ref())));
     }
     let is_base_mended = order.checks.failing.iter().any(|check| check.on_base == OnBase::PassesSince);
-    let is_behind = order.blockers.iter().any(|blocker| blocker.kind == BlockerKind::Behind);
+    let is_behind =
+        order.blockers.iter().any(|blocker| matches!(blocker.kind, BlockerKind::Behind | BlockerKind::Stale))
+            && !matches!(task, Task::WaitForUpdate(_));
     if (is_base_mended || is_behind) && order.conflict != Some(true) {
         commands.push(writer.update_branch());
     }

@@ -33,7 +33,7 @@ impl Contents {
             ]);
         }
         contents.add_words(context);
-        contents.add_checks(context);
+        contents.add_checks(context, judged);
         contents.add_requests(context);
         contents
     }
@@ -69,12 +69,12 @@ impl Contents {
         }
     }
 
-    fn add_checks(&mut self, context: &Context<'_>) {
-        for check in checks::failing(context) {
+    fn add_checks(&mut self, context: &Context<'_>, judged: &PullReport) {
+        for check in checks::failing(context, judged) {
             let at = check.at.map(|at| at.timestamp().to_string()).unwrap_or_default();
             self.add(&["failure", &check.name, &at]);
             let mark = |fails: Option<bool>| Mark::of(&["on base", &check.name, &format!("{fails:?}")]);
-            match OnBase::of(check, &context.pull.status) {
+            match OnBase::of(check, context) {
                 OnBase::Unknown => self.undecided.extend([Some(true), Some(false), None].map(mark)),
                 known => self.items.push((mark(known.fails()), Audience::Everyone)),
             }

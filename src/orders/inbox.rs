@@ -11,7 +11,9 @@ use super::commands::Shell;
 use super::cursor::Cursor;
 use super::news::{Contents, RepoKey, Tracked};
 use super::order::Order;
-use crate::model::{Cost, Link, Name, OUTPUT_VERSION, Problem, PullReport, Report, Snapshot, Team, Time};
+use crate::model::{
+    Cost, Link, Name, OUTPUT_VERSION, Problem, PullReport, RedBase, Report, Snapshot, Team, Time,
+};
 use crate::policy::Policy;
 use crate::rules;
 
@@ -34,7 +36,9 @@ pub struct Orders {
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
     pub cost: Cost,
-    /// Longest wait first.
+    /// The checks in which a base is red, whoever's move that is.
+    pub bases: Vec<RedBase>,
+    /// A repair of the base first, and then the longest wait.
     pub orders: Vec<Order>,
 }
 
@@ -56,7 +60,7 @@ pub fn judge(snapshot: &Snapshot, member: Option<&Name>, shell: Option<&Shell>) 
         }
     });
     orders.iter_mut().for_each(|order| loads.rank(order));
-    orders.sort_by_key(|order| order.since);
+    orders.sort_by_key(|order| (!order.is_repair, order.since));
     (report, orders)
 }
 
@@ -84,6 +88,7 @@ impl Orders {
             problems: report.problems.clone(),
             notes: report.notes.clone(),
             cost: report.cost,
+            bases: report.bases.clone(),
             orders,
         }
     }

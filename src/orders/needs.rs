@@ -2,7 +2,7 @@
 
 use super::build::{earlier_failure, has_earlier_work};
 use super::{answered, checks};
-use crate::model::{Fact, Name, Needs, Overall, Waiting};
+use crate::model::{Fact, Name, Needs, Overall, Task, Waiting};
 use crate::rules::Assessment;
 
 /// What a poll reads for `member`, or for anyone.
@@ -10,9 +10,8 @@ pub fn to_tell_news(assessment: &Assessment<'_>, member: Option<&Name>) -> Needs
     let (context, mut needs) = (&assessment.context, assessment.to_read());
     let may_be_theirs =
         |member: &Name| context.people.owners.contains(member) || assessment.turn.next.contains(member);
-    // It is asked for beside the pull request's own checks, so that it costs no further request.
     if context.pull.status.checks.is_overall(Overall::Failure) && member.is_none_or(may_be_theirs) {
-        needs.insert(Fact::BaseChecks);
+        needs.insert(Fact::BaseResults);
     }
     needs
 }
@@ -20,8 +19,11 @@ pub fn to_tell_news(assessment: &Assessment<'_>, member: Option<&Name>) -> Needs
 /// Everything that goes into the order.
 pub fn to_write(assessment: &Assessment<'_>, member: Option<&Name>) -> Needs {
     let (context, task) = (&assessment.context, assessment.turn.task);
+    if context.pull.merged_at.is_some() {
+        return checks::needs(context, Task::MendBase);
+    }
     let mut needs = to_tell_news(assessment, None);
-    needs.extend(checks::needs(context));
+    needs.extend(checks::needs(context, task));
     if context.conversation.is_none() {
         return needs;
     }

@@ -37,6 +37,7 @@ pub struct Order {
     pub parent: Option<Number>,
     /// Null while GitHub has not worked it out.
     pub conflict: Option<bool>,
+    /// In an order to mend the base, these are the base's.
     pub checks: OrderChecks,
     /// What keeps it from merging, once nothing else is open.
     pub blockers: Vec<Blocker>,
@@ -62,6 +63,9 @@ pub struct Order {
     pub commands: Vec<Command>,
     /// Why a verdict or an `Ack:` does not count, and what was left out to fit the budget.
     pub notes: Vec<String>,
+    /// Whether it is an order to mend the base.
+    #[serde(skip)]
+    pub is_repair: bool,
     /// What a cursor remembers of it.
     #[serde(skip)]
     pub tracked: Option<Tracked>,
@@ -131,7 +135,7 @@ pub struct OrderCheck {
     pub cut: bool,
     /// How often it has run on this head.
     pub attempts: usize,
-    /// Whether the base's newest commit fails it too. Null if the base has no result for it.
+    /// Whether the base is red in it. Null if the base has no result for it.
     pub fails_on_base: Option<bool>,
     #[serde(skip)]
     pub on_base: OnBase,
@@ -190,7 +194,7 @@ impl Purpose {
     }
 }
 
-/// How the base branch's newest commit fares with a check that is red here.
+/// How the base branch fares with a check that is red here.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum OnBase {
     Fails,
@@ -198,6 +202,6 @@ pub enum OnBase {
     /// It has passed there since it failed here, so the base may have been mended.
     PassesSince,
     Absent,
-    /// It is still running there, was cancelled, or could not be read.
+    /// Its only run there has not ended, or could not be read.
     Unknown,
 }

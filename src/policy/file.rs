@@ -40,7 +40,7 @@ pub struct Settings {
     pub extends: Option<RepoName>,
     /// Default: "body" if there are writers, else "github".
     pub routing: Option<Routing>,
-    /// Who may always be called, and whose move it is when nobody is named. Default: `["Chief"]`.
+    /// Who may always be called, and whose move it is when nobody is named. Default: `["Chief"]`, if that is on the roster.
     pub escalation: Names,
     /// Rules that `sweep` leaves out. The gate takes no notice.
     pub disable: Option<Vec<RuleId>>,
@@ -49,6 +49,10 @@ pub struct Settings {
     pub quiet_period: Option<QuietPeriod>,
     /// A person who adds this label signs the work off. Default: "auto-merge".
     pub merge_label: Option<String>,
+    /// Which commits on the base make a pull request's checks stale. Default: "overlap" under routing "body", else "never".
+    pub retest: Option<Retest>,
+    /// Whether a pass of the gate merges the base into labelled pull requests that need it. Default: false.
+    pub update_branch: Option<bool>,
     /// A label that contains one of these, as whole words, holds a merge. Default: `["do-not-merge"]`.
     pub hold_labels: Option<Vec<String>>,
     /// A label that contains one of these gives the move to the owners. Default: `["awaiting-author", "waiting-on-author", "waiting-for-author"]`.
@@ -115,6 +119,15 @@ pub struct CheckSettings {
 pub enum Merger {
     Owner,
     Maintainer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Retest {
+    Never,
+    /// Those that change one of its files.
+    Overlap,
+    Always,
 }
 
 /// A duration with its unit.

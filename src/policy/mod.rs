@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use file::{Level, Merger, PolicyFile, QuietPeriod, Routing, TaskType};
+pub use file::{Level, Merger, PolicyFile, QuietPeriod, Retest, Routing, TaskType};
 
 pub use layers::parent_of;
 
@@ -39,6 +39,8 @@ pub struct Policy {
     pub quiet_period: Duration,
     /// The label by which a person signs off.
     pub merge_label: String,
+    pub retest: Retest,
+    pub update_branch: bool,
     pub hold_labels: Vec<String>,
     /// False if the repository is known to have no label that `hold_labels` matches.
     pub may_have_hold_label: bool,
@@ -231,15 +233,21 @@ impl From<PolicyFile> for Policy {
             notes.push(format!("sweep.{key} names {name}, who is not on the roster{hint}"));
         }
 
+        let routing =
+            sweep.routing.unwrap_or(if writers.is_empty() { Routing::Github } else { Routing::Body });
         Self {
-            routing: sweep.routing.unwrap_or(if writers.is_empty() {
-                Routing::Github
+            routing,
+            retest: sweep.retest.unwrap_or(if routing == Routing::Body {
+                Retest::Overlap
             } else {
-                Routing::Body
+                Retest::Never
             }),
+            update_branch: sweep.update_branch.unwrap_or(false),
             escalation: sweep
                 .escalation
-                .map_or([Name::new("Chief")].into(), |listed| names(Some(listed)))
+                .map_or(roster.get(&Name::new("Chief")).cloned().into_iter().collect(), |listed| {
+                    names(Some(listed))
+                })
                 .into_iter()
                 .map(spelled)
                 .collect(),

@@ -3,8 +3,8 @@
 //! Text from GitHub is always in a code span, or in a labelled fence that it cannot close.
 
 use super::markdown::{code, fence_for};
-use super::words;
-use crate::model::{CheckState, Link, Location, Name, RuleId, Severity, Time};
+use super::{red_base, words};
+use crate::model::{CheckState, Link, Location, Name, Naming, RuleId, Severity, Time};
 use crate::orders::{Answered, Command, Order, OrderCheck, OrderFinding, Orders, Purpose, Quote};
 use crate::text::phrase::count;
 use crate::text::{inert, phrase};
@@ -25,6 +25,10 @@ pub fn render(orders: &Orders) -> String {
         );
         blocks.push(list(orders.problems.iter().map(|problem| code(&problem.to_string()))));
     }
+    let (breaks, more_breaks) = red_base::breaks(&orders.bases);
+    let red =
+        breaks.iter().map(|red| format!("Red base: {}", code(&red.sentence(Naming::Full, orders.swept_at))));
+    blocks.push(list(red.chain(more_breaks)));
     if !orders.orders.is_empty() {
         blocks.push(CAUTION.into());
     }
@@ -42,6 +46,13 @@ fn ending(orders: &Orders) -> Vec<String> {
         0 if !orders.complete => {}
         0 if orders.member.is_none() => sentences.push("No order.".into()),
         0 if orders.delivered_before > 0 => sentences.push("Nothing new.".into()),
+        0 if orders
+            .bases
+            .iter()
+            .any(|red| red.next.iter().any(|name| Some(name) == orders.member.as_ref())) =>
+        {
+            sentences.push("No pull request is your move, but the red base is.".into());
+        }
         0 => sentences.push("Nothing to do.".into()),
         shown if orders.omitted > 0 => sentences.push(format!(
             "That was {shown} of {}: the budget left out {}, which come next.",
@@ -86,7 +97,7 @@ fn order_blocks(order: &Order, now: Time) -> Vec<String> {
     }
     blocks.extend(change_blocks(order));
     for check in &order.checks.failing {
-        blocks.extend(check_blocks(check));
+        blocks.extend(check_blocks(check, order.is_repair));
         blocks.extend(commands_for(order, check.url.as_ref(), &[Purpose::Logs]));
     }
     let review_findings = order.findings.iter().filter(|finding| finding.rule == RuleId::UnaddressedFinding);
@@ -119,10 +130,11 @@ fn change_blocks(order: &Order) -> Vec<String> {
     blocks
 }
 
-fn check_blocks(check: &OrderCheck) -> Vec<String> {
+fn check_blocks(check: &OrderCheck, is_the_bases: bool) -> Vec<String> {
     let on_base = match check.fails_on_base {
+        _ if is_the_bases => "This is the base's own run.",
         Some(true) => "The base fails it too.",
-        Some(false) => "The base passes it.",
+        Some(false) => "The base is not red in it.",
         None => "The base has no result for it.",
     };
     let url = check.url.as_ref().map(|url| format!(" {url}")).unwrap_or_default();

@@ -7,7 +7,7 @@ use super::words;
 use crate::board::{Board, Group, GroupId};
 use crate::model::{
     Blocker, Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Overlap,
-    Problem, PullReport, RepoName, Report, Side, Time, Verdict, Waiting,
+    Problem, PullReport, RedBase, RepoName, Report, Side, Time, Verdict, Waiting,
 };
 
 /// The output of `pr-sweep sweep --format json`. Fields may be added.
@@ -21,6 +21,10 @@ pub struct ReportOutput<'a> {
     repositories: &'a [RepoName],
     /// Every pull request swept, clean ones too, by repository and number.
     pull_requests: Vec<PullOutput<'a>>,
+    /// Merged pull requests that are still someone's move.
+    follow_ups: Vec<PullOutput<'a>>,
+    /// The checks in which a base is red.
+    bases: &'a [RedBase],
     /// Findings of the round before that have gone.
     resolved: &'a [Located],
     /// What has happened since the round before.
@@ -38,6 +42,8 @@ impl<'a> From<&'a Report> for ReportOutput<'a> {
             swept_at: report.swept_at,
             repositories: &report.repositories,
             pull_requests: report.pull_requests.iter().map(PullOutput::from).collect(),
+            follow_ups: report.follow_ups.iter().map(PullOutput::from).collect(),
+            bases: &report.bases,
             resolved: &report.resolved,
             changes: &report.changes,
             problems: &report.problems,
@@ -57,6 +63,10 @@ pub struct BoardOutput<'a> {
     swept_at: Time,
     repositories: &'a [RepoName],
     groups: Vec<GroupOutput<'a>>,
+    /// Merged pull requests that are still someone's move.
+    follow_ups: Vec<PullOutput<'a>>,
+    /// The checks in which a base is red.
+    bases: &'a [RedBase],
     problems: &'a [Problem],
     notes: &'a [String],
     cost: Cost,
@@ -82,6 +92,8 @@ impl<'a> From<&'a Board> for BoardOutput<'a> {
             complete: report.complete,
             swept_at: report.swept_at,
             repositories: &report.repositories,
+            follow_ups: report.follow_ups.iter().map(PullOutput::from).collect(),
+            bases: &report.bases,
             groups: board.groups.iter().map(group).collect(),
             problems: &report.problems,
             notes: &report.notes,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{json, words};
+use super::{json, red_base, words};
 use crate::board::{Board, Group};
 use crate::model::PullReport;
 use crate::orders::largest;
@@ -52,6 +52,11 @@ fn opening(board: &Board) -> String {
             count(report.problems.len(), "problem")
         );
     }
+    let (breaks, more_breaks) = red_base::breaks(&report.bases);
+    for red in breaks {
+        text += &format!("*Red base:* {}\n", plain(&red.sentence(report.naming, report.swept_at), 250));
+    }
+    text.extend(more_breaks.map(|more| more + "\n"));
     let at_risk: Vec<String> =
         board.at_risk().map(|pull| format!("<{}|{}>", pull.url, label(board, pull))).collect();
     if !at_risk.is_empty() {

@@ -30,9 +30,10 @@ pub fn waiting(value: Waiting) -> Term {
         Waiting::Conflict => {
             ("The pull request has merge conflicts.", "The owners merge or rebase, and push.")
         }
-        Waiting::Checks => {
-            ("A check that counts is failing.", "The owners push a fix, or run the check again.")
-        }
+        Waiting::Checks => (
+            "A check that counts is failing, and the base is not red in it.",
+            "The owners push a fix, or run the check again.",
+        ),
         Waiting::Findings => (
             "A review finding is unaddressed, and no owner has contested it.",
             "The owners push a fix, or answer the finding.",
@@ -88,6 +89,10 @@ pub fn waiting(value: Waiting) -> Term {
             "The pull request merged with no finding open. Only `--merged` reports this.",
             "Nobody needs to act.",
         ),
+        Waiting::FollowUp => (
+            "The pull request has merged, and its base has been red since.",
+            "The owners mend the base in a new pull request, or run its check again.",
+        ),
     };
     Term { id: value.to_string(), when, next }
 }
@@ -132,7 +137,7 @@ pub fn reason(reason: Reason) -> Term {
             "Merge the pull request beneath it first, or change its base.",
         ),
         Reason::Blocked => (
-            "It has a blocker that GitHub would not hold this token to, such as a remark or a dependency.",
+            "It has a blocker that GitHub would not hold this token to, such as a remark, a dependency or a red base.",
             "Do what the blocker's message says.",
         ),
         Reason::ReviewRunning => (
@@ -158,6 +163,10 @@ pub fn reason(reason: Reason) -> Term {
         Reason::Checks => (
             "A check is failing, running, cancelled or has not begun, and GitHub would not wait for it. A direct merge also needs checks that can be read, and a fork needs one that passed.",
             "The owners push a fix, or run the checks again.",
+        ),
+        Reason::Turn => (
+            "In a pass over a repository, an older pull request waits only for its checks, and its merge would make this one stale or leave it behind.",
+            "It clears once that one has merged, or is held.",
         ),
         Reason::QuietAndClean => {
             ("None of the other reasons applies, so the pull request is clear.", "Nobody needs to act.")

@@ -37,6 +37,11 @@ pub fn why(task: Task) -> &'static str {
         Task::WaitForParent => "its parent is open",
         Task::AnswerLabel => "act on the label",
         Task::Unblock(kind) => blockers::of_kind(kind).step,
+        Task::WaitForBase => "its base is red",
+        Task::WaitForRepairChecks => "checks running",
+        Task::WaitForUpdate(_) => "the gate's update",
+        Task::WaitForTurn => "its turn",
+        Task::MendBase => blockers::of_kind(BlockerKind::RedBase).step,
         Task::WaitForDependency => "a dependency",
         Task::WeighRemark => "close the remark",
         Task::WaitForMergeability => "GitHub's merge test",
@@ -94,7 +99,11 @@ pub fn resolution(resolution: Resolution) -> &'static str {
 }
 
 pub fn wait(turn: &Move, now: Time) -> String {
-    match (now - turn.since).num_minutes() {
+    time_since(turn.since, now)
+}
+
+pub fn time_since(since: Time, now: Time) -> String {
+    match (now - since).num_minutes() {
         ..1 => "<1m".into(),
         minutes => phrase::span(TimeDelta::minutes(minutes)),
     }

@@ -52,6 +52,10 @@ fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
             Some(known) => {
                 repository.pull_requests.retain(|pull| !covers(known, Some(pull.number)));
                 known.pull_requests.append(&mut repository.pull_requests);
+                repository.merged.retain(|pull| {
+                    !known.listed && known.merged.iter().all(|other| other.number != pull.number)
+                });
+                known.merged.append(&mut repository.merged);
                 known.listed |= repository.listed;
             }
         }
@@ -89,7 +93,7 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
     let mut missing: Vec<Problem> = Vec::new();
     for Target { repo, number } in targets {
         let held = |repository: &Repository| match number {
-            Some(number) => repository.pull_requests.iter().any(|pull| pull.number == *number),
+            Some(number) => repository.all_pulls().any(|pull| pull.number == *number),
             None => repository.listed || snapshot.scope.merged.is_some(),
         };
         if !snapshot.repositories.iter().any(|repository| repository.name == *repo && held(repository)) {

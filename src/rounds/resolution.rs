@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::memory::Memory;
 use crate::analysis::{Context, Status};
-use crate::model::{Number, Oid, PullReport, RepoName, Report, Resolution, RuleId, Snapshot, StoredFinding};
+use crate::model::{
+    Number, Oid, PullReport, RepoName, Report, Resolution, RuleId, Snapshot, StoredFinding, Task,
+};
 use crate::rules;
 
 /// The part of a comment's address that stays the same when its repository is renamed.
@@ -31,6 +33,10 @@ impl Resolutions {
     }
 
     fn record(&mut self, context: &Context<'_>, judged: &PullReport) {
+        // A follow-up's comments were not read, so their absence says nothing.
+        if judged.turn.task == Task::MendBase {
+            return;
+        }
         let key = |url: &str| comment_key(url).to_owned();
         let findings = context.review_findings.all.iter();
         let comments = Comments {

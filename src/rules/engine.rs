@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assessment::{Assessment, assess};
+use super::red_bases::RedBases;
 use super::{late_finding, teams};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, Hidden};
@@ -78,6 +79,8 @@ fn blank(snapshot: &Snapshot) -> Report {
         swept_at: snapshot.swept_at,
         repositories: snapshot.repositories.iter().map(|repository| repository.name.clone()).collect(),
         pull_requests: Vec::new(),
+        follow_ups: Vec::new(),
+        bases: Vec::new(),
         resolved: Vec::new(),
         changes: Vec::new(),
         named: snapshot
@@ -129,15 +132,9 @@ impl<'a> Engine<'a> {
             self.routing_notes.entry(note).or_default().push(repo);
         }
         report.coverage.listed.extend(repository.listed.then(|| repo.clone()));
-        for number in &repository.closed {
-            report.notes.push(format!(
-                "{repo}{number} is not {}, so it was left out",
-                if report.audit { "merged" } else { "open" }
-            ));
-            report.coverage.settled.extend((!report.audit).then(|| (repo.clone(), *number)));
-        }
 
         let fixes = OpenFixes::of(repository);
+        let mut red_bases = RedBases::of(repo);
         for pull in &repository.pull_requests {
             if self.snapshot.scope.skip_drafts && pull.draft {
                 self.report.coverage.unsettled.insert((repo.clone(), pull.number));
@@ -149,12 +146,9 @@ impl<'a> Engine<'a> {
                     let mode = if self.report.audit { Mode::of(pull) } else { Mode::Current };
                     let context = Context::new(mode, pull, policy, self.snapshot.swept_at, &Texts::default());
                     let context = Context { trust, ..context.with_other_pulls(&fixes) };
-                    self.pull(
-                        repo,
-                        assess(context, Caller::Sweep, self.snapshot.scope.late),
-                        ledger.is_some(),
-                        visit,
-                    )
+                    let assessment = assess(context, Caller::Sweep, self.snapshot.scope.late);
+                    red_bases.add_open(&assessment.context, &assessment.turn);
+                    self.pull(repo, assessment, ledger.is_some(), visit)
                 }
                 None => {
                     self.report.pull_requests.push(unjudged(repo, pull));
@@ -164,6 +158,53 @@ impl<'a> Engine<'a> {
             let coverage = &mut self.report.coverage;
             let group = if is_settled { &mut coverage.settled } else { &mut coverage.unsettled };
             group.insert((repo.clone(), pull.number));
+        }
+        if let Some(policy) = &policy {
+            self.follow_ups(repository, policy, &mut red_bases, visit);
+        }
+        self.report.bases.extend(red_bases.into_list());
+        self.closed(repository);
+    }
+
+    fn follow_ups(
+        &mut self,
+        repository: &Repository,
+        policy: &Policy,
+        red_bases: &mut RedBases<'_>,
+        visit: &mut impl FnMut(&Context<'_>, &PullReport),
+    ) {
+        let (repo, report) = (&repository.name, &mut self.report);
+        for pull in &repository.merged {
+            let context =
+                Context::new(Mode::of(pull), pull, policy, self.snapshot.swept_at, &Texts::default());
+            let failures = pull.details.failures.iter().cloned();
+            report.problems.extend(failures.map(|failure| failure.in_pull(repo, pull.number)));
+            if report.named.contains(&(repo.clone(), pull.number)) {
+                red_bases.add_named(&context);
+            }
+            let Some((turn, checks)) = red_bases.follow_up(&context) else { continue };
+            let judged = PullReport {
+                complete: pull.details.failures.is_empty(),
+                owners: context.people.owners.iter().cloned().collect(),
+                reviewers: context.people.reviewers.iter().cloned().collect(),
+                turn,
+                checks,
+                ..unjudged(repo, pull)
+            };
+            visit(&context, &judged);
+            report.follow_ups.push(judged);
+        }
+    }
+
+    /// Accounts for the pull requests that were named, and are not of the kind that was asked for.
+    fn closed(&mut self, repository: &Repository) {
+        let (repo, report) = (&repository.name, &mut self.report);
+        let kind = if report.audit { "merged" } else { "open" };
+        for number in &repository.closed {
+            if !report.follow_ups.iter().any(|pull| pull.repo == *repo && pull.number == *number) {
+                report.notes.push(format!("{repo}{number} is not {kind}, so it was left out"));
+            }
+            report.coverage.settled.extend((!report.audit).then(|| (repo.clone(), *number)));
         }
     }
 

@@ -18,7 +18,7 @@ pub fn look_up(name: &Name, snapshot: &Snapshot, report: &mut Report) -> Name {
     let policies: Vec<Policy> =
         snapshot.repositories.iter().filter_map(|repository| Policy::of(repository).ok()).collect();
     let members = policies.iter().flat_map(|policy| policy.roster.iter().chain(&policy.escalation));
-    let pulls = report.pull_requests.iter();
+    let pulls = report.pull_requests.iter().chain(&report.follow_ups);
     let mut known: Vec<&Name> = members
         .chain(pulls.clone().flat_map(|pull| pull.turn.next.iter().chain(&pull.team_members)))
         .collect();

@@ -10,6 +10,7 @@ mod duplicate;
 mod engine;
 mod member;
 pub mod overlaps;
+mod red_bases;
 mod rule;
 
 mod late_finding;

@@ -40,7 +40,7 @@ fn was_saved(kind: FactKind, has_status: bool, has_blockers: bool) -> bool {
         Conversation | ReviewedBy | History => true,
         Requests | Conflict | Parent | Reactions => has_status,
         OpenThreads | Commits | Patches | Suites | QueuedRuns | EarlierChecks | ReviewDecision => false,
-        Labels | CheckList | Permission => false,
+        Labels | CheckList | Permission | Base | BaseChanges | MergeSettings => false,
         _ => has_blockers,
     }
 }

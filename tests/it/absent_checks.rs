@@ -50,7 +50,7 @@ fn the_gate_waits_for_the_checks_that_earlier_commits_had() {
     ];
     check_reasons(app([]), "", rows);
 
-    let with_ci = Repo { base_checks: vec![check("test", "FAILURE")], ..app([]) };
+    let with_ci = app([]).with_base_checks(vec![check("test", "FAILURE")]);
     let rows = vec![
         ("its first push", labelled(0).commit(30), "checks"),
         ("no workflow matches", labelled(0), CLEAR),

@@ -38,7 +38,7 @@ fn five_rounds_take_a_red_check_a_dispute_a_conflict_and_a_call_for_help_to_thei
         pull(2).body("Owner: Dev2\nReviewer: Reviewer2").thread(by("rita", "P1: it leaks")).conflicting();
     let base_checks = vec![Check { at: ago(70), ..check("unit", "SUCCESS") }];
     let github = GitHub::serve([Repo {
-        base_checks,
+        main: vec![Landed { checks: base_checks, ..Landed::default() }],
         ..app([red, disputed]).settings(serde_json::json!({ "quiet_period": "0s" }))
     }]);
     github.world(|world| world.now = ago(40));
@@ -113,4 +113,14 @@ fn the_stop_hook_blocks_once_while_a_move_is_the_agents() {
     assert_eq!(stop("Dev3 acme/app", again).code, 0);
     assert_eq!(stop("Dev2 acme/app", first).code, 0);
     assert_eq!([first, again].map(|event| stop("Dev3 acme/gone", event).code), [2, 0]);
+
+    let main = [landed(90, "a.rs", "SUCCESS"), landed(30, "b.rs", "FAILURE").from(2)];
+    let pulls = [pull(1).check(check("test", "FAILURE")), pull(2).body("Owner: Dev4").merged(30)];
+    github.world(|world| world.repos[0] = app(pulls).landing(main));
+    let blocked = stop("Dev4 acme/app", first);
+    assert!(
+        blocked.code == 2 && blocked.stderr.contains("is red in test since acme/app#2 merged"),
+        "{blocked}"
+    );
+    assert_eq!(stop("Dev3 acme/app", first).code, 0);
 }

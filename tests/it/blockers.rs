@@ -176,13 +176,15 @@ fn only_the_awaited_bot_itself_has_reviewed() {
 fn a_dry_run_plans_what_apply_then_does_and_the_table_says_what_is_in_the_way() {
     let numbered = |number, pull| Pull { number, ..pull };
     let pulls = [
-        meeting_the_rules(),
+        // It is the newest, so that its merge leaves none of the others behind in this pass.
+        Pull { created: ago(500), ..meeting_the_rules() },
         numbered(2, reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60))),
         numbered(3, meeting_the_rules().check(required("test", "FAILURE"))),
         numbered(4, meeting_the_rules().armed().comment(leak())),
         numbered(5, meeting_the_rules().comment(by("mona", "Wait.").at(30))),
     ];
-    let github = GitHub::serve([Repo { pulls: pulls.into(), ..guarded(true) }]);
+    let github =
+        GitHub::serve([Repo { pulls: pulls.into(), ..guarded(true) }.settings(json!({ "retest": "never" }))]);
     let column = |pass: Value, key: &str| {
         items(&pass["decisions"]).iter().map(|decision| decision[key].clone()).collect::<Value>()
     };

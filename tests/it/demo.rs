@@ -54,13 +54,24 @@ fn team() -> Repo {
         named(925, "fix: time out stalled uploads", "Dev3", "Reviewer2")
             .opened(100)
             .comment(signed("Reviewer2", "Verdict: PASS").at(50)),
-        pull(926).body("Owner: Dev4\nReviewer: Reviewer\n\nFixes #885").opened(80).merged(35),
-named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
+        pull(926).title("fix: give up on stalled uploads").body("Owner: Dev4\nReviewer: Reviewer\n\nFixes #885").opened(80).merged(35),
+        named(927, "docs: explain the limits", "Dev2", "Reviewer")
+            .opened(32)
+            .check(Check { at: ago(16), ..check("integration", "FAILURE") })
+            .comment(signed("Reviewer", "Verdict: PASS").at(12)),
+        named(928, "feat: make time-outs a setting", "Dev3", "Reviewer2")
+            .opened(110)
+            .label("auto-merge")
+            .comment(signed("Reviewer2", "Verdict: PASS").at(70)),
+        named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(),
         named(924, "fix: close idle connections", "Dev2", "Reviewer").opened(15).label("auto-merge"),
     ];
     let pulls = pulls.map(|pull| {
+        let pull = pull.check(Check { at: ago(10), ..check("unit", "SUCCESS") });
         let paths = match pull.number {
             918 | 923 => vec!["src/download.rs".to_owned(), "src/stream.rs".to_owned()],
+            927 => vec!["docs/limits.md".to_owned()],
+            928 => vec!["src/timeouts.rs".to_owned()],
             _ => return pull,
         };
         pull.with(|pull| {
@@ -75,7 +86,13 @@ named(923, "feat: resumable downloads", "Dev4", "Reviewer2").opened(HOUR).draft(
         "Reviewer": { "fix": record(11, 0), "feat": record(12, 1) },
         "Reviewer2": { "fix": record(7, 0), "feat": record(5, 0), "docs": record(6, 0) },
     });
+    let tested = |minutes: i64, path, check: Check| {
+        landed(minutes, path, "").check(Check { at: ago(minutes - 6), ..check })
+    };
+    let failure =
+        Check { title: Some("a_slow_upload_finishes timed out"), ..check("integration", "FAILURE") };
     app(pulls)
+        .landing([tested(5 * DAY, "README.md", check("integration", "SUCCESS")), tested(35, "src/timeouts.rs", failure).from(926)])
         .settings(json!({ "overdue_after": "4d", "max_review_rounds": 3, "task_types": { "docs": ["documentation"] } }))
         .file(LEDGER, json!({ "version": 1, "members": members }))
 }

@@ -134,7 +134,7 @@ fn the_defaults_in_the_docs_are_those_of_an_empty_policy() {
         (GitHub::serve([]), std::fs::read_to_string(project_file("docs/policy.md")).unwrap());
     github.write("policy.json", "{}");
     let understood = github.json("check policy.json")["policy"].take();
-    let roster = ["writers", "reviewers", "maintainers", "selfReview", "routing"];
+    let roster = ["writers", "reviewers", "maintainers", "selfReview", "routing", "escalation", "retest"];
     for (key, value) in
         understood.as_object().unwrap().iter().filter(|(key, _)| !roster.contains(&key.as_str()))
     {

@@ -9,6 +9,7 @@ mod act;
 mod agents;
 mod answers;
 mod audience;
+mod base;
 mod blockers;
 mod board;
 mod collisions;

@@ -111,7 +111,7 @@ fn what_goes_is_no_news_and_what_comes_back_is() {
         .thread(by(BOT, "P1: it races"))
         .check(check("unit", "FAILURE"));
     let github = GitHub::serve([Repo {
-        base_checks: vec![check("unit", "FAILURE")],
+        main: vec![Landed::default().check(check("unit", "FAILURE"))],
         ..app([red, pull(2).with(|pull| pull.forbidden = true)])
     }]);
     let mut listener = Listener { github: &github, cursor: String::new() };
@@ -124,9 +124,9 @@ fn what_goes_is_no_news_and_what_comes_back_is() {
             false,
         ),
         ("it is reopened", |world| world.pull(1).threads[1].resolved_by = None, true),
-        ("the base runs the check again", |world| world.repos[0].base_checks[0].state = "IN_PROGRESS", false),
-        ("and fails again", |world| world.repos[0].base_checks[0].state = "FAILURE", false),
-        ("the base is mended", |world| world.repos[0].base_checks[0].state = "SUCCESS", true),
+        ("the base runs the check again", |world| world.repos[0].main[0].rerun(), false),
+        ("and fails again", |world| world.repos[0].main[0].checks[0].state = "FAILURE", false),
+        ("the base is mended", |world| world.repos[0].main[0].checks[0].state = "SUCCESS", true),
         ("it is closed", |world| world.pull(1).state = "CLOSED", false),
         ("and reopened", |world| world.pull(1).state = "OPEN", true),
     ];

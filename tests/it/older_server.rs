@@ -14,6 +14,10 @@ fn rejection(extensions: Value) -> Trouble {
 fn lacking(repo: Repo, fields: &'static [&'static str]) -> GitHub {
     let github = GitHub::serve([repo]);
     github.on_call(|call, _| {
+        // A commit has a field of the same name as one of a pull request's.
+        if call.asks("history") {
+            return None;
+        }
         let mut fields = fields.iter().filter_map(|field| field.split_once('.'));
         let (object, field) = fields.find(|(_, field)| call.asks(field))?;
         Some(rejection(json!({ "code": "undefinedField", "typeName": object, "fieldName": field })))

@@ -26,7 +26,7 @@ fn a_red_check_comes_with_its_failure_its_attempts_and_whose_fault_it_is() {
     let lint = |run, minutes| Check { run, at: ago(minutes), reruns: run - 2, ..check("lint", "FAILURE") };
     let red = pull(1).check(unit).check(check("e2e", "FAILURE")).check(lint(2, 90)).check(lint(3, 80));
     let base_checks = vec![Check { at: ago(10), ..check("unit", "SUCCESS") }, check("e2e", "FAILURE")];
-    let order = first_order(&GitHub::serve([Repo { base_checks, ..app([red]) }]), "Dev3");
+    let order = first_order(&GitHub::serve([app([red]).with_base_checks(base_checks)]), "Dev3");
 
     let failing = &order["checks"]["failing"];
     assert_eq!(column(failing, "name"), json!(["e2e", "lint", "unit"]));

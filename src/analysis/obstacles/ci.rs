@@ -14,6 +14,11 @@ pub fn failing(search: &mut Search<'_, '_>) {
     }
     let mut failed = context.counted_checks.clone();
     failed.retain(|check| check.outcome == Outcome::Failed);
+    let shared_with_the_base = failed.extract_if(.., |check| context.is_base_red_in(check)).count();
+    // The blocker `red-base` holds a pull request that fails only what its base fails.
+    if shared_with_the_base > 0 && failed.is_empty() {
+        return;
+    }
     let names: Vec<&String> = failed.iter().map(|check| &check.name).collect();
     let obstacle = context
         .obstacle(Task::FixChecks, Who::Owners)

@@ -49,6 +49,10 @@ pub enum Hidden {
     )]
     Requirements,
     #[strum(
+        to_string = "the token may not read the base branch's commits, so a red base or stale checks may be missed; grant it contents: read"
+    )]
+    Base,
+    #[strum(
         to_string = "the token may not read which files changed, so review_paths cannot be checked; grant it contents: read"
     )]
     Files,
@@ -82,6 +86,7 @@ impl<'r, 'a> Search<'r, 'a> {
         let status = &context.pull.status;
         let mut found = Found { needs: needs::of_every_judgement(context), ..Found::default() };
         found.hidden.extend(status.checks.are_partly_hidden().then_some(Hidden::Checks));
+        found.hidden.extend(status.base_history.is_forbidden().then_some(Hidden::Base));
         let is_any_ambiguous =
             context.counted_checks.iter().any(|check| status.checks.ambiguous.contains(&check.name));
         found.hidden.extend(is_any_ambiguous.then_some(Hidden::Workflows));
@@ -111,6 +116,11 @@ impl<'r, 'a> Search<'r, 'a> {
     pub fn requirements(&mut self) -> Option<Requirements> {
         self.found.hidden.extend(self.status.base_rules.are_partly_hidden().then_some(Hidden::Requirements));
         self.need(Fact::Requirements).then(|| self.status.base_rules.required())
+    }
+
+    pub fn has_merge_queue(&mut self) -> bool {
+        self.need(Fact::MergeSettings);
+        self.status.queued || self.status.merge_settings.known().is_some_and(|settings| settings.has_queue)
     }
 
     pub fn is_for_the_gate(&self) -> bool {
@@ -154,13 +164,22 @@ impl Context<'_> {
         }
     }
 
+    /// Who must mend a red base that no one pull request broke.
+    pub fn base_keepers(&self) -> Who {
+        if self.routes_by_body() && !self.policy.escalation.is_empty() {
+            Who::named(Side::Maintainer, &self.policy.escalation)
+        } else {
+            Who::Maintainers
+        }
+    }
+
     /// Who must correct a pull request whose owner or reviewer is missing or wrong.
     pub(super) fn name_fixers(&self) -> Vec<Name> {
         let policy = self.policy;
         let owners: Vec<&Name> =
             self.people.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
-        let last_resort = if self.routes_by_body() { &policy.escalation } else { &policy.maintainers };
-        let choices = [owners, self.writer.iter().collect(), last_resort.iter().collect()];
+        let escalation = policy.escalation.iter().filter(|_| self.routes_by_body()).collect();
+        let choices = [owners, self.writer.iter().collect(), escalation, policy.maintainers.iter().collect()];
         choices.into_iter().find(|names| !names.is_empty()).into_iter().flatten().cloned().collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Brings one pull request in line with the decision on it. Every write of the gate's starts here.
 
 use super::reader::{Reader, Reading};
-use crate::gate::{self, Action, Decision, MergePlan, Run, Step};
+use crate::gate::{self, Action, Decision, MergePlan, Place, Run, Step};
 use crate::github::{Attempt, Writer};
 use crate::model::{
     Comment, Failure, MergeMethod, Number, ProblemKind, PullRequest, RepoName, State, Target,
@@ -22,6 +22,8 @@ pub struct Executor<'a> {
     actions: Vec<Action>,
     /// Whether this run may have armed it, and no read since has found it clear.
     is_unconfirmed: bool,
+    /// Whether a merge or an update got no answer, and so may yet take effect.
+    unanswered: Option<Action>,
 }
 
 /// Whether there is anything left to try.
@@ -47,6 +49,7 @@ impl<'a> Executor<'a> {
             taken: Vec::new(),
             actions: Vec::new(),
             is_unconfirmed: false,
+            unanswered: None,
         }
     }
 
@@ -58,6 +61,20 @@ impl<'a> Executor<'a> {
             decision.planned = self.actions;
         }
         decision
+    }
+
+    /// Where it stands now that every step has been taken, or planned.
+    pub fn place(&self) -> Place {
+        let may_have = |action| self.actions.contains(&action) || self.unanswered == Some(action);
+        if may_have(Action::Merged)
+            || self.reading.pull.as_ref().is_some_and(|pull| pull.state == State::Merged)
+        {
+            Place::Merged
+        } else if may_have(Action::Updated) {
+            Place::NextToMerge
+        } else {
+            self.reading.decision.place
+        }
     }
 
     pub async fn read_again(&mut self) {
@@ -137,7 +154,10 @@ impl<'a> Executor<'a> {
             else {
                 return Ok(());
             };
-            let writes = matches!(plan, MergePlan::Arm(_) | MergePlan::Enqueue | MergePlan::Merge(_));
+            let writes = matches!(
+                plan,
+                MergePlan::Arm(_) | MergePlan::Enqueue | MergePlan::Merge(_) | MergePlan::Update
+            );
             if !self.run.options.apply {
                 self.print_only(plan);
                 return Ok(());
@@ -167,13 +187,19 @@ impl<'a> Executor<'a> {
                     self.confirm_arm(&pull, attempt).await?
                 }
                 MergePlan::Merge(method) => self.merge(&pull, method).await?,
+                MergePlan::Update => self.update(&pull).await?,
             };
             if next == Next::Finish {
                 return Ok(());
             }
         }
         let message = "GitHub kept failing or pausing between the read and the write, so nothing was armed or merged; run again";
-        if self.reading.decision.is_clear() { Err(Failure::new(ProblemKind::Write, message)) } else { Ok(()) }
+        let decision = &self.reading.decision;
+        if decision.is_clear() || decision.place == Place::DueAnUpdate {
+            Err(Failure::new(ProblemKind::Write, message))
+        } else {
+            Ok(())
+        }
     }
 
     /// Reports a plan without writing anything.
@@ -229,7 +255,11 @@ impl<'a> Executor<'a> {
 
     async fn merge(&mut self, pull: &PullRequest, method: MergeMethod) -> Result<Next, Failure> {
         self.run.state.head = Some(pull.head.clone());
-        match self.writer.merge(pull, method).await {
+        let attempt = self.writer.merge(pull, method).await;
+        if matches!(attempt, Attempt::Unanswered(_)) {
+            self.unanswered = Some(Action::Merged);
+        }
+        match attempt {
             Attempt::Limited | Attempt::CouldMergeNow => {
                 self.reading.began_after = None;
                 return Ok(Next::TryAgain);
@@ -260,6 +290,38 @@ impl<'a> Executor<'a> {
                 if self.reading.decision.is_clear() {
                     return Err(failure);
                 }
+            }
+        }
+        Ok(Next::Finish)
+    }
+
+    async fn update(&mut self, pull: &PullRequest) -> Result<Next, Failure> {
+        match self.writer.update_branch(pull).await {
+            Attempt::Done => self.actions.push(Action::Updated),
+            Attempt::Limited => {
+                self.reading.began_after = None;
+                return Ok(Next::TryAgain);
+            }
+            // GitHub updates a branch in the background, so a read now could not show that it will not.
+            Attempt::Unanswered(failure) => {
+                self.unanswered = Some(Action::Updated);
+                return Err(Failure::new(
+                    failure.kind,
+                    format!("{failure}; it may be updated even so, which the next pass will see"),
+                ));
+            }
+            Attempt::Failed(failure) => return Err(failure),
+            Attempt::Refused { words, .. } => {
+                // A push explains a refusal better than GitHub's words do.
+                self.run.state.head = Some(pull.head.clone());
+                self.read_again().await;
+                if self.reading.decision.place == Place::DueAnUpdate {
+                    self.put_off(&format!("GitHub refuses to update its branch ({words})"));
+                    self.reading.decision.refused_update = Some(words);
+                }
+            }
+            Attempt::BaseMoved(_) | Attempt::CouldMergeNow | Attempt::InStack => {
+                self.put_off("GitHub did not update its branch")
             }
         }
         Ok(Next::Finish)

@@ -76,7 +76,7 @@ fn pass_replayed(source: &Source, options: &Options, label: &str) -> Pass {
     for repository in &facts.repositories {
         let labelled = repository.pull_requests.iter().filter(|pull| !options.lacks_label(pull));
         let judge = Judge::of(repository, &run);
-        decisions.extend(labelled.map(|pull| judge.decide(pull, facts.swept_at)));
+        decisions.extend(labelled.map(|pull| judge.decide(pull, facts.swept_at, &run)));
     }
     Pass::new(label, &facts.repositories, decisions, facts.problems)
 }

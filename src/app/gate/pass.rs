@@ -7,9 +7,11 @@ use futures_util::future::join;
 use super::executor::Executor;
 use super::reader::Reader;
 use crate::app::source::{Wanted, only_the_list};
-use crate::gate::{self, Judge, Pass, Run};
+use crate::gate::{self, Judge, Lineup, Pass, Run};
 use crate::github::{self, Fetched, Plan, Select};
-use crate::model::{Failure, Problem, ProblemKind, Progress, Target};
+use crate::model::{Failure, Problem, ProblemKind, Progress, Reason, Repository, Target, Time};
+
+const NEEDS_AN_APP: &str = "the policy sets update_branch, but an update by a workflow's own token starts no checks, so no branch was updated; give the gate an app's token, or turn update_branch off";
 
 pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut problems: Vec<Problem>) -> Pass {
     let observer = &reader.source.connection.observer;
@@ -24,40 +26,92 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
     let mut run = Run::from(&reader.request.options);
     run.state.viewer = reads.iter().find_map(|fetched| fetched.viewer.clone());
 
-    let mut executors = Vec::new();
+    let mut lines = Vec::new();
     for (index, fetched) in reads.into_iter().enumerate() {
         problems.extend(fetched.problems);
         for mut repository in fetched.repositories {
-            let pulls = std::mem::take(&mut repository.pull_requests);
-            let judge = Judge::of(&repository, &run);
-            for pull in pulls {
-                let (repo, number) = (repository.name.clone(), pull.number);
-                let is_named = targets.contains(&Target { repo: repo.clone(), number: Some(number) });
-                if is_named || !gate::is_left_alone(&pull, &run) {
-                    let mut decision = judge.decide(&pull, fetched.at);
-                    if run.state.viewer.is_none() {
-                        decision.fail(Failure::new(
-                            ProblemKind::Auth,
-                            "the token's login could not be read, so the gate cannot tell whether it or someone else enabled auto-merge; run again",
-                        ));
-                    }
-                    let reading = reader.reading(decision, Some(pull), None);
-                    executors.push(Executor::new(reader, repo, number, run.clone(), reading));
-                }
-            }
             // The second read is of repositories that the first has listed.
-            if index == 0 {
-                repositories.push(repository);
+            let is_first_read = index == 0;
+            let line = Line::of(&mut repository, is_first_read, fetched.at, reader, &targets, &run);
+            if line.takes_turns && line.judge.cannot_update {
+                problems.push(Failure::new(ProblemKind::Auth, NEEDS_AN_APP).in_repo(&repository.name));
             }
+            lines.push(line);
+            repositories.extend(is_first_read.then_some(repository));
         }
     }
-    for executor in &mut executors {
+    for executor in lines.iter_mut().flat_map(|line| &mut line.executors) {
         executor.disarm_if_due().await;
     }
-    for executor in &mut executors {
-        executor.execute().await;
+    for line in &mut lines {
+        line.execute().await;
     }
-    Pass::new(label, &repositories, executors.into_iter().map(Executor::into_decision).collect(), problems)
+    let decisions = lines.into_iter().flat_map(|line| line.executors).map(Executor::into_decision);
+    Pass::new(label, &repositories, decisions.collect(), problems)
+}
+
+/// The pull requests of one repository that the pass decides, oldest first.
+struct Line<'a> {
+    judge: Judge,
+    read_at: Time,
+    takes_turns: bool,
+    executors: Vec<Executor<'a>>,
+}
+
+impl<'a> Line<'a> {
+    /// Takes the pull requests out of `repository`, and decides each as if it were alone.
+    fn of(
+        repository: &mut Repository,
+        is_first_read: bool,
+        read_at: Time,
+        reader: Reader<'a>,
+        targets: &[Target],
+        run: &Run,
+    ) -> Self {
+        let mut pulls = std::mem::take(&mut repository.pull_requests);
+        pulls.sort_by_key(|pull| (pull.created_at, pull.number));
+        let (repo, judge) = (&repository.name, Judge::of(repository, run));
+        let is_a_target = |number| targets.contains(&Target { repo: repo.clone(), number });
+        let mut executors = Vec::new();
+        for pull in pulls {
+            if !is_a_target(Some(pull.number)) && gate::is_left_alone(&pull, run) {
+                continue;
+            }
+            let mut decision = judge.decide(&pull, read_at, run);
+            if run.state.viewer.is_none() {
+                decision.fail(Failure::new(
+                    ProblemKind::Auth,
+                    "the token's login could not be read, so the gate cannot tell whether it or someone else enabled auto-merge; run again",
+                ));
+            }
+            let number = pull.number;
+            let reading = reader.reading(decision, Some(pull), None);
+            executors.push(Executor::new(reader, repo.clone(), number, run.clone(), reading));
+        }
+        let is_named_by_number = targets.iter().any(|target| target.repo == *repo && target.number.is_some());
+        let is_whole = is_a_target(None)
+            || !is_named_by_number
+            || reader.source.targets.organizations.contains(repo.owner());
+        Self { judge, read_at, takes_turns: is_first_read && is_whole, executors }
+    }
+
+    /// Acts on each in turn, and decides it again where what became of the older ones bears on it.
+    async fn execute(&mut self) {
+        let mut lineup = Lineup::new(self.takes_turns);
+        for executor in &mut self.executors {
+            let Some(pull) = executor.reading.pull.clone() else { continue };
+            executor.run.state.lineup = lineup;
+            if executor.run.state.lineup.bears_on(&pull)
+                && executor.reading.decision.reason() != Reason::Error
+            {
+                executor.reading.decision = self.judge.decide(&pull, self.read_at, &executor.run);
+            }
+            executor.execute().await;
+            lineup = std::mem::take(&mut executor.run.state.lineup);
+            // A push in between can have changed its files.
+            lineup.add(executor.reading.pull.as_ref().unwrap_or(&pull), executor.place());
+        }
+    }
 }
 
 /// The labelled pull requests, and then the others that the token's login has armed.

@@ -7,14 +7,14 @@ use super::patches::KnownPatches;
 use super::plan::PullNeeds;
 use super::shared::Shared;
 use super::{
-    anchors, assignments, checks, conversation, failures, files, fixes, past_checks, permissions, related,
-    requirements, reviews, status, suites, threads,
+    anchors, assignments, base, checks, conversation, failures, files, fixes, past_checks, permissions,
+    related, requirements, reviews, status, suites, threads,
 };
 use crate::analysis::Texts;
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
 use crate::model::{
-    ActionsRun, BaseRules, Details, EarlierChecks, Fact, Failure, FormerParent, Login, Needs, Number,
+    ActionsRun, BaseRules, Check, Details, EarlierChecks, Fact, Failure, FormerParent, Login, Needs, Number,
     Overall, PastCheck, PullRequest, Readable, RepoName, Team,
 };
 
@@ -34,10 +34,10 @@ pub struct Reader<'a> {
     batcher: &'a Batcher<'a>,
     actions_run: Option<&'a ActionsRun>,
     fixes: fixes::Reader<'a>,
+    bases: base::Reader<'a>,
     /// By base branch.
     parents: Shared<String, (Option<Number>, Vec<FormerParent>)>,
     requirements: Shared<String, BaseRules>,
-    base_checks: Shared<String, Readable<Vec<PastCheck>>>,
     collaborators: Shared<Login, Readable<bool>>,
     teams: Shared<Team, Readable<Vec<Login>>>,
 }
@@ -50,7 +50,7 @@ impl<'a> Reader<'a> {
             fixes: fixes::Reader::new(batcher),
             parents: Shared::default(),
             requirements: Shared::default(),
-            base_checks: Shared::default(),
+            bases: base::Reader::new(batcher, actions_run),
             collaborators: Shared::default(),
             teams: Shared::default(),
         }
@@ -109,11 +109,6 @@ impl<'a> Reader<'a> {
         self.requirements.get(repo, base.to_owned(), requirements::of_branch(self.batcher, repo, base)).await
     }
 
-    async fn checks_on(&self, repo: &RepoName, base: &str) -> Result<Readable<Vec<PastCheck>>, Failure> {
-        let read = async { unless_forbidden(past_checks::on_base(self.batcher, repo, base).await) };
-        self.base_checks.get(repo, base.to_owned(), read).await
-    }
-
     async fn earlier_checks(
         &self,
         repo: &RepoName,
@@ -127,9 +122,15 @@ impl<'a> Reader<'a> {
         if !checks.is_empty() {
             return Ok(Readable::Known(EarlierChecks { checks, are_the_bases: false }));
         }
-        let Readable::Known(on_base) = self.checks_on(repo, &pull.status.base).await? else {
+        let Readable::Known(on_base) =
+            unless_forbidden(self.bases.checks_of_the_tip(repo, &pull.status.base).await)?
+        else {
             return Ok(Readable::Forbidden);
         };
+        let on_base = on_base
+            .into_iter()
+            .map(|Check { name, app, outcome, at, .. }| PastCheck { name, app, outcome, at })
+            .collect();
         let checks = past_checks::newest_by_app(on_base, self.actions_run).into_values().flatten().collect();
         Ok(Readable::Known(EarlierChecks { checks, are_the_bases: true }))
     }
@@ -306,9 +307,17 @@ impl<'a> Reader<'a> {
                         Readable::Known(found);
                 })
             }
-            Fact::BaseChecks => {
-                let found = Box::pin(self.checks_on(repo, base)).await?;
-                Box::new(|pull| pull.status.base_checks = found)
+            Fact::Base => {
+                let found = unless_forbidden(Box::pin(self.bases.history(repo, base)).await)?;
+                Box::new(|pull| pull.status.base_history = found)
+            }
+            Fact::BaseChanges(since, paths) => {
+                let found = unless_forbidden(Box::pin(self.bases.changes(repo, base, since, paths)).await)?;
+                Box::new(|pull| pull.status.base_changes = found)
+            }
+            Fact::BaseResults => {
+                let found = unless_forbidden(Box::pin(self.bases.results(repo, base)).await)?;
+                Box::new(|pull| pull.status.base_results = found)
             }
             Fact::CheckFailure(check, name) => {
                 let found = unless_forbidden(failures::of_check(batcher, &check, &name).await)?;

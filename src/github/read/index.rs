@@ -90,7 +90,11 @@ pub async fn repository_page(
 }
 
 /// The repository, holding that one pull request.
-pub async fn one_pull(batcher: &Batcher<'_>, repo: &RepoName, number: Number) -> Result<Repository, Failure> {
+pub async fn one_pull(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    number: Number,
+) -> Result<(Repository, PullRequest), Failure> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct WithPull {
@@ -110,7 +114,7 @@ pub async fn one_pull(batcher: &Batcher<'_>, repo: &RepoName, number: Number) ->
     let repository = repository(node.settings, &mut errors)?;
     let pull =
         pull_request(node.pull_request, errors, default_branch.as_deref(), batcher.client.answered_at())?;
-    Ok(Repository { pull_requests: vec![pull], ..repository })
+    Ok((repository, pull))
 }
 
 pub async fn settings(batcher: &Batcher<'_>, repo: &RepoName) -> Result<Repository, Failure> {
@@ -210,6 +214,7 @@ fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Fai
         closed: Vec::new(),
         page_starts: Vec::new(),
         pull_requests: Vec::new(),
+        merged: Vec::new(),
     })
 }
 

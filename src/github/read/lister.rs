@@ -128,14 +128,14 @@ impl<'a> Lister<'a> {
         if self.plan.select == Select::Nothing {
             self.admit(self.with_policy(index::settings(self.batcher, &target.repo).await?).await);
         } else if let Some(number) = target.number {
-            let mut repository = index::one_pull(self.batcher, &target.repo, number).await?;
+            let (mut repository, pull) = index::one_pull(self.batcher, &target.repo, number).await?;
             let wanted = if self.list() == List::Merged { State::Merged } else { State::Open };
-            if self.plan.select != Select::Named {
-                repository.closed = repository
-                    .pull_requests
-                    .extract_if(.., |pull| pull.state != wanted)
-                    .map(|pull| pull.number)
-                    .collect();
+            let is_wanted = self.plan.select == Select::Named || pull.state == wanted;
+            if !is_wanted {
+                repository.closed.push(number);
+            }
+            if is_wanted || (self.plan.select == Select::Open && pull.state == State::Merged) {
+                repository.pull_requests.push(pull);
             }
             self.admit(self.with_policy(repository).await);
         } else {

@@ -2,6 +2,8 @@
 
 mod anchors;
 mod assignments;
+mod base;
+mod base_checks;
 mod checks;
 mod comments;
 mod conversation;
@@ -27,6 +29,7 @@ mod reviews;
 mod shared;
 mod status;
 mod suites;
+mod suspects;
 mod threads;
 
 use std::collections::HashMap;
@@ -41,7 +44,8 @@ use self::lister::{Found, Lister};
 pub use self::plan::{Plan, PullNeeds, Select};
 use super::wire::{Batcher, Client};
 use crate::model::{
-    ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot, SourceFile,
+    ActionsRun, Fact, Failure, Name, Needs, NodeId, Number, Progress, PullRequest, RepoName, Snapshot,
+    SourceFile, State,
 };
 
 /// A long read works on this many pull requests at a time, so that a rate limit leaves most of what it paid for finished.
@@ -62,11 +66,16 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let is_long_read = matches!(plan.select, Select::MergedWithinDays(_));
     let turns = Semaphore::new(if is_long_read { MOST_UNFINISHED } else { Semaphore::MAX_PERMITS });
     let (sender, listed) = mpsc::unbounded();
+    // Among open pull requests, a merged one that was named matters only if it broke its base.
+    let is_a_follow_up = |pull: &PullRequest| plan.select == Select::Open && pull.state == State::Merged;
+    let only_the_base: PullNeeds = Box::new(|_, _| Needs::from([Fact::Base]));
     let reads = listed.map(async |Found { repo, pull, needs }| {
         let earlier = earlier.get(&pull.id).copied();
         let is_reused = earlier.is_some_and(|earlier| earlier.vouches_for(&pull));
         let _turn = if is_reused { None } else { turns.acquire().await.ok() };
-        let pull = reader.read(&repo, pull, earlier, &needs).await;
+        let (earlier, needs) =
+            if is_a_follow_up(&pull) { (None, &only_the_base) } else { (earlier, &*needs) };
+        let pull = reader.read(&repo, pull, earlier, needs).await;
         client.tell(Progress::Read);
         (repo, pull)
     });
@@ -79,8 +88,14 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     pulls.sort_by_key(|(_, pull)| pull.number);
     for (repo, pull) in pulls {
         if let Ok(index) = fetched.repositories.binary_search_by(|repository| repository.name.cmp(&repo)) {
-            fetched.repositories[index].pull_requests.push(pull);
+            let repository = &mut fetched.repositories[index];
+            let list =
+                if is_a_follow_up(&pull) { &mut repository.merged } else { &mut repository.pull_requests };
+            list.push(pull);
         }
+    }
+    if plan.select == Select::Open {
+        batcher.run(suspects::add(batcher, &mut fetched)).await;
     }
     fetched
 }

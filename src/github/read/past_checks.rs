@@ -1,16 +1,16 @@
-//! The checks of commits other than the head: the pull request's earlier ones, and its base's newest.
+//! The checks of a pull request's earlier commits.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::github::paging::{Cursors, Next, left_out, present};
+use crate::github::paging::{left_out, present};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{ActionsRun, Check, Failure, Login, Oid, Outcome, PastCheck, PullRequest, RepoName, Time};
 
-operations!("graphql/past_checks.graphql": BaseChecks, ChecksOfCommit, ChecksOfEarlierCommits);
+operations!("graphql/past_checks.graphql": ChecksOfCommit, ChecksOfEarlierCommits);
 
 // The operations share their fragments, so all are read into the types of one.
-use base_checks::{PastCheckPage, PastCheckPageNodes as Node};
+use checks_of_commit::{PastCheckPage, PastCheckPageNodes as Node};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,33 +22,6 @@ struct CommitChecks {
 #[derive(Deserialize)]
 struct Rollup {
     contexts: PastCheckPage,
-}
-
-/// The checks of the newest commit of `base`.
-pub async fn on_base(batcher: &Batcher<'_>, repo: &RepoName, base: &str) -> Result<Vec<PastCheck>, Failure> {
-    use base_checks::BaseChecksRepositoryRefTarget as Target;
-    let mut checks = Vec::new();
-    let mut cursors = Cursors::default();
-    let mut after = None;
-    loop {
-        let variables = base_checks::Variables {
-            owner: repo.owner().to_string(),
-            name: repo.name().to_string(),
-            ref_: format!("refs/heads/{base}"),
-            after,
-        };
-        let mut answer = batcher.ask::<BaseChecks>(variables, Load::detail(55, 1)).await?;
-        answer.errors.allow_forbidden("app");
-        let branch = answer.whole()?.repository.ok_or_else(left_out)?.ref_;
-        let Some(Target::Commit(commit)) = branch.and_then(|branch| branch.target) else { return Ok(checks) };
-        let Some(rollup) = commit.status_check_rollup else { return Ok(checks) };
-        checks.extend(present(rollup.contexts.nodes)?.into_iter().filter_map(convert));
-        let info = rollup.contexts.page_info;
-        after = cursors.follow(Next { more: info.has_next_page, cursor: info.end_cursor })?;
-        if after.is_none() {
-            return Ok(checks);
-        }
-    }
 }
 
 /// When the first of a commit's checks or statuses began.
@@ -143,7 +116,7 @@ pub fn newest_by_app(
 }
 
 fn convert(node: Node) -> Option<PastCheck> {
-    use base_checks::CheckConclusionState as Conclusion;
+    use checks_of_commit::CheckConclusionState as Conclusion;
     match node {
         Node::CheckRun(run) => {
             let outcome = match run.conclusion {

@@ -7,7 +7,7 @@ use super::frame::Frame;
 use super::rows::{Rows, anchor};
 use crate::board::{Board, Group, GroupId};
 use crate::model::PullReport;
-use crate::render::words;
+use crate::render::{red_base, words};
 use crate::text::inert;
 use crate::text::phrase::count;
 
@@ -53,7 +53,22 @@ fn page(board: &Board, rows: &Rows<'_>, limit: Option<usize>) -> String {
             @if board.len() == 0 && report.complete { p.empty { (words::empty_board(board)) } }
         }
     };
-    frame.around(byline, at_risk(board), body)
+    frame.around(byline, html! { (red_bases(board)) (at_risk(board)) }, body)
+}
+
+fn red_bases(board: &Board) -> Markup {
+    let report = &board.report;
+    let (breaks, more) = red_base::breaks(&report.bases);
+    html! {
+        @for red in breaks {
+            p.risk.red-base dir="auto" {
+                strong { a.bad href=[red.url()] { (red.what(report.naming)) } ": " }
+                bdi { (red.who()) } " to " (red_base::STEP) " (" (red.wait(report.swept_at)) ")."
+                @if let Some(holds_up) = red.holds_up(report.naming) { " " (holds_up) }
+            }
+        }
+        @if let Some(more) = more { p.risk { (more) } }
+    }
 }
 
 fn at_risk(board: &Board) -> Markup {

@@ -7,6 +7,7 @@ use crate::board::{Board, Group, GroupId};
 use crate::model::{CheckState, PullReport};
 use crate::render::output::BoardOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use crate::render::red_base::{self, Break};
 use crate::render::{View, words};
 use crate::text::phrase::count;
 
@@ -36,6 +37,10 @@ impl View for BoardView<'_> {
             problems: report.problems.clone(),
             ..Page::default()
         };
+        let (breaks, more_breaks) = red_base::breaks(&report.bases);
+        page.rows.extend(breaks.iter().map(|red| self.red_base_row(red)));
+        page.rows.extend(more_breaks.map(|more| across(Some(Run::ours(more, Tone::Danger)))));
+        page.lines.extend(breaks.iter().map(|red| red.sentence(report.naming.for_lines(), report.swept_at)));
         let mut folded = Vec::new();
         let mut marks_shown = String::new();
         for group in self.board.groups.iter().filter(|group| !group.entries.is_empty()) {
@@ -83,6 +88,19 @@ impl View for BoardView<'_> {
 }
 
 impl BoardView<'_> {
+    /// It stands for its suspect's follow-up too.
+    fn red_base_row(&self, red: &Break<'_>) -> Vec<Cell> {
+        let report = &self.board.report;
+        let clipped = |run| vec![Paragraph::new(Flow::Clip, [run])];
+        vec![
+            super::parts::red_base(red, report.naming),
+            Cell::new(),
+            clipped(Run::theirs(red.who(), Tone::Plain)),
+            clipped(Run::ours(red_base::STEP, Tone::Plain)),
+            clipped(Run::ours(red.wait(report.swept_at), Tone::Faint)),
+        ]
+    }
+
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let report = &self.board.report;
         let name = Run::ours(report.naming.label(&pull.repo, pull.number), Tone::Label).to(Some(&pull.url));

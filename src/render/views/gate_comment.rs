@@ -25,6 +25,13 @@ pub fn comment(decision: &Decision) -> String {
             code(words),
         );
     }
+    if let Some(words) = &decision.refused_update {
+        return format!(
+            "{GATE_MARKER}\n**pr-sweep:** this pull request needs its base merged in, but GitHub refuses to update its branch: {}\n\n\
+             **Whose move:** its owners. Update the branch by hand. The gate also tries again on each pass.",
+            code(words),
+        );
+    }
     let mut others = others(decision);
     // These would have the comment edited again and again.
     others.retain(|other| !other.clears_by_itself());

@@ -36,6 +36,9 @@ enum Outcome {
     Armed,
     #[strum(to_string = "would be armed")]
     WouldBeArmed,
+    Updated,
+    #[strum(to_string = "would be updated")]
+    WouldBeUpdated,
     /// The gate does not object, and did nothing.
     Clear,
 }
@@ -119,8 +122,16 @@ fn outcome(decision: &Decision) -> Outcome {
     match decision.reason() {
         Reason::Error => Outcome::Failed,
         Reason::Ineligible => Outcome::Unlabelled,
+        _ if decision.actions.contains(&Action::Updated) => Outcome::Updated,
+        _ if decision.planned.contains(&Action::Updated) => Outcome::WouldBeUpdated,
+        _ if decision.refused_update.is_some() => Outcome::Declined,
         Reason::QuietAndClean | Reason::Disabled => outcome_when_clear(decision),
         _ if decision.obstacle().is_some_and(Obstacle::clears_by_itself) => Outcome::Waiting,
+        _ if decision.holding.iter().all(|held| held.clears_by_itself() || held.is_left_to_an_update())
+            && decision.obstacle().is_some() =>
+        {
+            Outcome::Waiting
+        }
         _ => Outcome::Declined,
     }
 }
@@ -161,6 +172,9 @@ fn bullet(runs: Vec<Run>) -> Paragraph {
 fn details(decision: &Decision) -> Vec<Paragraph> {
     let mut details = Vec::new();
     match remedy(decision) {
+        Some(_) if matches!(outcome(decision), Outcome::Updated | Outcome::WouldBeUpdated) => {
+            details.push(bullet(explanation(decision)))
+        }
         // The findings speak for themselves, and so does the end of a quiet period.
         Some(_) if decision.reason() == Reason::Findings => {}
         Some(remedy) if decision.reason() == Reason::NotQuiet && remedy != ABOUT_CHATTER => {

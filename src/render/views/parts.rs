@@ -1,7 +1,8 @@
 //! Pieces that several views show.
 
-use crate::model::{Blocker, Finding, Obstacle, PullReport, RuleId};
+use crate::model::{Blocker, Finding, Naming, Obstacle, PullReport, RuleId};
 use crate::render::page::{Flow, Paragraph, Run, Tone};
+use crate::render::red_base::Break;
 use crate::render::words;
 use crate::text::inert;
 
@@ -28,6 +29,13 @@ pub fn cause(obstacle: &Obstacle) -> Vec<Run> {
     let ours = Run::ours(&obstacle.cause, Tone::Plain);
     let theirs = Run::theirs(inert::excerpt(&obstacle.detail, 400), Tone::Warning);
     if obstacle.detail.is_empty() { vec![ours.with_full_stop()] } else { vec![ours, theirs.with_full_stop()] }
+}
+
+/// What is red and what that holds up, for the first cell of a row.
+pub fn red_base(red: &Break<'_>, naming: Naming) -> Vec<Paragraph> {
+    let what = Run::theirs(red.what(naming), Tone::Danger).with_full_stop().to(red.url());
+    let holds_up = red.holds_up(naming).map(|text| Run::ours(text, Tone::Plain));
+    vec![Paragraph::new(Flow::Wrap, [what].into_iter().chain(holds_up))]
 }
 
 /// One faint line for each pull request that changes the same files.

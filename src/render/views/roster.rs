@@ -53,6 +53,8 @@ impl Roster<'_> {
             ("ignore.commenters", json!(policy.ignored_commenters)),
             ("quiet_period", json!(humantime::format_duration(policy.quiet_period).to_string())),
             ("merge_label", json!(policy.merge_label)),
+            ("retest", json!(policy.retest)),
+            ("update_branch", json!(policy.update_branch)),
             ("hold_labels", json!(policy.hold_labels)),
             ("owner_labels", json!(policy.owner_labels)),
             ("review_paths", json!(policy.review_paths.globs)),

@@ -12,6 +12,7 @@ use crate::model::{
 };
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
+use crate::render::red_base::{self, Break};
 use crate::render::{View, words};
 use crate::text::inert;
 use crate::text::phrase::{self, count};
@@ -38,15 +39,25 @@ impl View for SweepView<'_> {
         let mut shown: Vec<&PullReport> =
             report.pull_requests.iter().filter(|pull| self.shows(pull)).collect();
         shown.sort_by_key(|pull| pull.turn.since);
-        let is_all_clear = self.has_no_findings() && troubles(report.pull_requests.iter()).is_empty();
+        let (breaks, more_breaks) = red_base::breaks(&report.bases);
+        let is_all_clear = self.has_no_findings() && self.all_troubles().is_empty();
         let total = Run::ours(self.total(), if is_all_clear { Tone::Good } else { Tone::Plain });
         let read_any = report.complete || !report.repositories.is_empty();
         Page {
             columns: COLUMNS.to_vec(),
             is_compact: false,
-            rows: shown.iter().map(|pull| self.row(pull)).collect(),
-            lines: shown.iter().flat_map(|pull| self.lines(pull)).collect(),
+            rows: breaks
+                .iter()
+                .map(|red| self.red_base_row(red))
+                .chain(shown.iter().map(|pull| self.row(pull)))
+                .collect(),
+            lines: breaks
+                .iter()
+                .map(|red| red.sentence(report.naming.for_lines(), report.swept_at))
+                .chain(shown.iter().flat_map(|pull| self.lines(pull)))
+                .collect(),
             footer: [
+                more_breaks.map(|more| Run::ours(more, Tone::Danger).into()),
                 self.merged_over(),
                 self.resolved(),
                 self.changes(),
@@ -87,7 +98,7 @@ impl SweepView<'_> {
         let flagged = report.pull_requests.iter().filter(|pull| !pull.findings.is_empty()).count();
         let new = report.findings().filter(|finding| report.is_new(finding)).count();
         let new = if report.continued { format!(" ({new} new)") } else { String::new() };
-        let troubles = troubles(report.pull_requests.iter());
+        let troubles = self.all_troubles();
         if report.complete && report.repositories.is_empty() {
             "Nothing to sweep.".into()
         } else if self.member.is_some() {
@@ -101,6 +112,20 @@ impl SweepView<'_> {
         } else {
             format!("No findings on {pulls} in {place}, but {troubles}.")
         }
+    }
+
+    fn all_troubles(&self) -> String {
+        let mut parts = troubles(self.report.pull_requests.iter());
+        parts.extend((!self.report.bases.is_empty()).then(|| "a base is red".into()));
+        phrase::listing(&parts)
+    }
+
+    /// It stands for its suspect's follow-up too.
+    fn red_base_row(&self, red: &Break<'_>) -> Vec<Cell> {
+        let turn =
+            vec![Run::theirs(red.who(), Tone::Strong).into(), Run::ours(red_base::STEP, Tone::Faint).into()];
+        let wait = Run::ours(red.wait(self.report.swept_at), Tone::Plain);
+        vec![super::parts::red_base(red, self.report.naming), turn, vec![wait.into()]]
     }
 
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
@@ -239,7 +264,7 @@ impl SweepView<'_> {
             return None;
         }
         let mut counts = BTreeMap::<String, usize>::new();
-        for pull in &self.report.pull_requests {
+        for pull in self.report.pull_requests.iter().chain(&self.report.follow_ups) {
             for name in words::names_or_side(&pull.turn) {
                 *counts.entry(inert::excerpt(name.as_str(), 60)).or_default() += 1;
             }
@@ -256,7 +281,7 @@ impl SweepView<'_> {
     /// Says how many pull requests are in the totals but have no row.
     fn hidden(&self) -> Option<Paragraph> {
         let left_out = self.report.pull_requests.iter().filter(|pull| !self.shows(pull));
-        let (hidden, troubles) = (left_out.clone().count(), troubles(left_out));
+        let (hidden, troubles) = (left_out.clone().count(), phrase::listing(&troubles(left_out)));
         let is_in_the_total = self.has_no_findings() && hidden == self.report.pull_requests.len();
         let of_which = if troubles.is_empty() || is_in_the_total {
             String::new()
@@ -268,8 +293,8 @@ impl SweepView<'_> {
     }
 }
 
-/// Such as "2 have failing checks and 1 is blocked". It is empty if none is red, conflicting or blocked.
-fn troubles<'a>(pulls: impl Iterator<Item = &'a PullReport>) -> String {
+/// Such as "2 have failing checks" and "1 is blocked".
+fn troubles<'a>(pulls: impl Iterator<Item = &'a PullReport>) -> Vec<String> {
     let (mut red, mut conflicting, mut blocked) = (0, 0, 0);
     // The checks of a merged pull request are nobody's trouble.
     for pull in pulls.filter(|pull| pull.turn.task != Task::Merged) {
@@ -287,7 +312,7 @@ fn troubles<'a>(pulls: impl Iterator<Item = &'a PullReport>) -> String {
             parts.push(format!("{number} {}", if number == 1 { one } else { several }));
         }
     }
-    phrase::listing(&parts)
+    parts
 }
 
 /// What stands between it and a merge without being a finding.

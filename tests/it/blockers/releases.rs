@@ -12,6 +12,8 @@ fn holds() -> Vec<(&'static str, Repo, Remedy)> {
     let lost = Check { at: ago(400), ..check("e2e", "IN_PROGRESS") };
     let agent_says = |name, words| reviewed().comment(signed(name, words).at(50));
     let asking_rita = |pull: Pull| pull.requesting("rita").event("ReviewRequestedEvent", 50, TEAM, "rita");
+    let on_a_base_that = |commit| app([reviewed().check(check("test", "SUCCESS"))]).landing([commit]);
+    let updated: Remedy = |pull| pull.base_merge(1).check(check("test", "SUCCESS"));
     vec![
         ("base", app([Pull { base: "parser", ..reviewed() }, merged()]), |pull| Pull {
             base: "",
@@ -107,6 +109,8 @@ fn holds() -> Vec<(&'static str, Repo, Remedy)> {
             app([asking_rita(added(reviewed(), 30, TEAM).review(approval("rita", 60)))]),
             |pull| Pull { requested: Vec::new(), ..pull },
         ),
+        ("red-base", on_a_base_that(landed(60, "y.rs", "FAILURE")), updated),
+        ("stale", on_a_base_that(landed(60, "src/upload.rs", "SUCCESS")), updated),
         ("stuck", app([reviewed().check(lost)]), |pull| pull.check(check("e2e", "SUCCESS"))),
     ]
 }

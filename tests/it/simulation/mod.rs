@@ -176,10 +176,9 @@ impl Simulation {
 fn start(seed: u64) -> (GitHub, Simulation) {
     let needs_approval =
         Rules { approvals: 1, resolved_threads: true, checks: vec!["test"], ..Rules::default() };
-    let github = GitHub::serve([
-        repo(REPOSITORIES[0], []),
-        Repo { rules: needs_approval, ..repo(REPOSITORIES[1], []) },
-    ]);
+    // How one merge bears on the next has a simulation of its own, in base/day.rs.
+    let [plain, guarded] = REPOSITORIES.map(|name| repo(name, []).settings(json!({ "retest": "never" })));
+    let github = GitHub::serve([plain, Repo { rules: needs_approval, ..guarded }]);
     let simulation = Simulation {
         dice: Dice(seed),
         truths: BTreeMap::new(),

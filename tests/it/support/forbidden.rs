@@ -14,6 +14,7 @@ pub enum Forbidden {
     #[strum(serialize = "disablePullRequestAutoMerge")]
     Disarming,
     Files,
+    History,
     IssueOrPullRequest,
     Object,
     Organization,
@@ -26,6 +27,8 @@ pub enum Forbidden {
     /// The name of a team whose review is requested.
     Teams,
     TimelineItems,
+    #[strum(serialize = "updatePullRequestBranch")]
+    Updating,
     WorkflowRun,
 }
 

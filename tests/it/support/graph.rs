@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::pull_graph::{At, hash};
-use super::{Pull, Repo, Rules, VIEWER, World};
+use super::{Pull, Repo, Rules, World, main_branch};
 
 /// An error is GitHub's `type`, a bar, and the message.
 pub type Resolved<'a> = Result<ResolvedValue<'a>, String>;
@@ -147,7 +147,7 @@ pub fn query(world: &World, cost: i64) -> Object<'_> {
             "nodes" => {
                 list(args["ids"].as_array().unwrap().iter().map(|id| by_id(world, id.as_str().unwrap())))
             }
-            "viewer" => record("User", json!({ "login": VIEWER })),
+            "viewer" => record("User", json!({ "login": world.viewer })),
             "organization" if world.forbids(field) => Err(FORBIDDEN.into()),
             "organization" => holding("Organization", "team", move |args| {
                 let mut teams = world.repos.iter().flat_map(|repo| &repo.teams);
@@ -271,17 +271,19 @@ fn issue<'a>(world: &'a World, repo: &'a Repo, number: u64) -> Resolved<'a> {
 
 fn branch<'a>(world: &'a World, repo: &'a Repo, name: &str) -> Resolved<'a> {
     let rules = (name == "main" || repo.protected.contains(&name)).then_some(&repo.rules);
+    let is_main = name == "main";
     let tip = repo.pulls.iter().find(|pull| pull.branch_name() == name).map(|pull| At { world, repo, pull });
     object("Ref", move |field, args| match field {
         _ if world.forbids(field) => Err(FORBIDDEN.into()),
         "refUpdateRule" => maybe(rules, Rules::protection),
         "rules" => maybe(rules, |rules| rules.ruleset(args)),
-        "target" if tip.is_none() && !repo.base_checks.is_empty() => {
-            let at = At { world, repo, pull: &repo.pulls[0] };
-            holding("Commit", "statusCheckRollup", move |_| at.rollup(&repo.base_checks))
-        }
+        "target" if is_main => main_branch::commit(world, repo, repo.main.len() - 1),
         "target" if tip.is_some_and(|at| at.pull.branch_has_moved) => {
-            record("Commit", json!({ "oid": "e".repeat(40), "statusCheckRollup": null }))
+            object("Commit", |field, args| match field {
+                "oid" => leaf("e".repeat(40)),
+                "history" => listed([(); 0], args, |()| unreachable!()),
+                _ => unmodelled("a moved branch's Commit", field),
+            })
         }
         "target" => maybe(tip, |at| at.commit(at.pull.commits.last().unwrap())),
         _ => unmodelled("Ref", field),
@@ -296,6 +298,12 @@ fn git_object<'a>(world: &'a World, repo: &'a Repo, expression: &str) -> Resolve
         return maybe(repo.files.iter().find(|(other, _)| Some(*other) == path), |(_, text)| {
             record("Blob", json!({ "text": text, "isTruncated": false, "byteSize": text.len() }))
         });
+    }
+    if let Some(index) = (0..repo.main.len()).find(|index| repo.main_oid(*index) == revision) {
+        return match path {
+            Some(path) => record("Blob", json!({ "oid": repo.blob_on_main(index, path) })),
+            None => main_branch::commit(world, repo, index),
+        };
     }
     let found = repo.pulls.iter().find_map(|pull| {
         let commit =
@@ -324,6 +332,10 @@ fn by_id<'a>(world: &'a World, id: &str) -> Resolved<'a> {
     let (kind, repo, number, item) = split_id(id);
     let find = || {
         let repo = world.repos.iter().find(|candidate| candidate.id == repo)?;
+        if kind == "check-on-main" {
+            let check = repo.checks_on_main().nth(item as usize)?;
+            return Some(At { world, repo, pull: &repo.pulls[0] }.check(check));
+        }
         let at = At { world, repo, pull: repo.pulls.iter().find(|pull| pull.number == number)? };
         Some(match kind {
             "pull" => at.pull(),

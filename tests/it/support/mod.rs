@@ -9,6 +9,7 @@ pub mod gating;
 pub mod gh;
 mod graph;
 mod http;
+mod main_branch;
 pub mod mcp;
 mod pull;
 mod pull_graph;
@@ -24,6 +25,7 @@ mod world;
 mod writes;
 
 pub use forbidden::Forbidden;
+pub use main_branch::{Landed, landed};
 pub use pull::*;
 pub use rules::Rules;
 pub use run::*;

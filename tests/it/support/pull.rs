@@ -297,6 +297,12 @@ impl Pull {
         })
     }
 
+    /// An "Update branch" merge that is pushed at this very time.
+    pub fn updated_at(self, now: Time) -> Self {
+        let pull = self.base_merge(0).head_with(|head| (head.at, head.pushed) = (now, Some(now)));
+        Self { behind: false, touched: Some(now), ..pull }
+    }
+
     /// Force-pushes the same changes as one commit on a newer base.
     pub fn rebased(mut self, minutes: i64) -> Self {
         let old = self.commits.last().unwrap().clone();

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::{Value, json};
 
 use super::graph::*;
-use super::{Check, Commit, Event, OWN_URL, Post, Pull, Repo, Thread, VIEWER, World};
+use super::{Check, Commit, Event, OWN_URL, Post, Pull, Repo, Thread, World};
 
 pub fn hash(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
@@ -155,7 +155,7 @@ impl<'a> At<'a> {
                 let armed = self.pull.events.iter().rfind(|event| event.kind == "AutoMergeEnabledEvent");
                 leaf(armed.map_or(super::ago(30), |event| event.at))
             }
-            "enabledBy" | "enqueuer" => actor(self.pull.armed_by.unwrap_or(VIEWER)),
+            "enabledBy" | "enqueuer" => actor(self.pull.armed_by.unwrap_or(self.world.viewer)),
             _ => unmodelled(kind, field),
         })
     }
@@ -177,10 +177,13 @@ impl<'a> At<'a> {
         let kind = if check.is_status { "StatusContext" } else { "CheckRun" };
         object(kind, move |field, args| match field {
             _ if self.world.forbids(kind) => Err(FORBIDDEN.into()),
-            "id" => self.id(
-                "check",
-                self.checks().iter().position(|other| std::ptr::eq(other, check)).unwrap() as u32,
-            ),
+            "id" => {
+                let is_it = |other: &Check| std::ptr::eq(other, check);
+                match self.repo.checks_on_main().position(is_it) {
+                    Some(index) => self.id("check-on-main", index as u32),
+                    None => self.id("check", self.checks().iter().position(is_it).unwrap() as u32),
+                }
+            }
             "name" | "context" => leaf(&check.name),
             "state" => leaf(if running { "PENDING" } else { check.state }),
             "status" => leaf(if running { check.state } else { "COMPLETED" }),
@@ -257,6 +260,8 @@ impl<'a> At<'a> {
                 maybe(Some(&commit.checks).filter(|checks| !checks.is_empty()), |checks| self.rollup(checks))
             }
             "committedDate" => leaf(commit.at),
+            "history" => listed([commit], args, move |commit| self.commit(commit)),
+            "associatedPullRequests" => listed([self], args, At::pull),
             "tree" => record("Tree", json!({ "oid": hash((&commit.files, &commit.base)) })),
             "parents" => {
                 let mut pairs = self
@@ -289,8 +294,11 @@ impl<'a> At<'a> {
                     commit.queued_run.map(|(workflow, at)| (at, None, workflow)),
                 ];
                 listed(suites.into_iter().flatten(), args, move |(at, conclusion, workflow)| {
-                    object("CheckSuite", move |field, _| match field {
+                    object("CheckSuite", move |field, args| match field {
                         _ if self.world.forbids(field) => Err(FORBIDDEN.into()),
+                        "checkRuns" if args["filterBy"].is_object() => {
+                            listed([(); 0], args, |()| unreachable!())
+                        }
                         "createdAt" => leaf(at),
                         "conclusion" => leaf(conclusion),
                         "app" => record("App", json!({ "slug": "github-actions" })),
@@ -368,7 +376,7 @@ impl<'a> At<'a> {
             "editor" => maybe(post.edited, |_| actor(post.editor.as_ref().unwrap_or(&post.author))),
             "authorAssociation" => leaf(if post.insider { "MEMBER" } else { "NONE" }),
             "authorCanPushToRepository" => leaf(!post.outsider && !post.author.ends_with("[bot]")),
-            "viewerDidAuthor" => leaf(post.author == VIEWER),
+            "viewerDidAuthor" => leaf(post.author == self.world.viewer),
             "isMinimized" => leaf(post.hidden),
             "createdAt" => leaf(post.at),
             "publishedAt" | "submittedAt" => leaf((post.state != "PENDING").then_some(post.at)),

@@ -39,6 +39,7 @@ pub struct Call {
     pub points: i64,
     pub bytes: usize,
     pub in_flight: usize,
+    pub token: String,
 }
 
 impl Call {
@@ -104,6 +105,7 @@ impl GitHub {
         let world = World {
             repos: repos.into_iter().collect(),
             now: ago(0),
+            viewer: super::VIEWER,
             forbidden: Vec::new(),
             write_takes: chrono::TimeDelta::seconds(5),
             points_left: 5000,
@@ -216,6 +218,7 @@ impl State {
         }
 
         let credentials = request.header("authorization").unwrap_or_default();
+        call.token = credentials.to_owned();
         let authorized = credentials.starts_with(&format!("Bearer {TOKEN}"));
         let refusal = Trouble::Instead(Response::new(401, json!({ "message": "Bad credentials" })));
         let trouble = if authorized { (self.hook)(&call, &mut self.world) } else { Some(refusal) };

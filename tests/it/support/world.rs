@@ -9,6 +9,8 @@ use super::{Forbidden, Rules};
 pub struct World {
     pub repos: Vec<Repo>,
     pub now: Time,
+    /// The token's login.
+    pub viewer: &'static str,
     pub forbidden: Vec<Forbidden>,
     /// How long a write takes by the fake's clock, which runs fast for it. The binary waits only after a quick one.
     pub write_takes: TimeDelta,
@@ -52,8 +54,8 @@ pub struct Repo {
     pub roles: Vec<(&'static str, &'static str)>,
     /// Beside those that are in use.
     pub labels: Vec<&'static str>,
-    /// The checks of the newest commit of main.
-    pub base_checks: Vec<super::Check>,
+    /// Oldest first. Each merge adds one.
+    pub main: Vec<super::Landed>,
     /// The others are closed.
     pub open_issues: Vec<u64>,
     /// Each team of its owner, by slug, with its members.
@@ -81,7 +83,7 @@ pub fn repo(name: &str, pulls: impl IntoIterator<Item = Pull>) -> Repo {
         protected: Vec::new(),
         rules: Rules::default(),
         roles: Vec::new(),
-        base_checks: Vec::new(),
+        main: vec![super::Landed::default()],
         open_issues: Vec::new(),
         teams: Vec::new(),
         labels: vec!["auto-merge"],

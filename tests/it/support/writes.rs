@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde_json::{Value, json};
 
 use super::graph::{FORBIDDEN, Object, record, split_id, unmodelled};
-use super::{Event, Post, VIEWER, World, by};
+use super::{Event, Landed, Post, World, by};
 
 pub fn mutation<'a>(world: &'a mut World, sent: &'a mut Vec<String>) -> Object<'a> {
     let state = RefCell::new((world, sent));
@@ -26,12 +26,12 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
     }
     let id = ["pullRequestId", "subjectId", "id"].iter().find_map(|key| input[key].as_str()).unwrap();
     let (_, repo, number, item) = split_id(id);
-    let now = world.now;
+    let (now, viewer) = (world.now, world.viewer);
     let repo = world.repos.iter_mut().find(|candidate| candidate.id == repo).unwrap();
     let (methods, has_queue, allows_auto_merge) =
         (repo.merge_methods.clone(), repo.merge_queue, repo.auto_merge_allowed);
     let rules = repo.rules.clone();
-    let event = |kind| Event { kind, at: now, actor: VIEWER.into(), subject: String::new() };
+    let event = |kind| Event { kind, at: now, actor: viewer.into(), subject: String::new() };
     let pull = repo.pulls.iter_mut().find(|pull| pull.number == number).unwrap();
     let refuse = |when: bool, message: &str| {
         if when { Err(format!("UNPROCESSABLE|{message}")) } else { Ok(()) }
@@ -75,9 +75,22 @@ fn apply(world: &mut World, name: &str, input: &Value) -> Result<(), String> {
         "mergePullRequest" => {
             refuse(has_queue, "Changes must be made through the merge queue")?;
             refuse(!can_merge, "Pull Request is not mergeable")?;
-            (pull.state, pull.merged, pull.merged_by) = ("MERGED", Some(now), Some(VIEWER));
+            (pull.state, pull.merged, pull.merged_by) = ("MERGED", Some(now), Some(viewer));
+            if pull.base.is_empty() {
+                let files = pull.paths().cloned().collect();
+                repo.main.push(Landed { at: now, files, from: Some(number), ..Landed::default() });
+            }
         }
-        "addComment" => *pull = pull.clone().comment(Post { at: now, ..by(VIEWER, body) }),
+        "updatePullRequestBranch" => {
+            refuse(
+                input["expectedHeadOid"] != pull.head(),
+                "expected head sha didn't match current head ref.",
+            )?;
+            refuse(pull.fork, "user doesn't have permission to update head repository")?;
+            refuse(pull.conflict == Some(true), "merge conflict between base and head")?;
+            *pull = pull.clone().updated_at(now);
+        }
+        "addComment" => *pull = pull.clone().comment(Post { at: now, ..by(viewer, body) }),
         "updateIssueComment" => {
             let comment = pull.comments.iter_mut().find(|comment| comment.id == item).unwrap();
             (comment.body, comment.edited) = (body.into(), Some(now));

@@ -11,9 +11,12 @@ mod duplicate;
 mod files;
 mod paths;
 mod queue;
+mod red_base;
 mod remark;
+mod stale;
 mod stuck;
 mod threads;
+mod update;
 mod workflows;
 
 pub use self::definition::Definition;
@@ -21,7 +24,7 @@ use super::search::Search;
 use crate::model::{BlockerKind, State};
 
 /// In the order of [`BlockerKind`].
-pub const BLOCKERS: [&Definition; 13] = [
+pub const BLOCKERS: [&Definition; 15] = [
     &base::BLOCKER,
     &depends::BLOCKER,
     &changed::BLOCKER,
@@ -30,10 +33,12 @@ pub const BLOCKERS: [&Definition; 13] = [
     &duplicate::BLOCKER,
     &workflows::BLOCKER,
     &queue::BLOCKER,
+    &red_base::BLOCKER,
     &check::BLOCKER,
     &threads::BLOCKER,
     &approvals::BLOCKER,
     &behind::BLOCKER,
+    &stale::BLOCKER,
     &stuck::BLOCKER,
 ];
 
