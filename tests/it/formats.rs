@@ -1,4 +1,4 @@
-//! The frozen samples in the folders fixtures/v1* must open whole in every release. Never edit them.
+//! The frozen samples in the folders fixtures/v* must open whole in every release. Never edit them.
 
 use std::collections::BTreeSet;
 
@@ -170,4 +170,15 @@ fn the_last_snapshot_cache_and_state_of_version_1_open_whole() {
         github.json("dispatch --from snapshot.json --moves --state state.json --reoffer-after 365d");
     let sent = items(&dispatch["invitations"]);
     assert_eq!(sent.iter().map(|sent| text(&sent["delivery"])).collect::<Vec<_>>(), ["earlier"; 6]);
+}
+
+/// Version 2, with sign-offs, patches, checks that have not begun, a red base and stale checks.
+#[test]
+fn a_version_2_snapshot_replays_whole_and_loses_nothing_when_saved_again() {
+    let report = assert_nothing_is_lost(&with_samples_of("v2", []), "snapshot.json");
+    let expected = [
+        "merge", "running", "blocked", "blocked", "running", "merge", "blocked", "findings", "blocked",
+        "blocked",
+    ];
+    assert_eq!((waiting(&report), &report["bases"][0]["next"]), (expected.to_vec(), &json!(["Dev4"])));
 }
