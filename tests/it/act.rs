@@ -9,6 +9,7 @@ use crate::support::*;
 
 const BOARD: &str = "docs/examples/board.yml";
 const GATE: &str = "docs/examples/gate.yml";
+const GATE_WITH_APP: &str = "docs/examples/gate-with-app.yml";
 const STATS: &str = "docs/examples/stats.yml";
 const SWEEP: &str = "docs/examples/sweep.yml";
 
@@ -42,7 +43,7 @@ fn every_example_workflow_is_run_here() {
     let mut examples = files_under("docs/examples");
     examples.retain(|path| path.extension().is_some_and(|extension| extension == "yml"));
     examples.sort();
-    assert_eq!(examples, [BOARD, GATE, STATS, SWEEP].map(project_file));
+    assert_eq!(examples, [BOARD, GATE_WITH_APP, GATE, STATS, SWEEP].map(project_file));
 }
 
 #[test]
@@ -175,5 +176,25 @@ fn a_commit_that_is_no_release_is_built_once() {
     for is_built in [true, false] {
         let log = runner.succeed(SWEEP, "schedule", json!({}));
         assert!(log.contains("Change 1") && log.contains("built from source") == is_built, "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs act"]
+fn with_an_apps_token_every_event_is_a_pass_that_merges_one_and_updates_the_next() {
+    let events = [
+        ("schedule", json!({})),
+        ("workflow_run", json!({ "action": "completed" })),
+        ("pull_request", payload("pull_request", &json!("labeled"))),
+        ("issue_comment", payload("issue_comment", &json!("created"))),
+    ];
+    for (event, payload) in events {
+        let colliding = (1..=3).map(|number| labelled(number).ready().check(check("test", "SUCCESS")));
+        let github = GitHub::serve([app(colliding).settings(json!({ "update_branch": true }))]);
+        github.world(|world| world.viewer = "merger[bot]");
+        let runner = Runner::with_a_release(github);
+        runner.succeed(GATE_WITH_APP, event, payload);
+        assert_eq!(runner.github.take_writes(), [MERGE, "updatePullRequestBranch"], "{event}");
+        assert!(runner.github.take_calls().iter().all(|call| call.token.ends_with("-app")), "{event}");
     }
 }

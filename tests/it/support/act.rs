@@ -126,6 +126,7 @@ impl Runner {
             ("OWNER/pr-sweep@COMMIT".to_owned(), path("source")),
             (format!("actions/cache@{}", cache_version()), stand_in("cache")),
             ("actions/checkout@v6".to_owned(), stand_in("checkout")),
+            ("actions/create-github-app-token@v2".to_owned(), stand_in("create-github-app-token")),
             ("actions/upload-artifact@v6".to_owned(), stand_in("upload-artifact")),
         ] {
             act.arg(format!("--local-repository={repository}={folder}"));
@@ -143,6 +144,7 @@ impl Runner {
             act.arg(format!("--env={name}={value}"));
         }
         act.arg(format!("--secret=GITHUB_TOKEN={TOKEN}-{run_id}"));
+        act.args(["--var=GATE_APP_ID=1", &format!("--secret=GATE_APP_KEY={TOKEN}-app")]);
         act.args(["--json", "--strict", "--eventpath", &path("event.json")]);
         act
     }
