@@ -34,7 +34,7 @@ impl Permission {
         } else if has(&["workflowRun", "steps"]) {
             Self::Actions
         } else if (fault.query.starts_with("Check") && !has(&["commits"]))
-            || has(&["statusCheckRollup", "sampleChecks"])
+            || has(&["statusCheckRollup", "sampleChecks", "attempts"])
         {
             Self::Checks
         } else if fault.query == "Reactions" {
@@ -52,7 +52,7 @@ impl Permission {
             "new",
             "policy",
             "ledger",
-        ]) || has(&["ref", "protected", "ruled", "defaultBranchRef", "gatedBranch"])
+        ]) || has(&["ref", "logged", "protected", "ruled", "defaultBranchRef", "gatedBranch"])
         {
             Self::Contents
         } else {

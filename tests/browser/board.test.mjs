@@ -157,7 +157,7 @@ test('the chart keeps whoever has been waited on longest', async t => {
 
 test('the warning about an armed pull request leads to it, and its row says how grave it is', async t => {
   const page = await open(t, board('--demo'), { fragment: '#q=exports' })
-  await page.locator('.risk').getByRole('link').click()
+  await page.locator('.risk:not(.red-base)').getByRole('link').click()
   await page.getByText('The old file is deleted').waitFor()
   assert.equal(await page.locator('.row:target summary').textContent(), '1 finding, P1')
   await page.getByRole('button', { name: 'Show only these' }).click()
@@ -174,7 +174,7 @@ test('neither an unread pull request nor an empty filter reads as an all-clear',
     app.pull_requests = [{ ...app.pull_requests[0], details: { read_at: demo().swept_at, failures: [{ kind: 'server', message: 'GitHub failed' }] } }]
   }))
   assert.match(await unread.locator('main h2').textContent(), /^Could not be read/)
-  assert.match(await (await open(t, board('--demo', '--for', 'mona'))).locator('.empty').textContent(), /^Nothing matches, out of 15 open/)
+  assert.match(await (await open(t, board('--demo', '--for', 'mona'))).locator('.empty').textContent(), /^Nothing matches, out of 17 open/)
 })
 
 test('on a phone every target is large enough to tap', async t => {
@@ -189,6 +189,12 @@ test('printing gives every row, with scripts or without', async t => {
     const page = await open(t, board('--demo', '--limit', '1'), { javaScriptEnabled })
     const onScreen = await shown(page)
     await page.emulateMedia({ media: 'print' })
-    assert.deepEqual([onScreen.length < 15, (await shown(page)).length], [true, 15])
+    assert.deepEqual([onScreen.length < 17, (await shown(page)).length], [true, 15])
   }
+})
+
+test('a red base is named above the groups, with whose move it is', async t => {
+  const page = await open(t, board('--demo'))
+  const said = await page.locator('.red-base').innerText()
+  assert.equal(said, 'main is red in integration since #926 merged: Dev4 to mend the base (35m). It holds up #927.')
 })

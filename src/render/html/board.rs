@@ -62,7 +62,7 @@ fn red_bases(board: &Board) -> Markup {
     html! {
         @for red in breaks {
             p.risk.red-base dir="auto" {
-                strong { a.bad href=[red.url()] { (red.what(report.naming)) } ": " }
+                strong.bad { a href=[red.url()] { (red.what(report.naming)) } ": " }
                 bdi { (red.who()) } " to " (red_base::STEP) " (" (red.wait(report.swept_at)) ")."
                 @if let Some(holds_up) = red.holds_up(report.naming) { " " (holds_up) }
             }

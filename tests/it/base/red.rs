@@ -238,3 +238,12 @@ fn a_base_that_cannot_be_read_is_never_taken_for_green() {
         );
     }
 }
+
+#[test]
+fn a_token_that_may_not_read_check_suites_still_sees_a_red_base() {
+    let github = GitHub::serve([broken([from_before()])]);
+    github.world(|world| world.forbidden.push(Forbidden::CheckSuites));
+    assert_eq!(github.json("gate acme/app#1")["blockers"][0]["kind"], "red-base");
+    let doctor = github.run("doctor acme/app");
+    assert!(doctor.code == 0 && doctor.stdout.contains("checks: read"), "{doctor}");
+}
