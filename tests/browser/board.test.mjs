@@ -189,7 +189,7 @@ test('printing gives every row, with scripts or without', async t => {
     const page = await open(t, board('--demo', '--limit', '1'), { javaScriptEnabled })
     const onScreen = await shown(page)
     await page.emulateMedia({ media: 'print' })
-    assert.deepEqual([onScreen.length < 17, (await shown(page)).length], [true, 15])
+    assert.deepEqual([onScreen.length < 17, (await shown(page)).length], [true, 17])
   }
 })
 
