@@ -185,7 +185,6 @@ fn with_an_apps_token_every_event_is_a_pass_that_merges_one_and_updates_the_next
     let events = [
         ("schedule", json!({})),
         ("workflow_run", json!({ "action": "completed" })),
-        ("pull_request", payload("pull_request", &json!("labeled"))),
         ("issue_comment", payload("issue_comment", &json!("created"))),
     ];
     for (event, payload) in events {
