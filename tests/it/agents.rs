@@ -66,14 +66,23 @@ fn five_rounds_take_a_red_check_a_dispute_a_conflict_and_a_call_for_help_to_thei
     assert!(text(&mend["comments"][0]["text"]).contains("has the secret now"));
     obey(&github, TEAM, &mend, "update-branch", "");
 
+    let ci_passes =
+        |number| github.world(|world| world.edit(number, |pull| pull.check(check("unit", "SUCCESS"))));
     for number in [1, 2] {
+        ci_passes(number);
         pass(&github, &order(&github, "Reviewer2", number, "review"));
     }
-    for (owner, number) in [("Dev3", 1), ("Dev2", 2)] {
+    let merge = |owner, number| {
         github.world(|world| world.pull(number).mergeable = true);
         obey(&github, TEAM, &order(&github, owner, number, "merge"), "merge", "");
         assert_eq!(github.world(|world| world.pull(number).state), "MERGED");
-    }
+    };
+    merge("Dev3", 1);
+
+    // That merge has changed a file of the other's, which is tested again.
+    obey(&github, TEAM, &order(&github, "Dev2", 2, "blocked"), "update-branch", "");
+    ci_passes(2);
+    merge("Dev2", 2);
     assert_eq!(github.take_writes(), ["mergePullRequest"; 2]);
 }
 
