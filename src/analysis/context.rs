@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
-
 use super::acks::Acks;
 use super::checks;
-use super::comments::{self, ParsedComment, Place};
+use super::comments::{self, ParsedComment};
 use super::fixes::OpenFixes;
 use super::people::People;
 use super::retest::Merges;
@@ -17,7 +15,7 @@ use super::texts::Texts;
 use super::verdicts::{self, Verdicts};
 use super::work::CurrentWork;
 use crate::model::{
-    Check, CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, ReviewState, RuleId,
+    Check, CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, RuleId,
     Team, Time, Verdict,
 };
 use crate::policy::{Policy, Routing, TaskType};
@@ -197,64 +195,19 @@ impl<'a> Context<'a> {
         self.conversation.map_or(self.pull.created_at, |conversation| conversation.anchors.authored.at)
     }
 
-    /// When a reviewer last passed the current work, or else when that was committed.
+    /// The last authored commit's author date, which a rebase keeps.
+    pub fn written_at(&self) -> Time {
+        let written_at = self.conversation.and_then(|conversation| conversation.anchors.authored.written_at);
+        written_at.unwrap_or(self.committed_at())
+    }
+
+    /// When a reviewer last passed the current work, or else when that was written.
     pub fn passed_at(&self) -> Time {
-        self.reviewers_passes().map(|verdict| verdict.at).max().unwrap_or(self.committed_at())
+        self.reviewers_passes().map(|verdict| verdict.at).max().unwrap_or(self.written_at())
     }
 
     pub fn is_signed_off(&self) -> bool {
         self.sign_offs.iter().any(|sign_off| sign_off.is_on_current_work)
-    }
-
-    pub fn reviewers_passes(&self) -> impl Iterator<Item = &Verdict> {
-        self.verdicts.iter().filter(|verdict| verdict.pass && self.people.reviewers.contains(&verdict.by))
-    }
-
-    /// The reviewers whose verdict the pull request is waiting for.
-    pub fn awaited(&self) -> IndexSet<Name> {
-        let has_passed = |name: &Name| self.reviewers_passes().any(|verdict| verdict.by == *name);
-        // GitHub's reviewers are whoever has looked in, so one pass is enough.
-        let one_is_enough = !self.routes_by_body() && self.reviewers_passes().next().is_some();
-        let reviewers = self.people.reviewers.iter();
-        let awaited =
-            reviewers.filter(|name| self.people.is_requested(name) || !(one_is_enough || has_passed(name)));
-        awaited.cloned().chain(self.objectors()).collect()
-    }
-
-    /// People with standing who requested changes on earlier work, and have not replaced that.
-    fn objectors(&self) -> Vec<Name> {
-        let mut objectors = Vec::new();
-        for parsed in self.earlier_failures() {
-            // A failing comment replaces a change request as their verdict, but GitHub's request still stands.
-            let has_requested_changes = || {
-                let theirs = self.comments.iter().filter(|other| {
-                    other.speaker() == parsed.speaker() && other.comment.login() == parsed.comment.login()
-                });
-                let mut states = theirs.filter_map(|other| {
-                    if let Place::Review(state) = other.place { Some(state) } else { None }
-                });
-                states.rfind(|state| *state != ReviewState::Commented) == Some(ReviewState::ChangesRequested)
-            };
-            if parsed.is_by_person_or_member()
-                && self.people.speaks_with_standing(parsed)
-                && has_requested_changes()
-            {
-                objectors.extend(parsed.speaker().map(|name| self.policy.spelled(name)));
-            }
-        }
-        objectors
-    }
-
-    /// Its reviewers, and people with standing, who failed earlier work and have not replaced that.
-    pub fn earlier_critics(&self) -> Vec<Name> {
-        let counts = |parsed: &&ParsedComment<'a>| {
-            let is_reviewer = parsed.speaker().is_some_and(|speaker| self.people.reviewers.contains(speaker));
-            let has_standing = parsed.comment.login().is_some_and(|login| self.people.has_standing(login));
-            is_reviewer
-                || (self.people.is_persons(parsed) && has_standing && !self.people.is_shared_login(parsed))
-        };
-        let speakers = self.earlier_failures().filter(counts).filter_map(|parsed| parsed.speaker());
-        speakers.map(|name| self.policy.spelled(name)).collect()
     }
 
     /// When the head arrived, as well as can be told.
@@ -313,14 +266,6 @@ impl<'a> Context<'a> {
     /// Whether `reviewers` is whole, so that its being empty means something.
     pub fn knows_reviewers(&self) -> bool {
         self.routes_by_body() || (self.pull.has(&Fact::Requests) && self.pull.has(&Fact::ReviewedBy))
-    }
-
-    /// The reviewers on the roster who are not owners. With none, the request is open.
-    pub fn addressees(&self) -> impl Iterator<Item = &Name> {
-        self.people
-            .reviewers
-            .difference(&self.people.owners)
-            .filter(|name| self.policy.roster.contains(*name))
     }
 
     pub fn task_type(&self) -> TaskType {

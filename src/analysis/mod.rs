@@ -3,6 +3,7 @@
 //! The rules, the gate and work orders all read this analysis, so they cannot disagree.
 
 mod acks;
+mod awaited;
 pub mod base;
 pub mod checks;
 pub mod collisions;

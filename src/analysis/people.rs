@@ -16,7 +16,7 @@ pub enum AckObjection {
     NotTopLevel,
     #[strum(to_string = "its account was deleted")]
     DeletedAccount,
-    #[strum(to_string = "it comes from the pull request's author")]
+    #[strum(to_string = "it comes from the pull request's author, who is not in the policy's selfReview")]
     ByTheAuthor,
     #[strum(to_string = "someone else edited the comment last")]
     Altered,
@@ -85,6 +85,11 @@ impl<'a> People<'a> {
 
     pub fn is_apps(&self) -> bool {
         self.pull.author.as_ref().is_some_and(|author| self.policy.is_bot(author))
+    }
+
+    /// Whether its author owns the repository, and has no team that could review it.
+    pub fn works_alone(&self) -> bool {
+        self.pull.status.own_repository && self.policy.roster.is_empty() && self.policy.routing == Routing::Github
     }
 
     /// Whether this login's approval counts.

@@ -18,7 +18,7 @@ pub fn decide(context: &Context<'_>, obstacles: &[Obstacle], has_findings: bool)
     let ready = context.last_event_at(|kind| *kind == EventKind::MarkedReady);
     let since = ready.into_iter().fold(first.since.max(context.pull.created_at), Time::max);
     let blockers = obstacles.iter().filter_map(Obstacle::blocker).collect();
-    Move { task: first.task, side: first.side, next: first.next, since, blockers }
+    Move { since, blockers, ..first.into() }
 }
 
 fn merger(context: &Context<'_>) -> Who {

@@ -150,7 +150,7 @@ fn awaited(context: &Context<'_>, holding: &[Obstacle]) -> Vec<Name> {
         match obstacle.reason() {
             Some(Reason::NotReviewed) => awaited.extend(review_bots::read(context).missing),
             Some(Reason::ChangesRequested | Reason::NoVerdict) if obstacle.side == Side::Reviewer => {
-                awaited.extend(obstacle.next.iter().cloned());
+                awaited.extend(obstacle.awaited().cloned());
             }
             _ => {}
         }

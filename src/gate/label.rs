@@ -142,7 +142,7 @@ fn unseen_work(context: &Context<'_>, added_at: Option<Time>) -> Option<Obstacle
     };
     let names: Vec<Name> = earlier.iter().map(|(name, _)| context.policy.spelled(name)).collect();
     let obstacle = context.obstacle(Task::Review, Who::named(Side::Reviewer, &names));
-    let detail = Name::join(&obstacle.next);
+    let detail = Name::join(obstacle.awaited());
     Some(
         obstacle
             .because(format!("{what} after the label, and after it was passed or signed off by"))

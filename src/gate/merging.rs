@@ -18,7 +18,7 @@ pub fn obstacles(context: &Context<'_>, run: &Run) -> impl Iterator<Item = Obsta
 fn no_verdict(context: &Context<'_>) -> Option<Obstacle> {
     let awaited = context.awaited();
     let has_second_party = context.reviewers_passes().any(|verdict| !context.judges_own_work(&verdict.by));
-    let remedy = "A reviewer other than its owners must approve it, or comment `Verdict: PASS`.";
+    let remedy = "A reviewer other than its owners, or one in `selfReview`, must approve it, or comment `Verdict: PASS`.";
     let obstacle =
         context.obstacle(Task::Review, Who::named(Side::Reviewer, &awaited)).holds(Reason::NoVerdict, remedy);
     if !awaited.is_empty() {

@@ -13,6 +13,9 @@ pub const GATE_MARKER: &str = "<!-- pr-sweep:gate -->";
 pub struct Commit {
     pub oid: Oid,
     pub at: Time,
+    /// Its author date, if that is earlier, as it is after a rebase.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub written_at: Option<Time>,
     /// Whether it is an ordinary commit that changes no file.
     #[serde(default, skip_serializing_if = "is_default")]
     pub empty: bool,
@@ -234,6 +237,9 @@ pub struct Conversation {
     pub open_threads: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub activity: Option<Activity>,
+    /// The newest review by a person other than the author, which may be too old to be among `reviews`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reviewed_at: Option<Time>,
     /// Oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,

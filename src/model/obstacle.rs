@@ -15,6 +15,7 @@ pub struct Obstacle {
     pub side: Side,
     /// Empty where no member has the move.
     pub next: Vec<Name>,
+    pub cover: Cover,
     pub since: Time,
     pub hold: Hold,
     /// What is in the way, in our own words. It never gives a time, so that the gate's comment can stay as it is.
@@ -24,6 +25,24 @@ pub struct Obstacle {
     /// What releases it. It holds no text from GitHub.
     pub remedy: &'static str,
     pub url: Option<Link>,
+}
+
+/// Who was called in, because a move is overdue or is that of someone who is away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cover {
+    /// Those whose move it would be if they were not away.
+    pub away: Vec<Name>,
+    /// Those who have the move only to give it to someone else, or to ask after it.
+    pub helpers: Vec<Name>,
+}
+
+impl Cover {
+    /// Adds to `next` those of `helpers` who do not have the move already.
+    pub fn call_in(&mut self, mut helpers: Vec<Name>, next: &mut Vec<Name>) {
+        helpers.retain(|helper| !next.contains(helper));
+        next.extend_from_slice(&helpers);
+        self.helpers.append(&mut helpers);
+    }
 }
 
 /// Whether the gate declines for an obstacle, and with which reason.
@@ -70,6 +89,7 @@ pub struct Move {
     pub side: Side,
     /// Empty where no member has the move.
     pub next: Vec<Name>,
+    pub cover: Cover,
     pub since: Time,
     /// Listed only if the pull request is otherwise ready to merge.
     pub blockers: Vec<Blocker>,
@@ -89,7 +109,26 @@ pub struct Blocker {
     pub remedy: &'static str,
 }
 
+impl From<Obstacle> for Move {
+    fn from(Obstacle { task, side, next, cover, since, .. }: Obstacle) -> Self {
+        Self { task, side, next, cover, since, blockers: Vec::new() }
+    }
+}
+
+impl Move {
+    /// Whether none of those who have the move can make it themselves.
+    pub fn is_left_to_helpers(&self) -> bool {
+        let is_covered = !self.cover.away.is_empty() || !self.cover.helpers.is_empty();
+        is_covered && self.next.iter().all(|name| self.cover.helpers.contains(name))
+    }
+}
+
 impl Obstacle {
+    /// Those who must act, whether or not they are away.
+    pub fn awaited(&self) -> impl Iterator<Item = &Name> {
+        self.next.iter().filter(|name| !self.cover.helpers.contains(name)).chain(&self.cover.away)
+    }
+
     pub fn since(self, since: impl Into<Option<Time>>) -> Self {
         Self { since: since.into().unwrap_or(self.since), ..self }
     }

@@ -20,6 +20,9 @@ pub struct Status {
     /// Whether its author is an owner, member or collaborator of the repository.
     #[serde(skip_serializing_if = "is_default")]
     pub insider: bool,
+    /// Whether the repository is its author's personal one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub own_repository: bool,
     /// `None` while GitHub has not worked it out.
     pub conflict: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]

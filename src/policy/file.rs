@@ -73,7 +73,7 @@ pub struct Settings {
     pub trust: Option<IndexMap<Name, IndexMap<TaskType, Level>>>,
     /// The labels that give a pull request each task type. The first match wins.
     pub task_types: Option<IndexMap<TaskType, Option<Vec<String>>>>,
-    /// Members who are offered no open requests.
+    /// Members who have no moves for now. The escalation names get them, to reassign.
     pub away: Names,
     /// How many verdicts a member may owe before being offered no more. Default: 5.
     pub capacity: Option<u32>,

@@ -74,7 +74,7 @@ fn add_group(text: &mut String, board: &Board, group: &Group, shown: usize) {
     *text += &format!("\n*{} ({})*\n", words::title_of(group), group.entries.len());
     for pull in group.entries.iter().map(|entry| &entry.pull).take(shown) {
         let who = words::who(&pull.turn).map(|who| format!("{} to ", plain(&who, 60))).unwrap_or_default();
-        let (why, wait) = (words::why(pull.turn.task), words::wait(&pull.turn, board.report.swept_at));
+        let (why, wait) = (words::why(&pull.turn), words::wait(&pull.turn, board.report.swept_at));
         *text += &format!(
             "• <{}|{}> {}: {who}{why} ({wait})\n",
             pull.url,

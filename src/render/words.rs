@@ -12,7 +12,17 @@ use crate::model::{
 use crate::text::{inert, phrase};
 
 /// What someone must do, or what it waits for if it is nobody's move.
-pub fn why(task: Task) -> &'static str {
+pub fn why(turn: &Move) -> &'static str {
+    if !turn.is_left_to_helpers() {
+        step(turn.task)
+    } else if turn.cover.away.is_empty() {
+        "ask why it waits"
+    } else {
+        "reassign it"
+    }
+}
+
+fn step(task: Task) -> &'static str {
     match task {
         Task::NameOwner => "name an owner",
         Task::NameReviewer => "name a reviewer",
@@ -55,11 +65,20 @@ pub fn why(task: Task) -> &'static str {
     }
 }
 
-/// [`why`], with the first blocker and what will clear it.
+/// [`why`], with who is away, and the first blocker and what will clear it.
 pub fn why_in_full(turn: &Move) -> String {
-    match turn.blockers.first() {
-        Some(blocker) => format!("{}: {}", why(turn.task), blocker.message),
-        None => why(turn.task).to_owned(),
+    let mut text = why(turn).to_owned();
+    text.extend(absence(turn).map(|absence| format!(", as {absence}")));
+    text.extend(turn.blockers.first().map(|blocker| format!(": {}", blocker.message)));
+    text
+}
+
+/// As in "Dev3 is away".
+pub fn absence(turn: &Move) -> Option<String> {
+    match &turn.cover.away[..] {
+        [] => None,
+        [one] => Some(format!("{one} is away")),
+        several => Some(format!("{} are away", Name::join(several))),
     }
 }
 

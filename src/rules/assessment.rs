@@ -33,8 +33,11 @@ pub fn assess(mut context: Context<'_>, caller: Caller, with_late: bool) -> Asse
     if awaits_checks && matches!(context.checks.state, CheckState::Passing | CheckState::None) {
         context.checks.state = CheckState::Running;
     }
-    let turn = whose_move(&context, &found.obstacles, !fired.is_empty());
+    let mut turn = whose_move(&context, &found.obstacles, !fired.is_empty());
     hits.extend(all::about_the_move(&context, &turn));
+    if hits.iter().any(|(rule, _)| *rule == RuleId::Overdue) {
+        turn.cover.call_in(context.helpers(), &mut turn.next);
+    }
     hits.sort_by_cached_key(|(rule, hit)| (*rule, hit.subject.as_deref().map(str::to_lowercase)));
     Assessment { context, hits, turn, found }
 }

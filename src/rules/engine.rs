@@ -9,7 +9,7 @@ use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, Hidden};
 use crate::analysis::{Context, Mode, Texts};
 use crate::model::{
-    CheckSummary, Cost, Coverage, Move, Naming, PullReport, PullRequest, RepoName, Report, Repository, Side,
+    CheckSummary, Cost, Cover, Coverage, Move, Naming, PullReport, PullRequest, RepoName, Report, Repository, Side,
     Snapshot, Task,
 };
 use crate::policy::{Policy, any_label};
@@ -270,6 +270,7 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
         verdicts: Vec::new(),
         turn: Move {
             next: Vec::new(),
+            cover: Cover::default(),
             task: Task::NoPolicy,
             side: Side::None,
             since: pull.created_at,

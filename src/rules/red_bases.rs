@@ -67,9 +67,7 @@ impl<'a> RedBases<'a> {
             failing.push(FailingCheck { name: red.check.clone(), url: red.url.clone() });
         }
         let since = dates.into_iter().min()?;
-        let turn =
-            Move { task: repair.task, side: repair.side, next: repair.next, since, blockers: Vec::new() };
-        Some((turn, CheckSummary { state: CheckState::Failing, failing }))
+        Some((repair.since(since).into(), CheckSummary { state: CheckState::Failing, failing }))
     }
 
     /// The checks of one suspect are listed together.

@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
            and a rebase answer nothing.",
     why: "Review bots post minutes after the last push, and auto-merge fires before anyone has read them.",
     fix: "Push a fix. If the fix is in another file, or the finding is a P0 or P1, say so in the thread. If the finding is wrong, someone other than the author resolves its thread, or a login in \
-          `reviewers` or `maintainers` comments `Ack: URL` with the finding's address.",
+          `reviewers` or `maintainers` comments `Ack: URL` with the finding's address. The author may do either only if they are in `selfReview`.",
     check: Check::PullRequest(hits),
 };
 

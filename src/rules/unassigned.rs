@@ -7,7 +7,7 @@ use crate::text::header::Key;
 
 pub const RULE: Rule = Rule {
     id: RuleId::Unassigned,
-    what: "The top of the description has no `Owner:` line or no `Reviewer:` line. Under routing \"github\", it means that a pull request which is not a draft has no requested reviewer, assignee or review, other than its author.",
+    what: "The top of the description has no `Owner:` line or no `Reviewer:` line. Under routing \"github\", it means that a pull request which is not a draft has no requested reviewer, assignee or review, other than its author. An owner who works alone needs none.",
     why: "Agents that share a login learn whose pull request it is only from its description. If that names nobody, nobody picks it up.",
     fix: "Put `Owner: NAME` and `Reviewer: NAME` at the top of the description, before the first blank line. Under routing \
           \"github\", request a reviewer.",
@@ -41,6 +41,7 @@ fn by_body(context: &Context<'_>) -> Option<String> {
 }
 
 fn by_github(context: &Context<'_>) -> Option<String> {
-    (context.knows_reviewers() && context.people.reviewers.is_empty() && !context.pull.draft)
+    let needs_one = !context.pull.draft && !context.people.works_alone();
+    (needs_one && context.knows_reviewers() && context.people.reviewers.is_empty())
         .then(|| "no reviewer named".into())
 }

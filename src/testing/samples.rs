@@ -42,13 +42,14 @@ pub fn comment(id: usize, login: &str, body: &str, minutes: i64) -> Comment {
 pub fn pull(number: u32, body: &str) -> PullRequest {
     let conversation = Conversation {
         anchors: Anchors {
-            authored: Commit { oid: oid('a'), at: ago(120), empty: false, merge: false },
+            authored: Commit { oid: oid('a'), at: ago(120), written_at: None, empty: false, merge: false },
             later: Vec::new(),
         },
         history: true,
         earlier_comments: true,
         open_threads: true,
         activity: Some(Activity::default()),
+        reviewed_at: None,
         events: Vec::new(),
         rebased: Vec::new(),
         comments: Vec::new(),

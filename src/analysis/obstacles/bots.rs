@@ -1,6 +1,7 @@
 //! Review bots that are at work, or that are awaited and have not reviewed.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::analysis::context::Context;
 use crate::analysis::review_bots::{self, ReviewBots};
 use crate::model::{Fact, Name, Obstacle, Reason, Task};

@@ -1,7 +1,8 @@
 //! Checks that are red, or have not finished.
 
 use super::absent;
-use super::search::{Search, Who, some_of};
+use super::search::{Search, some_of};
+use super::who::Who;
 use crate::analysis::checks;
 use crate::model::{CheckState, Hold, Obstacle, Outcome, Reason, Task};
 

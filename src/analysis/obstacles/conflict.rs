@@ -1,6 +1,7 @@
 //! Merge conflicts.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::model::{Fact, Hold, Obstacle, Task};
 
 pub fn find(search: &mut Search<'_, '_>) {

@@ -1,17 +1,23 @@
 //! Unaddressed review findings, which are the owners' to answer until they have contested them all.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::analysis::context::Context;
 use crate::analysis::review_findings::{ReviewFinding, Status};
 use crate::model::{Name, Obstacle, Reason, Side, Task, Time};
 use crate::text::phrase::count;
 
 const REMEDY: &str = "Push a fix. Reply in the thread too if the fix is in another file, or the finding is a P0 or P1. If a \
-    finding is wrong, say why: then someone other than the author can approve, resolve its thread, or comment `Ack: URL` with its address.";
+    finding is wrong, say why: then someone other than the author can approve, resolve its thread, or comment `Ack: URL` with its address. \
+    The author may do so only if the policy lists them in `selfReview`.";
+const REMEDY_ALONE: &str = "Push a fix. Reply in the thread too if the fix is in another file, or the finding is a P0 or P1. If a \
+    finding is wrong, reply with the reason and resolve its thread. If it is a P0 or P1, or has no thread, merge by hand, or list your login \
+    in the policy's `selfReview`.";
 
 fn obstacle(context: &Context<'_>, task: Task, who: Who, since: Time) -> Obstacle {
     let cause = count(context.findings_to_act_on().count(), "unaddressed finding");
-    context.obstacle(task, who).since(since).because(cause).holds(Reason::Findings, REMEDY)
+    let remedy = if context.people.works_alone() { REMEDY_ALONE } else { REMEDY };
+    context.obstacle(task, who).since(since).because(cause).holds(Reason::Findings, remedy)
 }
 
 pub fn open(search: &mut Search<'_, '_>) {
@@ -38,7 +44,11 @@ pub fn contested(search: &mut Search<'_, '_>) {
         if next.is_empty() && context.routes_by_body() {
             next.extend(&policy.escalation);
         }
-        let who = Who::named(Side::Maintainer, next);
+        let who = if people.works_alone() {
+            Who::Maintainers
+        } else {
+            Who::named(Side::Maintainer, next)
+        };
         return search.add(obstacle(context, Task::Acknowledge, who, passed.unwrap_or(last)));
     }
     let mut next = Vec::new();

@@ -1,6 +1,7 @@
 //! The marks by which people say that a pull request is not to merge yet.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::model::{Fact, Reason, Task};
 use crate::text::stops;
 

@@ -19,9 +19,11 @@ pub mod quiet;
 mod review;
 mod search;
 mod unreadable;
+mod who;
 
 use self::search::Search;
-pub use self::search::{Caller, Found, Hidden, Who};
+pub use self::search::{Caller, Found, Hidden};
+pub use self::who::Who;
 use super::context::Context;
 use crate::model::RuleId;
 

@@ -1,6 +1,7 @@
 //! A description that does not name a valid owner and reviewer.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::model::{RuleId, Side, Task};
 
 pub fn find(search: &mut Search<'_, '_>) {

@@ -1,6 +1,7 @@
 //! An open pull request that this one is stacked on.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::model::{Reason, Task};
 
 pub fn find(search: &mut Search<'_, '_>) {

@@ -1,6 +1,7 @@
 //! A last word that is addressed to an owner.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::model::Task;
 
 pub fn find(search: &mut Search<'_, '_>) {

@@ -2,7 +2,8 @@
 
 use chrono::TimeDelta;
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::context::Context;
 use crate::model::{EventKind, Fact, Reason, Task, Time};

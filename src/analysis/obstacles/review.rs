@@ -1,21 +1,40 @@
 //! A verdict that is still to come.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::analysis::comments::ParsedComment;
-use crate::model::{Name, Reason, RuleId, Side, Task};
+use crate::model::{Fact, Name, Reason, RuleId, Side, Task, Time};
 
 pub fn awaited(search: &mut Search<'_, '_>) {
     let context = search.context;
     let awaited = context.awaited();
-    let since = awaited.iter().map(|name| context.requested_at(name).max(Some(context.committed_at()))).min();
-    if let Some(since) = since {
-        search.add(context.obstacle(Task::Review, Who::named(Side::Reviewer, &awaited)).since(since));
+    if awaited.is_empty() && !context.awaits_a_stand_in() {
+        return;
     }
+    let who = if awaited.is_empty() { Who::Maintainers } else { Who::named(Side::Reviewer, &awaited) };
+    let requested_at = awaited.iter().map(|name| context.requested_at(name)).min().flatten();
+    let since = requested_at.max(last_review_at(search)).max(Some(context.written_at()));
+    search.add(context.obstacle(Task::Review, who).since(since));
+}
+
+/// An amended commit keeps its author date, so the review that it answers shows that the wait began later.
+fn last_review_at(search: &mut Search<'_, '_>) -> Option<Time> {
+    let context = search.context;
+    let reviewed_at = context.conversation?.reviewed_at;
+    if context.written_at() == context.committed_at() {
+        return reviewed_at;
+    }
+    search.need(Fact::EarlierComments);
+    let verdicts = context.comments.iter().filter(|parsed| parsed.is_by_person_or_member() && parsed.is_verdict());
+    let earlier = verdicts.map(|parsed| parsed.comment.at).filter(|at| *at <= context.committed_at());
+    earlier.max().max(reviewed_at)
 }
 
 pub fn no_reviewer(search: &mut Search<'_, '_>) {
     let context = search.context;
-    let wants_a_reviewer = !context.pull.armed && !context.policy.disabled.contains(&RuleId::Unassigned);
+    let wants_a_reviewer = !context.pull.armed
+        && !context.people.works_alone()
+        && !context.policy.disabled.contains(&RuleId::Unassigned);
     if wants_a_reviewer && context.people.reviewers.is_empty() && !context.is_signed_off() {
         search.add(context.obstacle(Task::Triage, Who::Maintainers).since(context.pull.created_at));
     }

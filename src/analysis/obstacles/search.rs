@@ -2,13 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
-
 use crate::analysis::context::Context;
 use crate::analysis::needs;
-use crate::model::{
-    Fact, Hold, Name, Needs, Obstacle, Readable, Requirements, RuleId, Side, Status, Suites, Task,
-};
+use crate::model::{Fact, Needs, Obstacle, Readable, Requirements, RuleId, Status, Suites, Task};
 use crate::text::inert;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,21 +12,6 @@ pub enum Caller {
     Sweep,
     /// The gate lets code in, so it looks for every obstacle, and files or permissions that it cannot read block.
     Gate,
-}
-
-/// Whose move an obstacle is.
-pub enum Who {
-    Owners,
-    Maintainers,
-    Named(Side, Vec<Name>),
-    Nobody,
-}
-
-impl Who {
-    pub fn named<'n>(side: Side, names: impl IntoIterator<Item = &'n Name>) -> Self {
-        let names: IndexSet<&Name> = names.into_iter().collect();
-        Self::Named(side, names.into_iter().cloned().collect())
-    }
 }
 
 /// A kind of fact that the token was refused.
@@ -133,54 +114,6 @@ impl<'r, 'a> Search<'r, 'a> {
 
     pub fn has_found(&self, task: Task) -> bool {
         self.found.obstacles.iter().any(|obstacle| obstacle.task == task)
-    }
-}
-
-impl Context<'_> {
-    /// An obstacle that only says whose move it is. Where GitHub dates nothing, it dates from the last authored commit.
-    pub fn obstacle(&self, task: Task, who: Who) -> Obstacle {
-        let people = &self.people;
-        let (side, next) = match who {
-            Who::Owners if people.owners.is_empty() => (Side::Owner, self.name_fixers()),
-            Who::Owners => {
-                let owners = people.owners.iter().chain(people.steering_an_app());
-                return self.obstacle(task, Who::named(Side::Owner, owners));
-            }
-            Who::Maintainers => (Side::Maintainer, self.policy.maintainers.iter().cloned().collect()),
-            Who::Named(side, names) => (side, names),
-            Who::Nobody => (Side::None, Vec::new()),
-        };
-        let (cause, detail) = (String::new(), String::new());
-        Obstacle {
-            task,
-            side,
-            next,
-            since: self.committed_at(),
-            hold: Hold::No,
-            cause,
-            detail,
-            remedy: "",
-            url: None,
-        }
-    }
-
-    /// Who must mend a red base that no one pull request broke.
-    pub fn base_keepers(&self) -> Who {
-        if self.routes_by_body() && !self.policy.escalation.is_empty() {
-            Who::named(Side::Maintainer, &self.policy.escalation)
-        } else {
-            Who::Maintainers
-        }
-    }
-
-    /// Who must correct a pull request whose owner or reviewer is missing or wrong.
-    pub(super) fn name_fixers(&self) -> Vec<Name> {
-        let policy = self.policy;
-        let owners: Vec<&Name> =
-            self.people.owners.iter().filter(|owner| policy.roster.contains(*owner)).collect();
-        let escalation = policy.escalation.iter().filter(|_| self.routes_by_body()).collect();
-        let choices = [owners, self.writer.iter().collect(), escalation, policy.maintainers.iter().collect()];
-        choices.into_iter().find(|names| !names.is_empty()).into_iter().flatten().cloned().collect()
     }
 }
 

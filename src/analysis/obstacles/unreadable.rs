@@ -1,6 +1,7 @@
 //! Whatever was not read could be a red check, a label or a parent, so nothing further down the list is certain.
 
-use super::search::{Search, Who};
+use super::search::Search;
+use super::who::Who;
 use crate::model::Task;
 
 pub fn find(search: &mut Search<'_, '_>) {

@@ -130,7 +130,17 @@ impl<'r, 'a> Answers<'r, 'a> {
 
     fn is_acknowledged(&self, parsed: &ParsedComment<'a>) -> bool {
         let resolver = parsed.thread().and_then(|thread| thread.state.resolved_by.as_ref());
-        resolver.is_some_and(|login| self.people.may_resolve(login)) || self.acks.cover(parsed)
+        let counts = |login: &Login| self.people.may_resolve(login) || self.is_rebutted_alone(parsed, login);
+        resolver.is_some_and(counts) || self.acks.cover(parsed)
+    }
+
+    /// An owner who works alone may resolve a thread that they have replied in. Their agent has the same login,
+    /// so that is not enough for a grave finding.
+    fn is_rebutted_alone(&self, parsed: &ParsedComment<'a>, resolver: &Login) -> bool {
+        self.people.works_alone()
+            && self.people.owners.contains(resolver.name())
+            && !parsed.is_grave()
+            && self.owner_spoke_between(parsed, Time::MAX_UTC)
     }
 
     /// Whether no commit has changed anything since.

@@ -29,7 +29,8 @@ impl Listed {
         let merge = facts.parents.total_count >= 2;
         let parent = present(facts.parents.nodes)?.pop();
         let empty = !merge && parent.as_ref().is_some_and(|parent| parent.tree.oid == facts.tree.oid);
-        let commit = Commit { oid: facts.oid, at: facts.committed_date, empty, merge: false };
+        let written_at = Some(facts.authored_date).filter(|at| *at < facts.committed_date);
+        let commit = Commit { oid: facts.oid, at: facts.committed_date, written_at, empty, merge: false };
         Ok(Self { commit, merge, first_parent: parent.map(|parent| parent.oid) })
     }
 
@@ -128,6 +129,7 @@ pub async fn commits(batcher: &Batcher<'_>, id: &NodeId) -> Result<Vec<Commit>, 
         .map(|commit| Commit {
             oid: commit.oid,
             at: commit.committed_date,
+            written_at: None,
             empty: false,
             merge: commit.parents.total_count >= 2,
         })

@@ -81,6 +81,7 @@ impl Reader<'_> {
                 earlier_comments: self.needs.contains(&Fact::EarlierComments),
                 open_threads: self.needs.contains(&Fact::OpenThreads),
                 activity: None,
+                reviewed_at: self.reviewed_at(&reviews),
                 events: events?,
                 rebased: Vec::new(),
                 comments: Vec::new(),
@@ -105,6 +106,14 @@ impl Reader<'_> {
             list.read_comments(self.batcher, |state| self.needs_whole_thread(state)).await?;
         }
         Ok(Some(list))
+    }
+
+    fn reviewed_at(&self, reviews: &[Review]) -> Option<Time> {
+        let is_by_another_person = |review: &&Review| {
+            let author = review.comment.author.as_ref();
+            author.is_some_and(|author| !author.bot && Some(&author.login) != self.author)
+        };
+        reviews.iter().filter(is_by_another_person).map(|review| review.comment.at).max()
     }
 
     fn needs_whole_thread(&self, state: &ThreadState) -> bool {

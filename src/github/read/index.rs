@@ -251,6 +251,7 @@ fn pull_request(
         base: entry.base_ref_name,
         fork: entry.is_cross_repository,
         insider: entry.author_association.is_insider(),
+        own_repository: matches!(entry.author_association, CommentAuthorAssociation::Owner),
         conflict: entry.mergeable.conflict(),
         queued,
         armed_by: enabled_by

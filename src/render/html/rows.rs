@@ -64,7 +64,7 @@ impl Rows<'_> {
                         Some(who) => b dir="auto" { (inert::excerpt(&who, 80)) },
                         None => {},
                     }
-                    " " span.why { (words::why(pull.turn.task)) }
+                    " " span.why { (words::why(&pull.turn)) }
                 }
                 " "
                 p.wait { (words::wait(&pull.turn, self.report.swept_at)) }

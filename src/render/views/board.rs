@@ -112,7 +112,7 @@ impl BoardView<'_> {
             Paragraph::new(Flow::Clip, [name, Run::theirs(&pull.title, Tone::Plain)]),
             marks(pull),
             Paragraph::new(Flow::Clip, [who]),
-            Paragraph::new(Flow::Clip, [Run::ours(words::why(pull.turn.task), Tone::Plain)]),
+            Paragraph::new(Flow::Clip, [Run::ours(words::why(&pull.turn), Tone::Plain)]),
             Paragraph::new(Flow::Clip, [Run::ours(words::wait(&pull.turn, report.swept_at), Tone::Faint)]),
         ];
         let mut row: Vec<Cell> = cells.into_iter().map(|cell| vec![cell]).collect();

@@ -155,7 +155,7 @@ impl SweepView<'_> {
             _ => Run::theirs(who, Tone::Strong).into(),
         });
         let turn =
-            who.into_iter().chain([Run::ours(words::why(pull.turn.task), Tone::Faint).into()]).collect();
+            who.into_iter().chain([Run::ours(words::why(&pull.turn), Tone::Faint).into()]).collect();
         vec![about, turn, vec![Run::ours(self.wait(pull), Tone::Plain).into()]]
     }
 
@@ -330,6 +330,7 @@ fn obstacles(pull: &PullReport) -> Vec<Paragraph> {
         let base = Run::theirs(pull.base.as_deref().unwrap_or("its base"), Tone::Plain);
         found.push(Paragraph::new(Flow::Clip, [Run::ours("✗ conflicts with", Tone::Warning), base]));
     }
+    found.extend(words::absence(&pull.turn).map(|absence| Run::theirs(absence, Tone::Warning).into()));
     found.extend(pull.parent.map(|parent| Run::ours(format!("↳ stacked on {parent}"), Tone::Faint).into()));
     found
 }

@@ -26,6 +26,8 @@ pub fn ago(minutes: i64) -> Time {
 pub struct Commit {
     pub oid: String,
     pub at: Time,
+    /// Its author date, if a rebase has kept an earlier one.
+    pub written: Option<Time>,
     pub merge: bool,
     pub pushed: Option<Time>,
     /// Each file that the pull request has changed so far, with its version.
@@ -256,6 +258,7 @@ impl Pull {
         self.commits.push(Commit {
             oid,
             at: ago(minutes),
+            written: None,
             merge: false,
             pushed: None,
             files,
@@ -310,6 +313,7 @@ impl Pull {
         self.empty_commit(minutes).event("HeadRefForcePushedEvent", minutes, TEAM, &old.oid).with(|pull| {
             let new = &mut pull.commits[0];
             (new.files, new.base, new.from_base) = (old.files, new.oid.clone(), old.from_base);
+            new.written = old.written.or(Some(old.at));
         })
     }
 

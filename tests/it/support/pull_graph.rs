@@ -72,7 +72,10 @@ impl<'a> At<'a> {
                 actor(if pull.fork { &pull.author } else { self.repo.name.split('/').next().unwrap() })
             }
             "isCrossRepository" => leaf(pull.fork),
-            "authorAssociation" => leaf("CONTRIBUTOR"),
+            "authorAssociation" => {
+                let is_owner = self.repo.name.split('/').next() == Some(&pull.author);
+                leaf(if is_owner { "OWNER" } else { "CONTRIBUTOR" })
+            }
             "mergeable" => leaf(
                 pull.conflict
                     .map_or("UNKNOWN", |conflict| if conflict { "CONFLICTING" } else { "MERGEABLE" }),
@@ -260,6 +263,7 @@ impl<'a> At<'a> {
                 maybe(Some(&commit.checks).filter(|checks| !checks.is_empty()), |checks| self.rollup(checks))
             }
             "committedDate" => leaf(commit.at),
+            "authoredDate" => leaf(commit.written.unwrap_or(commit.at)),
             "history" => listed([commit], args, move |commit| self.commit(commit)),
             "associatedPullRequests" => listed([self], args, At::pull),
             "tree" => record("Tree", json!({ "oid": hash((&commit.files, &commit.base)) })),

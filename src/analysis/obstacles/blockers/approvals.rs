@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Hidden, Search, Who};
+use crate::analysis::obstacles::search::{Hidden, Search};
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Fact, Hold, Reason, ReviewDecision, ReviewState};
 use crate::text::phrase::count;
 

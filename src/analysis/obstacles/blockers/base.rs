@@ -1,7 +1,8 @@
 //! Work that merges into the branch of a pull request that has gone never reaches the default branch.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Search, Who, some_of};
+use crate::analysis::obstacles::search::{Search, some_of};
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, EventKind, FormerParent, Hold, Reason};
 
 pub const BLOCKER: Definition = Definition {

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 
 use super::definition::Definition;
 use crate::analysis::obstacles::absent;
-use crate::analysis::obstacles::search::{Search, Who, some_of};
+use crate::analysis::obstacles::search::{Search, some_of};
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Hold, Outcome, Reason};
 
 pub const BLOCKER: Definition = Definition {

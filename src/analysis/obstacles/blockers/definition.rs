@@ -1,7 +1,8 @@
 //! What a kind of blocker is.
 
 use crate::analysis::context::Context;
-use crate::analysis::obstacles::search::{Search, Who};
+use crate::analysis::obstacles::search::Search;
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Hold, Obstacle, Task};
 
 /// A blocker with its documentation, which `explain` prints and docs/blockers.md is made from.

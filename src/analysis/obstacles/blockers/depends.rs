@@ -1,7 +1,8 @@
 //! What the description says must come first.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Search, Who};
+use crate::analysis::obstacles::search::Search;
+use crate::analysis::obstacles::who::Who;
 use crate::model::{
     BlockerKind, Conversation, Dependency, Fact, Hold, Obstacle, Reason, Reference, State, Task,
 };

@@ -2,7 +2,8 @@
 
 use super::definition::Definition;
 use crate::analysis::collisions;
-use crate::analysis::obstacles::search::{Search, Who};
+use crate::analysis::obstacles::search::Search;
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Fact, Hold, Reason};
 
 pub const BLOCKER: Definition = Definition {

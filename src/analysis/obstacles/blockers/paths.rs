@@ -2,7 +2,8 @@
 
 use super::definition::Definition;
 use super::files::every_path;
-use crate::analysis::obstacles::search::{Search, Who, some_of};
+use crate::analysis::obstacles::search::{Search, some_of};
+use crate::analysis::obstacles::who::Who;
 use crate::analysis::sign_offs::How;
 use crate::model::{BlockerKind, Conversation, Hold, Readable, Reason};
 
@@ -37,6 +38,6 @@ fn find(search: &mut Search<'_, '_>, _: &Conversation) {
         }
         _ => return,
     };
-    let remedy = "A maintainer or reviewer other than its author must approve the current commit. The merge label is not enough.";
+    let remedy = "A maintainer or reviewer other than its author, or anyone in `selfReview`, must approve the current commit. The merge label is not enough.";
     search.add(BLOCKER.found(context, Who::Maintainers, cause, remedy));
 }

@@ -1,7 +1,8 @@
 //! A pull request that the merge queue has dropped.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Search, Who, some_of};
+use crate::analysis::obstacles::search::{Search, some_of};
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, EventKind, Hold};
 
 pub const BLOCKER: Definition = Definition {

@@ -3,7 +3,8 @@
 use super::definition::Definition;
 use crate::analysis::base;
 use crate::analysis::context::Context;
-use crate::analysis::obstacles::search::{Hidden, Search, Who, some_of};
+use crate::analysis::obstacles::search::{Hidden, Search, some_of};
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BaseFailure, BlockerKind, Conversation, Fact, Hold, Obstacle, Outcome, Reason, Task};
 
 pub const BLOCKER: Definition = Definition {

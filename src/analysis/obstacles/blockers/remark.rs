@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use super::definition::Definition;
 use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::context::Context;
-use crate::analysis::obstacles::search::{Hidden, Search, Who};
+use crate::analysis::obstacles::search::{Hidden, Search};
+use crate::analysis::obstacles::who::Who;
 use crate::analysis::sign_offs::SignOff;
 use crate::model::{
     BlockerKind, Conversation, Fact, Hold, Login, Name, Obstacle, Readable, Reason, ReviewState, Side, Task,

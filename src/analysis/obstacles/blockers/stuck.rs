@@ -5,7 +5,8 @@ use chrono::TimeDelta;
 use super::definition::Definition;
 use crate::analysis::checks;
 use crate::analysis::obstacles::absent;
-use crate::analysis::obstacles::search::{Search, Who, some_of};
+use crate::analysis::obstacles::search::{Search, some_of};
+use crate::analysis::obstacles::who::Who;
 use crate::model::{
     BlockerKind, Check, CheckState, Conversation, Fact, Hold, Obstacle, Outcome, Overall, Reason,
 };

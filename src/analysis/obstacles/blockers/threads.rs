@@ -1,7 +1,8 @@
 //! Open threads, where the base requires them to be resolved.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Search, Who};
+use crate::analysis::obstacles::search::Search;
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Hold, Reason};
 use crate::text::phrase::count;
 

@@ -1,7 +1,8 @@
 //! Who brings a branch up to date: its owners, or the gate.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Search, Who};
+use crate::analysis::obstacles::search::Search;
+use crate::analysis::obstacles::who::Who;
 use crate::model::{Conversation, Fact, Obstacle, Task};
 use crate::policy::is_same_label;
 

@@ -1,7 +1,8 @@
 //! Actions runs that a maintainer must approve.
 
 use super::definition::Definition;
-use crate::analysis::obstacles::search::{Search, Who};
+use crate::analysis::obstacles::search::Search;
+use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Hold, Reason};
 
 pub const BLOCKER: Definition = Definition {
