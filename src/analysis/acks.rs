@@ -4,30 +4,41 @@ use std::collections::HashMap;
 
 use super::comments::ParsedComment;
 use super::people::People;
-use crate::model::{Link, Time};
+use crate::model::{Link, Login, Time};
 use crate::text::statements::CommentRef;
 
-/// When each comment was last acknowledged.
+/// When each comment was last acknowledged, and by whom.
 #[derive(Default)]
-pub struct Acks(HashMap<CommentRef, Time>);
+pub struct Acks(HashMap<CommentRef, (Time, Login)>);
 
 impl Acks {
     pub fn among(comments: &[ParsedComment<'_>], people: &People<'_>) -> Self {
         let mut acks = HashMap::new();
         for parsed in comments {
-            if !parsed.acknowledges.is_empty() && people.objection_to_ack(parsed).is_none() {
-                acks.extend(parsed.acknowledges.iter().map(|named| (named.clone(), parsed.comment.at)));
+            if let Some(login) = parsed.comment.login()
+                && !parsed.acknowledges.is_empty()
+                && people.objection_to_ack(parsed).is_none()
+            {
+                let ack = (parsed.comment.at, login.clone());
+                acks.extend(parsed.acknowledges.iter().map(|named| (named.clone(), ack.clone())));
             }
         }
         Self(acks)
     }
 
-    /// Whether the comment, or the thread that it is in, was acknowledged after its last edit.
     pub fn cover(&self, parsed: &ParsedComment<'_>) -> bool {
-        let is_named = |url: &Link| {
-            CommentRef::of(url).and_then(|named| self.0.get(&named).copied()) > Some(parsed.written_at)
+        self.of(parsed).is_some()
+    }
+
+    /// Who acknowledged the comment, or the thread that it is in, after its last edit.
+    pub fn of(&self, parsed: &ParsedComment<'_>) -> Option<&Login> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let naming = |url: &Link| {
+            let (at, by) = self.0.get(&CommentRef::of(url)?)?;
+            (*at > parsed.written_at).then_some(by)
         };
-        !self.0.is_empty()
-            && (is_named(&parsed.comment.url) || parsed.thread().is_some_and(|thread| is_named(&thread.url)))
+        naming(&parsed.comment.url).or_else(|| naming(parsed.thread_url()?))
     }
 }

@@ -233,6 +233,12 @@ impl<'a> Context<'a> {
         self.unaddressed().filter(move |finding| !is_off || finding.kind.is_verdict())
     }
 
+    /// Whether its owner works alone, and can acknowledge this finding by replying and resolving its thread.
+    pub fn may_resolve_alone(&self, finding: &ReviewFinding<'_>) -> bool {
+        let people = &self.people;
+        people.works_alone() && finding.thread.is_some() && (!finding.is_grave() || people.reviews_own_work())
+    }
+
     /// The commit that a comment was made on, as far as the facts tell.
     pub fn commit_of<'s>(&'s self, parsed: &'s ParsedComment<'a>) -> Option<&'s Oid> {
         let (conversation, at) = (self.conversation?, parsed.dated());

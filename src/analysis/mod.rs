@@ -28,7 +28,7 @@ pub use comments::{ParsedComment, Place};
 pub use context::{Context, Mode};
 pub use retest::Merges;
 pub use review_findings::{Kind, ReviewFinding, Status};
-pub use sign_offs::label_added;
+pub use sign_offs::{How, label_added};
 pub use texts::Texts;
 pub use verdicts::Work;
 pub use whose_move::decide as whose_move;

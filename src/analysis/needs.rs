@@ -58,7 +58,7 @@ pub fn of_findings(context: &Context<'_>) -> Needs {
 
     if sign_offs::labelled_by(pull, policy, &context.people).is_some() {
         // A sweep can lose an event, so it is asked whether the label is still on.
-        needs.insert(Fact::Labels);
+        needs.extend(pull.merged_at.is_none().then_some(Fact::Labels));
         needs.extend(CurrentWork::of(pull).into_iter().flat_map(CurrentWork::needs));
     }
 

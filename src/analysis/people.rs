@@ -92,6 +92,11 @@ impl<'a> People<'a> {
         self.pull.status.own_repository && self.policy.roster.is_empty() && self.policy.routing == Routing::Github
     }
 
+    /// Whether its author is in `selfReview`.
+    pub fn reviews_own_work(&self) -> bool {
+        self.pull.author_login().is_some_and(|author| self.may_resolve(author))
+    }
+
     /// Whether this login's approval counts.
     pub fn has_standing(&self, login: &Name) -> bool {
         self.policy.roster.contains(login) || self.trusted.contains(login)

@@ -1,5 +1,8 @@
 //! Who has said "merge this". A person who says so has seen what came before, and nothing that came after.
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::people::People;
 use super::verdicts::{Verdicts, Work};
 use super::work::CurrentWork;
@@ -14,11 +17,15 @@ pub struct SignOff<'a> {
     pub is_on_current_work: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum How {
-    /// An approval, a passing verdict, or merging it by hand.
+    /// An approval or a passing verdict.
     Pass,
+    /// Adding the merge label.
     Label,
+    /// Merging it by hand.
+    Merge,
 }
 
 pub fn find<'a>(
@@ -34,7 +41,7 @@ pub fn find<'a>(
             found.push(SignOff {
                 by,
                 at: pass.at,
-                how: How::Pass,
+                how: if pass.index.is_some() { How::Pass } else { How::Merge },
                 is_on_current_work: pass.work == Work::Current,
             });
         }
@@ -50,14 +57,17 @@ pub fn find<'a>(
     found
 }
 
-/// The last adding of the merge label, by anyone, for as long as it stays on.
+/// The last adding of the merge label, by anyone, for as long as it stays on. What happens to it after the merge is of no account.
 pub fn label_added<'a>(pull: &'a PullRequest, policy: &Policy) -> Option<&'a Event> {
     let is_merge_label = |label: &String| is_same_label(label, &policy.merge_label);
-    let last = pull.details.conversation.known()?.last_event(|kind| match kind {
+    let events = pull.details.conversation.known()?.events();
+    let mut until_the_merge = events.filter(|event| pull.merged_at.is_none_or(|merged_at| event.at <= merged_at));
+    let last = until_the_merge.rfind(|event| match &event.kind {
         EventKind::Labelled { label } | EventKind::Unlabelled { label } => is_merge_label(label),
         _ => false,
     })?;
-    let is_still_on = pull.details.labels.known().is_none_or(|labels| labels.iter().any(is_merge_label));
+    let is_still_on = pull.merged_at.is_some()
+        || pull.details.labels.known().is_none_or(|labels| labels.iter().any(is_merge_label));
     (is_still_on && matches!(last.kind, EventKind::Labelled { .. })).then_some(last)
 }
 

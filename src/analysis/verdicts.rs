@@ -58,6 +58,8 @@ enum Reviewer<'a> {
     },
     /// Holds the comment's index, because two deleted accounts cannot be told to be the same.
     Deleted(usize),
+    /// The person who merged it by hand, whose earlier pass stands beside that.
+    Merger,
 }
 
 /// `merge` says who merged it by hand, and when.
@@ -186,7 +188,8 @@ impl<'a> Reader<'_, 'a> {
             is_persons: true,
         };
         self.passes.push(pass.clone());
-        self.latest.insert(Reviewer::Known { speaker: login, login }, pass);
+        self.latest.retain(|reviewer, earlier| earlier.pass || *reviewer != Reviewer::Known { speaker: login, login });
+        self.latest.insert(Reviewer::Merger, pass);
     }
 
     fn work(&self, parsed: &ParsedComment<'_>, word: &Word) -> Work {

@@ -25,7 +25,13 @@ pub async fn run(source: &Source, request: &Request) -> Board {
         }
         needs
     });
+    let follow_up_needs = by_assessment(move |assessment| {
+        let mut needs = rules::follow_ups::needs(assessment);
+        needs.extend(needs_labels.then_some(Fact::Labels));
+        needs
+    });
     let wanted = Wanted {
+        follow_ups: Some(&follow_up_needs),
         reuse: Reuse::Cache { refresh: request.refresh },
         viewer: request.member == Some(Member::Me),
         ..Wanted::open(&needs)

@@ -10,11 +10,21 @@ use crate::model::{Address, Failure, Name, Number, ProblemKind, Target};
 fn failure(cause: &str) -> Failure {
     Failure::new(
         ProblemKind::Target,
-        format!("{cause}; name a pull request, as in `pr-sweep show acme/app#7`"),
+        format!("{cause}; name a pull request, as OWNER/REPO#N"),
     )
 }
 
-pub async fn pull_request(source: &Source) -> Result<Address, Failure> {
+/// `source` with the branch's pull request as its target, if it has none. `needs_one` is the failure if it has several.
+pub async fn one_pull_request(source: &Source, needs_one: fn() -> Failure) -> Result<Source, Failure> {
+    let mut source = source.clone();
+    if source.targets.is_empty() {
+        let address = pull_request(&source).await?;
+        source.targets.addresses.push(address);
+    }
+    if source.targets.name_one_pull_request() { Ok(source) } else { Err(needs_one()) }
+}
+
+async fn pull_request(source: &Source) -> Result<Address, Failure> {
     if !source.is_live() {
         return Err(failure("a snapshot or the demo has no branch that is checked out"));
     }
@@ -43,9 +53,9 @@ pub async fn pull_request(source: &Source) -> Result<Address, Failure> {
     let owner = remotes::owner_of(pushed_to.as_deref().unwrap_or("origin"))
         .unwrap_or_else(|| Name::new(&repo.owner().to_string()));
     let client = source.connection.client(GATE_RESERVE)?;
-    match github::open_from_branch(&client, &repo, &owner, &branch).await?[..] {
+    match github::from_branch(&client, &repo, &owner, &branch).await?[..] {
         [number] => Ok(Address::At { host: None, target: Target { repo, number: Some(number) } }),
-        [] => Err(failure(&format!("{repo} has no open pull request from the branch {owner}:{branch}"))),
+        [] => Err(failure(&format!("{repo} has no pull request from the branch {owner}:{branch}"))),
         _ => Err(failure(&format!("{repo} has several open pull requests from the branch {branch}"))),
     }
 }

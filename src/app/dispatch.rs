@@ -82,7 +82,7 @@ async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile
             assessment.to_read()
         }
     });
-    (state, source.load(Wanted::open(&needs)).await)
+    (state, source.load(Wanted::round(&needs)).await)
 }
 
 /// A failed delivery does not stop the others. A failure to save the state does, because unrecorded deliveries would be repeated.

@@ -40,7 +40,7 @@ pub fn owner_of(remote: &str) -> Option<Name> {
     let url = git(&["remote", "get-url", "--push", "--", remote]).unwrap_or_else(|| remote.to_owned());
     match Address::from_url(&url)? {
         Address::At { target, .. } => Some(Name::new(&target.repo.owner().to_string())),
-        Address::Here(_) => None,
+        Address::Here(_) | Address::Beside { .. } => None,
     }
 }
 

@@ -1,39 +1,58 @@
-//! `show`: one pull request's work order, whoever's move it is. It is always read afresh.
+//! `show`: one pull request's work order, whoever's move it is, or the record of its merge. It is always read afresh.
 
+use super::polling::{self, Patience, Poll};
 use super::source::{Loaded, Source, Wanted, by_assessment, now};
 use super::{branch, details};
-use crate::model::{Failure, ProblemKind, Snapshot, Waiting};
-use crate::orders::{self, Budget, Orders};
+use crate::model::{Failure, ProblemKind, Snapshot, State};
+use crate::orders::{self, Budget, Cursor, Orders};
+use crate::rules;
 
-pub async fn run(source: &Source, budget: &Budget) -> Orders {
-    let mut source = source.clone();
-    if source.targets.is_empty() {
-        match branch::pull_request(&source).await {
-            Ok(address) => source.targets.addresses.push(address),
-            Err(failure) => return refusal(failure),
-        }
-    }
-    if !source.targets.name_one_pull_request() {
-        return refusal(needs_one());
-    }
-    let needs = by_assessment(|assessment| orders::to_write(assessment, None));
-    let mut loaded = source.load(Wanted::open(&needs)).await;
-    let judge = |loaded: &Loaded| {
-        let (report, mut orders) = orders::judge(&loaded.snapshot, None, details::shell(&source).as_ref());
-        // The suspect of its red base has an order too, which was not asked for.
-        orders.retain(|order| {
-            order.waiting != Waiting::FollowUp || report.named.contains(&(order.repo.clone(), order.number))
-        });
-        (report, orders)
+pub struct Request {
+    pub budget: Budget,
+    pub after: Cursor,
+    pub patience: Patience,
+}
+
+pub struct Outcome {
+    pub orders: Orders,
+    /// Whether it has a new order for an owner, or has merged or closed.
+    pub is_due: bool,
+}
+
+pub async fn run(source: &Source, request: &Request) -> Outcome {
+    let source = match branch::one_pull_request(source, needs_one).await {
+        Ok(source) => source,
+        Err(failure) => return refusal(failure, &request.after),
     };
-    let (mut report, mut orders) = judge(&loaded);
-    let follow_ups = orders.iter().filter(|order| order.waiting == Waiting::FollowUp);
-    let chosen = follow_ups.map(|order| ((order.repo.clone(), order.number), Vec::new())).collect();
-    if details::read(&mut loaded, &chosen).await {
-        (report, orders) = judge(&loaded);
+    let poll = async |after| poll(&source, after).await;
+    let last = polling::wait(&source, request.patience, poll(request.after.clone()), poll).await;
+    Outcome { orders: request.budget.fit(last.orders), is_due: last.ends_the_wait }
+}
+
+async fn poll(source: &Source, mut after: Cursor) -> Poll {
+    let needs = by_assessment(|assessment| orders::to_write(assessment, None));
+    let of_a_merged_one = by_assessment(|assessment| {
+        let mut needs = &rules::follow_ups::needs(assessment) | &orders::to_write(assessment, None);
+        needs.extend(orders::to_tell_the_story(assessment));
+        needs
+    });
+    let mut loaded = source.load(Wanted { follow_ups: Some(&of_a_merged_one), ..Wanted::open(&needs) }).await;
+    after.conflicts().apply_to(&mut loaded.snapshot);
+    let shown = judge(source, &loaded, &after);
+    let has_ended = shown.state.is_some_and(|state| state != State::Open);
+    let is_an_owners = shown.orders.iter().any(|order| order.complete && order.is_an_owners_move());
+    Poll::new(shown, has_ended || is_an_owners, &loaded)
+}
+
+fn judge(source: &Source, loaded: &Loaded, after: &Cursor) -> Orders {
+    let snapshot = &loaded.snapshot;
+    let (mut report, mut orders) = orders::judge(snapshot, None, details::shell(source).as_ref());
+    // An open one's base may be red, and then the suspect has an order too, which was not asked for.
+    if let Some((_, pull)) = snapshot.only_pull() {
+        orders.retain(|order| order.number == pull.number);
     }
     loaded.account_in(&mut report);
-    if report.complete && orders.is_empty() && loaded.snapshot.only_pull().is_some() {
+    if report.complete && orders.is_empty() && snapshot.only_pull().is_some() {
         report.notes.push("the policy's sweep.ignore leaves this pull request out".into());
     }
     for order in orders.iter_mut().filter(|order| !order.candidates.is_empty()) {
@@ -41,7 +60,7 @@ pub async fn run(source: &Source, budget: &Budget) -> Orders {
             .notes
             .push("only this pull request was read, so it is not known how busy each candidate is; `pr-sweep inbox` shows that".into());
     }
-    budget.fit(Orders::new(&report, orders))
+    Orders::of_one(snapshot, &report, orders, after)
 }
 
 pub fn needs_one() -> Failure {
@@ -50,8 +69,9 @@ pub fn needs_one() -> Failure {
     Failure::new(ProblemKind::Target, message)
 }
 
-fn refusal(failure: Failure) -> Orders {
-    let (mut report, orders) = orders::judge(&Snapshot::empty(now()), None, None);
+fn refusal(failure: Failure, after: &Cursor) -> Outcome {
+    let nothing = Snapshot::empty(now());
+    let mut report = rules::judge(&nothing);
     report.add_problem(failure);
-    Orders::new(&report, orders)
+    Outcome { orders: Orders::of_one(&nothing, &report, Vec::new(), after), is_due: false }
 }

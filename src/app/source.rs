@@ -10,7 +10,7 @@ use super::targets::Targets;
 use crate::analysis::obstacles::Caller;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Failure, Login, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope, Snapshot, SourceFile,
+    Failure, Login, Naming, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope, Snapshot, SourceFile,
     Target, Time,
 };
 use crate::policy::Policy;
@@ -65,6 +65,8 @@ impl LocalFile {
 pub(super) struct Wanted<'a> {
     pub select: Select,
     pub needs: &'a dyn Fn(&Repository) -> PullNeeds,
+    /// What to read of the merged pull requests that may need a follow-up, if those are wanted.
+    pub follow_ups: Option<&'a dyn Fn(&Repository) -> PullNeeds>,
     pub all_or_nothing: bool,
     pub reuse: Reuse<'a>,
     /// Whether to learn the token's login.
@@ -104,8 +106,18 @@ impl Loaded {
 
 impl<'a> Wanted<'a> {
     pub fn open(needs: &'a dyn Fn(&Repository) -> PullNeeds) -> Self {
-        Self { select: Select::Open, needs, all_or_nothing: false, reuse: Reuse::Nothing, viewer: false }
+        let (select, reuse) = (Select::Open, Reuse::Nothing);
+        Self { select, needs, follow_ups: None, all_or_nothing: false, reuse, viewer: false }
     }
+
+    /// All that can be someone's move: the open pull requests, and the follow-ups.
+    pub fn round(needs: &'a dyn Fn(&Repository) -> PullNeeds) -> Self {
+        Self { follow_ups: Some(&for_a_follow_up), ..Self::open(needs) }
+    }
+}
+
+fn for_a_follow_up(repository: &Repository) -> PullNeeds {
+    by_assessment(rules::follow_ups::needs)(repository)
 }
 
 /// Chooses the facts to read by what is known so far. A broken policy is reported later, when the facts are judged.
@@ -165,6 +177,7 @@ impl Source {
             viewer: wanted.viewer,
             actions_run: environment::actions_run(),
             needs: wanted.needs,
+            follow_ups: wanted.follow_ups,
         }
     }
 
@@ -234,7 +247,11 @@ impl Source {
 
         if !self.targets.is_empty() && failures.is_empty() {
             let only = if let [only] = &snapshot.repositories[..] { Some(only) } else { None };
-            let (targets, unresolved) = self.targets.resolve(None, only.map(|repository| &repository.name));
+            let mut given = self.targets.clone();
+            if let ([first, ..], true) = (&snapshot.repositories[..], snapshot.naming() != Naming::Full) {
+                given = given.under(first.name.owner());
+            }
+            let (targets, unresolved) = given.resolve(None, only.map(|repository| &repository.name));
             rounds::narrow(&mut snapshot, &targets, &self.targets.organizations);
             failures = unresolved;
         }

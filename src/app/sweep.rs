@@ -71,12 +71,11 @@ async fn judge(source: &Source, request: &Request) -> (Report, Loaded) {
     } else {
         Reuse::Nothing
     };
-    let wanted = Wanted {
-        select: request.merged.map_or(Select::Open, |count| Select::LastMerged(count as usize)),
-        reuse,
-        viewer: request.member == Some(Member::Me),
-        ..Wanted::open(&needs)
+    let wanted = match request.merged {
+        Some(count) => Wanted { select: Select::LastMerged(count as usize), ..Wanted::open(&needs) },
+        None => Wanted::round(&needs),
     };
+    let wanted = Wanted { reuse, viewer: request.member == Some(Member::Me), ..wanted };
     let mut loaded = source.load(wanted).await;
     let snapshot = &mut loaded.snapshot;
     snapshot.scope.late |= request.late;

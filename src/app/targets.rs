@@ -32,11 +32,25 @@ impl Targets {
     pub fn name_one_pull_request(&self) -> bool {
         let is_one = match &self.addresses[..] {
             [] => self.event,
-            [Address::Here(_)] => !self.event,
+            [Address::Here(_) | Address::Beside { .. }] => !self.event,
             [Address::At { target, .. }] => !self.event && target.number.is_some(),
             _ => false,
         };
         is_one && self.organizations.is_empty()
+    }
+
+    /// Gives each `REPO#N` this owner.
+    pub fn under(mut self, owner: &Name) -> Self {
+        self.addresses = self.addresses.into_iter().map(|address| address.under(owner)).collect();
+        self
+    }
+
+    /// For a command about one pull request: beside a lone `REPO#N`, `--org` only says whose repository that is.
+    pub fn narrowed_to_one(self) -> Self {
+        match (&self.addresses[..], &self.organizations[..]) {
+            ([Address::Beside { .. }], [owner]) => Self { organizations: Vec::new(), ..self.clone().under(owner) },
+            _ => self,
+        }
     }
 
     /// Whether they are an event about a plain issue, which is nothing to do.
@@ -57,6 +71,16 @@ impl Targets {
         results.extend(self.addresses.iter().map(|address| match address {
             Address::Here(number) => current(Some(*number)),
             Address::At { host, target } => admitted(host.as_deref(), target, endpoint),
+            Address::Beside { name, number } => {
+                let unclear = || failure(format!("it is not clear whose repository {name} is; write OWNER/{name}{number}, or give one --org"));
+                let owner = match &self.organizations[..] {
+                    [] => current(None).map_err(|_: Failure| unclear())?.repo.owner().clone(),
+                    [only] => only.clone(),
+                    _ => return Err(unclear()),
+                };
+                let repo = format!("{owner}/{name}").parse().map_err(|_| unclear())?;
+                Ok(Target { repo, number: Some(*number) })
+            }
         }));
         if self.event {
             results.extend(event().transpose().map(|found| match found? {

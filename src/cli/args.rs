@@ -22,7 +22,7 @@ pub struct Output {
 
 #[derive(Debug, Default, clap::Args)]
 pub struct TargetArgs {
-    /// OWNER/REPO, OWNER/REPO#N, a URL, or N in the current repository [default: GH_REPO, GITHUB_REPOSITORY, then the git remote]
+    /// OWNER/REPO, OWNER/REPO#N, REPO#N, a URL, or N in the current repository [default: GH_REPO, GITHUB_REPOSITORY, then the git remote]
     #[arg(value_name = "TARGET", value_parser = AddressParser)]
     addresses: Vec<Address>,
     /// Read every unarchived repository of this organization or user

@@ -95,9 +95,9 @@ impl Pool {
         if self.own.contains(&member.name) { Some(Bar::OwnWork) } else { member.bar }
     }
 
-    /// Whether someone is left out only for lack of trust.
-    pub fn has_strangers(&self) -> bool {
-        self.members.iter().any(|member| self.bar(member) == Some(Bar::Stranger))
+    /// Someone who is left out only for lack of trust.
+    pub fn first_stranger(&self) -> Option<&Name> {
+        self.members.iter().find(|member| self.bar(member) == Some(Bar::Stranger)).map(|member| &member.name)
     }
 
     pub fn candidates(&self) -> impl Iterator<Item = &Candidate> {

@@ -66,6 +66,9 @@ pub struct Invitation {
     /// What the member will have been given, once it is delivered.
     #[serde(skip)]
     pub(super) items: crate::orders::Delivered,
+    /// False if neither a ledger nor the policy gives anyone a level, so that `level` says nothing.
+    #[serde(skip)]
+    pub uses_trust: bool,
 }
 
 /// A request to which nobody is invited.

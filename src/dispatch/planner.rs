@@ -6,12 +6,10 @@ use super::candidates::{Bar, Candidate, Pools};
 use super::history::{Delivered, History};
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
 use super::request::{Audience, Request};
-use crate::model::{Name, OUTPUT_VERSION, Snapshot, Task, Time};
-use crate::orders::{Loads, Shell, verdicts_due};
+use crate::model::{Name, OUTPUT_VERSION, Report, Snapshot, Time, Waiting};
+use crate::orders::{Loads, Order, Shell, verdicts_due};
 use crate::rules;
-
-const HOW_TO_START_TRUST: &str = "there is no ledger, so everyone is a stranger and only named reviewers are invited; \
-    run `pr-sweep ledger build --output .github/agent/trust-ledger.json` and commit that file, or pin levels in sweep.trust";
+use crate::text::phrase::count;
 
 pub struct Options<'a> {
     /// Overrides each body's `Mode:` line.
@@ -28,17 +26,13 @@ pub struct Options<'a> {
 pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -> Dispatch {
     let mut loads = Loads::default();
     let mut requests = Vec::new();
-    let mut would_trust_help = false;
     let mut pools = Pools::default();
-    let report = rules::judge_with(snapshot, |context, judged| {
+    let report = rules::judge_every_move(snapshot, |context, judged| {
         let due = verdicts_due(context, judged, options.moves);
         due.iter().for_each(|member| loads.add(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
-        if judged.complete && (context.pull.merged_at.is_none() || judged.turn.task == Task::MendBase) {
+        if judged.complete && (context.pull.merged_at.is_none() || judged.turn.task.waiting() == Waiting::FollowUp) {
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
-            if let Audience::Open { pool, .. } = &request.audience {
-                would_trust_help |= context.trust.is_none() && pool.has_strangers();
-            }
             if options.moves {
                 request.add_orders(context, judged, options.shell);
                 forget_what_has_gone(history, &request);
@@ -46,6 +40,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
             requests.push(request);
         }
     });
+    forget_follow_ups_that_ended(history, snapshot, &report);
     requests.sort_by(|a, b| (a.created_at, &a.repo, a.number).cmp(&(b.created_at, &b.repo, b.number)));
     let mut planner = Planner { options, history, loads };
     for request in &requests {
@@ -79,9 +74,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
     invitations.sort_by(|a, b| (&a.repo, a.number, &a.member).cmp(&(&b.repo, b.number, &b.member)));
     open.sort_by(|a, b| (&a.repo, a.number).cmp(&(&b.repo, b.number)));
     let mut notes = report.all_notes();
-    if would_trust_help {
-        notes.push(HOW_TO_START_TRUST.into());
-    }
+    notes.extend(how_to_let_members_claim(&requests));
     Dispatch {
         version: OUTPUT_VERSION,
         complete: report.complete,
@@ -90,6 +83,32 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
         invitations,
         open,
         naming: report.naming,
+    }
+}
+
+/// For a team whose policy and ledger say nothing of trust, and that has a pull request which someone could have claimed.
+fn how_to_let_members_claim(requests: &[Request]) -> Option<String> {
+    let mut unclaimed = requests.iter().filter_map(|request| match &request.audience {
+        Audience::Unclaimable(member) => Some(member),
+        _ => None,
+    });
+    let member = unclaimed.next()?;
+    Some(format!(
+        "nobody was invited to {} with no reviewer, because the policy lets nobody claim one; to let {member} do so, add \
+         \"trust\": {{{}: {{\"*\": \"regular\"}}}} under \"sweep\"",
+        count(1 + unclaimed.count(), "pull request"),
+        serde_json::Value::from(member.as_str()),
+    ))
+}
+
+/// The deliveries are kept while it can have another follow-up, which is then news.
+fn forget_follow_ups_that_ended(history: &mut History, snapshot: &Snapshot, report: &Report) {
+    for repository in &snapshot.repositories {
+        for pull in repository.merged.iter().filter(|pull| report.coverage.knows(&repository.name, pull.number)) {
+            if report.follow_ups.iter().all(|follow_up| follow_up.url != pull.url) {
+                history.deliveries_mut(&repository.name, pull.number).for_each(|old| old.items = Default::default());
+            }
+        }
     }
 }
 
@@ -134,6 +153,7 @@ impl Planner<'_> {
     fn invite(&mut self, request: &Request) -> Result<Vec<Invitation>, String> {
         let (mode, pool) = match &request.audience {
             Audience::Nobody(reason) => return Err(reason.clone()),
+            Audience::Unclaimable(_) => return Err("it names no reviewer, and stays open until one is named".into()),
             Audience::Addressed(reviewers) => {
                 let invite = |reviewer| {
                     self.invitation(request, reviewer, Kind::Addressed, "named as reviewer".into())
@@ -173,11 +193,15 @@ impl Planner<'_> {
         Ok(vec![invitation])
     }
 
-    /// Whether an earlier run delivered it, and nothing calls for sending it again.
-    fn was_sent(&self, request: &Request, member: &Name, kind: Kind) -> bool {
+    fn last_delivery(&self, request: &Request, member: &Name, kind: Kind) -> Option<&Delivered> {
         let theirs = self.deliveries(request).into_iter().filter(|delivery| delivery.member == *member);
         let same_sort = theirs.filter(|delivery| (delivery.kind == Kind::Move) == (kind == Kind::Move));
-        let Some(last) = same_sort.max_by_key(|delivery| delivery.at) else { return false };
+        same_sort.max_by_key(|delivery| delivery.at)
+    }
+
+    /// Whether an earlier run delivered it, and nothing calls for sending it again.
+    fn was_sent(&self, request: &Request, member: &Name, kind: Kind) -> bool {
+        let Some(last) = self.last_delivery(request, member, kind) else { return false };
         // Only someone whose move it is gets woken by news.
         let is_theirs = matches!(kind, Kind::Addressed | Kind::Move) && request.order_of(member).is_some();
         let is_new = is_theirs
@@ -206,9 +230,15 @@ impl Planner<'_> {
         let prompt = request.prompt(&to.name, kind);
         let may_have_own_order = matches!(kind, Kind::Addressed | Kind::Move);
         let own = if may_have_own_order { request.order_of(&to.name) } else { None };
-        let order = own.cloned().or_else(|| request.borrowed_order(to, &prompt));
-        let mut items = crate::orders::Delivered::default();
-        request.contents_for(&to.name, kind).iter().for_each(|now| items.add(now, &to.name));
+        let mut whole = own.cloned().or_else(|| request.borrowed_order(to, &prompt));
+        let contents = request.contents_for(&to.name, kind);
+        let mut items = self.last_delivery(request, &to.name, kind).map(|last| last.items.clone()).unwrap_or_default();
+        if let Some((whole, now)) = whole.as_mut().zip(contents.as_ref()) {
+            whole.unseen = items.unseen_parts(now, &to.name);
+        }
+        let order = whole.as_ref().map(Order::fitted);
+        let left_out = whole.zip(order.as_ref()).map(|(whole, shown)| whole.parts_missing_from(shown)).unwrap_or_default();
+        contents.iter().for_each(|now| items.add(now, &to.name, &left_out));
         Invitation {
             repo: request.repo.clone(),
             number: request.number,
@@ -219,7 +249,8 @@ impl Planner<'_> {
             kind,
             level: to.level,
             task_type: request.task_type.clone(),
-            order: order.map(|order| Box::new(order.fitted())),
+            order: order.map(Box::new),
+            uses_trust: request.uses_trust,
             items,
             prompt,
             why,

@@ -16,6 +16,8 @@ pub struct Request {
     pub created_at: Time,
     pub task_type: TaskType,
     pub capacity: usize,
+    /// Whether a ledger or the policy gives anyone a level.
+    pub uses_trust: bool,
     pub audience: Audience,
     /// With `--moves`, its work order, and the members whose move it is with the order for each.
     pub order: Option<Order>,
@@ -32,6 +34,8 @@ pub enum Audience {
         mode: Mode,
         pool: Pool,
     },
+    /// Nothing says who may claim a request, though this member could.
+    Unclaimable(Name),
     /// Why nobody may be invited.
     Nobody(String),
 }
@@ -45,7 +49,7 @@ impl Request {
         pools: &mut Pools,
     ) -> Self {
         let task_type = context.task_type();
-        let audience = if judged.draft || context.pull.merged_at.is_some() {
+        let audience = if judged.draft || context.pull.merged_at.is_some() || context.people.works_alone() {
             Audience::Addressed(Vec::new())
         } else if context.addressees().next().is_some() {
             addressed(context, due, &task_type)
@@ -53,7 +57,11 @@ impl Request {
             Audience::Nobody("an unprompted request; it stays open until a reviewer is named".into())
         } else {
             let asked = if context.header.asks_for_conspiracy() { Mode::Conspiracy } else { Mode::Solo };
-            Audience::Open { mode: mode.unwrap_or(asked), pool: pools.of(context, &judged.repo, &task_type) }
+            let pool = pools.of(context, &judged.repo, &task_type);
+            match pool.first_stranger() {
+                Some(member) if context.trust.is_none() => Audience::Unclaimable(member.clone()),
+                _ => Audience::Open { mode: mode.unwrap_or(asked), pool },
+            }
         };
         Self {
             repo: judged.repo.clone(),
@@ -63,6 +71,7 @@ impl Request {
             head: judged.head.clone(),
             created_at: context.pull.created_at,
             capacity: context.policy.capacity,
+            uses_trust: context.trust.is_some(),
             routes_by_body: context.routes_by_body(),
             order: None,
             contents: Contents::of(context, judged),
@@ -156,6 +165,10 @@ impl Request {
 }
 
 fn addressed(context: &Context<'_>, due: &[Name], task_type: &TaskType) -> Audience {
+    let away: Vec<Name> = context.awaited().intersection(&context.policy.away).cloned().collect();
+    if due.is_empty() && !away.is_empty() {
+        return Audience::Nobody(format!("the policy lists {} as away; name another reviewer", Name::join(&away)));
+    }
     let due = context.addressees().filter(|name| due.contains(name));
     let (writer, others): (Vec<&Name>, Vec<&Name>) =
         due.partition(|name| context.writer.as_ref() == Some(*name));

@@ -16,7 +16,7 @@ mod write;
 pub use endpoint::Endpoint;
 pub use read::{
     Addition, Fetched, Plan, PullNeeds, Select, add_parent_policy, doctor, fetch, fetch_more,
-    open_from_branch,
+    from_branch,
 };
 pub use wire::{Client, Limits, PointsLeft};
 pub use write::{Attempt, Writer};

@@ -72,7 +72,18 @@ impl Repositories {
         if let Some(text) = self.org.filter(|text| !text.trim().is_empty()) {
             targets.organizations.push(Name::owner(&text).map_err(|cause| format!("{text:?}: {cause}"))?);
         }
-        Ok(if targets.is_empty() { defaults.clone() } else { targets })
+        if targets.is_empty() {
+            return Ok(defaults.clone());
+        }
+        // The server's folder is the client's choice, so `REPO#N` belongs to the owner on its command line.
+        let first_owner = defaults.addresses.iter().find_map(|address| match address {
+            Address::At { target, .. } => Some(target.repo.owner()),
+            _ => None,
+        });
+        Ok(match defaults.organizations.first().or(first_owner) {
+            Some(owner) if targets.organizations.is_empty() => targets.under(owner),
+            _ => targets,
+        })
     }
 }
 

@@ -127,6 +127,7 @@ fn without_pulls(report: &Report) -> Report {
     for (total, noun) in totals.into_iter().filter(|(total, _)| *total > MOST_OF_A_KIND) {
         frame.notes.push(format!("{} left out to fit the budget", count(total - MOST_OF_A_KIND, noun)));
     }
+    frame.follow_ups = frame.follow_ups.iter().map(|pull| shortened(pull, &mut frame.notes)).collect();
     frame
 }
 

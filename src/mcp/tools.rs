@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 
-use std::time::Duration;
 
 use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
@@ -101,8 +100,7 @@ async fn inbox(defaults: Defaults, arguments: JsonObject) -> Answer {
         budget: defaults.for_orders(bytes),
         after: after.unwrap_or_default().parse()?,
         refresh: false,
-        wait: Duration::ZERO,
-        interval: Duration::ZERO,
+        patience: Default::default(),
     };
     let orders =
         app::inbox::run(&defaults.reading(Repositories { targets, org, budget: None })?, &request).await;
@@ -111,8 +109,9 @@ async fn inbox(defaults: Defaults, arguments: JsonObject) -> Answer {
 
 async fn show(defaults: Defaults, arguments: JsonObject) -> Answer {
     let arguments::Show { target, budget: bytes } = parse(arguments)?;
-    let orders =
-        app::show::run(&defaults.reading(Repositories::one(target))?, &defaults.for_orders(bytes)).await;
+    let request =
+        app::show::Request { budget: defaults.for_orders(bytes), after: Default::default(), patience: Default::default() };
+    let orders = app::show::run(&defaults.reading(Repositories::one(target))?, &request).await.orders;
     answer(&orders, orders.complete)
 }
 

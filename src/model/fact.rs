@@ -212,7 +212,7 @@ impl PullRequest {
         self.id == listed.id
             // After a rename, every comment has a new address.
             && self.url == listed.url
-            && self.head == listed.head
+            && (&self.head, self.state) == (&listed.head, listed.state)
             && self.updated_at == listed.updated_at
             // `updatedAt` can move a few seconds before the change behind it is visible.
             && self.details.read_at - self.updated_at >= TimeDelta::minutes(1)

@@ -116,6 +116,11 @@ impl From<Obstacle> for Move {
 }
 
 impl Move {
+    /// Whether `member` has the move only to give it to someone else or to ask after it. With `None`, whether all do.
+    pub fn is_to_step_in(&self, member: Option<&Name>) -> bool {
+        member.map_or(self.is_left_to_helpers(), |member| self.cover.helpers.contains(member))
+    }
+
     /// Whether none of those who have the move can make it themselves.
     pub fn is_left_to_helpers(&self) -> bool {
         let is_covered = !self.cover.away.is_empty() || !self.cover.helpers.is_empty();

@@ -90,6 +90,8 @@ pub struct PullReport {
     pub armed: bool,
     /// False if it may have findings that could not be seen.
     pub complete: bool,
+    /// Whether its description says who owns and reviews it, as in a team that has a driver.
+    pub routes_by_body: bool,
     pub owners: Vec<Name>,
     pub reviewers: Vec<Name>,
     pub verdicts: Vec<Verdict>,
@@ -171,6 +173,11 @@ impl Report {
 
     pub fn all_notes(&self) -> Vec<String> {
         [&self.routing_notes[..], &self.notes[..], &self.pull_notes[..]].concat()
+    }
+
+    /// The note on a pull request that was named, and is not of the kind that was asked for.
+    pub fn left_out(&self, repo: &RepoName, number: Number) -> String {
+        format!("{repo}{number} is not {}, so it was left out", if self.audit { "merged" } else { "open" })
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

@@ -59,7 +59,7 @@ impl Snapshot {
 
     /// Every pull request with facts here, carried ones included.
     pub fn pulls(&self) -> impl Iterator<Item = &PullRequest> {
-        self.repositories.iter().flat_map(|repo| &repo.pull_requests).chain(&self.carried)
+        self.repositories.iter().flat_map(Repository::all_pulls).chain(&self.carried)
     }
 
     /// Keeps for reuse those pull requests of `earlier` that this read did not reach.
@@ -82,12 +82,13 @@ impl Snapshot {
         if self.read_with == Some(token) {
             return;
         }
-        let listed = self.repositories.iter_mut().flat_map(|repo| &mut repo.pull_requests);
+        let listed = self.repositories.iter_mut().flat_map(Repository::all_pulls_mut);
         for pull in listed.chain(&mut self.carried) {
             pull.details.forget_what_depends_on_the_token();
         }
     }
 
+    /// Without the merged ones that a sweep reads for follow-ups, which are of no use once it stops listing them.
     pub fn into_pulls(self) -> impl Iterator<Item = PullRequest> {
         self.repositories.into_iter().flat_map(|repo| repo.pull_requests).chain(self.carried)
     }
@@ -139,11 +140,18 @@ pub struct Repository {
     /// Beside the open ones: merged pull requests that may need a follow-up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged: Vec<PullRequest>,
+    /// How far back the merges were listed. `None` if only those are here that were named, or broke a base.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub merged_since: Option<Time>,
 }
 
 impl Repository {
     pub fn all_pulls(&self) -> impl Iterator<Item = &PullRequest> {
         self.pull_requests.iter().chain(&self.merged)
+    }
+
+    pub fn all_pulls_mut(&mut self) -> impl Iterator<Item = &mut PullRequest> {
+        self.pull_requests.iter_mut().chain(&mut self.merged)
     }
 }
 
@@ -193,6 +201,9 @@ pub struct Rounds {
     /// Every finding not known to be gone, with its count.
     pub open: Vec<StoredFinding>,
     pub resolved: Vec<StoredFinding>,
+    /// The findings of merged pull requests that are still to answer, with their counts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follow_ups: Vec<StoredFinding>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub moves: Vec<StoredMove>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Number, RepoName, is_default};
+use super::{Name, Number, RepoName, is_default};
 
 /// A repository, or one pull request in it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ impl fmt::Display for Reference {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Address {
     Here(Number),
+    /// `REPO#N`, as a table of one owner's repositories prints it.
+    Beside { name: String, number: Number },
     At { host: Option<String>, target: Target },
 }
 
@@ -64,11 +66,24 @@ impl Address {
         Some(Self::At { host: Some(url.host_str()?.to_lowercase()), target: Target { repo, number } })
     }
 
+    /// Gives `REPO#N` its owner, and leaves any other address as it is.
+    pub fn under(self, owner: &Name) -> Self {
+        match &self {
+            Self::Beside { name, number } => Self::from_name(&format!("{owner}/{name}{number}")).unwrap_or(self),
+            _ => self,
+        }
+    }
+
     fn from_name(text: &str) -> Option<Self> {
         let (repo, number) = match text.split_once('#') {
             Some((repo, number)) => (repo, Some(number.parse().ok()?)),
             None => (text.trim_end_matches('/'), None),
         };
+        if let Some(number) = number
+            && RepoName::is_part(repo)
+        {
+            return Some(Self::Beside { name: repo.into(), number });
+        }
         Some(Self::At { host: None, target: Target { repo: repo.parse().ok()?, number } })
     }
 }
@@ -80,7 +95,7 @@ impl FromStr for Address {
         let text = text.trim();
         let here = text.strip_prefix('#').unwrap_or(text).parse().ok().map(Self::Here);
         here.or_else(|| Self::from_name(text)).or_else(|| Self::from_url(text)).ok_or_else(|| {
-            "expected OWNER/REPO, OWNER/REPO#N, a repository or pull request URL, or a number".into()
+            "expected OWNER/REPO, OWNER/REPO#N, REPO#N, a repository or pull request URL, or a number".into()
         })
     }
 }
@@ -92,6 +107,7 @@ mod tests {
     fn read(text: &str) -> String {
         match text.parse() {
             Ok(Address::Here(number)) => number.to_string(),
+            Ok(Address::Beside { name, number }) => format!("{name}{number}"),
             Ok(Address::At { host, target }) => format!("{} {target}", host.unwrap_or_default()),
             Err(_) => "refused".into(),
         }
@@ -102,6 +118,7 @@ mod tests {
         for (text, expected) in [
             ("7", "#7"),
             ("#7", "#7"),
+            ("app#7", "app#7"),
             ("acme/app/", " acme/app"),
             ("acme/app#7", " acme/app#7"),
             ("https://github.com/acme/app/pull/7/files#r12", "github.com acme/app#7"),

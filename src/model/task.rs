@@ -81,6 +81,9 @@ pub enum Task {
     Merging,
     Merge,
     Merged,
+    /// An audit has found that it merged over a finding, or had one later.
+    MergedWithFindings,
+    /// It has merged, and has a finding that its owners must still answer.
     FollowUp,
     /// It has merged, and its base has been red since.
     MendBase,
@@ -173,7 +176,7 @@ impl Task {
             Self::FinishDraft | Self::ChangeTitle => Waiting::Draft,
             Self::ResolveConflict => Waiting::Conflict,
             Self::FixChecks => Waiting::Checks,
-            Self::AnswerFindings | Self::FollowUp => Waiting::Findings,
+            Self::AnswerFindings | Self::MergedWithFindings => Waiting::Findings,
             Self::Unreadable | Self::NoPolicy => Waiting::Unknown,
             Self::AnswerQuestion | Self::WeighAnswer => Waiting::Reply,
             Self::Acknowledge => Waiting::Ack,
@@ -196,7 +199,7 @@ impl Task {
             Self::Merging => Waiting::Merging,
             Self::Merge => Waiting::Merge,
             Self::Merged => Waiting::Merged,
-            Self::MendBase => Waiting::FollowUp,
+            Self::FollowUp | Self::MendBase => Waiting::FollowUp,
         }
     }
 }

@@ -43,7 +43,7 @@ pub fn of(context: &Context<'_>, quotes: &Quotes<'_, '_>, member: Option<&Name>)
     (found.iter().take(MOST_SHOWN).map(describe).collect(), found.len().saturating_sub(MOST_SHOWN))
 }
 
-fn has_file_changed(context: &Context<'_>, finding: &ReviewFinding<'_>) -> Option<bool> {
+pub fn has_file_changed(context: &Context<'_>, finding: &ReviewFinding<'_>) -> Option<bool> {
     let thread = finding.thread?;
     match context.pull.details.comparison(finding.comment.commit.as_ref()?, &thread.path) {
         Some(Comparison::Changed) => Some(true),

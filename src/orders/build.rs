@@ -1,12 +1,14 @@
 //! Gathers one pull request's order while its text is still parsed.
 
+use std::collections::HashSet;
+
 use super::ask::ask;
 use super::commands::{self, Shell};
 use super::order::{Earlier, Order, OrderFinding};
 use super::quotes::{Quotes, text_of};
 use super::{answered, candidates, checks};
 use crate::analysis::{Context, ParsedComment, ReviewFinding};
-use crate::model::{Fact, Finding, Location, Name, PullReport, RuleId, Severity, Waiting};
+use crate::model::{Fact, Finding, Location, Name, PullReport, Severity, Side, Waiting};
 use crate::text::phrase::count;
 use crate::text::review::readable;
 
@@ -21,21 +23,23 @@ pub fn build(
 ) -> Order {
     let quotes = Quotes::new(context);
     let waiting = judged.turn.task.waiting();
-    let others = judged.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding);
+    let others = judged.findings.iter().filter(|finding| !finding.rule.is_review_finding());
     let needs_an_answer = matches!(waiting, Waiting::Reply | Waiting::Escalation);
     let last_word = if needs_an_answer { context.last_word() } else { None };
-    let needs_a_reviewer = matches!(waiting, Waiting::Names | Waiting::Triage);
-    let checks = checks::of(context, judged);
+    let steps_in = judged.turn.is_to_step_in(member);
+    let needs_a_reviewer =
+        matches!(waiting, Waiting::Names | Waiting::Triage) || (steps_in && judged.turn.side == Side::Reviewer);
     let mut order = Order {
         repo: judged.repo.clone(),
         number: judged.number,
         url: judged.url.clone(),
-        ask: ask(context, judged, &checks.failing, member),
+        ask: String::new(),
         title: judged.title.clone(),
         head: judged.head.clone(),
         branch: judged.branch.clone(),
         base: judged.base.clone(),
         fork: context.pull.status.fork,
+        armed: judged.armed,
         complete: judged.complete,
         owners: judged.owners.clone(),
         reviewers: judged.reviewers.clone(),
@@ -45,7 +49,7 @@ pub fn build(
         since: judged.turn.since,
         parent: judged.parent,
         conflict: judged.conflict,
-        checks,
+        checks: checks::of(context, judged),
         blockers: judged.turn.blockers.clone(),
         findings: others.map(rule_finding).chain(review_findings(context, &quotes)).collect(),
         last_word: last_word.map(|parsed| quotes.quote(parsed)),
@@ -64,16 +68,24 @@ pub fn build(
         notes: context.notes().cloned().collect(),
         is_repair: judged.turn.task.is_repair(),
         tracked: None,
+        unseen: HashSet::new(),
     };
-    if judged.turn.task.is_review() {
+    let merge = commands::merge(&order, shell.unwrap_or(&Shell::default()));
+    order.ask = ask(context, judged, &order.checks.failing, member, &merge);
+    if steps_in {
+        order.candidates.retain(|candidate| !judged.reviewers.contains(&candidate.name));
+    }
+    if judged.turn.task.is_review() && !steps_in {
         order.add_the_change(context);
     }
-    if waiting == Waiting::Review {
+    if waiting == Waiting::Review && !steps_in {
         order.add_earlier_work(context, &quotes, member);
     }
-    if let Some(shell) = shell {
-        order.commands = commands::of(context, &order, judged.turn.task, shell);
-    }
+    order.commands = match shell {
+        Some(_) if steps_in => commands::to_step_in(context, &order),
+        Some(shell) => commands::of(context, &order, judged.turn.task, shell),
+        None => Vec::new(),
+    };
     if let Some(writer) = member.and_then(|member| context.policy.writers.get(member)) {
         order.sign(writer);
     }
@@ -146,6 +158,7 @@ fn rule_finding(finding: &Finding) -> OrderFinding {
         contested: false,
         outlived_a_push: false,
         gist: String::new(),
+        subject: finding.subject.clone(),
         location: None,
         hunk: None,
         thread: None,
@@ -162,7 +175,8 @@ fn review_findings(context: &Context<'_>, quotes: &Quotes<'_, '_>) -> Vec<OrderF
         (finding.severity.unwrap_or(Severity::P2), finding.thread.map(|thread| (&thread.path, thread.line)))
     });
     let convert = |finding: &ReviewFinding<'_>| OrderFinding {
-        rule: RuleId::UnaddressedFinding,
+        rule: context.rule_for(finding),
+        subject: Some(finding.url.to_string()),
         url: Some(finding.url.clone()),
         by: finding.author.map(|author| context.policy.spelled(author)),
         severity: finding.severity,

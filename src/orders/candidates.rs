@@ -34,6 +34,7 @@ impl Loads {
 pub fn verdicts_due(context: &Context<'_>, judged: &PullReport, owners_first: bool) -> Vec<Name> {
     let is_broken = judged.conflict == Some(true) || judged.checks.state == CheckState::Failing;
     let is_withheld = judged.draft
+        || context.pull.merged_at.is_some()
         || matches!(judged.turn.task.waiting(), Waiting::Names | Waiting::Unknown)
         || judged.has(RuleId::ReviewLoop)
         || context.findings_to_act_on().any(|finding| finding.status == Status::Open)

@@ -2,11 +2,15 @@
 //!
 //! An agent will run them, so they hold only ids, numbers and names from the policy, and each word is quoted.
 
+use strum::IntoEnumIterator;
+
 use super::order::{Command, OnBase, Order, Purpose};
 use crate::analysis::Context;
-use crate::model::{BlockerKind, Link, Name, RuleId, Task, Thread, Waiting};
+use crate::model::{BlockerKind, Link, Name, Side, Task, Thread, Waiting};
+use crate::text::header::Key;
 
 const DEFAULT_HOST: &str = "github.com";
+const READ_A_NAME: &str = r#"name=$(cat) && : "${name:?give a name on standard input}""#;
 const RESOLVE: &str =
     "mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }";
 
@@ -17,12 +21,29 @@ pub struct Shell {
     pub gate_flags: Vec<String>,
 }
 
+/// The command that merges it. It goes through the gate, because a finding may land before it is run.
+pub fn merge(order: &Order, shell: &Shell) -> String {
+    let (target, head) = (format!("{}{}", order.repo, order.number), order.head.to_string());
+    let mut words = vec!["pr-sweep", "gate", &target, "--expect-head", &head, "--apply", "--merge-if-ready"];
+    words.extend(shell.gate_flags.iter().map(String::as_str));
+    let host = Writer::of(order).host.map(|host| format!("GH_HOST={} ", line(&[&host]))).unwrap_or_default();
+    host + &line(&words)
+}
+
+/// The commands for someone who has the move only to give it to another, or to ask after it.
+pub fn to_step_in(context: &Context<'_>, order: &Order) -> Vec<Command> {
+    let writer = Writer::of(order);
+    let can_request = order.side == Side::Reviewer && !context.routes_by_body();
+    let mut commands: Vec<Command> = can_request.then(|| writer.request_review()).into_iter().collect();
+    commands.push(command(Purpose::Comment, None, writer.comment()));
+    commands
+}
+
 /// The commands that `order` needs, unsigned.
 pub fn of(context: &Context<'_>, order: &Order, task: Task, shell: &Shell) -> Vec<Command> {
-    let host = url::Url::parse(order.url.as_str()).ok().and_then(|url| url.host_str().map(str::to_owned));
-    let writer = Writer { order, host: host.filter(|host| host != DEFAULT_HOST) };
+    let writer = Writer::of(order);
     let mut commands = Vec::new();
-    for finding in order.findings.iter().filter(|finding| finding.rule == RuleId::UnaddressedFinding) {
+    for finding in order.findings.iter().filter(|finding| finding.rule.is_review_finding()) {
         commands.extend(finding.url.as_ref().map(|url| writer.reply(url)));
     }
     commands
@@ -37,22 +58,32 @@ pub fn of(context: &Context<'_>, order: &Order, task: Task, shell: &Shell) -> Ve
     if (is_base_mended || is_behind) && order.conflict != Some(true) {
         commands.push(writer.update_branch());
     }
+    commands.extend(match task {
+        Task::NameOwner => Some(writer.add_line("Owner", context)),
+        Task::NameReviewer | Task::NameAnotherReviewer => Some(writer.add_line("Reviewer", context)),
+        Task::Triage if !context.routes_by_body() => Some(writer.request_review()),
+        _ => None,
+    });
     if order.waiting == Waiting::Merge {
-        commands.push(writer.merge(shell));
+        commands.push(command(Purpose::Merge, None, merge(order, shell)));
     }
     commands.push(command(Purpose::Comment, None, writer.comment()));
     commands
 }
 
-/// An owner is never offered a thread that holds a finding, since that is not theirs to wave through.
+/// An owner is offered a thread that holds a finding only if they work alone, since otherwise it is not theirs to wave through.
 fn threads_to_resolve<'a>(context: &Context<'a>, task: Task) -> Vec<&'a Thread> {
     match task {
-        Task::Acknowledge | Task::WeighAnswer => {
-            context.findings_to_act_on().filter_map(|finding| finding.thread).collect()
-        }
         Task::Unblock(BlockerKind::Threads) => {
             let threads = context.conversation.into_iter().flat_map(|conversation| &conversation.threads);
             threads.filter(|thread| !thread.state.is_resolved()).collect()
+        }
+        _ if context.people.works_alone() && context.pull.merged_at.is_none() => {
+            let own = context.findings_to_act_on().filter(|finding| context.may_resolve_alone(finding));
+            own.filter_map(|finding| finding.thread).collect()
+        }
+        Task::Acknowledge | Task::WeighAnswer => {
+            context.findings_to_act_on().filter_map(|finding| finding.thread).collect()
         }
         _ => Vec::new(),
     }
@@ -74,15 +105,23 @@ struct Writer<'a> {
     host: Option<String>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn of(order: &'a Order) -> Self {
+        let host = url::Url::parse(order.url.as_str()).ok().and_then(|url| url.host_str().map(str::to_owned));
+        Self { order, host: host.filter(|host| host != DEFAULT_HOST) }
+    }
+
+    fn path(&self) -> String {
+        format!("repos/{}/pulls/{}", self.order.repo, self.order.number.0)
+    }
+
     /// It goes through REST, because a reply through GraphQL can join a pending review that nobody sees.
     fn reply(&self, finding: &Link) -> Command {
         let first_comment =
             finding.as_str().rsplit_once("#discussion_r").and_then(|(_, id)| id.parse::<u64>().ok());
         let run = match first_comment {
             Some(id) => {
-                let path =
-                    format!("repos/{}/pulls/{}/comments/{id}/replies", self.order.repo, self.order.number.0);
+                let path = format!("{}/comments/{id}/replies", self.path());
                 self.api(&[&path, "--silent"]) + " -F body=@-"
             }
             None => self.comment(),
@@ -116,15 +155,21 @@ impl Writer<'_> {
         )
     }
 
-    /// It goes through the gate, because a finding may land before it is run.
-    fn merge(&self, shell: &Shell) -> Command {
-        let (target, head) =
-            (format!("{}{}", self.order.repo, self.order.number), self.order.head.to_string());
-        let mut words =
-            vec!["pr-sweep", "gate", &target, "--expect-head", &head, "--apply", "--merge-if-ready"];
-        words.extend(shell.gate_flags.iter().map(String::as_str));
-        let host = self.host.as_ref().map(|host| format!("GH_HOST={} ", line(&[host]))).unwrap_or_default();
-        command(Purpose::Merge, None, host + &line(&words))
+    /// Reads the description when it is run, since that may have been edited since the order.
+    /// The line goes after any leading blank lines and HTML comments, so that it joins the first block and does not replace it.
+    fn add_line(&self, key: &str, context: &Context<'_>) -> Command {
+        let has_other_lines = Key::iter().any(|key| context.header.has(key));
+        let end = if has_other_lines { r"\n" } else { r"\n\n" };
+        let top = r"^(?<top>(\\s*\\n|\\s*<!--[\\s\\S]*?-->)*)";
+        let edit = format!(r#"{{body: (.body // "" | sub("{top}"; "\(.top){key}: \(env.name){end}"))}}"#);
+        let get = self.api(&[&self.path(), "--jq", &edit]);
+        let put = self.api(&[&self.path(), "--method", "PATCH", "--silent", "--input", "-"]);
+        command(Purpose::Assign, None, format!(r#"{READ_A_NAME} && new=$(name=$name {get}) && printf '%s' "$new" | {put}"#))
+    }
+
+    fn request_review(&self) -> Command {
+        let post = self.api(&[&format!("{}/requested_reviewers", self.path()), "--silent"]);
+        command(Purpose::Assign, None, format!(r#"{READ_A_NAME} && {post} -f "reviewers[]=${{name#@}}""#))
     }
 
     fn api(&self, arguments: &[&str]) -> String {

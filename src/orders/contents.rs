@@ -1,11 +1,11 @@
 //! The items of an order, each of which is news when it first appears.
 
 use super::checks;
-use super::news::{Audience, Contents, Mark, turn_mark};
+use super::news::{Audience, Contents, Item, Mark, Part, turn_mark};
 use super::order::OnBase;
 use super::quotes::{Quotes, text_of};
 use crate::analysis::{Context, ParsedComment};
-use crate::model::{EventKind, PullReport, RuleId};
+use crate::model::{EventKind, PullReport};
 
 impl Contents {
     pub fn of(context: &Context<'_>, judged: &PullReport) -> Self {
@@ -15,22 +15,19 @@ impl Contents {
             undecided: Vec::new(),
             is_whole: judged.complete,
         };
-        contents.add(&["head", &judged.head.to_string()]);
+        contents.add(&["head", &judged.head.to_string()], None);
         if judged.conflict == Some(true) {
-            contents.add(&["conflict"]);
+            contents.add(&["conflict"], None);
         }
         for blocker in &judged.turn.blockers {
             // A cause can hold a count, which falls as the work gets done. An address ends in an id.
             let about = if blocker.kind.is_about_its_address() { blocker.url.as_ref() } else { None };
             let id = about.and_then(|url| url.as_str().rsplit('/').next()).unwrap_or_default();
-            contents.add(&["blocker", &blocker.kind.to_string(), id]);
+            contents.add(&["blocker", &blocker.kind.to_string(), id], Some(Part::Blocker(blocker.message.clone())));
         }
-        for finding in judged.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding) {
-            contents.add(&[
-                "rule",
-                &finding.rule.to_string(),
-                finding.subject.as_deref().unwrap_or_default(),
-            ]);
+        for finding in judged.findings.iter().filter(|finding| !finding.rule.is_review_finding()) {
+            let (rule, subject) = (finding.rule, finding.subject.as_deref().unwrap_or_default());
+            contents.add(&["rule", &rule.to_string(), subject], Some(Part::Finding(rule, finding.subject.clone())));
         }
         contents.add_words(context);
         contents.add_checks(context, judged);
@@ -38,45 +35,56 @@ impl Contents {
         contents
     }
 
-    fn add(&mut self, parts: &[&str]) {
-        self.items.push((Mark::of(parts), Audience::Everyone));
+    /// For someone who follows one pull request: the same obstacle is news again when it becomes the owners' to clear.
+    pub(super) fn mark_as_an_owners_move(&mut self) {
+        self.add(&["an owner's move"], None);
     }
 
-    fn add_comment(&mut self, parsed: &ParsedComment<'_>, version: &str) {
+    fn add(&mut self, words: &[&str], part: Option<Part>) {
+        self.items.push(Item { mark: Mark::of(words), audience: Audience::Everyone, part });
+    }
+
+    fn add_comment(&mut self, parsed: &ParsedComment<'_>, version: &str, part: Part) {
         let audience = parsed.speaker().cloned().map_or(Audience::Everyone, Audience::AllBut);
-        self.items.push((Mark::of(&["comment", &parsed.comment.id.0, version]), audience));
+        let mark = Mark::of(&["comment", &parsed.comment.id.0, version]);
+        self.items.push(Item { mark, audience, part: Some(part) });
     }
 
     fn add_words(&mut self, context: &Context<'_>) {
         let quotes = Quotes::new(context);
+        let as_a_comment = |parsed: &ParsedComment<'_>| Part::Comment(parsed.comment.url.clone());
         let mut comments = quotes.since_the_last_commit(None);
         for finding in context.findings_to_act_on() {
+            let as_a_finding = Part::Finding(context.rule_for(finding), Some(finding.url.to_string()));
             for parsed in finding.urls.iter().filter_map(|url| quotes.get(url)) {
                 // Its readable text, so that a change to a hidden comment or a footer is no news.
-                self.add_comment(
-                    parsed,
-                    &format!("{:?} {}", parsed.assessment.severity, text_of(parsed, "")),
-                );
+                let version = format!("{:?} {}", parsed.assessment.severity, text_of(parsed, ""));
+                if parsed.comment.id == finding.comment.id {
+                    self.add_comment(parsed, &version, as_a_finding.clone());
+                    self.add_comment(parsed, "", as_a_finding.clone());
+                } else {
+                    self.add_comment(parsed, &version, as_a_comment(parsed));
+                }
             }
             comments.extend(
                 quotes.replies_to(finding).into_iter().filter(|parsed| parsed.is_by_person_or_member()),
             );
-            comments.extend(quotes.get(&finding.comment.url));
         }
         comments.extend(context.last_word().filter(|parsed| !parsed.mentions.is_empty()));
         for parsed in comments {
-            self.add_comment(parsed, "");
+            self.add_comment(parsed, "", as_a_comment(parsed));
         }
     }
 
     fn add_checks(&mut self, context: &Context<'_>, judged: &PullReport) {
         for check in checks::failing(context, judged) {
             let at = check.at.map(|at| at.timestamp().to_string()).unwrap_or_default();
-            self.add(&["failure", &check.name, &at]);
+            let part = Some(Part::Check(check.name.clone()));
+            self.add(&["failure", &check.name, &at], part.clone());
             let mark = |fails: Option<bool>| Mark::of(&["on base", &check.name, &format!("{fails:?}")]);
             match OnBase::of(check, context) {
                 OnBase::Unknown => self.undecided.extend([Some(true), Some(false), None].map(mark)),
-                known => self.items.push((mark(known.fails()), Audience::Everyone)),
+                known => self.items.push(Item { mark: mark(known.fails()), audience: Audience::Everyone, part }),
             }
         }
     }
@@ -87,7 +95,7 @@ impl Contents {
         for event in conversation.events().filter(|event| event.at > conversation.authored_at()) {
             if let EventKind::ReviewRequested { reviewer: Some(login) } = &event.kind {
                 let mark = Mark::of(&["request", &event.at.timestamp().to_string()]);
-                self.items.push((mark, Audience::Only(login.name().clone())));
+                self.items.push(Item { mark, audience: Audience::Only(login.name().clone()), part: None });
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What a chain of calls has delivered, as one word that needs no file.
+//! What a chain of calls has delivered, as one word.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::news::{Conflicts, Delivered, RepoKey};
 use super::order::Order;
-use crate::model::{Fingerprint, Name, Number, Report, Snapshot};
+use crate::model::{Fingerprint, Number, Report, Snapshot};
 
 const PREFIX: &str = "c2";
 /// The prefix of the first cursor format. It held one hash for each order, so it cannot be compared item by item.
@@ -33,26 +33,22 @@ impl Cursor {
         &mut self.0.conflicts
     }
 
-    pub fn is_new(&self, order: &Order, member: &Name) -> bool {
+    /// Whether `order` holds anything that was not delivered. It is told which of its parts do.
+    pub fn mark_news_in(&self, order: &mut Order) -> bool {
         let Some(now) = &order.tracked else { return true };
-        let delivered = self.0.orders.get(&now.repo).and_then(|orders| orders.get(&order.number));
-        delivered.is_none_or(|delivered| delivered.misses_any_of(&now.contents, member))
+        let Some(delivered) = self.0.orders.get(&now.repo).and_then(|orders| orders.get(&order.number)) else {
+            return true;
+        };
+        order.unseen = delivered.unseen_parts(&now.contents, &now.member);
+        delivered.misses_any_of(&now.contents, &now.member)
     }
 
-    pub fn adding(&self, orders: &[Order], member: &Name) -> Self {
-        let mut next = self.clone();
-        for order in orders {
-            if let Some(now) = &order.tracked {
-                next.0
-                    .orders
-                    .entry(now.repo)
-                    .or_default()
-                    .entry(order.number)
-                    .or_default()
-                    .add(&now.contents, member);
-            }
+    /// Records that `shown`, which is what the budget kept of `whole`, is delivered.
+    pub fn add(&mut self, whole: &Order, shown: &Order) {
+        if let Some(now) = &whole.tracked {
+            let delivered = self.0.orders.entry(now.repo).or_default().entry(whole.number).or_default();
+            delivered.add(&now.contents, &now.member, &whole.parts_missing_from(shown));
         }
-        next
     }
 
     /// Forgets what this read saw to have gone, so that the cursor stays short and whatever comes back is new.

@@ -9,11 +9,13 @@ mod checks;
 mod commands;
 mod contents;
 mod cursor;
+mod cut;
 mod inbox;
 mod needs;
 mod news;
 mod order;
 mod quotes;
+mod record;
 
 pub use budget::{Budget, DEFAULT_BUDGET, largest};
 pub use build::build;
@@ -24,3 +26,4 @@ pub use inbox::{Orders, add_overlaps, judge};
 pub use needs::{to_tell_news, to_write};
 pub use news::{Conflicts, Contents, Delivered};
 pub use order::{Answered, Command, Order, OrderCheck, OrderFinding, Purpose, Quote};
+pub use record::{Outcome, PastFinding, Record, Step, needs as to_tell_the_story};

@@ -3,11 +3,11 @@
 //! An order is a set of items, such as its head and each finding. It is new when it holds an item that was not delivered.
 //! An item that has gone is forgotten, so losing one is no news, and getting it back is.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Fingerprint, Name, NodeId, PullRequest, Snapshot, Waiting};
+use crate::model::{Fingerprint, Link, Name, NodeId, PullRequest, RuleId, Snapshot, Waiting};
 
 /// Stands for one item. Marks are only compared within one pull request, so four bytes are plenty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,11 +29,31 @@ pub(super) enum Audience {
     Only(Name),
 }
 
+/// A piece of an order that the budget can leave out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// By its rule and subject.
+    Finding(RuleId, Option<String>),
+    Comment(Link),
+    /// By its name.
+    Check(String),
+    /// By its message.
+    Blocker(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Item {
+    pub mark: Mark,
+    pub audience: Audience,
+    /// What shows it. With `None`, every order does.
+    pub part: Option<Part>,
+}
+
 /// What an order holds now.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contents {
     pub(super) turn: Mark,
-    pub(super) items: Vec<(Mark, Audience)>,
+    pub(super) items: Vec<Item>,
     /// Items of which this read cannot say whether they have gone.
     pub(super) undecided: Vec<Mark>,
     pub(super) is_whole: bool,
@@ -49,13 +69,13 @@ impl Contents {
         Self { turn: turn_mark(Waiting::Review), ..self.clone() }
     }
 
-    fn items_for<'s>(&'s self, member: &'s Name) -> impl Iterator<Item = Mark> + 's {
+    fn items_for<'s>(&'s self, member: &'s Name) -> impl Iterator<Item = &'s Item> {
         let is_for_them = move |audience: &Audience| match audience {
             Audience::Everyone => true,
             Audience::AllBut(speaker) => speaker != member,
             Audience::Only(reviewer) => reviewer == member,
         };
-        self.items.iter().filter(move |(_, audience)| is_for_them(audience)).map(|(mark, _)| *mark)
+        self.items.iter().filter(move |item| is_for_them(&item.audience))
     }
 }
 
@@ -72,17 +92,25 @@ impl Delivered {
     pub fn misses_any_of(&self, now: &Contents, member: &Name) -> bool {
         // A read that failed in part can give the wrong move.
         let is_new_move = now.is_whole && !self.0.contains(&now.turn);
-        is_new_move || now.items_for(member).any(|mark| !self.0.contains(&mark))
+        is_new_move || now.items_for(member).any(|item| !self.0.contains(&item.mark))
     }
 
-    pub fn add(&mut self, now: &Contents, member: &Name) {
-        self.0.extend(now.items_for(member).chain([now.turn]));
+    /// The parts that show something which `member` has not been given.
+    pub fn unseen_parts(&self, now: &Contents, member: &Name) -> HashSet<Part> {
+        let unseen = now.items_for(member).filter(|item| !self.0.contains(&item.mark));
+        unseen.filter_map(|item| item.part.clone()).collect()
+    }
+
+    /// What was `left_out` stays new, and so comes in the next order.
+    pub fn add(&mut self, now: &Contents, member: &Name, left_out: &HashSet<Part>) {
+        let shown = now.items_for(member).filter(|item| item.part.as_ref().is_none_or(|part| !left_out.contains(part)));
+        self.0.extend(shown.map(|item| item.mark).chain([now.turn]));
     }
 
     /// Forgets what a whole read shows to have gone.
     pub fn keep_only(&mut self, now: &Contents) {
         if now.is_whole {
-            let items = now.items.iter().map(|(mark, _)| mark);
+            let items = now.items.iter().map(|item| &item.mark);
             let standing: BTreeSet<&Mark> = items.chain(&now.undecided).chain([&now.turn]).collect();
             self.0.retain(|mark| standing.contains(mark));
         }
@@ -143,6 +171,8 @@ impl RepoKey {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tracked {
     pub repo: RepoKey,
+    /// Whose own words are no news.
+    pub member: Name,
     pub contents: Contents,
 }
 
@@ -176,7 +206,7 @@ mod tests {
             is_whole: true,
         };
         let mut delivered = Delivered::default();
-        delivered.add(&waiting_for(Waiting::Names).as_a_review(), &member);
+        delivered.add(&waiting_for(Waiting::Names).as_a_review(), &member, &HashSet::new());
         assert!(!delivered.misses_any_of(&waiting_for(Waiting::Reply).as_a_review(), &member));
         assert!(delivered.misses_any_of(&waiting_for(Waiting::Reply), &member));
     }

@@ -1,9 +1,11 @@
 //! One work order. These types are JSON output, and their comments its schema's text.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::news::Tracked;
+use super::news::{Part, Tracked};
 use crate::model::{
     Blocker, CheckState, Link, Location, Name, Number, Oid, Overlap, RepoName, RuleId, Severity, Side, Time,
     Waiting,
@@ -24,6 +26,8 @@ pub struct Order {
     pub base: Option<String>,
     /// Whether its branch is in a fork.
     pub fork: bool,
+    /// Whether auto-merge is enabled, or it is in the merge queue.
+    pub armed: bool,
     /// False if some of it could not be read, so that more may be open.
     pub complete: bool,
     pub owners: Vec<Name>,
@@ -49,7 +53,7 @@ pub struct Order {
     pub last_word: Option<Quote>,
     /// When it waits for a review: the newest failing verdict on earlier work by an awaited reviewer.
     pub earlier: Option<Earlier>,
-    /// What people and other members have said at top level since the last authored commit, other than findings.
+    /// What people and other members have said at top level since the last authored commit or the merge, other than findings.
     pub comments: Vec<Quote>,
     /// When it needs a reviewer: who could be named, the least busy first.
     pub candidates: Vec<Candidate>,
@@ -69,6 +73,15 @@ pub struct Order {
     /// What a cursor remembers of it.
     #[serde(skip)]
     pub tracked: Option<Tracked>,
+    /// The parts that its member has not had, which the budget keeps before the others.
+    #[serde(skip)]
+    pub unseen: HashSet<Part>,
+}
+
+impl Order {
+    pub fn is_an_owners_move(&self) -> bool {
+        self.next.iter().any(|name| self.owners.contains(name))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -97,6 +110,8 @@ pub struct OrderFinding {
     /// The statement of the defect, which is the last to go when `text` is cut.
     #[serde(skip)]
     pub gist: String,
+    #[serde(skip)]
+    pub subject: Option<String>,
 }
 
 /// A comment.
@@ -172,7 +187,7 @@ pub struct Command {
     pub purpose: Purpose,
     /// The finding, thread or check that it is for.
     pub url: Option<Link>,
-    /// A `reply` or a `comment` reads its message from standard input.
+    /// A `reply` or a `comment` reads its message from standard input, and an `assign` reads a name.
     pub run: String,
 }
 
@@ -185,6 +200,7 @@ pub enum Purpose {
     Resolve,
     Logs,
     UpdateBranch,
+    Assign,
     Merge,
 }
 

@@ -49,7 +49,8 @@ impl<'r, 'a> Quotes<'r, 'a> {
         })
     }
 
-    /// What people and other members have said at top level since the last authored commit, other than findings.
+    /// What people and other members have said at top level since the last authored commit or the merge, other than findings.
+    /// `member`'s own comments are left out only if they are signed, since a person may have written any other.
     pub fn since_the_last_commit(&self, member: Option<&Name>) -> Vec<&'r ParsedComment<'a>> {
         let context = self.context;
         let Some(conversation) = context.conversation else { return Vec::new() };
@@ -57,9 +58,10 @@ impl<'r, 'a> Quotes<'r, 'a> {
         let is_wanted = |parsed: &&ParsedComment<'a>| {
             parsed.thread().is_none()
                 && parsed.comment.at > conversation.authored_at()
+                && Some(parsed.comment.at) > context.pull.merged_at
                 && parsed.is_by_person_or_member()
                 && !parsed.comment.body.trim().is_empty()
-                && member.is_none_or(|member| parsed.speaker() != Some(member))
+                && (parsed.signed.is_none() || parsed.speaker() != member)
                 && !findings.contains(&&parsed.comment.url)
         };
         context.comments.iter().filter(is_wanted).collect()

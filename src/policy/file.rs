@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::paths::ReviewPaths;
 use crate::model::{Name, RepoName, RuleId};
@@ -53,6 +53,10 @@ pub struct Settings {
     pub retest: Option<Retest>,
     /// Whether a pass of the gate merges the base into labelled pull requests that need it. Default: false.
     pub update_branch: Option<bool>,
+    /// For how long after a merge an unanswered finding is still its owners' move. Default: "1d". null turns this off.
+    #[serde(default, deserialize_with = "given")]
+    #[schemars(with = "Option<String>")]
+    pub follow_up: Option<Option<Period>>,
     /// A label that contains one of these, as whole words, holds a merge. Default: `["do-not-merge"]`.
     pub hold_labels: Option<Vec<String>>,
     /// A label that contains one of these gives the move to the owners. Default: `["awaiting-author", "waiting-on-author", "waiting-for-author"]`.
@@ -77,6 +81,11 @@ pub struct Settings {
     pub away: Names,
     /// How many verdicts a member may owe before being offered no more. Default: 5.
     pub capacity: Option<u32>,
+}
+
+/// Tells a null from a key that is left out.
+fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(value: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(value).map(Some)
 }
 
 /// What `sweep` and `dispatch` leave out. The gate takes no notice.

@@ -15,7 +15,7 @@ pub use layers::parent_of;
 
 use crate::model::{
     Actor, Comment, Content, Fact, Failure, Login, Member, Name, Needs, ProblemKind, Repository, RuleId,
-    SourceFile,
+    SourceFile, Time,
 };
 use crate::text::review::Profile;
 use crate::text::{phrase, saved, stops};
@@ -41,6 +41,7 @@ pub struct Policy {
     pub merge_label: String,
     pub retest: Retest,
     pub update_branch: bool,
+    pub follow_up: Option<Duration>,
     pub hold_labels: Vec<String>,
     /// False if the repository is known to have no label that `hold_labels` matches.
     pub may_have_hold_label: bool,
@@ -154,6 +155,11 @@ impl Policy {
         self.writers.contains(name) && !self.reviewers.contains(name) && !self.maintainers.contains(name)
     }
 
+    /// The earliest merge that can have a follow-up for its findings.
+    pub fn follows_up_since(&self, now: Time) -> Time {
+        now - self.follow_up.unwrap_or_default()
+    }
+
     pub fn ignores_check(&self, name: &str) -> bool {
         self.ignored_checks.iter().any(|ignored| ignored.to_lowercase() == name.to_lowercase())
     }
@@ -243,6 +249,10 @@ impl From<PolicyFile> for Policy {
                 Retest::Never
             }),
             update_branch: sweep.update_branch.unwrap_or(false),
+            follow_up: match sweep.follow_up {
+                Some(given) => given.map(|period| period.0),
+                None => Some(Duration::from_hours(24)),
+            },
             escalation: sweep
                 .escalation
                 .map_or(roster.get(&Name::new("Chief")).cloned().into_iter().collect(), |listed| {

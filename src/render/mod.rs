@@ -9,6 +9,7 @@ mod markdown;
 pub mod orders;
 pub mod output;
 mod page;
+mod record;
 mod red_base;
 pub mod slack;
 mod stats_words;

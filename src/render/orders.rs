@@ -2,9 +2,9 @@
 //!
 //! Text from GitHub is always in a code span, or in a labelled fence that it cannot close.
 
-use super::markdown::{code, fence_for};
-use super::{red_base, words};
-use crate::model::{CheckState, Link, Location, Name, Naming, RuleId, Severity, Time};
+use super::markdown::{code, fence_for, place};
+use super::{record, red_base, words};
+use crate::model::{CheckState, Link, Location, Name, Naming, Severity, State, Time, Waiting};
 use crate::orders::{Answered, Command, Order, OrderCheck, OrderFinding, Orders, Purpose, Quote};
 use crate::text::phrase::count;
 use crate::text::{inert, phrase};
@@ -29,12 +29,13 @@ pub fn render(orders: &Orders) -> String {
     let red =
         breaks.iter().map(|red| format!("Red base: {}", code(&red.sentence(Naming::Full, orders.swept_at))));
     blocks.push(list(red.chain(more_breaks)));
-    if !orders.orders.is_empty() {
+    if !orders.orders.is_empty() || orders.record.is_some() {
         blocks.push(CAUTION.into());
     }
     for order in &orders.orders {
         blocks.extend(order_blocks(order, orders.swept_at));
     }
+    blocks.extend(orders.record.iter().flat_map(record::blocks));
     blocks.extend(ending(orders));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
@@ -44,8 +45,10 @@ fn ending(orders: &Orders) -> Vec<String> {
     let mut sentences = Vec::new();
     match orders.orders.len() {
         0 if !orders.complete => {}
-        0 if orders.member.is_none() => sentences.push("No order.".into()),
         0 if orders.delivered_before > 0 => sentences.push("Nothing new.".into()),
+        0 if orders.state == Some(State::Merged) => sentences.push("It has merged, and there is nothing to do.".into()),
+        0 if orders.state == Some(State::Closed) => sentences.push("It was closed without merging.".into()),
+        0 if orders.member.is_none() => sentences.push("No order.".into()),
         0 if orders
             .bases
             .iter()
@@ -65,8 +68,9 @@ fn ending(orders: &Orders) -> Vec<String> {
         sentences
             .push(format!("Delivered before, and unchanged: {}.", count(orders.delivered_before, "order")));
     }
-    sentences
-        .extend(orders.cursor.iter().map(|cursor| format!("For what is new after this: `--after {cursor}`")));
+    if orders.member.is_some() || orders.state == Some(State::Open) {
+        sentences.push(format!("For what is new after this: `--after {}`", orders.cursor));
+    }
     let mut blocks =
         vec![list(orders.notes.iter().map(|note| format!("Note: {}", code(note)))), sentences.join(" ")];
     if !orders.orders.is_empty() && blocks.iter().any(|block| !block.is_empty()) {
@@ -100,7 +104,7 @@ fn order_blocks(order: &Order, now: Time) -> Vec<String> {
         blocks.extend(check_blocks(check, order.is_repair));
         blocks.extend(commands_for(order, check.url.as_ref(), &[Purpose::Logs]));
     }
-    let review_findings = order.findings.iter().filter(|finding| finding.rule == RuleId::UnaddressedFinding);
+    let review_findings = order.findings.iter().filter(|finding| finding.rule.is_review_finding());
     for (number, finding) in (1..).zip(review_findings) {
         blocks.extend(finding_blocks(number, finding));
         blocks.extend(commands_for(order, finding.url.as_ref(), &[Purpose::Reply, Purpose::Resolve]));
@@ -174,14 +178,7 @@ fn answered_blocks(finding: &Answered) -> Vec<String> {
 
 fn severity_and_place(severity: Option<Severity>, location: Option<&Location>) -> String {
     let mut text = severity.map(|severity| format!(", {severity}")).unwrap_or_default();
-    if let Some(location) = location {
-        let lines = match (location.start_line, location.line) {
-            (Some(first), Some(last)) => format!(":{first}-{last}"),
-            (None, Some(line)) => format!(":{line}"),
-            (_, None) => String::new(),
-        };
-        text += &format!(", at {}", code(&format!("{}{lines}", location.path)));
-    }
+    text.extend(location.map(|location| format!(", at {}", place(location))));
     text
 }
 
@@ -216,6 +213,7 @@ fn command_block(command: &Command) -> String {
         Purpose::Resolve => "To resolve the thread",
         Purpose::Logs => "To read its log",
         Purpose::UpdateBranch => "To update the branch",
+        Purpose::Assign => "To assign it, with a name on standard input",
         Purpose::Merge => "To merge",
     };
     format!("{purpose}:\n{}", fenced("sh", &command.run))
@@ -242,6 +240,9 @@ fn facts(order: &Order, now: Time) -> Vec<String> {
         names(&order.owners),
         names(&order.reviewers)
     ));
+    if order.armed {
+        facts.push("It is armed for auto-merge".into());
+    }
     if order.conflict == Some(true) {
         facts.push("It conflicts with its base".into());
     }
@@ -266,10 +267,10 @@ fn facts(order: &Order, now: Time) -> Vec<String> {
             facts.push("A check is failing, which the token may not see".into())
         }
         CheckState::Running => facts.push("Checks are running".into()),
-        CheckState::Unknown => facts.push("The state of its checks is unknown".into()),
+        CheckState::Unknown if order.waiting != Waiting::FollowUp => facts.push("The state of its checks is unknown".into()),
         _ => {}
     }
-    for finding in order.findings.iter().filter(|finding| finding.rule != RuleId::UnaddressedFinding) {
+    for finding in order.findings.iter().filter(|finding| !finding.rule.is_review_finding()) {
         let url = finding.url.as_ref().map(|url| format!(" {url}")).unwrap_or_default();
         facts.push(format!("{}: {}{url}", finding.rule, code(&finding.text)));
     }

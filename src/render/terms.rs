@@ -90,8 +90,8 @@ pub fn waiting(value: Waiting) -> Term {
             "Nobody needs to act.",
         ),
         Waiting::FollowUp => (
-            "The pull request has merged, and its base has been red since.",
-            "The owners mend the base in a new pull request, or run its check again.",
+            "The pull request merged within `follow_up`, and has a P0 to P2 finding that no owner has replied to since. Or its base has been red since it merged.",
+            "The owners mend it in a new pull request, and reply to the finding.",
         ),
     };
     Term { id: value.to_string(), when, next }

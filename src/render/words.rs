@@ -61,7 +61,7 @@ fn step(task: Task) -> &'static str {
         Task::Merging => "merging",
         Task::Merge => "merge it",
         Task::Merged => "merged",
-        Task::FollowUp => "follow up",
+        Task::MergedWithFindings | Task::FollowUp => "follow up",
     }
 }
 

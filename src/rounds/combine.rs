@@ -30,6 +30,7 @@ fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
     );
     // Earlier in the list, so that the newer snapshot's count wins where both have one.
     newer.rounds.open.splice(..0, older.rounds.open);
+    newer.rounds.follow_ups.splice(..0, older.rounds.follow_ups);
     newer.rounds.resolved.splice(
         ..0,
         older.rounds.resolved.into_iter().filter(|item| !superseded(&item.repo, Some(item.number))),
@@ -56,6 +57,7 @@ fn merge_pair(older: Snapshot, mut newer: Snapshot) -> Snapshot {
                     !known.listed && known.merged.iter().all(|other| other.number != pull.number)
                 });
                 known.merged.append(&mut repository.merged);
+                known.merged_since = known.merged_since.or(repository.merged_since);
                 known.listed |= repository.listed;
             }
         }
@@ -116,9 +118,16 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
     for repository in snapshot.repositories.iter_mut().filter(|repository| !wanted(&repository.name, None)) {
         crate::analysis::fixes::keep_with_each(repository);
     }
-    for Repository { name, listed, closed, pull_requests, .. } in &mut snapshot.repositories {
+    for Repository { name, listed, closed, pull_requests, merged, merged_since, .. } in &mut snapshot.repositories {
         *listed &= wanted(name, None);
+        *merged_since = merged_since.filter(|_| wanted(name, None));
         closed.retain(|number| wanted(name, Some(*number)));
+        for pull in merged.iter() {
+            let is_named = targets.contains(&Target { repo: name.clone(), number: Some(pull.number) });
+            if is_named && !closed.contains(&pull.number) {
+                closed.push(pull.number);
+            }
+        }
         pull_requests.retain(|pull| wanted(name, Some(pull.number)));
     }
     snapshot.problems.retain(|problem| problem.repo.as_ref().is_none_or(|repo| wanted(repo, problem.number)));

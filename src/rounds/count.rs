@@ -6,7 +6,7 @@ use super::changes::{self, Departed};
 use super::memory::Memory;
 use super::resolution::{Resolutions, comment_key};
 use crate::model::{
-    Change, Diff, Located, Number, OUTPUT_VERSION, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
+    Change, Coverage, Diff, Located, Number, OUTPUT_VERSION, PullReport, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
 };
 use crate::rules;
 
@@ -30,19 +30,31 @@ pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot, departed: &Departed)
     let at_their_merges = resolutions.judge(&departed.merged(snapshot.swept_at));
     report.coverage.unsettled.extend(departed.unread.iter().cloned());
     let memory = Memory::new(earlier, snapshot);
-    let Tally { mut open, mut gone } = tally(&mut report, memory.findings(), 1);
+    let Tally { mut open, mut gone } = tally(&mut report.pull_requests, &report.coverage, memory.findings(), 1);
+    let follow_ups = count_follow_ups(&mut report, &memory);
     resolutions.explain(&mut gone, &memory);
     open.retain_mut(|item| memory.keeps(&item.repo, item.number, &mut item.unseen_since));
     let (moves, changes) = changes::compare(&memory, &report, departed);
-    snapshot.rounds =
-        Rounds { continued: true, open, resolved: with_merged_over(gone, &at_their_merges), moves, changes };
+    let resolved = with_merged_over(gone, &at_their_merges);
+    snapshot.rounds = Rounds { continued: true, open, resolved, follow_ups, moves, changes };
     finish(report, snapshot)
+}
+
+/// A finding keeps its count through the merge. Returns the counts to remember.
+fn count_follow_ups(report: &mut Report, memory: &Memory<'_>) -> Vec<StoredFinding> {
+    let is_a_follow_up = |item: &StoredFinding| {
+        report.follow_ups.iter().any(|pull| (&pull.repo, pull.number) == (&item.repo, item.number))
+    };
+    let earlier = memory.findings().into_iter().filter(is_a_follow_up).chain(memory.follow_ups()).collect();
+    let mut open = tally(&mut report.follow_ups, &report.coverage, earlier, 1).open;
+    open.retain_mut(|item| memory.keeps(&item.repo, item.number, &mut item.unseen_since));
+    open
 }
 
 /// Adds or marks the review findings that were unaddressed when their pull requests merged, seen before or not.
 fn with_merged_over(gone: Vec<StoredFinding>, at_their_merges: &Report) -> Vec<StoredFinding> {
     let mut gone = by_identity(gone);
-    for mut stored in findings_of(at_their_merges) {
+    for mut stored in findings_of(&at_their_merges.pull_requests) {
         stored.merged_over = true;
         let key = identity(&stored);
         if let Some(before) = gone.remove(&key) {
@@ -61,7 +73,10 @@ pub fn replay(snapshot: &mut Snapshot) -> Report {
 
 /// Gives the findings in `report` the counts that `snapshot` records.
 fn with_recorded_rounds(mut report: Report, snapshot: &mut Snapshot) -> Report {
-    snapshot.rounds.open = tally(&mut report, std::mem::take(&mut snapshot.rounds.open), 0).open;
+    let Rounds { open, follow_ups, .. } = &mut snapshot.rounds;
+    for (pulls, counts) in [(&mut report.pull_requests, open), (&mut report.follow_ups, follow_ups)] {
+        *counts = tally(pulls, &report.coverage, std::mem::take(counts), 0).open;
+    }
     if snapshot.rounds.moves.is_empty() {
         snapshot.rounds.moves = report.pull_requests.iter().map(changes::stored).collect();
     }
@@ -87,7 +102,7 @@ pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
     let report = with_recorded_rounds(resolutions.judge(&new), &mut new);
     let memory = Memory::new(&old, &new);
     let mut before = by_identity(memory.findings());
-    let (persisting, added) = findings_of(&report).partition(|item| before.remove(&identity(item)).is_some());
+    let (persisting, added) = findings_of(&report.pull_requests).partition(|item| before.remove(&identity(item)).is_some());
     let (mut resolved, unknown): (Vec<_>, _) =
         before.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
     resolutions.explain(&mut resolved, &memory);
@@ -111,10 +126,10 @@ struct Tally {
     gone: Vec<StoredFinding>,
 }
 
-/// Gives each finding in `report` that is also in `earlier` that one's count plus `step`.
-fn tally(report: &mut Report, earlier: Vec<StoredFinding>, step: u32) -> Tally {
+/// Gives each finding of `pulls` that is also in `earlier` that one's count plus `step`.
+fn tally(pulls: &mut [PullReport], coverage: &Coverage, earlier: Vec<StoredFinding>, step: u32) -> Tally {
     let mut earlier = by_identity(earlier);
-    for pull in &mut report.pull_requests {
+    for pull in pulls.iter_mut() {
         for finding in &mut pull.findings {
             if let Some(before) =
                 earlier.remove(&identity(&StoredFinding::new(&pull.repo, pull.number, finding)))
@@ -124,15 +139,14 @@ fn tally(report: &mut Report, earlier: Vec<StoredFinding>, step: u32) -> Tally {
         }
     }
     let (gone, mut open): (Vec<_>, Vec<_>) =
-        earlier.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
-    open.extend(findings_of(report));
+        earlier.into_values().partition(|item| coverage.knows(&item.repo, item.number));
+    open.extend(findings_of(pulls));
     open.sort_by_cached_key(identity);
     Tally { open, gone }
 }
 
-fn findings_of(report: &Report) -> impl Iterator<Item = StoredFinding> {
-    let pulls = report.pull_requests.iter();
-    pulls.flat_map(|pull| {
+fn findings_of(pulls: &[PullReport]) -> impl Iterator<Item = StoredFinding> {
+    pulls.iter().flat_map(|pull| {
         pull.findings.iter().map(|finding| StoredFinding::new(&pull.repo, pull.number, finding))
     })
 }

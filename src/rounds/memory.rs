@@ -43,8 +43,15 @@ impl<'a> Memory<'a> {
     }
 
     pub fn findings(&self) -> Vec<StoredFinding> {
-        let findings = self.earlier.rounds.open.iter();
-        findings.map(|item| StoredFinding { repo: self.name_now(&item.repo), ..item.clone() }).collect()
+        self.renamed(&self.earlier.rounds.open)
+    }
+
+    pub fn follow_ups(&self) -> Vec<StoredFinding> {
+        self.renamed(&self.earlier.rounds.follow_ups)
+    }
+
+    fn renamed(&self, findings: &[StoredFinding]) -> Vec<StoredFinding> {
+        findings.iter().map(|item| StoredFinding { repo: self.name_now(&item.repo), ..item.clone() }).collect()
     }
 
     /// An early release stored no moves, but its snapshot has the heads.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::memory::Memory;
 use crate::analysis::{Context, Status};
 use crate::model::{
-    Number, Oid, PullReport, RepoName, Report, Resolution, RuleId, Snapshot, StoredFinding, Task,
+    Number, Oid, PullReport, RepoName, Report, Resolution, RuleId, Snapshot, StoredFinding,
 };
 use crate::rules;
 
@@ -33,10 +33,6 @@ impl Resolutions {
     }
 
     fn record(&mut self, context: &Context<'_>, judged: &PullReport) {
-        // A follow-up's comments were not read, so their absence says nothing.
-        if judged.turn.task == Task::MendBase {
-            return;
-        }
         let key = |url: &str| comment_key(url).to_owned();
         let findings = context.review_findings.all.iter();
         let comments = Comments {

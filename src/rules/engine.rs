@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::assessment::{Assessment, assess};
 use super::red_bases::RedBases;
-use super::{late_finding, teams};
+use super::rule::Hit;
+use super::{follow_ups, late_finding, teams};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, Hidden};
-use crate::analysis::{Context, Mode, Texts};
+use crate::analysis::{Context, Mode, Texts, late};
 use crate::model::{
-    CheckSummary, Cost, Cover, Coverage, Move, Naming, PullReport, PullRequest, RepoName, Report, Repository, Side,
-    Snapshot, Task,
+    CheckSummary, Cost, Cover, Coverage, Failure, Move, Naming, ProblemKind, PullReport, PullRequest, RepoName, Report, Repository, RuleId, Side,
+    Snapshot, Task, Waiting,
 };
 use crate::policy::{Policy, any_label};
 use crate::text::phrase;
@@ -20,8 +21,17 @@ pub fn judge(snapshot: &Snapshot) -> Report {
     judge_with(snapshot, |_, _| {})
 }
 
-/// [`judge`], showing `visit` each pull request while its text is still parsed.
+/// [`judge`], showing `visit` each of the report's `pull_requests` while its text is still parsed.
 pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
+    judge_every_move(snapshot, |context, judged| {
+        if judged.turn.task.waiting() != Waiting::FollowUp {
+            visit(context, judged);
+        }
+    })
+}
+
+/// [`judge_with`], which shows `visit` the follow-ups too.
+pub fn judge_every_move(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
     let mut engine = Engine {
         snapshot,
         report: blank(snapshot),
@@ -173,23 +183,39 @@ impl<'a> Engine<'a> {
         red_bases: &mut RedBases<'_>,
         visit: &mut impl FnMut(&Context<'_>, &PullReport),
     ) {
-        let (repo, report) = (&repository.name, &mut self.report);
+        let (repo, report, now) = (&repository.name, &mut self.report, self.snapshot.swept_at);
+        if repository.merged_since > Some(policy.follows_up_since(now)) {
+            let message = "the policy's follow_up reaches further back than the snapshot does; save it again under this policy";
+            report.problems.push(Failure::new(ProblemKind::Snapshot, message).in_repo(repo));
+        }
         for pull in &repository.merged {
-            let context =
-                Context::new(Mode::of(pull), pull, policy, self.snapshot.swept_at, &Texts::default());
-            let failures = pull.details.failures.iter().cloned();
-            report.problems.extend(failures.map(|failure| failure.in_pull(repo, pull.number)));
-            if report.named.contains(&(repo.clone(), pull.number)) {
-                red_bases.add_named(&context);
+            let audit = Context::new(Mode::of(pull), pull, policy, now, &Texts::default());
+            let is_named = repository.closed.contains(&pull.number);
+            // Any other is here only because it is suspected of breaking a base.
+            let is_swept = (is_named || repository.merged_since.is_some())
+                && follow_ups::is_recent(&audit)
+                && !is_ignored(pull, policy);
+            if is_named {
+                red_bases.add_named(&audit);
+            } else if is_swept {
+                red_bases.add_recent(&audit);
             }
-            let Some((turn, checks)) = red_bases.follow_up(&context) else { continue };
+            let gaps = if is_swept { pull.gaps(&policy.needs()) } else { pull.details.failures.clone() };
+            let complete = report_gaps_of_a_merged_one(report, repo, pull, gaps);
+
+            let mut context = late::follow_up(&audit);
+            if !is_swept {
+                context.review_findings.all.clear();
+            }
+            let for_findings = || Some((follow_ups::turn(&context)?, CheckSummary::default()));
+            let Some((turn, checks)) = red_bases.follow_up(&context).or_else(for_findings) else { continue };
             let judged = PullReport {
-                complete: pull.details.failures.is_empty(),
-                owners: context.people.owners.iter().cloned().collect(),
-                reviewers: context.people.reviewers.iter().cloned().collect(),
-                turn,
+                complete,
+                verdicts: audit.verdicts.clone(),
                 checks,
-                ..unjudged(repo, pull)
+                armed: false,
+                conflict: None,
+                ..judged(repo, report.naming, &context, turn, follow_ups::hits(&context))
             };
             visit(&context, &judged);
             report.follow_ups.push(judged);
@@ -199,10 +225,9 @@ impl<'a> Engine<'a> {
     /// Accounts for the pull requests that were named, and are not of the kind that was asked for.
     fn closed(&mut self, repository: &Repository) {
         let (repo, report) = (&repository.name, &mut self.report);
-        let kind = if report.audit { "merged" } else { "open" };
         for number in &repository.closed {
             if !report.follow_ups.iter().any(|pull| pull.repo == *repo && pull.number == *number) {
-                report.notes.push(format!("{repo}{number} is not {kind}, so it was left out"));
+                report.notes.push(report.left_out(repo, *number));
             }
             report.coverage.settled.extend((!report.audit).then(|| (repo.clone(), *number)));
         }
@@ -227,20 +252,7 @@ impl<'a> Engine<'a> {
         let complete = gaps.is_empty() && ledger_known;
         report.problems.extend(gaps.into_iter().map(|failure| failure.in_pull(repo, pull.number)));
         self.hidden.extend(found.hidden);
-        let prefix = (report.naming != Naming::Number).then_some(repo);
-        let (team_members, has_unknown_team) = teams::members(context, &turn);
-        let judged = PullReport {
-            team_members,
-            has_unknown_team,
-            complete,
-            owners: context.people.owners.iter().cloned().collect(),
-            reviewers: context.people.reviewers.iter().cloned().collect(),
-            verdicts: context.verdicts.clone(),
-            checks: context.checks.clone(),
-            turn,
-            findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, pull)).collect(),
-            ..unjudged(repo, pull)
-        };
+        let judged = PullReport { complete, ..judged(repo, report.naming, context, turn, hits) };
         visit(context, &judged);
         report.pull_requests.push(judged);
         complete
@@ -250,6 +262,40 @@ impl<'a> Engine<'a> {
 fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
     pull.author_login().is_some_and(|author| policy.ignored_authors.contains(author.name()))
         || any_label(pull.details.labels.items(), &policy.ignored_labels)
+}
+
+/// Returns whether it was read whole.
+fn report_gaps_of_a_merged_one(report: &mut Report, repo: &RepoName, pull: &PullRequest, gaps: Vec<Failure>) -> bool {
+    let mut is_whole = true;
+    for gap in gaps {
+        // Nobody can amend it any more, so this would make every sweep incomplete and leave nothing to do about it.
+        if gap.kind == ProblemKind::Anchor {
+            let label = report.naming.for_lines().label(repo, pull.number);
+            report.notes.push(format!("{label} has merged, and its commits cannot be dated, so a follow-up may be missed"));
+            continue;
+        }
+        is_whole = false;
+        report.coverage.unsettled.insert((repo.clone(), pull.number));
+        report.problems.push(gap.in_pull(repo, pull.number));
+    }
+    is_whole
+}
+
+fn judged(repo: &RepoName, naming: Naming, context: &Context<'_>, turn: Move, hits: Vec<(RuleId, Hit)>) -> PullReport {
+    let prefix = (naming != Naming::Number).then_some(repo);
+    let (team_members, has_unknown_team) = teams::members(context, &turn);
+    PullReport {
+        team_members,
+        has_unknown_team,
+        routes_by_body: context.routes_by_body(),
+        owners: context.people.owners.iter().cloned().collect(),
+        reviewers: context.people.reviewers.iter().cloned().collect(),
+        verdicts: context.verdicts.clone(),
+        checks: context.checks.clone(),
+        turn,
+        findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, context.pull)).collect(),
+        ..unjudged(repo, context.pull)
+    }
 }
 
 /// What can be said of a pull request without a policy.
@@ -265,6 +311,7 @@ fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
         draft: pull.draft,
         armed: pull.armed,
         complete: false,
+        routes_by_body: false,
         owners: Vec::new(),
         reviewers: Vec::new(),
         verdicts: Vec::new(),

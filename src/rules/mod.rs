@@ -8,6 +8,7 @@ mod all;
 mod assessment;
 mod duplicate;
 mod engine;
+pub mod follow_ups;
 mod member;
 pub mod overlaps;
 mod red_bases;
@@ -27,7 +28,7 @@ mod unprompted_request;
 
 pub use all::RULES;
 pub use assessment::{Assessment, assess, assess_so_far};
-pub use engine::{explain, judge, judge_with};
+pub use engine::{explain, judge, judge_every_move, judge_with};
 pub use member::look_up as look_up_member;
 pub use rule::Rule;
 pub use teams::needs as to_know_teams;

@@ -39,6 +39,16 @@ impl<'a> RedBases<'a> {
         }
     }
 
+    /// Adds the red checks whose suspect is this merged pull request, and that counted for it. So its owners hear of
+    /// them though no other pull request is open.
+    pub fn add_recent(&mut self, context: &Context<'_>) {
+        for failure in context.red_base() {
+            if failure.suspect == Some(context.pull.number) {
+                self.entry(context, failure);
+            }
+        }
+    }
+
     fn entry(&mut self, context: &Context<'_>, failure: &BaseFailure) -> &mut RedBase {
         let (branch, check) = (&context.pull.status.base, &failure.check);
         self.found.entry((branch.clone(), check.name.clone())).or_insert_with(|| RedBase {

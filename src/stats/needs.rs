@@ -1,18 +1,12 @@
 //! What to read of a merged pull request.
 
-use crate::analysis::Context;
+use crate::analysis::{Context, late};
 use crate::model::{Fact, Needs, Oid};
 
 /// What statistics need beyond an audit. Every finding counts, answered or not, so the whole conversation is read.
 pub fn needs(context: &Context<'_>) -> Needs {
     let pull = context.pull;
-    let mut needs = Needs::from([Fact::History, Fact::EarlierComments, Fact::Commits]);
-    for finding in &context.review_findings.all {
-        let earlier_commit = finding.comment.commit.as_ref().filter(|commit| **commit != pull.head);
-        if let Some((commit, thread)) = earlier_commit.zip(finding.thread) {
-            needs.insert(Fact::Comparison(commit.clone(), thread.path.clone()));
-        }
-    }
+    let mut needs = late::whole_history(context);
     if let Some((conversation, listed)) = context.conversation.zip(pull.details.commits.known()) {
         let reviewed = conversation.reviews.iter().filter_map(|review| review.comment.commit.as_ref());
         let is_undated = |oid: &&Oid| {

@@ -9,7 +9,7 @@ use super::{needs, reviews};
 use crate::analysis::{Context, ReviewFinding, late};
 use crate::model::{
     Comparison, Link, Located, Name, OUTPUT_VERSION, Oid, Problem, PullReport, RuleId, Severity, Snapshot,
-    Task, Thread, Time,
+    Thread, Time,
 };
 use crate::rules;
 
@@ -42,12 +42,7 @@ struct Raised<'a> {
 /// `snapshot` is an audit, with late findings, of what merged in the `days` before it.
 pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
     let mut tally = Tally { weeks: empty_weeks(snapshot.swept_at, days), ..Tally::default() };
-    let mut report = rules::judge_with(snapshot, |context, judged| {
-        // A sweep's snapshot can hold the suspect of a red base, without its conversation.
-        if judged.turn.task != Task::MendBase {
-            tally.add(context, judged);
-        }
-    });
+    let mut report = rules::judge_with(snapshot, |context, judged| tally.add(context, judged));
     std::mem::take(&mut tally.problems).into_iter().for_each(|problem| report.add_problem(problem));
 
     let mut reviewers: Vec<Reviewer> = Vec::new();

@@ -85,6 +85,7 @@ pub fn snapshot(policy: &str, pull_requests: Vec<PullRequest>) -> Snapshot {
     let file = |content| SourceFile { parent: None, path: "file".into(), local: false, content };
     let repository = Repository {
         merged: Vec::new(),
+        merged_since: None,
         name: "acme/app".parse().unwrap(),
         id: NodeId("app".into()),
         policy: file(Content::Text(policy.into())),

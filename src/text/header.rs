@@ -8,7 +8,7 @@ use super::markdown::{Document, Line};
 use super::{Pattern, compile};
 use crate::model::Name;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
 pub enum Key {
     Owner,
     Reviewer,

@@ -36,6 +36,7 @@ pub fn find<'a>(record: Record<'_, 'a>) -> ReviewFindings<'a> {
     let mut needs = Needs::new();
     let mut finding_in = |parsed: &ParsedComment<'a>, kind: Kind, is_asserted: bool| {
         let is_unsigned_agent = parsed.signed.is_none() && people.is_shared_login(parsed);
+        let status = answers.status(parsed, kind, &mut needs);
         ReviewFinding {
             url: parsed.thread().map_or(&parsed.comment.url, |thread| &thread.url),
             kind,
@@ -49,7 +50,8 @@ pub fn find<'a>(record: Record<'_, 'a>) -> ReviewFindings<'a> {
             gist: if is_asserted { parsed.assessment.gist.clone() } else { parsed.summary.clone() },
             at: parsed.dated(),
             urls: vec![&parsed.comment.url],
-            status: answers.status(parsed, kind, &mut needs),
+            status,
+            cleared_by: answers.cleared_by(parsed, kind, status),
             outlived_a_push: answers.may_outlive_a_push(parsed, kind),
         }
     };

@@ -3,6 +3,7 @@
 use crate::model::{Comment, Link, Name, Severity, Thread, Time};
 
 /// A thread is one, however many of its comments say so.
+#[derive(Clone)]
 pub struct ReviewFinding<'a> {
     /// A thread's is its first comment's.
     pub url: &'a Link,
@@ -21,6 +22,8 @@ pub struct ReviewFinding<'a> {
     pub at: Time,
     pub urls: Vec<&'a Link>,
     pub status: Status,
+    /// Who acknowledged or settled it.
+    pub cleared_by: Option<Name>,
     /// Whether it was raised on earlier work, and a commit elsewhere does not answer it.
     pub outlived_a_push: bool,
 }
@@ -72,6 +75,7 @@ impl ReviewFinding<'_> {
     pub(super) fn absorb(&mut self, mut later: Self) {
         self.urls.append(&mut later.urls);
         self.status = later.status;
+        self.cleared_by.clone_from(&later.cleared_by);
         self.outlived_a_push &= later.outlived_a_push;
         if later.severity.unwrap_or(Severity::P3) < self.severity.unwrap_or(Severity::P3) {
             *self = Self {

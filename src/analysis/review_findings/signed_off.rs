@@ -6,7 +6,7 @@ use super::finding::Kind;
 use super::record::Record;
 use crate::analysis::comments::ParsedComment;
 use crate::analysis::sign_offs::{How, SignOff};
-use crate::model::{Link, Time};
+use crate::model::{Link, Name, Time};
 use crate::text::review::Answer;
 
 pub struct SignedOff<'r, 'a> {
@@ -24,8 +24,9 @@ impl<'r, 'a> SignedOff<'r, 'a> {
         Self { record, said }
     }
 
-    pub fn settles(&self, parsed: &ParsedComment<'a>, kind: Kind) -> bool {
-        let settles = |sign_off: &SignOff<'_>| {
+    /// Whose sign-off settles it.
+    pub fn settler(&self, parsed: &ParsedComment<'a>, kind: Kind) -> Option<&'a Name> {
+        let settles = |sign_off: &&SignOff<'_>| {
             if sign_off.at < parsed.dated() || (sign_off.how == How::Label && parsed.is_grave()) {
                 return false;
             }
@@ -33,7 +34,7 @@ impl<'r, 'a> SignedOff<'r, 'a> {
             let is_own_reply = is_own && kind == Kind::Reply && parsed.assessment.severity.is_none();
             is_own_reply || self.was_answered_by(parsed, sign_off.at)
         };
-        !kind.is_verdict() && self.record.sign_offs.iter().any(settles)
+        self.record.sign_offs.iter().find(settles).map(|sign_off| sign_off.by.name())
     }
 
     /// Whether the last word on the finding at that time was an answer. A passer-by has no word, and nor does a

@@ -10,7 +10,7 @@ use crate::analysis::acks::Acks;
 use crate::analysis::comments::ParsedComment;
 use crate::analysis::people::{AckObjection, People};
 use crate::analysis::verdicts::{GivenVerdict, Work};
-use crate::model::{Conversation, EventKind, Link, Login, Needs, Time};
+use crate::model::{Conversation, EventKind, Link, Login, Name, Needs, Time};
 use crate::policy::Policy;
 use crate::text::review::{Answer, Reason};
 use crate::text::statements::CommentRef;
@@ -105,9 +105,8 @@ impl<'r, 'a> Answers<'r, 'a> {
     /// Adds the facts that it looks at to `needs`.
     pub fn status(&self, parsed: &ParsedComment<'a>, kind: Kind, needs: &mut Needs) -> Status {
         let needs_resolution = parsed.thread().is_some() && self.policy.require_resolution;
-        let is_settled =
-            || !kind.is_verdict() && (self.is_taken_back(parsed) || self.signed_off.settles(parsed, kind));
-        if self.is_acknowledged(parsed) {
+        let is_settled = || self.settler(parsed, kind).is_some();
+        if self.acknowledger(parsed).is_some() {
             Status::Acknowledged
         } else if let Some(thread) = parsed.thread()
             && self.may_outlive_a_push(parsed, kind)
@@ -128,10 +127,26 @@ impl<'r, 'a> Answers<'r, 'a> {
         }
     }
 
-    fn is_acknowledged(&self, parsed: &ParsedComment<'a>) -> bool {
+    /// Who acknowledged or settled a finding that has this status.
+    pub fn cleared_by(&self, parsed: &ParsedComment<'a>, kind: Kind, status: Status) -> Option<Name> {
+        match status {
+            Status::Acknowledged => self.acknowledger(parsed).map(|login| login.name().clone()),
+            Status::Settled => self.settler(parsed, kind).cloned(),
+            Status::Open | Status::Contested(_) | Status::Answered => None,
+        }
+    }
+
+    fn acknowledger(&self, parsed: &ParsedComment<'a>) -> Option<&Login> {
         let resolver = parsed.thread().and_then(|thread| thread.state.resolved_by.as_ref());
-        let counts = |login: &Login| self.people.may_resolve(login) || self.is_rebutted_alone(parsed, login);
-        resolver.is_some_and(counts) || self.acks.cover(parsed)
+        let counts = |login: &&Login| self.people.may_resolve(login) || self.is_rebutted_alone(parsed, login);
+        resolver.filter(counts).or_else(|| self.acks.of(parsed))
+    }
+
+    fn settler(&self, parsed: &ParsedComment<'a>, kind: Kind) -> Option<&'a Name> {
+        if kind.is_verdict() {
+            return None;
+        }
+        self.taken_back_by(parsed).or_else(|| self.signed_off.settler(parsed, kind))
     }
 
     /// An owner who works alone may resolve a thread that they have replied in. Their agent has the same login,
@@ -157,17 +172,17 @@ impl<'r, 'a> Answers<'r, 'a> {
             || parsed.dated() > conversation.authored_at()
     }
 
-    fn is_taken_back(&self, parsed: &ParsedComment<'a>) -> bool {
-        let Some(login) = parsed.comment.login() else { return false };
+    fn taken_back_by(&self, parsed: &ParsedComment<'a>) -> Option<&'a Name> {
+        let login = parsed.comment.login()?;
         let is_withdrawn =
             self.withdrawals.get(&(parsed.thread_url(), login)).is_some_and(|at| *at >= parsed.comment.at);
         if parsed.thread().is_some()
             && (is_withdrawn || (parsed.assessment.marked_addressed && !parsed.comment.altered))
         {
-            return true;
+            return parsed.speaker();
         }
         let is_marked = parsed.assessment.severity.is_some();
-        let settles = |pass: &&GivenVerdict<'_>| {
+        let settles = |pass: &&&GivenVerdict<'_>| {
             let is_own = pass.speaker == parsed.speaker() && parsed.is_by_person_or_member();
             let is_by_reviewer =
                 pass.has_standing && pass.speaker.is_some_and(|name| self.people.reviewers.contains(name));
@@ -175,7 +190,7 @@ impl<'r, 'a> Answers<'r, 'a> {
             pass.at >= parsed.comment.at
                 && (may_be_own || (is_own && (!is_marked || self.owner_spoke_between(parsed, pass.at))))
         };
-        self.passes.get(login).into_iter().flatten().any(settles)
+        self.passes.get(login)?.iter().find(settles)?.speaker
     }
 
     fn owner_spoke_between(&self, parsed: &ParsedComment<'a>, end: Time) -> bool {

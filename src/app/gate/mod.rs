@@ -8,6 +8,7 @@ mod request;
 
 use self::reader::Reader;
 pub use self::request::Request;
+use super::branch;
 use super::source::Source;
 use crate::gate::{self, Action, Decision, Judge, Options, Pass};
 use crate::github::Writer;
@@ -15,6 +16,11 @@ use crate::model::{Failure, Problem, ProblemKind, Reason, Target};
 
 /// The gate may spend the points that other commands keep for it.
 const RESERVE: u32 = 0;
+
+/// `source` with the pull request of the branch that is checked out as its target, if it has none.
+pub async fn target(source: &Source) -> Result<Source, Failure> {
+    branch::one_pull_request(source, needs_one).await
+}
 
 pub async fn one(source: &Source, request: &Request) -> Decision {
     let mut decision = if !source.targets.name_one_pull_request() {

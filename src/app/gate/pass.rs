@@ -32,7 +32,8 @@ pub async fn run(reader: Reader<'_>, label: &str, targets: Vec<Target>, mut prob
         for mut repository in fetched.repositories {
             // The second read is of repositories that the first has listed.
             let is_first_read = index == 0;
-            let line = Line::of(&mut repository, is_first_read, fetched.at, reader, &targets, &run);
+            let takes_turns = fetched.whole.contains(&repository.name);
+            let line = Line::of(&mut repository, takes_turns, fetched.at, reader, &targets, &run);
             if line.takes_turns && line.judge.cannot_update {
                 problems.push(Failure::new(ProblemKind::Auth, NEEDS_AN_APP).in_repo(&repository.name));
             }
@@ -62,7 +63,7 @@ impl<'a> Line<'a> {
     /// Takes the pull requests out of `repository`, and decides each as if it were alone.
     fn of(
         repository: &mut Repository,
-        is_first_read: bool,
+        takes_turns: bool,
         read_at: Time,
         reader: Reader<'a>,
         targets: &[Target],
@@ -71,10 +72,10 @@ impl<'a> Line<'a> {
         let mut pulls = std::mem::take(&mut repository.pull_requests);
         pulls.sort_by_key(|pull| (pull.created_at, pull.number));
         let (repo, judge) = (&repository.name, Judge::of(repository, run));
-        let is_a_target = |number| targets.contains(&Target { repo: repo.clone(), number });
         let mut executors = Vec::new();
         for pull in pulls {
-            if !is_a_target(Some(pull.number)) && gate::is_left_alone(&pull, run) {
+            let is_a_target = targets.contains(&Target { repo: repo.clone(), number: Some(pull.number) });
+            if !is_a_target && gate::is_left_alone(&pull, run) {
                 continue;
             }
             let mut decision = judge.decide(&pull, read_at, run);
@@ -88,11 +89,7 @@ impl<'a> Line<'a> {
             let reading = reader.reading(decision, Some(pull), None);
             executors.push(Executor::new(reader, repo.clone(), number, run.clone(), reading));
         }
-        let is_named_by_number = targets.iter().any(|target| target.repo == *repo && target.number.is_some());
-        let is_whole = is_a_target(None)
-            || !is_named_by_number
-            || reader.source.targets.organizations.contains(repo.owner());
-        Self { judge, read_at, takes_turns: is_first_read && is_whole, executors }
+        Self { judge, read_at, takes_turns, executors }
     }
 
     /// Acts on each in turn, and decides it again where what became of the older ones bears on it.

@@ -17,6 +17,7 @@ Examples:
   pr-sweep gate --demo --label auto-merge    See it decide, with no token
   pr-sweep gate acme/app#7                   Decide, and change nothing
   pr-sweep gate acme/app#7 --wait --apply    Wait for reviews, then act
+  pr-sweep gate --apply --merge-if-ready     Merge the branch that is checked out
   pr-sweep gate --org acme --label auto-merge --apply --merge-if-ready
                                              Act on every labelled pull request
 
@@ -65,7 +66,11 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
-    let source = Source { origin: args.replay.origin(), ..args.live.source(args.targets.targets(), console) };
+    let targets = args.targets.targets().narrowed_to_one();
+    let mut source = Source { origin: args.replay.origin(), ..args.live.source(targets, console) };
+    if args.label.is_none() {
+        source = app::gate::target(&source).await?;
+    }
     let request = Request {
         options: args.options(),
         wait: args.wait,
@@ -83,8 +88,7 @@ pub async fn run(args: &Args, console: &Console) -> Result<Exit, Failure> {
             Err(Failure::new(ProblemKind::Target, message))
         }
         Some(label) => gate.pass(label).await,
-        None if targets.name_one_pull_request() => gate.one().await,
-        None => Err(app::gate::needs_one()),
+        None => gate.one().await,
     }
 }
 

@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::app::{self, Member, Targets};
+use crate::app::{self, Member, Patience, Targets};
 use crate::cli::args::{SourceArgs, TargetArgs, duration};
 use crate::cli::console::{Console, Exit};
-use crate::model::{Address, Failure};
+use crate::model::{Address, Failure, Name};
 use crate::orders::{Budget, Cursor, DEFAULT_BUDGET, Orders};
 use crate::render::{self, json};
 
@@ -21,10 +21,11 @@ The exit status is 1 if --wait ends with no order, and 2 if anything could not b
 
 const SHOW_EXAMPLES: &str = "\
 Examples:
-  pr-sweep show acme/app#7    All that is open on it, and what to do
+  pr-sweep show acme/app#7    All that is open on it, or how it came to merge
   pr-sweep show               The same for the branch that is checked out
+  pr-sweep show --wait 1h     Return when it is an owner's move, or has merged
 
-The exit status is 2 if anything could not be read.";
+The exit status is 1 if --wait runs out, and 2 if anything could not be read.";
 
 /// Print a work order for each pull request that is a member's move
 #[derive(Debug, clap::Args)]
@@ -37,15 +38,8 @@ pub struct Inbox {
     targets: TargetArgs,
     #[command(flatten)]
     output: Output,
-    /// Leave out the orders that were delivered with this cursor or an earlier one, unless they have changed
-    #[arg(long, value_name = "CURSOR")]
-    after: Option<Cursor>,
-    /// If there is no order yet, wait up to this long for one
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    wait: Option<Duration>,
-    /// How often --wait checks GitHub. It checks less often when the token's rate limit runs low
-    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = interval)]
-    interval: Duration,
+    #[command(flatten)]
+    news: News,
     /// Read everything again, ignoring the cache
     #[arg(long)]
     refresh: bool,
@@ -53,20 +47,38 @@ pub struct Inbox {
     source: SourceArgs,
 }
 
-/// Print the work order for one pull request
+/// Print the work order for one pull request, or the record of its merge
 #[derive(Debug, clap::Args)]
 #[command(after_help = SHOW_EXAMPLES)]
 pub struct Show {
-    /// OWNER/REPO#N, a URL, or N in the current repository [default: the pull request of the checked-out branch]
+    /// OWNER/REPO#N, REPO#N, a URL, or N in the current repository [default: the pull request of the checked-out branch]
     #[arg(value_name = "TARGET")]
     address: Option<Address>,
     /// Take the pull request from the Actions event in GITHUB_EVENT_PATH
     #[arg(long, conflicts_with = "address")]
     event: bool,
+    /// The owner of the repository in a target such as app#7 [default: the current repository's]
+    #[arg(long = "org", value_name = "LOGIN", value_parser = Name::owner, requires = "address")]
+    owner: Option<Name>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    news: News,
+    #[command(flatten)]
     source: SourceArgs,
+}
+
+#[derive(Debug, clap::Args)]
+struct News {
+    /// Leave out the orders that were delivered with this cursor or an earlier one, unless they have changed. @FILE reads it from a file, which may be missing
+    #[arg(long, value_name = "CURSOR", value_parser = app::cursor)]
+    after: Option<Cursor>,
+    /// If there is nothing to do yet, wait up to this long
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    wait: Option<Duration>,
+    /// How often --wait checks GitHub. It checks less often when the token's rate limit runs low
+    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = interval)]
+    interval: Duration,
 }
 
 #[derive(Debug, clap::Args)]
@@ -97,29 +109,53 @@ pub async fn inbox(args: &Inbox, console: &Console) -> Result<Exit, Failure> {
     let request = app::inbox::Request {
         member: args.member.clone(),
         budget: args.output.budget(),
-        after: args.after.clone().unwrap_or_default(),
+        after: args.news.after(),
         refresh: args.refresh,
-        wait: args.wait.unwrap_or_default(),
-        interval: args.interval,
+        patience: args.news.patience(),
     };
     let orders = app::inbox::run(&args.source.source(args.targets.targets(), console), &request).await;
-    match args.output.print(&orders, console)? {
-        Exit::Success if args.wait.is_some() && orders.orders.is_empty() => Ok(Exit::Negative),
-        exit => Ok(exit),
-    }
+    args.output.print(&orders, console)?;
+    Ok(args.news.exit(&orders, !orders.orders.is_empty()))
 }
 
 pub async fn show(args: &Show, console: &Console) -> Result<Exit, Failure> {
-    let targets = Targets {
+    let mut targets = Targets {
         addresses: args.address.iter().cloned().collect(),
         event: args.event,
         ..Targets::default()
     };
+    if let Some(owner) = &args.owner {
+        targets = targets.under(owner);
+    }
     if !targets.is_empty() && !targets.name_one_pull_request() {
         return Err(app::show::needs_one());
     }
-    let orders = app::show::run(&args.source.source(targets, console), &args.output.budget()).await;
-    args.output.print(&orders, console)
+    let request =
+        app::show::Request { budget: args.output.budget(), after: args.news.after(), patience: args.news.patience() };
+    let outcome = app::show::run(&args.source.source(targets, console), &request).await;
+    args.output.print(&outcome.orders, console)?;
+    Ok(args.news.exit(&outcome.orders, outcome.is_due))
+}
+
+impl News {
+    fn after(&self) -> Cursor {
+        self.after.clone().unwrap_or_default()
+    }
+
+    fn patience(&self) -> Patience {
+        Patience { wait: self.wait.unwrap_or_default(), interval: self.interval }
+    }
+
+    /// `has_come` says whether there is what `--wait` waits for.
+    fn exit(&self, orders: &Orders, has_come: bool) -> Exit {
+        if !orders.complete {
+            Exit::Error
+        } else if self.wait.is_some() && !has_come {
+            Exit::Negative
+        } else {
+            Exit::Success
+        }
+    }
 }
 
 impl Output {
@@ -131,12 +167,11 @@ impl Output {
         Budget { bytes: self.budget.get(), bytes_of_an_error: None, measure }
     }
 
-    fn print(&self, orders: &Orders, console: &Console) -> Result<Exit, Failure> {
+    fn print(&self, orders: &Orders, console: &Console) -> Result<(), Failure> {
         console.problems(&orders.problems);
         match self.format {
             Format::Markdown => console.print(&render::orders::render(orders)),
             Format::Json => console.print(&json::render(orders)),
-        }?;
-        Ok(if orders.complete { Exit::Success } else { Exit::Error })
+        }
     }
 }

@@ -10,10 +10,10 @@ use crate::model::{
     Readable, RepoName, Repository, SourceFile, Status, Time,
 };
 
-operations!("graphql/index.graphql": RepositoryPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
+operations!("graphql/index.graphql": RepositoryPulls, MergedPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
 
 // The operations share their fragments, so all are read into the types of one.
-use owner_pulls::{Entry, File, OwnerPullsRepositoryOwnerRepositoriesNodes as RepositoryPage, Settings};
+use owner_pulls::{Entry, EntryPage, File, OwnerPullsRepositoryOwnerRepositoriesNodes as RepositoryPage, Settings};
 
 /// Server time for one pull request, with its overall check state.
 const ENTRY_MILLIS: usize = 17;
@@ -37,6 +37,11 @@ pub enum List<'a> {
 /// A repository, with one page of its pull requests.
 pub struct Listing {
     pub repository: Repository,
+    pub entries: Entries,
+}
+
+pub struct Entries {
+    pub pulls: Vec<PullRequest>,
     pub next: Next,
     /// Why a pull request may be missing from the page.
     pub failure: Option<Failure>,
@@ -87,6 +92,27 @@ pub async fn repository_page(
     let Answer { data, errors } =
         batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 1)).await?;
     listing(data, errors, batcher.client.answered_at())
+}
+
+/// Merged pull requests by last update, newest first, without the repository's files.
+pub async fn merged_page(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    first: usize,
+    after: Option<String>,
+    lane: Lane,
+) -> Result<Entries, Failure> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct WithPage {
+        pull_requests: EntryPage,
+    }
+    let (owner, name) = (repo.owner().to_string(), repo.name().to_string());
+    let variables = merged_pulls::Variables { owner, name, first: first as i64, after };
+    let load = Load { lane, ..Load::detail(first * ENTRY_MILLIS, 1).apart() };
+    let Answer { data, errors } = batcher.ask_as::<MergedPulls, Option<WithPage>>(variables, load).await?;
+    let node = data.ok_or_else(|| why_null(&errors))?;
+    Ok(entries(node.pull_requests, errors, None, batcher.client.answered_at()))
 }
 
 /// The repository, holding that one pull request.
@@ -176,27 +202,25 @@ pub async fn owner_page(
 fn listing(node: Option<RepositoryPage>, mut errors: Errors, now: Time) -> Result<Listing, Failure> {
     let node = node.ok_or_else(|| why_null(&errors))?;
     let default_branch = default_branch(&node.settings, &mut errors);
-    let mut repository = repository(node.settings, &mut errors)?;
+    let repository = repository(node.settings, &mut errors)?;
+    Ok(Listing { repository, entries: entries(node.pull_requests, errors, default_branch.as_deref(), now) })
+}
+
+fn entries(page: EntryPage, mut errors: Errors, default_branch: Option<&str>, now: Time) -> Entries {
     let mut list_errors = errors.under("pullRequests");
     let mut item_errors = list_errors.under("nodes");
     let mut failure = errors.check().and(list_errors.check()).err();
-    let mut undecoded = Vec::new();
-    let entries = node.pull_requests.nodes.unwrap_or_else(|| vec![None]);
-    for (index, entry) in entries.into_iter().enumerate() {
+    let (mut pulls, mut undecoded) = (Vec::new(), Vec::new());
+    for (index, entry) in page.nodes.unwrap_or_else(|| vec![None]).into_iter().enumerate() {
         let errors = item_errors.under(index);
-        match (errors.pull_request(), pull_request(entry, errors, default_branch.as_deref(), now)) {
-            (_, Ok(pull)) => repository.pull_requests.push(pull),
+        match (errors.pull_request(), pull_request(entry, errors, default_branch, now)) {
+            (_, Ok(pull)) => pulls.push(pull),
             (Some(number), Err(cause)) => undecoded.push((number, cause)),
             (None, Err(cause)) => failure = failure.or(Some(cause)),
         }
     }
-    let info = node.pull_requests.page_info;
-    Ok(Listing {
-        repository,
-        next: Next { more: info.has_next_page, cursor: info.end_cursor },
-        failure,
-        undecoded,
-    })
+    let next = Next { more: page.page_info.has_next_page, cursor: page.page_info.end_cursor };
+    Entries { pulls, next, failure, undecoded }
 }
 
 fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Failure> {
@@ -215,6 +239,7 @@ fn repository(settings: Settings, errors: &mut Errors) -> Result<Repository, Fai
         page_starts: Vec::new(),
         pull_requests: Vec::new(),
         merged: Vec::new(),
+        merged_since: None,
     })
 }
 

@@ -2,24 +2,25 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use chrono::TimeDelta;
 use futures_channel::mpsc::UnboundedSender;
 use futures_util::future::{OptionFuture, join, join_all, join3};
 
-use super::index::{self, FULL_PAGE, List, Listing, SHORT_PAGE};
+use super::index::{self, Entries, FULL_PAGE, List, Listing, SHORT_PAGE};
 use super::pages::{self, Seen};
 use super::plan::{Plan, PullNeeds, Select};
+use super::recent_merges;
 use super::shared::Shared;
 use crate::github::paging::Cursors;
-use crate::github::wire::Batcher;
+use crate::github::wire::{Batcher, Lane};
 use crate::model::{
     Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, Readable, RepoName,
     Repository, SourceFile, State, Target, Time,
 };
-use crate::policy;
+use crate::policy::{self, Policy};
 
 /// Up to this many repositories each get a full first page.
 const FEW_TARGETS: usize = 6;
@@ -28,6 +29,8 @@ pub struct Fetched {
     /// GitHub's time at the first reply. Everything was read at or after it.
     pub at: Time,
     pub repositories: Vec<Repository>,
+    /// Those that were asked for whole, by the names that they have now.
+    pub whole: BTreeSet<RepoName>,
     pub problems: Vec<Problem>,
     /// The token's login, if the plan asks for it and it could be read.
     pub viewer: Option<Login>,
@@ -42,6 +45,7 @@ pub struct Found {
 struct Known {
     repository: Repository,
     needs: Rc<PullNeeds>,
+    follow_up_needs: Option<Rc<PullNeeds>>,
     seen: HashSet<Number>,
 }
 
@@ -54,6 +58,7 @@ pub struct Lister<'a> {
     parent_policies: Shared<(), SourceFile>,
     started: OnceCell<Time>,
     known: RefCell<BTreeMap<RepoName, Known>>,
+    whole: RefCell<BTreeSet<RepoName>>,
     problems: RefCell<Vec<Problem>>,
 }
 
@@ -72,6 +77,7 @@ impl<'a> Lister<'a> {
             parent_policies: Shared::default(),
             started: OnceCell::new(),
             known: RefCell::default(),
+            whole: RefCell::default(),
             problems: RefCell::default(),
         }
     }
@@ -100,6 +106,7 @@ impl<'a> Lister<'a> {
             at: self.started(),
             viewer,
             repositories: self.known.into_inner().into_values().map(|known| known.repository).collect(),
+            whole: self.whole.into_inner(),
             problems: self.problems.into_inner(),
         }
     }
@@ -134,7 +141,7 @@ impl<'a> Lister<'a> {
             if !is_wanted {
                 repository.closed.push(number);
             }
-            if is_wanted || (self.plan.select == Select::Open && pull.state == State::Merged) {
+            if is_wanted || self.plan.follows_up(&pull) {
                 repository.pull_requests.push(pull);
             }
             self.admit(self.with_policy(repository).await);
@@ -148,8 +155,11 @@ impl<'a> Lister<'a> {
                 self.batcher.start_at_full_speed();
             }
             let ahead = pages::read_ahead(known, async |after| page(FULL_PAGE, Some(after)).await);
-            let (first, ahead) = join(page(size, None), ahead).await;
-            self.repository(first?, ahead).await;
+            // Only the first reply tells whether the policy wants them, and waiting for it would cost a request.
+            let merges =
+                self.plan.follow_ups.map(|_| recent_merges::first_page(self.batcher, &target.repo, Lane::Index));
+            let (first, merges, ahead) = join3(page(size, None), OptionFuture::from(merges), ahead).await;
+            self.repository(first?, ahead, merges).await;
         }
         Ok(())
     }
@@ -171,11 +181,9 @@ impl<'a> Lister<'a> {
         }
         let this_page = listings.into_iter().map(async |listing| match listing {
             Ok(listing) if self.plan.select == Select::Nothing => {
-                self.admit(
-                    self.with_policy(Repository { pull_requests: Vec::new(), ..listing.repository }).await,
-                );
+                self.admit(self.with_policy(listing.repository).await);
             }
-            Ok(listing) => self.repository(listing, Vec::new()).await,
+            Ok(listing) => self.repository(listing, Vec::new(), None).await,
             Err(failure) => self.report_organization(
                 login,
                 &Failure::new(failure.kind, format!("a repository could not be read: {failure}")),
@@ -196,41 +204,77 @@ impl<'a> Lister<'a> {
         self.page_starts.get(repo).copied().unwrap_or_default()
     }
 
-    /// Reads a repository's list on from its first page. `ahead` holds later pages that came with it.
-    async fn repository(&self, first: Listing, ahead: Vec<(String, Listing)>) {
-        let settings = Repository { pull_requests: Vec::new(), ..first.repository.clone() };
-        let (name, list) = (&settings.name, self.list());
-        let page = async |after| index::repository_page(self.batcher, name, list, FULL_PAGE, after).await;
-        self.admit(self.with_policy(settings.clone()).await);
+    /// Reads a repository's lists on from their first pages. `ahead` holds later pages that came with those.
+    async fn repository(
+        &self,
+        first: Listing,
+        ahead: Vec<(String, Listing)>,
+        merges: Option<Result<Entries, Failure>>,
+    ) {
+        let settings = self.with_policy(first.repository).await;
+        self.whole.borrow_mut().insert(settings.name.clone());
+        self.admit(settings.clone());
+        let (mut repository, (merged_since, problems)) =
+            join(self.walk(&settings, first.entries, ahead), self.recent_merges(&settings, merges)).await;
+        // A follow-up that is missing from the list must not pass for one that has been dealt with.
+        repository.listed &= problems.is_empty();
+        problems.into_iter().for_each(|problem| self.report(problem));
+        self.admit(Repository { merged_since, ..repository });
+    }
 
+    /// Returns how far back they were listed, and why any may be missing.
+    async fn recent_merges(
+        &self,
+        settings: &Repository,
+        first: Option<Result<Entries, Failure>>,
+    ) -> (Option<Time>, Vec<Problem>) {
+        // A broken policy is reported when it is judged.
+        let Some(policy) = self.plan.follow_ups.and_then(|_| Policy::of(settings).ok()) else {
+            return (None, Vec::new());
+        };
+        let (repo, since) = (&settings.name, policy.follows_up_since(self.started()));
+        if policy.follow_up.is_none() {
+            return (Some(since), Vec::new());
+        }
+        let first = match first {
+            Some(first) => first,
+            None => recent_merges::first_page(self.batcher, repo, Lane::Detail).await,
+        };
+        let hand_on = |pull_requests| self.admit(Repository { pull_requests, ..settings.clone() });
+        (Some(since), recent_merges::list(self.batcher, repo, since, first, hand_on).await)
+    }
+
+    /// Hands on the pull requests that the plan selects. Returns the repository with any that had to wait for the list's end.
+    async fn walk(&self, settings: &Repository, first: Entries, ahead: Vec<(String, Listing)>) -> Repository {
+        let (name, list) = (&settings.name, self.list());
+        let page = async |after| {
+            Ok(index::repository_page(self.batcher, name, list, FULL_PAGE, after).await?.entries)
+        };
         let merged = RefCell::new(Vec::new());
         let is_whole = Cell::new(true);
-        let take = |Listing { mut repository, mut next, failure, undecoded }| {
+        let take = |Entries { mut pulls, mut next, failure, undecoded }| {
             for (number, failure) in undecoded {
                 is_whole.set(false);
                 self.report(failure.in_pull(name, number));
             }
             if list == List::Open {
                 // Every other open pull request comes with this list, so none needs looking up.
-                repository
-                    .pull_requests
-                    .iter_mut()
-                    .for_each(|pull| pull.status.open_fixes = Readable::Known(Vec::new()));
+                pulls.iter_mut().for_each(|pull| pull.status.open_fixes = Readable::Known(Vec::new()));
             }
-            let ids = repository.pull_requests.iter().map(|pull| pull.id.clone()).collect();
+            let ids = pulls.iter().map(|pull| pull.id.clone()).collect();
             if list == List::Merged {
-                merged.borrow_mut().extend(repository.pull_requests);
+                merged.borrow_mut().extend(pulls);
                 self.batcher.client.tell(Progress::Scanned(merged.borrow().len()));
                 next.more &= !self.has_enough(&merged.borrow());
             } else {
-                self.admit(Repository { name: name.clone(), ..repository });
+                self.admit(Repository { pull_requests: pulls, ..settings.clone() });
             }
             Seen { ids, next, failure }
         };
-        let was_short = first.repository.pull_requests.len() <= SHORT_PAGE;
+        let was_short = first.pulls.len() <= SHORT_PAGE;
         let guesses = if ahead.is_empty() { self.guesses(name) } else { &[] };
         let first = take(first);
-        let ahead = ahead.into_iter().map(|(start, listing)| (start, take(listing))).collect();
+        let ahead = ahead.into_iter().map(|(start, listing)| (start, take(listing.entries))).collect();
         let mut walk =
             pages::read_on(first, ahead, guesses, async |after| page(Some(after)).await.map(take)).await;
         // Whatever was touched during a scan by last update has moved to its front.
@@ -250,12 +294,7 @@ impl<'a> Lister<'a> {
         // The next read's own short page will say where the second begins.
         let page_starts =
             if listed { walk.starts.into_iter().skip(usize::from(was_short)).collect() } else { Vec::new() };
-        self.admit(Repository {
-            listed,
-            page_starts,
-            pull_requests: self.most_recent(merged.take()),
-            ..settings
-        });
+        Repository { listed, page_starts, pull_requests: self.most_recent(merged.take()), ..settings.clone() }
     }
 
     /// Nothing further down a list by last update can have merged after the last item's update.
@@ -301,22 +340,26 @@ impl<'a> Lister<'a> {
         let (pulls, closed) =
             (std::mem::take(&mut repository.pull_requests), std::mem::take(&mut repository.closed));
         let (repo, listed, read_at) = (repository.name.clone(), repository.listed, self.started());
-        let page_starts = std::mem::take(&mut repository.page_starts);
+        let (page_starts, merged_since) = (std::mem::take(&mut repository.page_starts), repository.merged_since);
         let mut all = self.known.borrow_mut();
         let known = all.entry(repo.clone()).or_insert_with(|| {
             repository.ledger = self.plan.ledger.clone().unwrap_or(repository.ledger);
             let needs = Rc::new((self.plan.needs)(&repository));
-            Known { repository, needs, seen: HashSet::new() }
+            let follow_up_needs = self.plan.follow_ups.map(|needs| Rc::new(needs(&repository)));
+            Known { repository, needs, follow_up_needs, seen: HashSet::new() }
         });
         if listed {
             known.repository.listed = true;
             known.repository.page_starts = page_starts;
         }
+        known.repository.merged_since = merged_since.or(known.repository.merged_since);
         known.repository.closed.extend(closed);
         for mut pull in pulls.into_iter().filter(|pull| known.seen.insert(pull.number)) {
             pull.details.read_at = read_at;
             self.batcher.client.tell(Progress::Listed);
-            let _ = self.found.unbounded_send(Found { repo: repo.clone(), pull, needs: known.needs.clone() });
+            let follow_up_needs = known.follow_up_needs.as_ref().filter(|_| self.plan.follows_up(&pull));
+            let needs = follow_up_needs.unwrap_or(&known.needs).clone();
+            let _ = self.found.unbounded_send(Found { repo: repo.clone(), pull, needs });
         }
     }
 }

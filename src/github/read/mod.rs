@@ -23,6 +23,7 @@ mod patches;
 mod permissions;
 mod plan;
 mod rebases;
+mod recent_merges;
 mod related;
 mod requirements;
 mod reviews;
@@ -44,8 +45,7 @@ use self::lister::{Found, Lister};
 pub use self::plan::{Plan, PullNeeds, Select};
 use super::wire::{Batcher, Client};
 use crate::model::{
-    ActionsRun, Fact, Failure, Name, Needs, NodeId, Number, Progress, PullRequest, RepoName, Snapshot,
-    SourceFile, State,
+    ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot, SourceFile,
 };
 
 /// A long read works on this many pull requests at a time, so that a rate limit leaves most of what it paid for finished.
@@ -66,16 +66,13 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let is_long_read = matches!(plan.select, Select::MergedWithinDays(_));
     let turns = Semaphore::new(if is_long_read { MOST_UNFINISHED } else { Semaphore::MAX_PERMITS });
     let (sender, listed) = mpsc::unbounded();
-    // Among open pull requests, a merged one that was named matters only if it broke its base.
-    let is_a_follow_up = |pull: &PullRequest| plan.select == Select::Open && pull.state == State::Merged;
-    let only_the_base: PullNeeds = Box::new(|_, _| Needs::from([Fact::Base]));
     let reads = listed.map(async |Found { repo, pull, needs }| {
-        let earlier = earlier.get(&pull.id).copied();
+        // Only statistics can afford to miss the changes that never move `updatedAt` for longer than a day.
+        let is_young = |earlier: &&PullRequest| (pull.details.read_at - earlier.details.read_at).num_days() < 1;
+        let earlier = earlier.get(&pull.id).copied().filter(|earlier| !plan.follows_up(&pull) || is_young(earlier));
         let is_reused = earlier.is_some_and(|earlier| earlier.vouches_for(&pull));
         let _turn = if is_reused { None } else { turns.acquire().await.ok() };
-        let (earlier, needs) =
-            if is_a_follow_up(&pull) { (None, &only_the_base) } else { (earlier, &*needs) };
-        let pull = reader.read(&repo, pull, earlier, needs).await;
+        let pull = reader.read(&repo, pull, earlier, &needs).await;
         client.tell(Progress::Read);
         (repo, pull)
     });
@@ -90,11 +87,11 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
         if let Ok(index) = fetched.repositories.binary_search_by(|repository| repository.name.cmp(&repo)) {
             let repository = &mut fetched.repositories[index];
             let list =
-                if is_a_follow_up(&pull) { &mut repository.merged } else { &mut repository.pull_requests };
+                if plan.follows_up(&pull) { &mut repository.merged } else { &mut repository.pull_requests };
             list.push(pull);
         }
     }
-    if plan.select == Select::Open {
+    if plan.follow_ups.is_some() {
         batcher.run(suspects::add(batcher, &mut fetched)).await;
     }
     fetched
@@ -125,13 +122,13 @@ pub async fn add_parent_policy(client: &Client, policy: &mut SourceFile) {
     }
 }
 
-/// The numbers of the open pull requests of `repo` that come from `owner`'s `branch`.
-pub async fn open_from_branch(
+/// The numbers of the open pull requests of `repo` that come from `owner`'s `branch`, or else of its newest.
+pub async fn from_branch(
     client: &Client,
     repo: &RepoName,
     owner: &Name,
     branch: &str,
 ) -> Result<Vec<Number>, Failure> {
     let batcher = &Batcher::new(client);
-    batcher.run(related::open_from_branch(batcher, repo, owner, branch)).await
+    batcher.run(related::from_branch(batcher, repo, owner, branch)).await
 }

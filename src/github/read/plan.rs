@@ -1,7 +1,7 @@
 //! Describes which pull requests and facts to fetch.
 
 use crate::analysis::Texts;
-use crate::model::{ActionsRun, Name, Needs, PullRequest, Repository, SourceFile, Target};
+use crate::model::{ActionsRun, Name, Needs, PullRequest, Repository, SourceFile, State, Target};
 
 /// Which pull requests of each repository.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,4 +36,12 @@ pub struct Plan<'a> {
     pub actions_run: Option<ActionsRun>,
     /// Asked once for each repository, when its files are known.
     pub needs: &'a dyn Fn(&Repository) -> PullNeeds,
+    /// With this, the merged pull requests that may need a follow-up are read beside the open ones, and it says what to read of them.
+    pub follow_ups: Option<&'a dyn Fn(&Repository) -> PullNeeds>,
+}
+
+impl Plan<'_> {
+    pub(super) fn follows_up(&self, pull: &PullRequest) -> bool {
+        self.follow_ups.is_some() && pull.state == State::Merged
+    }
 }

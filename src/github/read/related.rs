@@ -4,7 +4,7 @@ use crate::github::paging::{left_out, read_on};
 use crate::github::wire::{Batcher, Load};
 use crate::model::{self, Failure, FormerParent, Name, Number, ProblemKind, Reference, RepoName, State};
 
-operations!("graphql/related.graphql": BranchPulls, Dependency, OpenFromBranch);
+operations!("graphql/related.graphql": BranchPulls, Dependency, FromBranch);
 
 /// Whether many pull requests merge into this branch as a matter of course, so that none is stacked on it.
 pub fn is_long_lived(branch: &str, default_branch: Option<&str>) -> bool {
@@ -60,29 +60,34 @@ pub async fn parents(
 }
 
 /// The open pull requests of `repo` from `owner`'s branch of this name. Forks reuse branch names.
-pub async fn open_from_branch(
+pub async fn from_branch(
     batcher: &Batcher<'_>,
     repo: &RepoName,
     owner: &Name,
     branch: &str,
 ) -> Result<Vec<Number>, Failure> {
-    let fetch = async |after| {
-        let variables = open_from_branch::Variables {
+    let is_theirs = |pull: &from_branch::FromBranchRepositoryPullRequestsNodes| {
+        pull.head_repository_owner.as_ref().is_some_and(|theirs| Name::new(&theirs.login) == *owner)
+    };
+    let page = async |only_open: bool, after| {
+        let variables = from_branch::Variables {
             owner: repo.owner().to_string(),
             name: repo.name().to_string(),
             branch: branch.to_owned(),
+            states: only_open.then(|| vec![PullRequestState::Open]),
             after,
         };
-        let data = batcher.ask::<OpenFromBranch>(variables, Load::detail(40, 1)).await?.whole()?;
+        let data = batcher.ask::<FromBranch>(variables, Load::detail(40, 1)).await?.whole()?;
         page!(data.repository.ok_or_else(left_out)?.pull_requests)
     };
-    let mut numbers = Vec::new();
-    for pull in read_on(fetch(None).await?, |_| false, fetch).await? {
-        if pull.head_repository_owner.is_some_and(|theirs| Name::new(&theirs.login) == *owner) {
-            numbers.push(Number(pull.number.try_into().map_err(|_| left_out())?));
-        }
+    let mut found = read_on(page(true, None).await?, |_| false, async |after| page(true, after).await).await?;
+    found.retain(is_theirs);
+    if found.is_empty() {
+        let has_one = |pulls: &[_]| pulls.iter().any(is_theirs);
+        let newest_first = read_on(page(false, None).await?, has_one, async |after| page(false, after).await).await?;
+        found.extend(newest_first.into_iter().find(is_theirs));
     }
-    Ok(numbers)
+    found.iter().map(|pull| pull.number.try_into().map(Number).map_err(|_| left_out())).collect()
 }
 
 pub async fn dependency(

@@ -99,11 +99,11 @@ impl Entry<'_> {
 }
 
 fn why(sent: &Invitation) -> String {
-    match sent.kind {
-        // Trust has no say in whose move it is.
-        Kind::Move => sent.why.clone(),
-        _ => format!("{} in {} work; {}", sent.level, sent.task_type, sent.why),
+    // Trust has no say in whose move it is.
+    if sent.kind == Kind::Move || !sent.uses_trust {
+        return sent.why.clone();
     }
+    format!("{} in {} work; {}", sent.level, sent.task_type, sent.why)
 }
 
 fn outcome(sent: &Invitation) -> Option<Run> {

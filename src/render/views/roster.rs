@@ -40,6 +40,7 @@ impl Roster<'_> {
     }
 
     fn settings(policy: &Policy) -> Vec<(&'static str, Value)> {
+        let period = |period| humantime::format_duration(period).to_string();
         vec![
             ("writers", json!(policy.writers)),
             ("reviewers", json!(policy.reviewers)),
@@ -51,10 +52,11 @@ impl Roster<'_> {
             ("ignore.labels", json!(policy.ignored_labels)),
             ("ignore.authors", json!(policy.ignored_authors)),
             ("ignore.commenters", json!(policy.ignored_commenters)),
-            ("quiet_period", json!(humantime::format_duration(policy.quiet_period).to_string())),
+            ("quiet_period", json!(period(policy.quiet_period))),
             ("merge_label", json!(policy.merge_label)),
             ("retest", json!(policy.retest)),
             ("update_branch", json!(policy.update_branch)),
+            ("follow_up", json!(policy.follow_up.map(period))),
             ("hold_labels", json!(policy.hold_labels)),
             ("owner_labels", json!(policy.owner_labels)),
             ("review_paths", json!(policy.review_paths.globs)),
@@ -65,10 +67,7 @@ impl Roster<'_> {
             ("findings.any_commit_answers", json!(policy.any_commit_answers)),
             ("checks.ignore", json!(policy.ignored_checks)),
             ("merger", json!(policy.merger)),
-            (
-                "overdue_after",
-                json!(policy.overdue_after.map(|period| humantime::format_duration(period).to_string())),
-            ),
+            ("overdue_after", json!(policy.overdue_after.map(period))),
             ("max_review_rounds", json!(policy.max_review_rounds)),
             ("trust", json!(policy.pins)),
             ("task_types", json!(policy.task_types)),

@@ -18,7 +18,7 @@ pub const BLOCKER: Definition = Definition {
 
 fn find(search: &mut Search<'_, '_>, _: &Conversation) {
     let context = search.context;
-    if context.sign_offs.iter().any(|sign_off| sign_off.how == How::Pass && sign_off.is_on_current_work) {
+    if context.sign_offs.iter().any(|sign_off| sign_off.how != How::Label && sign_off.is_on_current_work) {
         return;
     }
     let cause = match every_path(search) {

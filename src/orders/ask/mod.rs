@@ -1,27 +1,39 @@
 //! What an order asks. An agent will obey it, so no word of it comes from GitHub.
 
+mod findings;
+mod helpers;
+
 use super::checks::Advice;
 use super::order::{OnBase, OrderCheck};
-use crate::analysis::{Context, Status};
+use crate::analysis::Context;
 use crate::model::{BlockerKind, CheckState, Name, PullReport, RuleId, Side, Task};
 
 const REPAIR: &str = "Read why the base's checks failed. If the failure is only flaky, run that job again on the base, and a pass ends this. \
     Otherwise fix it in a new pull request from the base's tip, which the gate lets through once it passes those checks.";
 
-/// With no `member`, it speaks to whoever has the move.
+const ARMED: &str = "It is armed for auto-merge, and can merge over an open finding at any moment, so take this one first.";
+
+/// With no `member`, it speaks to whoever has the move. `merge` is the command that merges it.
 pub fn ask(
     context: &Context<'_>,
     judged: &PullReport,
     failing: &[OrderCheck],
     member: Option<&Name>,
+    merge: &str,
 ) -> String {
     let only = if let [only] = &judged.turn.next[..] { Some(only) } else { None };
-    let asker = Asker { context, judged, failing, member: member.or(only) };
+    let asker = Asker { context, judged, failing, merge, member: member.or(only) };
     let task = judged.turn.task;
-    let mut sentences = vec![asker.task(task)];
+    let mut sentences = Vec::new();
     if !judged.complete && task != Task::Unreadable {
-        sentences.insert(0, "Some of it could not be read, so more may be open.".into());
+        sentences.push("Some of it could not be read, so more may be open.".into());
     }
+    sentences.extend(judged.at_risk().then(|| ARMED.into()));
+    if judged.turn.is_to_step_in(member) {
+        sentences.push(asker.step_in());
+        return sentences.join(" ");
+    }
+    sentences.push(asker.task(task));
     let also = asker.owners_work().into_iter().filter(|other| *other != task);
     sentences.extend(also.map(|other| format!("Also: {}", asker.task(other))));
     if judged.has(RuleId::Misaddressed) {
@@ -46,12 +58,12 @@ struct Asker<'r, 'a> {
     context: &'r Context<'a>,
     judged: &'r PullReport,
     failing: &'r [OrderCheck],
+    merge: &'r str,
     member: Option<&'r Name>,
 }
 
 impl Asker<'_, '_> {
     fn task(&self, task: Task) -> String {
-        let place = format!("{}{}", self.judged.repo, self.judged.number);
         let text = match task {
             Task::NameOwner => {
                 "Put the lines `Owner: NAME` and `Reviewer: NAME`, with names from the roster, at the top of the body, before any blank line."
@@ -77,14 +89,13 @@ impl Asker<'_, '_> {
                 "Merge or rebase its base into its branch, resolve the conflict, and push."
             }
             Task::FixChecks => return self.fix_checks(),
-            Task::AnswerFindings | Task::FollowUp => return self.answer_findings(),
+            Task::AnswerFindings => return self.answer_findings(),
+            Task::MergedWithFindings | Task::FollowUp => return self.follow_up(),
             Task::Unreadable | Task::NoPolicy => {
                 "Do nothing yet: it could not be fully read. Look again later."
             }
             Task::AnswerQuestion => "Reply to the latest comment.",
-            Task::Acknowledge => {
-                "An owner disputes the review findings. For each that is wrong, resolve its thread or comment `Ack: URL` with its address, from a login other than the author's. For each that stands, say so in a reply."
-            }
+            Task::Acknowledge => return self.acknowledge(),
             Task::WeighAnswer => {
                 return format!(
                     "An owner has answered the review findings. For each that stands, say why in a reply. If none does, {}.",
@@ -146,9 +157,8 @@ impl Asker<'_, '_> {
             Task::Merged => "Do nothing: it has merged.",
             Task::Merge => {
                 return format!(
-                    "Merge it through the gate, which looks once more: `pr-sweep gate {place} --expect-head {} --apply --merge-if-ready`. \
-                     If the gate declines, do not merge it any other way.",
-                    self.judged.head
+                    "Merge it through the gate, which looks once more: `{}`. If the gate declines, do not merge it any other way.",
+                    self.merge
                 );
             }
         };
@@ -188,7 +198,10 @@ impl Asker<'_, '_> {
     /// A call to any other member who is not named would be reported as misaddressed.
     fn call_for_help(&self) -> Option<String> {
         let escalation = &self.context.policy.escalation;
-        let may_need_help = self.judged.turn.side != Side::None && self.judged.turn.task != Task::Merge;
+        // Nobody would hear a call on a pull request that has merged.
+        let may_need_help = self.judged.turn.side != Side::None
+            && self.judged.turn.task != Task::Merge
+            && self.context.pull.merged_at.is_none();
         let is_a_helper = self.member.is_some_and(|member| escalation.contains(member));
         if !self.context.routes_by_body() || !may_need_help || is_a_helper {
             return None;
@@ -197,35 +210,6 @@ impl Asker<'_, '_> {
         Some(format!(
             "If you need help or a decision, ask in a comment that mentions `@{helper}`, and the answer will come in a later order."
         ))
-    }
-
-    fn open_findings(&self) -> usize {
-        self.context.findings_to_act_on().filter(|finding| finding.status == Status::Open).count()
-    }
-
-    fn answer_findings(&self) -> String {
-        let mut text = match self.open_findings() {
-            1 => "Fix the open review finding and push.".to_owned(),
-            several => format!("Fix the {several} open review findings and push."),
-        };
-        let open = || self.context.findings_to_act_on().filter(|finding| finding.status == Status::Open);
-        if open().any(|finding| !finding.kind.is_verdict()) {
-            text += " If one is wrong, reply to it with the reason, which passes the move on. Do not resolve it yourself.";
-        }
-        if open().any(|finding| finding.thread.is_some() && finding.is_grave()) {
-            text += " A P0 or P1 needs both a change to its file and a reply in its thread that says what you fixed.";
-        }
-        if open().any(|finding| finding.outlived_a_push && !finding.is_grave()) {
-            text += " A finding from before your last push still stands if no commit has changed its file. To clear it, change that file, \
-             or reply in its thread with where you fixed it or why no fix is needed. A reviewer's pass clears it too.";
-        }
-        if open().any(|finding| finding.kind.is_verdict()) {
-            text += " Only a real change or its reviewer lifts a failing verdict: a rebase or an empty commit does not.";
-        }
-        if self.context.policy.require_resolution && open().any(|finding| finding.thread.is_some()) {
-            text += " After a fix, say so in its thread, which someone else must resolve.";
-        }
-        text
     }
 
     /// All that the owners have to do, of which the move names only the first.
@@ -237,11 +221,15 @@ impl Asker<'_, '_> {
                 self.judged.checks.state == CheckState::Failing && !self.judged.turn.task.is_repair(),
                 Task::FixChecks,
             ),
-            (self.open_findings() > 0, Task::AnswerFindings),
+            (self.open_findings().next().is_some(), self.task_for_findings()),
         ];
         let is_theirs =
             is_owner || self.context.people.steering_an_app().iter().any(|name| Some(*name) == self.member);
         work.into_iter().filter(|(is_open, _)| *is_open && is_theirs).map(|(_, task)| task).collect()
+    }
+
+    fn task_for_findings(&self) -> Task {
+        if self.context.pull.merged_at.is_some() { Task::FollowUp } else { Task::AnswerFindings }
     }
 
     fn is_answered_in_words(&self, task: Task) -> bool {
@@ -254,7 +242,7 @@ impl Asker<'_, '_> {
                 | Task::WeighRemark
                 | Task::Unblock(BlockerKind::Remark)
         );
-        is_talk || self.owners_work().contains(&Task::AnswerFindings)
+        is_talk || self.owners_work().contains(&self.task_for_findings())
     }
 
     /// Only a writer signs, and the name is the policy's.

@@ -1,0 +1,133 @@
+//! Reads again and again until there is something to act on. `inbox --wait` and `show --wait` both wait here.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::connection::GATE_RESERVE;
+use super::source::{Loaded, Source};
+use crate::github::PointsLeft;
+use crate::model::{Cost, ProblemKind, Progress};
+use crate::orders::{Cursor, Orders};
+use crate::store::files;
+use crate::text::phrase;
+
+/// With fewer points than this left, polling slows down. It is half of what a workflow's token has.
+const LOW_POINTS: u32 = 500;
+/// When points are low, each poller assumes that this many agents share the token.
+const SHARERS: u32 = 8;
+/// GitHub refuses a good token now and then, but not for this many polls in a row.
+const MOST_REFUSED_POLLS: u32 = 3;
+
+/// By default, there is one read and no wait.
+#[derive(Clone, Copy, Default)]
+pub struct Patience {
+    pub wait: Duration,
+    pub interval: Duration,
+}
+
+/// A cursor as it is typed. `@FILE` reads it from a file, and one that is missing starts a chain.
+pub fn cursor(text: &str) -> Result<Cursor, String> {
+    const MAX_BYTES: u64 = 16 << 20;
+    let Some(path) = text.strip_prefix('@').map(Path::new) else { return Ok(text.parse()?) };
+    if path.as_os_str().is_empty() {
+        return Err("expected the name of a file after the @".into());
+    }
+    if files::is_missing(path) {
+        return Ok(Cursor::default());
+    }
+    Ok(files::read(path, MAX_BYTES)?.parse()?)
+}
+
+/// What one read gave.
+pub(super) struct Poll {
+    /// Their cursor has forgotten what has gone, and does not hold these orders yet.
+    pub orders: Orders,
+    pub ends_the_wait: bool,
+    points: Option<PointsLeft>,
+}
+
+impl Poll {
+    pub fn new(orders: Orders, ends_the_wait: bool, loaded: &Loaded) -> Self {
+        Self { orders, ends_the_wait, points: loaded.client.as_ref().and_then(|client| client.points_left()) }
+    }
+}
+
+/// Goes on from the `first` poll. Returns the last one, with the cost of them all.
+pub(super) async fn wait(
+    source: &Source,
+    patience: Patience,
+    first: impl Future<Output = Poll>,
+    poll_again: impl AsyncFn(Cursor) -> Poll,
+) -> Poll {
+    let deadline = Instant::now() + patience.wait;
+    let warn = |warning: &str| (source.connection.observer)(Progress::Warning(warning));
+    let mut poll = first.await;
+    let mut spent = poll.orders.cost;
+    let mut was_complete = true;
+    let mut refused_polls = 0;
+    let can_change = source.is_live() && !is_misconfigured(&poll.orders);
+
+    while can_change && !poll.ends_the_wait {
+        let left = deadline.saturating_duration_since(Instant::now());
+        refused_polls = if was_refused(&poll.orders) { refused_polls + 1 } else { 0 };
+        if left.is_zero() || refused_polls >= MOST_REFUSED_POLLS {
+            break;
+        }
+        if was_complete && let Some(problem) = poll.orders.problems.first() {
+            warn(&format!("still waiting, though a poll failed: {problem}"));
+        }
+        was_complete = poll.orders.complete;
+        let pause = interval(patience.interval, poll.points, poll.orders.cost);
+        if pause > patience.interval {
+            let span = phrase::span(chrono::TimeDelta::seconds(pause.as_secs() as i64));
+            warn(&format!("the token's rate limit is running low, so the next poll is in {span}"));
+        }
+        tokio::time::sleep(pause.min(left)).await;
+        if pause > patience.interval && pause > left {
+            break;
+        }
+        poll = poll_again(poll.orders.cursor).await;
+        spent.requests += poll.orders.cost.requests;
+        spent.points += poll.orders.cost.points;
+    }
+    poll.orders.cost = spent;
+    poll
+}
+
+/// Whether the name, the target or the token is wrong, in which case waiting will not help.
+fn is_misconfigured(orders: &Orders) -> bool {
+    use ProblemKind::{Auth, Endpoint, NotFound, Target};
+    problems_of_the_run(orders).any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
+}
+
+/// Whether GitHub turned the token away from a target, as it does once the token is revoked or has lost its access.
+fn was_refused(orders: &Orders) -> bool {
+    is_misconfigured(orders) || problems_of_the_run(orders).any(|kind| kind == ProblemKind::Forbidden)
+}
+
+/// The kind of each problem that is not about one pull request.
+fn problems_of_the_run(orders: &Orders) -> impl Iterator<Item = ProblemKind> {
+    orders.problems.iter().filter(|problem| problem.number.is_none()).map(|problem| problem.failure.kind)
+}
+
+/// Spreads this poller's share of the points over the time until they are renewed.
+fn interval(asked: Duration, points: Option<PointsLeft>, poll: Cost) -> Duration {
+    let Some(points) = points.filter(|points| points.remaining < LOW_POINTS) else { return asked };
+    let share = u64::from(points.remaining.saturating_sub(GATE_RESERVE) / SHARERS);
+    let polls = (share / poll.points.max(1)).max(1) as u32;
+    asked.max(points.until_reset / polls)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn polling_slows_as_the_points_run_low() {
+        let minutes = |remaining| {
+            let points = PointsLeft { remaining, until_reset: Duration::from_mins(40) };
+            interval(Duration::from_mins(1), Some(points), Cost { requests: 5, points: 5 }).as_secs() / 60
+        };
+        assert_eq!([5000, 500, 499, 300, 180, 100, 0].map(minutes), [1, 1, 4, 8, 20, 40, 40]);
+    }
+}
