@@ -9,7 +9,7 @@ use strum::IntoEnumIterator;
 
 use crate::analysis::Context;
 use crate::model::{
-    EventKind, Failure, Name, Number, ProblemKind, PullReport, RepoName, Report, Side, Snapshot, Time,
+    EventKind, Failure, Name, Number, ProblemKind, PullReport, RepoName, Report, Side, Snapshot, Task, Time,
     Waiting,
 };
 use crate::policy::any_label;
@@ -19,6 +19,10 @@ use crate::rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::EnumIter)]
 #[serde(rename_all = "kebab-case")]
 pub enum GroupId {
+    /// Not one of the groups, which hold only open pull requests.
+    #[schemars(skip)]
+    #[strum(disabled)]
+    FollowUps,
     Merge,
     Maintainers,
     Reviewers,
@@ -39,7 +43,9 @@ impl GroupId {
 pub struct Board {
     /// Every group, empty ones too.
     pub groups: Vec<Group>,
-    /// Without its pull requests, which are in the groups.
+    /// The merged pull requests that have findings to answer.
+    pub follow_ups: Group,
+    /// Without its open pull requests, which are in the groups.
     pub report: Report,
     pub member: Option<Name>,
     pub options: Options,
@@ -112,19 +118,22 @@ fn last_touched(context: &Context<'_>) -> Option<Time> {
 impl Judged {
     pub fn arrange(self, snapshot: &Snapshot, member: Option<Name>, options: Options) -> Board {
         let Self { mut report, mut traits } = self;
-        report.follow_ups.retain(|pull| member.as_ref().is_none_or(|member| is_for(pull, member)));
         let open = report.pull_requests.len();
         let mut facts = HashMap::new();
         for repository in &snapshot.repositories {
-            facts.extend(
-                repository.pull_requests.iter().map(|pull| ((repository.name.clone(), pull.number), pull)),
-            );
+            facts.extend(repository.all_pulls().map(|pull| ((repository.name.clone(), pull.number), pull)));
         }
         let mut groups: BTreeMap<GroupId, Vec<Entry>> = GroupId::iter().map(|id| (id, Vec::new())).collect();
-        for pull in std::mem::take(&mut report.pull_requests) {
+        let mut follow_ups = Vec::new();
+        for pull in [std::mem::take(&mut report.pull_requests), std::mem::take(&mut report.follow_ups)]
+            .into_iter()
+            .flatten()
+        {
             let key = (pull.repo.clone(), pull.number);
             let Some(read) = facts.get(&key) else { continue };
-            match (&options.label, read.details.labels.known()) {
+            // A red base holds up every pull request, whatever its suspect's labels.
+            let label = options.label.as_ref().filter(|_| pull.turn.task != Task::MendBase);
+            match (label, read.details.labels.known()) {
                 (Some(label), Some(labels)) if !any_label(labels, std::slice::from_ref(label)) => continue,
                 (Some(_), None) if pull.complete => {
                     let message = "the snapshot has no labels for this pull request, so --label cannot be applied; read GitHub instead of the snapshot";
@@ -134,20 +143,25 @@ impl Judged {
                 }
                 _ => {}
             }
-            if member.as_ref().is_none_or(|member| is_for(&pull, member)) {
-                let id = group_of(&pull, &traits.remove(&key).unwrap_or_default());
-                groups
-                    .entry(id)
-                    .or_default()
-                    .push(Entry { pull, author: read.author_login().map(|login| login.name().clone()) });
+            if member.as_ref().is_some_and(|member| !is_for(&pull, member)) {
+                continue;
+            }
+            let entry = Entry { pull, author: read.author_login().map(|login| login.name().clone()) };
+            if entry.pull.turn.task.waiting() == Waiting::FollowUp {
+                report.follow_ups.push(entry.pull.clone());
+                follow_ups.extend((!entry.pull.findings.is_empty()).then_some(entry));
+            } else {
+                let id = group_of(&entry.pull, &traits.remove(&key).unwrap_or_default());
+                groups.entry(id).or_default().push(entry);
             }
         }
-        for entries in groups.values_mut() {
+        for entries in groups.values_mut().chain([&mut follow_ups]) {
             entries.sort_by_key(|entry| entry.pull.turn.since);
         }
         Board {
             left_out: open - groups.values().map(Vec::len).sum::<usize>(),
             groups: groups.into_iter().map(|(id, entries)| Group { id, entries }).collect(),
+            follow_ups: Group { id: GroupId::FollowUps, entries: follow_ups },
             report,
             member,
             options,
@@ -182,6 +196,11 @@ fn group_of(pull: &PullReport, traits: &Traits) -> GroupId {
 }
 
 impl Board {
+    /// What a view shows, in its order: the follow-ups, and then the groups. None is empty.
+    pub fn sections(&self) -> impl Iterator<Item = &Group> {
+        [&self.follow_ups].into_iter().chain(&self.groups).filter(|group| !group.entries.is_empty())
+    }
+
     /// The pull requests that could merge over a finding at any moment. They are shown even if their group is folded.
     pub fn at_risk(&self) -> impl Iterator<Item = &PullReport> {
         self.groups

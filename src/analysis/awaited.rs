@@ -33,7 +33,11 @@ impl<'a> Context<'a> {
 
     /// The maintainers, if they review in place of someone whose verdict can never count.
     fn stand_ins(&self) -> Vec<&'a Name> {
-        if self.unheard_reviewers().is_empty() { Vec::new() } else { self.policy.maintainers.iter().collect() }
+        if self.unheard_reviewers().is_empty() {
+            Vec::new()
+        } else {
+            self.policy.maintainers.iter().collect()
+        }
     }
 
     /// Whether it waits for a maintainer in place of such a reviewer. The policy need not name any.

@@ -15,8 +15,8 @@ use super::texts::Texts;
 use super::verdicts::{self, Verdicts};
 use super::work::CurrentWork;
 use crate::model::{
-    Check, CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, RuleId,
-    Team, Time, Verdict,
+    Check, CheckSummary, Conversation, EventKind, Fact, Fix, Name, Oid, PullRequest, RuleId, Team, Time,
+    Verdict,
 };
 use crate::policy::{Policy, Routing, TaskType};
 use crate::text::header::{Header, Key};

@@ -70,7 +70,8 @@ pub fn follow_up<'a>(audit: &Context<'a>) -> Context<'a> {
         let mut same = now.review_findings.all.iter().filter(|later| later.comment.id == finding.comment.id);
         same.any(|later| matches!(later.status, Status::Acknowledged | Status::Settled))
     };
-    let mut open: Vec<&ReviewFinding<'a>> = audit.unaddressed().filter(|finding| !is_lifted(finding)).collect();
+    let mut open: Vec<&ReviewFinding<'a>> =
+        audit.unaddressed().filter(|finding| !is_lifted(finding)).collect();
     if !audit.policy.disabled.contains(&RuleId::LateFinding) {
         open.extend(unanswered(&now));
     }

@@ -89,7 +89,9 @@ impl<'a> People<'a> {
 
     /// Whether its author owns the repository, and has no team that could review it.
     pub fn works_alone(&self) -> bool {
-        self.pull.status.own_repository && self.policy.roster.is_empty() && self.policy.routing == Routing::Github
+        self.pull.status.own_repository
+            && self.policy.roster.is_empty()
+            && self.policy.routing == Routing::Github
     }
 
     /// Whether its author is in `selfReview`.

@@ -61,7 +61,8 @@ pub fn find<'a>(
 pub fn label_added<'a>(pull: &'a PullRequest, policy: &Policy) -> Option<&'a Event> {
     let is_merge_label = |label: &String| is_same_label(label, &policy.merge_label);
     let events = pull.details.conversation.known()?.events();
-    let mut until_the_merge = events.filter(|event| pull.merged_at.is_none_or(|merged_at| event.at <= merged_at));
+    let mut until_the_merge =
+        events.filter(|event| pull.merged_at.is_none_or(|merged_at| event.at <= merged_at));
     let last = until_the_merge.rfind(|event| match &event.kind {
         EventKind::Labelled { label } | EventKind::Unlabelled { label } => is_merge_label(label),
         _ => false,

@@ -188,7 +188,9 @@ impl<'a> Reader<'_, 'a> {
             is_persons: true,
         };
         self.passes.push(pass.clone());
-        self.latest.retain(|reviewer, earlier| earlier.pass || *reviewer != Reviewer::Known { speaker: login, login });
+        self.latest.retain(|reviewer, earlier| {
+            earlier.pass || *reviewer != Reviewer::Known { speaker: login, login }
+        });
         self.latest.insert(Reviewer::Merger, pass);
     }
 

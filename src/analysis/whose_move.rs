@@ -8,7 +8,9 @@ use crate::policy::Merger;
 /// `has_findings` says whether any rule has reported something.
 pub fn decide(context: &Context<'_>, obstacles: &[Obstacle], has_findings: bool) -> Move {
     let first = match (context.mode, obstacles.first()) {
-        (Mode::Audit(at), _) if has_findings => context.obstacle(Task::MergedWithFindings, Who::Owners).since(at),
+        (Mode::Audit(at), _) if has_findings => {
+            context.obstacle(Task::MergedWithFindings, Who::Owners).since(at)
+        }
         (Mode::Audit(at), _) => context.obstacle(Task::Merged, Who::Nobody).since(at),
         (_, Some(first)) => first.clone(),
         _ if context.pull.armed => context.obstacle(Task::Merging, Who::Nobody).since(context.passed_at()),

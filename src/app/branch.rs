@@ -8,10 +8,7 @@ use crate::github;
 use crate::model::{Address, Failure, Name, Number, ProblemKind, Target};
 
 fn failure(cause: &str) -> Failure {
-    Failure::new(
-        ProblemKind::Target,
-        format!("{cause}; name a pull request, as OWNER/REPO#N"),
-    )
+    Failure::new(ProblemKind::Target, format!("{cause}; name a pull request, as OWNER/REPO#N"))
 }
 
 /// `source` with the branch's pull request as its target, if it has none. `needs_one` is the failure if it has several.

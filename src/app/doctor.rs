@@ -7,7 +7,7 @@ use super::connection::{self, GATE_RESERVE};
 use super::source::{Source, Wanted, only_the_list};
 use crate::doctor::{self, Check, Checkup, Id, Status, Token};
 use crate::github::{self, Client, Plan, Select};
-use crate::model::{Failure, Problem, RepoName};
+use crate::model::{Content, Failure, Problem, RepoName};
 
 /// With `label`, it also looks at what the gate needs.
 pub async fn run(source: &Source, label: Option<&str>) -> Checkup {
@@ -24,7 +24,10 @@ pub async fn run(source: &Source, label: Option<&str>) -> Checkup {
     let plan = Plan { organizations: source.targets.organizations.clone(), ..source.plan(targets, &wanted) };
     let mut fetched = github::fetch(&client, &plan, None).await;
     fetched.problems.extend(failures.into_iter().map(Problem::from));
-    checks.extend(doctor::repository_checks(&fetched.repositories, &fetched.problems));
+    let bare = fetched.repositories.iter().filter(|repository| repository.policy.content == Content::Missing);
+    let bare: Vec<&RepoName> = bare.map(|repository| &repository.name).collect();
+    let descriptions = bare.iter().copied().zip(github::doctor::descriptions(&client, &bare).await).collect();
+    checks.extend(doctor::repository_checks(&fetched.repositories, &fetched.problems, &descriptions));
 
     let repos: Vec<&RepoName> = fetched.repositories.iter().map(|repository| &repository.name).collect();
     match github::doctor::probe(&client, &repos).await {

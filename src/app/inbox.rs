@@ -57,7 +57,8 @@ async fn poll(source: &Source, request: &Request, mut after: Cursor, refresh: bo
 /// Whether only single pull requests were asked for, and each of them has merged or closed.
 fn have_all_ended(snapshot: &Snapshot) -> bool {
     let scope = &snapshot.scope;
-    let are_single = scope.organizations.is_empty() && scope.targets.iter().all(|target| target.number.is_some());
+    let are_single =
+        scope.organizations.is_empty() && scope.targets.iter().all(|target| target.number.is_some());
     are_single && snapshot.repositories.iter().all(|repository| repository.pull_requests.is_empty())
 }
 

@@ -4,6 +4,7 @@
 
 pub mod board;
 mod branch;
+pub mod check;
 mod connection;
 mod delivery;
 mod departed;
@@ -14,11 +15,11 @@ pub mod doctor;
 pub mod environment;
 pub mod gate;
 pub mod inbox;
+pub mod init;
 pub mod ledger;
 mod member;
 mod polling;
 mod remotes;
-pub mod setup;
 pub mod show;
 mod source;
 pub mod stats;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::connection::GATE_RESERVE;
 use super::source::{Loaded, Source};
 use crate::github::PointsLeft;
-use crate::model::{Cost, ProblemKind, Progress};
+use crate::model::{Cost, Problem, ProblemKind, Progress, Target};
 use crate::orders::{Cursor, Orders};
 use crate::store::files;
 use crate::text::phrase;
@@ -44,11 +44,37 @@ pub(super) struct Poll {
     pub orders: Orders,
     pub ends_the_wait: bool,
     points: Option<PointsLeft>,
+    /// Why the run, or one of its targets, could not be read at all.
+    failures: Vec<ProblemKind>,
 }
 
 impl Poll {
     pub fn new(orders: Orders, ends_the_wait: bool, loaded: &Loaded) -> Self {
-        Self { orders, ends_the_wait, points: loaded.client.as_ref().and_then(|client| client.points_left()) }
+        let snapshot = &loaded.snapshot;
+        let is_a_target = |problem: &&Problem| {
+            let named = problem.repo.clone().map(|repo| Target { repo, number: problem.number });
+            named.is_some_and(|named| snapshot.scope.targets.contains(&named))
+        };
+        let of_the_run = orders.problems.iter().filter(|problem| problem.number.is_none());
+        let all = of_the_run.chain(snapshot.problems.iter().filter(is_a_target));
+        let failures = all.map(|problem| problem.failure.kind).collect();
+        Self {
+            orders,
+            ends_the_wait,
+            failures,
+            points: loaded.client.as_ref().and_then(|client| client.points_left()),
+        }
+    }
+
+    /// Whether the name, the target or the token is wrong, in which case waiting will not help.
+    fn is_misconfigured(&self) -> bool {
+        use ProblemKind::{Auth, Endpoint, NotFound, Target};
+        self.failures.iter().any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
+    }
+
+    /// Whether GitHub turned the token away from a target, as it does once the token is revoked or has lost its access.
+    fn was_refused(&self) -> bool {
+        self.is_misconfigured() || self.failures.contains(&ProblemKind::Forbidden)
     }
 }
 
@@ -65,11 +91,11 @@ pub(super) async fn wait(
     let mut spent = poll.orders.cost;
     let mut was_complete = true;
     let mut refused_polls = 0;
-    let can_change = source.is_live() && !is_misconfigured(&poll.orders);
+    let can_change = source.is_live() && !poll.is_misconfigured();
 
     while can_change && !poll.ends_the_wait {
         let left = deadline.saturating_duration_since(Instant::now());
-        refused_polls = if was_refused(&poll.orders) { refused_polls + 1 } else { 0 };
+        refused_polls = if poll.was_refused() { refused_polls + 1 } else { 0 };
         if left.is_zero() || refused_polls >= MOST_REFUSED_POLLS {
             break;
         }
@@ -92,22 +118,6 @@ pub(super) async fn wait(
     }
     poll.orders.cost = spent;
     poll
-}
-
-/// Whether the name, the target or the token is wrong, in which case waiting will not help.
-fn is_misconfigured(orders: &Orders) -> bool {
-    use ProblemKind::{Auth, Endpoint, NotFound, Target};
-    problems_of_the_run(orders).any(|kind| matches!(kind, Auth | Endpoint | NotFound | Target))
-}
-
-/// Whether GitHub turned the token away from a target, as it does once the token is revoked or has lost its access.
-fn was_refused(orders: &Orders) -> bool {
-    is_misconfigured(orders) || problems_of_the_run(orders).any(|kind| kind == ProblemKind::Forbidden)
-}
-
-/// The kind of each problem that is not about one pull request.
-fn problems_of_the_run(orders: &Orders) -> impl Iterator<Item = ProblemKind> {
-    orders.problems.iter().filter(|problem| problem.number.is_none()).map(|problem| problem.failure.kind)
 }
 
 /// Spreads this poller's share of the points over the time until they are renewed.

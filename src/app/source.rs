@@ -10,8 +10,8 @@ use super::targets::Targets;
 use crate::analysis::obstacles::Caller;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Failure, Login, Naming, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope, Snapshot, SourceFile,
-    Target, Time,
+    Failure, Login, Naming, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope, Snapshot,
+    SourceFile, Target, Time,
 };
 use crate::policy::Policy;
 use crate::rules::Assessment;

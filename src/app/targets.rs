@@ -48,7 +48,9 @@ impl Targets {
     /// For a command about one pull request: beside a lone `REPO#N`, `--org` only says whose repository that is.
     pub fn narrowed_to_one(self) -> Self {
         match (&self.addresses[..], &self.organizations[..]) {
-            ([Address::Beside { .. }], [owner]) => Self { organizations: Vec::new(), ..self.clone().under(owner) },
+            ([Address::Beside { .. }], [owner]) => {
+                Self { organizations: Vec::new(), ..self.clone().under(owner) }
+            }
             _ => self,
         }
     }

@@ -31,7 +31,9 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
         let due = verdicts_due(context, judged, options.moves);
         due.iter().for_each(|member| loads.add(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
-        if judged.complete && (context.pull.merged_at.is_none() || judged.turn.task.waiting() == Waiting::FollowUp) {
+        if judged.complete
+            && (context.pull.merged_at.is_none() || judged.turn.task.waiting() == Waiting::FollowUp)
+        {
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
             if options.moves {
                 request.add_orders(context, judged, options.shell);
@@ -104,9 +106,13 @@ fn how_to_let_members_claim(requests: &[Request]) -> Option<String> {
 /// The deliveries are kept while it can have another follow-up, which is then news.
 fn forget_follow_ups_that_ended(history: &mut History, snapshot: &Snapshot, report: &Report) {
     for repository in &snapshot.repositories {
-        for pull in repository.merged.iter().filter(|pull| report.coverage.knows(&repository.name, pull.number)) {
+        for pull in
+            repository.merged.iter().filter(|pull| report.coverage.knows(&repository.name, pull.number))
+        {
             if report.follow_ups.iter().all(|follow_up| follow_up.url != pull.url) {
-                history.deliveries_mut(&repository.name, pull.number).for_each(|old| old.items = Default::default());
+                history
+                    .deliveries_mut(&repository.name, pull.number)
+                    .for_each(|old| old.items = Default::default());
             }
         }
     }
@@ -153,7 +159,9 @@ impl Planner<'_> {
     fn invite(&mut self, request: &Request) -> Result<Vec<Invitation>, String> {
         let (mode, pool) = match &request.audience {
             Audience::Nobody(reason) => return Err(reason.clone()),
-            Audience::Unclaimable(_) => return Err("it names no reviewer, and stays open until one is named".into()),
+            Audience::Unclaimable(_) => {
+                return Err("it names no reviewer, and stays open until one is named".into());
+            }
             Audience::Addressed(reviewers) => {
                 let invite = |reviewer| {
                     self.invitation(request, reviewer, Kind::Addressed, "named as reviewer".into())
@@ -232,12 +240,16 @@ impl Planner<'_> {
         let own = if may_have_own_order { request.order_of(&to.name) } else { None };
         let mut whole = own.cloned().or_else(|| request.borrowed_order(to, &prompt));
         let contents = request.contents_for(&to.name, kind);
-        let mut items = self.last_delivery(request, &to.name, kind).map(|last| last.items.clone()).unwrap_or_default();
+        let mut items =
+            self.last_delivery(request, &to.name, kind).map(|last| last.items.clone()).unwrap_or_default();
         if let Some((whole, now)) = whole.as_mut().zip(contents.as_ref()) {
             whole.unseen = items.unseen_parts(now, &to.name);
         }
         let order = whole.as_ref().map(Order::fitted);
-        let left_out = whole.zip(order.as_ref()).map(|(whole, shown)| whole.parts_missing_from(shown)).unwrap_or_default();
+        let left_out = whole
+            .zip(order.as_ref())
+            .map(|(whole, shown)| whole.parts_missing_from(shown))
+            .unwrap_or_default();
         contents.iter().for_each(|now| items.add(now, &to.name, &left_out));
         Invitation {
             repo: request.repo.clone(),

@@ -167,7 +167,10 @@ impl Request {
 fn addressed(context: &Context<'_>, due: &[Name], task_type: &TaskType) -> Audience {
     let away: Vec<Name> = context.awaited().intersection(&context.policy.away).cloned().collect();
     if due.is_empty() && !away.is_empty() {
-        return Audience::Nobody(format!("the policy lists {} as away; name another reviewer", Name::join(&away)));
+        return Audience::Nobody(format!(
+            "the policy lists {} as away; name another reviewer",
+            Name::join(&away)
+        ));
     }
     let due = context.addressees().filter(|name| due.contains(name));
     let (writer, others): (Vec<&Name>, Vec<&Name>) =

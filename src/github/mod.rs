@@ -15,8 +15,7 @@ mod write;
 
 pub use endpoint::Endpoint;
 pub use read::{
-    Addition, Fetched, Plan, PullNeeds, Select, add_parent_policy, doctor, fetch, fetch_more,
-    from_branch,
+    Addition, Fetched, Plan, PullNeeds, Select, add_parent_policy, doctor, fetch, fetch_more, from_branch,
 };
 pub use wire::{Client, Limits, PointsLeft};
 pub use write::{Attempt, Writer};

@@ -72,6 +72,7 @@ pub fn board(board: &Board, bytes: usize) -> Json {
         let groups = board.groups.iter().map(|group| Group { id: group.id, entries: Vec::new() }).collect();
         let mut part = Board {
             groups,
+            follow_ups: Group { id: board.follow_ups.id, entries: Vec::new() },
             report: frame.clone(),
             member: None,
             left_out: 0,

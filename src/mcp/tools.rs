@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 
-
 use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 
@@ -109,8 +108,11 @@ async fn inbox(defaults: Defaults, arguments: JsonObject) -> Answer {
 
 async fn show(defaults: Defaults, arguments: JsonObject) -> Answer {
     let arguments::Show { target, budget: bytes } = parse(arguments)?;
-    let request =
-        app::show::Request { budget: defaults.for_orders(bytes), after: Default::default(), patience: Default::default() };
+    let request = app::show::Request {
+        budget: defaults.for_orders(bytes),
+        after: Default::default(),
+        patience: Default::default(),
+    };
     let orders = app::show::run(&defaults.reading(Repositories::one(target))?, &request).await.orders;
     answer(&orders, orders.complete)
 }

@@ -176,8 +176,11 @@ pub struct Thread {
 impl Thread {
     /// Whether only its recent replies were read, though its earlier comments could still matter.
     fn needs_its_start(&self, author: Option<&Login>) -> bool {
-        let has_its_start = self.comments.iter().any(|inline| inline.comment.url == self.url);
-        self.id.is_some() && !has_its_start && self.state.may_outlive_a_push(author)
+        self.id.is_some() && !self.has_its_start() && self.state.may_outlive_a_push(author)
+    }
+
+    fn has_its_start(&self) -> bool {
+        self.comments.iter().any(|inline| inline.comment.url == self.url)
     }
 }
 
@@ -279,6 +282,13 @@ impl Conversation {
             || (self.open_threads
                 && !was_reopened
                 && !self.threads.iter().any(|thread| thread.needs_its_start(author)))
+    }
+
+    /// Whether everything that was ever said is here, as it also is where nothing was said before the last commit.
+    pub fn is_whole(&self) -> bool {
+        let are_threads_whole =
+            self.unread_threads.is_empty() && self.threads.iter().all(Thread::has_its_start);
+        self.history || (self.earlier_comments && are_threads_whole)
     }
 
     pub fn thread_states(&self) -> impl Iterator<Item = &ThreadState> {

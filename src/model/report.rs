@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Finding, Link, Located, Move, Name, Naming, Number, Oid, Overlap, Problem, RedBase, RepoName, RuleId,
-    Time,
+    BlockerKind, Finding, Link, Located, Move, Name, Naming, Number, Oid, Overlap, Problem, RedBase,
+    RepoName, RuleId, Side, Task, Time, Waiting,
 };
 
 /// The version of every JSON output. Each stored format has one of its own.
@@ -121,6 +121,13 @@ impl PullReport {
         self.findings.iter().any(|finding| finding.rule == rule)
     }
 
+    /// Whether a member has called for help, or a review goes round in circles.
+    pub fn calls_for_help(&self) -> bool {
+        let is_an_earlier_call =
+            self.turn.task == Task::Unblock(BlockerKind::Remark) && self.turn.side == Side::Maintainer;
+        self.turn.task.waiting() == Waiting::Escalation || is_an_earlier_call
+    }
+
     /// Whether it may merge by itself over a finding that nobody answered.
     pub fn at_risk(&self) -> bool {
         self.armed && self.has(RuleId::UnaddressedFinding)
@@ -178,6 +185,11 @@ impl Report {
     /// The note on a pull request that was named, and is not of the kind that was asked for.
     pub fn left_out(&self, repo: &RepoName, number: Number) -> String {
         format!("{repo}{number} is not {}, so it was left out", if self.audit { "merged" } else { "open" })
+    }
+
+    /// The follow-ups that have findings. Any other is the suspect of a red base, and is shown with that.
+    pub fn follow_ups_for_findings(&self) -> impl Iterator<Item = &PullReport> {
+        self.follow_ups.iter().filter(|pull| !pull.findings.is_empty())
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

@@ -45,8 +45,14 @@ impl fmt::Display for Reference {
 pub enum Address {
     Here(Number),
     /// `REPO#N`, as a table of one owner's repositories prints it.
-    Beside { name: String, number: Number },
-    At { host: Option<String>, target: Target },
+    Beside {
+        name: String,
+        number: Number,
+    },
+    At {
+        host: Option<String>,
+        target: Target,
+    },
 }
 
 impl Address {
@@ -69,7 +75,9 @@ impl Address {
     /// Gives `REPO#N` its owner, and leaves any other address as it is.
     pub fn under(self, owner: &Name) -> Self {
         match &self {
-            Self::Beside { name, number } => Self::from_name(&format!("{owner}/{name}{number}")).unwrap_or(self),
+            Self::Beside { name, number } => {
+                Self::from_name(&format!("{owner}/{name}{number}")).unwrap_or(self)
+            }
             _ => self,
         }
     }

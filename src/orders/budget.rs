@@ -98,8 +98,11 @@ fn largest_limits(bytes: usize, fits: impl Fn(Limits) -> bool) -> Limits {
         return whole;
     }
     let shortest = Limits { text: SHORTEST_TEXT, ..whole };
-    let items =
-        if fits(shortest) { usize::MAX } else { largest(1, bytes, |items| fits(Limits { items, ..shortest })) };
+    let items = if fits(shortest) {
+        usize::MAX
+    } else {
+        largest(1, bytes, |items| fits(Limits { items, ..shortest }))
+    };
     Limits { items, text: largest(SHORTEST_TEXT, whole.text, |text| fits(Limits { text, items })) }
 }
 

@@ -27,8 +27,8 @@ pub fn build(
     let needs_an_answer = matches!(waiting, Waiting::Reply | Waiting::Escalation);
     let last_word = if needs_an_answer { context.last_word() } else { None };
     let steps_in = judged.turn.is_to_step_in(member);
-    let needs_a_reviewer =
-        matches!(waiting, Waiting::Names | Waiting::Triage) || (steps_in && judged.turn.side == Side::Reviewer);
+    let needs_a_reviewer = matches!(waiting, Waiting::Names | Waiting::Triage)
+        || (steps_in && judged.turn.side == Side::Reviewer);
     let mut order = Order {
         repo: judged.repo.clone(),
         number: judged.number,

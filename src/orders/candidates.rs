@@ -39,7 +39,11 @@ pub fn verdicts_due(context: &Context<'_>, judged: &PullReport, owners_first: bo
         || judged.has(RuleId::ReviewLoop)
         || context.findings_to_act_on().any(|finding| finding.status == Status::Open)
         || (owners_first && is_broken);
-    if is_withheld { Vec::new() } else { context.awaited().difference(&context.policy.away).cloned().collect() }
+    if is_withheld {
+        Vec::new()
+    } else {
+        context.awaited().difference(&context.policy.away).cloned().collect()
+    }
 }
 
 /// Their loads are known only once every pull request is judged: see [`Loads::rank`].

@@ -160,11 +160,17 @@ impl<'a> Writer<'a> {
     fn add_line(&self, key: &str, context: &Context<'_>) -> Command {
         let has_other_lines = Key::iter().any(|key| context.header.has(key));
         let end = if has_other_lines { r"\n" } else { r"\n\n" };
-        let top = r"^(?<top>(\\s*\\n|\\s*<!--[\\s\\S]*?-->)*)";
-        let edit = format!(r#"{{body: (.body // "" | sub("{top}"; "\(.top){key}: \(env.name){end}"))}}"#);
+        let top = r#"match("^(\\s*\\n|\\s*<!--[\\s\\S]*?-->)*").string"#;
+        let edit = format!(
+            r#".body // "" | ({top}) as $top | {{body: "\($top){key}: \(env.name){end}\(ltrimstr($top))"}}"#
+        );
         let get = self.api(&[&self.path(), "--jq", &edit]);
         let put = self.api(&[&self.path(), "--method", "PATCH", "--silent", "--input", "-"]);
-        command(Purpose::Assign, None, format!(r#"{READ_A_NAME} && new=$(name=$name {get}) && printf '%s' "$new" | {put}"#))
+        command(
+            Purpose::Assign,
+            None,
+            format!(r#"{READ_A_NAME} && new=$(name=$name {get}) && printf '%s' "$new" | {put}"#),
+        )
     }
 
     fn request_review(&self) -> Command {

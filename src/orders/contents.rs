@@ -23,11 +23,17 @@ impl Contents {
             // A cause can hold a count, which falls as the work gets done. An address ends in an id.
             let about = if blocker.kind.is_about_its_address() { blocker.url.as_ref() } else { None };
             let id = about.and_then(|url| url.as_str().rsplit('/').next()).unwrap_or_default();
-            contents.add(&["blocker", &blocker.kind.to_string(), id], Some(Part::Blocker(blocker.message.clone())));
+            contents.add(
+                &["blocker", &blocker.kind.to_string(), id],
+                Some(Part::Blocker(blocker.message.clone())),
+            );
         }
         for finding in judged.findings.iter().filter(|finding| !finding.rule.is_review_finding()) {
             let (rule, subject) = (finding.rule, finding.subject.as_deref().unwrap_or_default());
-            contents.add(&["rule", &rule.to_string(), subject], Some(Part::Finding(rule, finding.subject.clone())));
+            contents.add(
+                &["rule", &rule.to_string(), subject],
+                Some(Part::Finding(rule, finding.subject.clone())),
+            );
         }
         contents.add_words(context);
         contents.add_checks(context, judged);
@@ -84,7 +90,9 @@ impl Contents {
             let mark = |fails: Option<bool>| Mark::of(&["on base", &check.name, &format!("{fails:?}")]);
             match OnBase::of(check, context) {
                 OnBase::Unknown => self.undecided.extend([Some(true), Some(false), None].map(mark)),
-                known => self.items.push(Item { mark: mark(known.fails()), audience: Audience::Everyone, part }),
+                known => {
+                    self.items.push(Item { mark: mark(known.fails()), audience: Audience::Everyone, part })
+                }
             }
         }
     }

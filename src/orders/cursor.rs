@@ -36,7 +36,8 @@ impl Cursor {
     /// Whether `order` holds anything that was not delivered. It is told which of its parts do.
     pub fn mark_news_in(&self, order: &mut Order) -> bool {
         let Some(now) = &order.tracked else { return true };
-        let Some(delivered) = self.0.orders.get(&now.repo).and_then(|orders| orders.get(&order.number)) else {
+        let Some(delivered) = self.0.orders.get(&now.repo).and_then(|orders| orders.get(&order.number))
+        else {
             return true;
         };
         order.unseen = delivered.unseen_parts(&now.contents, &now.member);

@@ -35,7 +35,8 @@ impl Order {
         let mut order = self.clone();
         let is_unseen = |part: Part| self.unseen.contains(&part);
         let notes = keep_first(&mut order.notes, limits.items);
-        let checks = keep(&mut order.checks.failing, limits.items, |check| is_unseen(Part::Check(check.name.clone())));
+        let checks =
+            keep(&mut order.checks.failing, limits.items, |check| is_unseen(Part::Check(check.name.clone())));
         let findings = keep(&mut order.findings, limits.items, |finding| finding.parts().any(is_unseen));
         let files = keep_first(&mut order.files, limits.items.max(10));
         let shared: usize = order
@@ -45,7 +46,9 @@ impl Order {
             .sum();
         let candidates = keep_first(&mut order.candidates, limits.items.max(3));
         let answered = keep_first(&mut order.answered, limits.items);
-        let blockers = keep(&mut order.blockers, limits.items.max(3), |blocker| is_unseen(Part::Blocker(blocker.message.clone())));
+        let blockers = keep(&mut order.blockers, limits.items.max(3), |blocker| {
+            is_unseen(Part::Blocker(blocker.message.clone()))
+        });
         let comments = self.keep_newest(&mut order.comments, limits.items);
         let resolutions = order.drop_idle_commands(limits.items);
         order.comments.iter_mut().for_each(|comment| comment.shorten(limits.text));

@@ -112,7 +112,13 @@ impl Orders {
         }
     }
 
-    pub fn inbox(snapshot: &Snapshot, report: &Report, orders: Vec<Order>, member: Name, after: &Cursor) -> Self {
+    pub fn inbox(
+        snapshot: &Snapshot,
+        report: &Report,
+        orders: Vec<Order>,
+        member: Name,
+        after: &Cursor,
+    ) -> Self {
         let mut inbox = Self::new(snapshot, report, orders, after);
         forget_others_conflicts(&mut inbox.cursor, snapshot, report, &member);
         Self { member: Some(member), ..inbox }
@@ -134,7 +140,8 @@ impl Orders {
         shown.state = Some(pull.state);
         if pull.state == State::Merged {
             // A broken policy is a problem already.
-            shown.record = Policy::of(repository).ok().and_then(|policy| Record::of(pull, &policy, snapshot.swept_at));
+            shown.record =
+                Policy::of(repository).ok().and_then(|policy| Record::of(pull, &policy, snapshot.swept_at));
             if shown.record.is_none() && shown.complete {
                 let note = "the snapshot does not have its whole conversation, so there is no record of its merge; read GitHub live for that";
                 shown.notes.push(note.into());

@@ -103,7 +103,9 @@ impl Delivered {
 
     /// What was `left_out` stays new, and so comes in the next order.
     pub fn add(&mut self, now: &Contents, member: &Name, left_out: &HashSet<Part>) {
-        let shown = now.items_for(member).filter(|item| item.part.as_ref().is_none_or(|part| !left_out.contains(part)));
+        let shown = now
+            .items_for(member)
+            .filter(|item| item.part.as_ref().is_none_or(|part| !left_out.contains(part)));
         self.0.extend(shown.map(|item| item.mark).chain([now.turn]));
     }
 

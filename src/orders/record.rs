@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::answered::has_file_changed;
 use crate::analysis::{Context, How, Mode, ReviewFinding, Status, Texts, Work, label_added, late};
-use crate::model::{Fact, Link, Location, Name, Needs, PullRequest, Severity, Time, Verdict};
+use crate::model::{Link, Location, Name, Needs, PullRequest, Severity, Time, Verdict};
 use crate::policy::Policy;
 use crate::rules::Assessment;
 use crate::text::inert;
@@ -85,12 +85,26 @@ pub enum Outcome {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    Opened { by: Option<Name> },
+    Opened {
+        by: Option<Name>,
+    },
     LastCommit,
-    Passed { by: Name, is_on_earlier_work: bool, counts: bool },
+    Passed {
+        by: Name,
+        is_on_earlier_work: bool,
+        counts: bool,
+    },
     /// With no name, an app did it.
-    Labelled { by: Option<Name>, label: String, is_sign_off: bool },
-    Merged { by: Option<Name>, is_sign_off: bool, over: usize },
+    Labelled {
+        by: Option<Name>,
+        label: String,
+        is_sign_off: bool,
+    },
+    Merged {
+        by: Option<Name>,
+        is_sign_off: bool,
+        over: usize,
+    },
 }
 
 pub fn needs(assessment: &Assessment<'_>) -> Needs {
@@ -100,7 +114,8 @@ pub fn needs(assessment: &Assessment<'_>) -> Needs {
 impl Record {
     /// `None` if it has not merged, or its whole conversation was not read.
     pub fn of(pull: &PullRequest, policy: &Policy, now: Time) -> Option<Self> {
-        let merged_at = pull.merged_at.filter(|_| pull.has(&Fact::History) && pull.details.failures.is_empty())?;
+        let is_whole = pull.details.conversation.known()?.is_whole() && pull.details.failures.is_empty();
+        let merged_at = pull.merged_at.filter(|_| is_whole)?;
         let audit = Context::new(Mode::Audit(merged_at), pull, policy, now, &Texts::default());
         let merged_by = pull.merged_by.as_ref().map(|actor| policy.spelled(&actor.login));
         let mut sign_offs: Vec<SignOff> = Vec::new();
@@ -143,7 +158,7 @@ impl Record {
 
 fn steps_before_the_merge(audit: &Context<'_>) -> Vec<(Time, Step)> {
     let (pull, policy) = (audit.pull, audit.policy);
-    let by = audit.people.owners.first().cloned().or(pull.author_login().map(|login| login.name().clone()));
+    let by = audit.writer.clone().or(pull.author_login().map(|login| login.name().clone()));
     let mut steps = vec![(pull.created_at, Step::Opened { by })];
     if audit.committed_at() > pull.created_at {
         steps.push((audit.committed_at(), Step::LastCommit));
@@ -221,7 +236,12 @@ fn outcome(audit: &Context<'_>, finding: &ReviewFinding<'_>) -> Outcome {
     }
 }
 
-fn describe(context: &Context<'_>, finding: &ReviewFinding<'_>, outcome: Outcome, has_an_answer: bool) -> PastFinding {
+fn describe(
+    context: &Context<'_>,
+    finding: &ReviewFinding<'_>,
+    outcome: Outcome,
+    has_an_answer: bool,
+) -> PastFinding {
     let spelled = |name: &Name| context.policy.spelled(name);
     PastFinding {
         url: finding.url.clone(),

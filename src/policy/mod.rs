@@ -1,5 +1,6 @@
 //! The policy file: the roster, and the settings under `sweep`.
 
+pub mod draft;
 mod file;
 mod layers;
 mod paths;

@@ -46,7 +46,9 @@ fn ending(orders: &Orders) -> Vec<String> {
     match orders.orders.len() {
         0 if !orders.complete => {}
         0 if orders.delivered_before > 0 => sentences.push("Nothing new.".into()),
-        0 if orders.state == Some(State::Merged) => sentences.push("It has merged, and there is nothing to do.".into()),
+        0 if orders.state == Some(State::Merged) => {
+            sentences.push("It has merged, and is nobody's move.".into())
+        }
         0 if orders.state == Some(State::Closed) => sentences.push("It was closed without merging.".into()),
         0 if orders.member.is_none() => sentences.push("No order.".into()),
         0 if orders
@@ -267,7 +269,9 @@ fn facts(order: &Order, now: Time) -> Vec<String> {
             facts.push("A check is failing, which the token may not see".into())
         }
         CheckState::Running => facts.push("Checks are running".into()),
-        CheckState::Unknown if order.waiting != Waiting::FollowUp => facts.push("The state of its checks is unknown".into()),
+        CheckState::Unknown if order.waiting != Waiting::FollowUp => {
+            facts.push("The state of its checks is unknown".into())
+        }
         _ => {}
     }
     for finding in order.findings.iter().filter(|finding| !finding.rule.is_review_finding()) {

@@ -11,7 +11,7 @@ pub fn blocks(record: &Record) -> Vec<String> {
     lines.extend(record.findings.iter().map(|past| (past.at, finding(past))));
     lines.sort_by_key(|(at, _)| *at);
     let story: Vec<String> =
-        lines.into_iter().map(|(at, line)| format!("- {}: {line}", at.format("%b %-d, %H:%M"))).collect();
+        lines.into_iter().map(|(at, line)| format!("- {}: {line}", at.format("%Y-%m-%d %H:%M"))).collect();
     let ending = if record.omitted > 0 {
         format!("{} left out to fit the budget; a larger one shows all. ", count(record.omitted, "finding"))
     } else if record.findings.is_empty() {
@@ -23,7 +23,7 @@ pub fn blocks(record: &Record) -> Vec<String> {
         "## How it came to merge".into(),
         format!("{} {}", record.url, code(&record.title)),
         story.join("\n"),
-        format!("{ending}Times are in UTC, and it merged in {}.", record.merged_at.format("%Y")),
+        format!("{ending}Times are in UTC."),
     ]
 }
 
@@ -47,7 +47,11 @@ fn step(step: &Step) -> String {
         }
         Step::Merged { by, is_sign_off, over } => {
             let how = if *is_sign_off { " by hand" } else { "" };
-            let over = if *over == 0 { String::new() } else { format!(", **over {}**", count(*over, "open finding")) };
+            let over = if *over == 0 {
+                String::new()
+            } else {
+                format!(", **over {}**", count(*over, "open finding"))
+            };
             format!("{} merged it{how}{over}.", who(by.as_ref()))
         }
     }
@@ -68,7 +72,9 @@ fn finding(finding: &PastFinding) -> String {
 fn fate(finding: &PastFinding) -> String {
     let cleared_by = who(finding.cleared_by.as_ref());
     match finding.outcome {
-        Outcome::Late if finding.has_an_answer => "That was after the merge, and it has been answered.".into(),
+        Outcome::Late if finding.has_an_answer => {
+            "That was after the merge, and it has been answered.".into()
+        }
         Outcome::Late => "That was after the merge, and **nobody has answered it**.".into(),
         Outcome::Acknowledged => format!("{cleared_by} acknowledged it."),
         Outcome::Settled if finding.cleared_by == finding.by => "They took it back later.".into(),
@@ -76,7 +82,9 @@ fn fate(finding: &PastFinding) -> String {
         Outcome::Changed => "A later commit changed that file.".into(),
         Outcome::Answered if finding.location.is_none() => "More work followed.".into(),
         Outcome::Answered => "A reply or a later pass answered it.".into(),
-        Outcome::Open if finding.has_an_answer => "An owner disputed it, but it was **still open at the merge**.".into(),
+        Outcome::Open if finding.has_an_answer => {
+            "An owner disputed it, but it was **still open at the merge**.".into()
+        }
         Outcome::Open => "It was **still open at the merge**.".into(),
     }
 }

@@ -17,7 +17,7 @@ const MOST_AT_RISK: usize = 5;
 ///
 /// If that is too long, the groups take turns at the room there is, so that each keeps its longest waits.
 pub fn render(board: &Board, limit: Option<usize>) -> String {
-    let groups: Vec<&Group> = board.groups.iter().filter(|group| !group.entries.is_empty()).collect();
+    let groups: Vec<&Group> = board.sections().collect();
     let mut turns = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let is_folded = group.id.is_folded() && limit.is_some();

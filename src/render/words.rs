@@ -140,6 +140,7 @@ pub fn failing_checks(pull: &PullReport) -> Option<String> {
 
 pub fn group_title(id: GroupId) -> &'static str {
     match id {
+        GroupId::FollowUps => "Merged, with findings to answer",
         GroupId::Merge => "Ready to merge",
         GroupId::Maintainers => "Waiting on maintainers",
         GroupId::Reviewers => "Waiting on reviewers",

@@ -118,7 +118,9 @@ pub fn narrow(snapshot: &mut Snapshot, targets: &[Target], organizations: &[Name
     for repository in snapshot.repositories.iter_mut().filter(|repository| !wanted(&repository.name, None)) {
         crate::analysis::fixes::keep_with_each(repository);
     }
-    for Repository { name, listed, closed, pull_requests, merged, merged_since, .. } in &mut snapshot.repositories {
+    for Repository { name, listed, closed, pull_requests, merged, merged_since, .. } in
+        &mut snapshot.repositories
+    {
         *listed &= wanted(name, None);
         *merged_since = merged_since.filter(|_| wanted(name, None));
         closed.retain(|number| wanted(name, Some(*number)));

@@ -6,7 +6,8 @@ use super::changes::{self, Departed};
 use super::memory::Memory;
 use super::resolution::{Resolutions, comment_key};
 use crate::model::{
-    Change, Coverage, Diff, Located, Number, OUTPUT_VERSION, PullReport, RepoName, Report, Rounds, RuleId, Snapshot, StoredFinding,
+    Change, Coverage, Diff, Located, Number, OUTPUT_VERSION, PullReport, RepoName, Report, Rounds, RuleId,
+    Snapshot, StoredFinding,
 };
 use crate::rules;
 
@@ -30,7 +31,8 @@ pub fn advance(snapshot: &mut Snapshot, earlier: &Snapshot, departed: &Departed)
     let at_their_merges = resolutions.judge(&departed.merged(snapshot.swept_at));
     report.coverage.unsettled.extend(departed.unread.iter().cloned());
     let memory = Memory::new(earlier, snapshot);
-    let Tally { mut open, mut gone } = tally(&mut report.pull_requests, &report.coverage, memory.findings(), 1);
+    let Tally { mut open, mut gone } =
+        tally(&mut report.pull_requests, &report.coverage, memory.findings(), 1);
     let follow_ups = count_follow_ups(&mut report, &memory);
     resolutions.explain(&mut gone, &memory);
     open.retain_mut(|item| memory.keeps(&item.repo, item.number, &mut item.unseen_since));
@@ -102,7 +104,8 @@ pub fn diff(mut old: Snapshot, mut new: Snapshot) -> Diff {
     let report = with_recorded_rounds(resolutions.judge(&new), &mut new);
     let memory = Memory::new(&old, &new);
     let mut before = by_identity(memory.findings());
-    let (persisting, added) = findings_of(&report.pull_requests).partition(|item| before.remove(&identity(item)).is_some());
+    let (persisting, added) =
+        findings_of(&report.pull_requests).partition(|item| before.remove(&identity(item)).is_some());
     let (mut resolved, unknown): (Vec<_>, _) =
         before.into_values().partition(|item| report.coverage.knows(&item.repo, item.number));
     resolutions.explain(&mut resolved, &memory);

@@ -51,7 +51,10 @@ impl<'a> Memory<'a> {
     }
 
     fn renamed(&self, findings: &[StoredFinding]) -> Vec<StoredFinding> {
-        findings.iter().map(|item| StoredFinding { repo: self.name_now(&item.repo), ..item.clone() }).collect()
+        findings
+            .iter()
+            .map(|item| StoredFinding { repo: self.name_now(&item.repo), ..item.clone() })
+            .collect()
     }
 
     /// An early release stored no moves, but its snapshot has the heads.

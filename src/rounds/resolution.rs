@@ -4,9 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::memory::Memory;
 use crate::analysis::{Context, Status};
-use crate::model::{
-    Number, Oid, PullReport, RepoName, Report, Resolution, RuleId, Snapshot, StoredFinding,
-};
+use crate::model::{Number, Oid, PullReport, RepoName, Report, Resolution, RuleId, Snapshot, StoredFinding};
 use crate::rules;
 
 /// The part of a comment's address that stays the same when its repository is renamed.

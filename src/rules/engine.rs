@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assessment::{Assessment, assess};
+use super::pull_report::{judged, unjudged};
 use super::red_bases::RedBases;
-use super::rule::Hit;
-use super::{follow_ups, late_finding, teams};
+use super::{follow_ups, late_finding};
 use crate::analysis::fixes::OpenFixes;
 use crate::analysis::obstacles::{Caller, Hidden};
 use crate::analysis::{Context, Mode, Texts, late};
 use crate::model::{
-    CheckSummary, Cost, Cover, Coverage, Failure, Move, Naming, ProblemKind, PullReport, PullRequest, RepoName, Report, Repository, RuleId, Side,
-    Snapshot, Task, Waiting,
+    CheckSummary, Cost, Coverage, Failure, ProblemKind, PullReport, PullRequest, RepoName, Report,
+    Repository, Snapshot, Waiting,
 };
 use crate::policy::{Policy, any_label};
 use crate::text::phrase;
@@ -265,13 +265,20 @@ fn is_ignored(pull: &PullRequest, policy: &Policy) -> bool {
 }
 
 /// Returns whether it was read whole.
-fn report_gaps_of_a_merged_one(report: &mut Report, repo: &RepoName, pull: &PullRequest, gaps: Vec<Failure>) -> bool {
+fn report_gaps_of_a_merged_one(
+    report: &mut Report,
+    repo: &RepoName,
+    pull: &PullRequest,
+    gaps: Vec<Failure>,
+) -> bool {
     let mut is_whole = true;
     for gap in gaps {
         // Nobody can amend it any more, so this would make every sweep incomplete and leave nothing to do about it.
         if gap.kind == ProblemKind::Anchor {
             let label = report.naming.for_lines().label(repo, pull.number);
-            report.notes.push(format!("{label} has merged, and its commits cannot be dated, so a follow-up may be missed"));
+            report.notes.push(format!(
+                "{label} has merged, and its commits cannot be dated, so a follow-up may be missed"
+            ));
             continue;
         }
         is_whole = false;
@@ -279,58 +286,4 @@ fn report_gaps_of_a_merged_one(report: &mut Report, repo: &RepoName, pull: &Pull
         report.problems.push(gap.in_pull(repo, pull.number));
     }
     is_whole
-}
-
-fn judged(repo: &RepoName, naming: Naming, context: &Context<'_>, turn: Move, hits: Vec<(RuleId, Hit)>) -> PullReport {
-    let prefix = (naming != Naming::Number).then_some(repo);
-    let (team_members, has_unknown_team) = teams::members(context, &turn);
-    PullReport {
-        team_members,
-        has_unknown_team,
-        routes_by_body: context.routes_by_body(),
-        owners: context.people.owners.iter().cloned().collect(),
-        reviewers: context.people.reviewers.iter().cloned().collect(),
-        verdicts: context.verdicts.clone(),
-        checks: context.checks.clone(),
-        turn,
-        findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, context.pull)).collect(),
-        ..unjudged(repo, context.pull)
-    }
-}
-
-/// What can be said of a pull request without a policy.
-fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
-    // A branch always has a name, so an empty one was not saved.
-    let saved = |branch: &String| (!branch.is_empty()).then(|| branch.clone());
-    PullReport {
-        repo: repo.clone(),
-        number: pull.number,
-        title: pull.title.clone(),
-        url: pull.url.clone(),
-        head: pull.head.clone(),
-        draft: pull.draft,
-        armed: pull.armed,
-        complete: false,
-        routes_by_body: false,
-        owners: Vec::new(),
-        reviewers: Vec::new(),
-        verdicts: Vec::new(),
-        turn: Move {
-            next: Vec::new(),
-            cover: Cover::default(),
-            task: Task::NoPolicy,
-            side: Side::None,
-            since: pull.created_at,
-            blockers: Vec::new(),
-        },
-        team_members: Vec::new(),
-        has_unknown_team: false,
-        branch: saved(&pull.status.branch),
-        base: saved(&pull.status.base),
-        parent: pull.parent(),
-        conflict: pull.status.conflict,
-        checks: CheckSummary::default(),
-        findings: Vec::new(),
-        overlaps: None,
-    }
 }

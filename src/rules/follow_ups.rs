@@ -9,7 +9,8 @@ use crate::model::{Fact, Move, Needs, RuleId, Task};
 
 /// Whether it merged within the policy's `follow_up`.
 pub fn is_recent(context: &Context<'_>) -> bool {
-    context.policy.follow_up.is_some() && context.pull.merged_at >= Some(context.policy.follows_up_since(context.now))
+    context.policy.follow_up.is_some()
+        && context.pull.merged_at >= Some(context.policy.follows_up_since(context.now))
 }
 
 /// What to read of a merged pull request to tell whether it needs a follow-up.

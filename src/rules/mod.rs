@@ -11,6 +11,7 @@ mod engine;
 pub mod follow_ups;
 mod member;
 pub mod overlaps;
+mod pull_report;
 mod red_bases;
 mod rule;
 

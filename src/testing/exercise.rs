@@ -90,7 +90,8 @@ pub fn snapshot(text: &str) {
         },
     );
     let (report, all) = orders::judge(&snapshot, None, Some(&shell));
-    let markdown = render::orders::render(&orders::Orders::of_one(&snapshot, &report, all, &Default::default()));
+    let markdown =
+        render::orders::render(&orders::Orders::of_one(&snapshot, &report, all, &Default::default()));
     assert!(!markdown.replace(['\t', '\n'], " ").contains(inert::is_active) && !markdown.contains("##["));
     let report = rounds::replay(&mut snapshot);
     let view = SweepView { report: &report, all: true, member: None };

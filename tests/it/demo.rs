@@ -55,6 +55,17 @@ fn team() -> Repo {
             .opened(100)
             .comment(signed("Reviewer2", "Verdict: PASS").at(50)),
         pull(926).title("fix: give up on stalled uploads").body("Owner: Dev4\nReviewer: Reviewer\n\nFixes #885").opened(80).merged(35),
+        named(913, "feat: log slow requests", "Dev3", "Reviewer2")
+            .opened(5 * HOUR)
+            .thread(by(BOT, "**[P2] The threshold is read for every request**").at(4 * HOUR + 45))
+            .reply(signed("Dev3", "It is a constant, so that costs nothing.").at(4 * HOUR + 30))
+            .resolved_by("rita")
+            .comment(signed("Reviewer2", "Verdict: PASS").at(4 * HOUR))
+            .label("auto-merge")
+            .event("LabeledEvent", 3 * HOUR + 20, "mona", "auto-merge")
+            .merged(3 * HOUR)
+            .with(|pull| pull.merged_by = Some(VIEWER))
+            .thread(by(BOT, "**[P1] The log line includes the session token**").at(2 * HOUR + 57)),
         named(927, "docs: explain the limits", "Dev2", "Reviewer")
             .opened(32)
             .check(Check { at: ago(16), ..check("integration", "FAILURE") })

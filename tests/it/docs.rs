@@ -110,7 +110,7 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
                 std::fs::read_to_string(&file)
                     .unwrap()
                     .to_lowercase()
-                    .replace(',', "")
+                    .replace([',', '\''], "")
                     .replace(' ', "-")
                     .contains(&format!("#-{anchor}\n"))
             };

@@ -144,12 +144,15 @@ fn a_sweep_gets_past_each_passing_failure_and_waits_out_each_limit() {
 #[test]
 fn batches_and_pages_are_halved_until_they_fit() {
     let (github, expected) = honest();
-    let page_size = |call: &Call| call.asked("pullRequests").first().and_then(|page| page["first"].as_u64());
+    let page_size =
+        |call: &Call| call.asked("pullRequests").iter().filter_map(|page| page["first"].as_u64()).max();
     github
         .on_call(move |call, _| (call.asked("node").len() > 4 || page_size(call) > Some(12)).then(timed_out));
     assert_eq!(github.json("acme/app")["pull_requests"], expected);
-    let sizes: Vec<u64> = github.take_calls().iter().filter_map(page_size).take(4).collect();
-    assert_eq!(sizes, [100, 50, 25, 12]);
+    let mut sizes: Vec<u64> =
+        github.take_calls().iter().filter_map(page_size).filter(|size| *size > 10).collect();
+    sizes.dedup();
+    assert_eq!(sizes[..4], [100, 50, 25, 12]);
 }
 
 #[test]
@@ -228,7 +231,7 @@ fn a_sweep_keeps_the_last_hundred_points_and_the_gate_may_spend_them() {
         None
     });
     let waited = github.run("acme/app#1");
-    assert!(waited.stdout.contains("All clear") && waited.stderr.contains("waiting"), "{waited}");
+    assert!(waited.stdout.contains("No findings") && waited.stderr.contains("waiting"), "{waited}");
 }
 
 #[test]

@@ -1,15 +1,9 @@
 //! Whose move it is, and what changes from one round to the next.
 
 use insta::assert_snapshot;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
-
-/// `waiting`, `side` and `next`.
-fn turn(pull: &Value) -> String {
-    let next = items(&pull["next"]).iter().map(text);
-    [text(&pull["waiting"]), text(&pull["side"])].into_iter().chain(next).collect::<Vec<_>>().join(" ")
-}
 
 fn passed() -> Pull {
     pull(0).comment(signed("Reviewer2", "Verdict: PASS").at(50))

@@ -104,6 +104,127 @@ fn over_random_changes_and_failed_reads_each_change_by_another_is_delivered_once
     }
 }
 
+/// The addresses of the findings in these orders.
+fn findings_in<'a>(orders: impl Iterator<Item = &'a Value>) -> Vec<String> {
+    orders
+        .flat_map(|order| items(&order["findings"]))
+        .map(|finding| text(&finding["url"]).to_owned())
+        .collect()
+}
+
+#[test]
+fn over_random_changes_budgets_and_failed_reads_every_finding_is_shown_before_and_after_the_merge() {
+    const PULLS: u32 = 3;
+    const STEPS: i64 = 6;
+    for seed in 0..3 {
+        let mut dice = Dice(seed);
+        let github = GitHub::serve([app((1..=PULLS).map(pull))]);
+        let mut raised = BTreeSet::new();
+        let [mut by_inbox, mut by_dispatch] = [BTreeSet::new(), BTreeSet::new()];
+        let (mut was_cut, mut has_ended) = (false, false);
+        for step in 0..60 {
+            let is_busy = step < STEPS;
+            for number in (1..=PULLS).filter(|_| is_busy) {
+                // Dispatch has a budget of its own, which only a flood of findings goes over.
+                let count = if step == i64::from(number) { 45 } else { dice.below(4) };
+                let (merges, minutes) = (dice.below(4) == 0, 50 - 2 * step);
+                let severities: Vec<i64> = (0..count).map(|_| dice.below(3)).collect();
+                github.world(|world| {
+                    world.edit(number, |mut pull| {
+                        for severity in severities {
+                            let words = format!("P{severity}: it leaks. {}", "It is so. ".repeat(40));
+                            pull = pull.thread(by(BOT, &words).at(minutes));
+                            raised.insert(format!(
+                                "{number}#discussion_r{}",
+                                pull.threads.last().unwrap().comments[0].id
+                            ));
+                        }
+                        if merges && pull.merged.is_none() { pull.merged(minutes - 1) } else { pull }
+                    })
+                });
+            }
+            let is_outage = is_busy && dice.below(5) == 0;
+            let unreadable = if is_busy { dice.below(2 * u64::from(PULLS)) as u32 } else { 0 };
+            github.on_call(move |_, _| is_outage.then(|| Trouble::status(401)));
+            github.world(|world| {
+                (1..=PULLS).for_each(|number| world.pull(number).forbidden = number == unreadable)
+            });
+
+            let budget = if is_busy { 1000 + dice.below(9000) } else { 20_000 };
+            let inbox =
+                github.json(&format!("inbox Dev3 acme/app --retry-for 0s --budget {budget} --after @cursor"));
+            github.write("cursor", text(&inbox["cursor"]));
+            was_cut |= inbox["orders"].to_string().contains("findings left out");
+            by_inbox.extend(findings_in(items(&inbox["orders"]).iter()));
+            let dispatch =
+                github.json("dispatch acme/app --moves --exec true --state state.json --retry-for 0s");
+            let sent: Vec<&Value> = items(&dispatch["invitations"])
+                .iter()
+                .filter(|sent| sent["delivery"] == "delivered")
+                .collect();
+            by_dispatch.extend(findings_in(sent.iter().map(|sent| &sent["order"])));
+            has_ended = !is_busy && sent.is_empty() && items(&inbox["orders"]).is_empty();
+            if has_ended {
+                break;
+            }
+        }
+        let raised: BTreeSet<String> =
+            raised.iter().map(|end| format!("https://github.example/acme/app/pull/{end}")).collect();
+        assert!(was_cut && has_ended, "seed {seed}");
+        assert!(
+            github.world(|world| world.repos[0].pulls.iter().any(|pull| pull.merged.is_some())),
+            "seed {seed}"
+        );
+        assert_eq!([&by_inbox, &by_dispatch], [&raised; 2], "seed {seed}");
+    }
+}
+
+#[test]
+fn comments_and_replies_that_the_budget_cuts_come_next() {
+    let mut busy = pull(1).thread(by(BOT, "P1: it leaks"));
+    for index in 0..12 {
+        let words = |kind: &str| format!("{kind} {index}: {}", "It is so. ".repeat(40));
+        busy = busy
+            .comment(signed("Chief", &words("Comment")).at(50 - index))
+            .reply(by("rita", &words("Reply")).at(50 - index));
+    }
+    let github = GitHub::serve([app([busy])]);
+    let mut shown = Vec::new();
+    while shown.len() < 12 {
+        let inbox = github.json("inbox Dev3 acme/app --budget 7000 --after @cursor");
+        github.write("cursor", text(&inbox["cursor"]));
+        if items(&inbox["orders"]).is_empty() {
+            break;
+        }
+        shown.push(inbox["orders"].to_string());
+    }
+    assert!((2..12).contains(&shown.len()), "{}", shown.len());
+    for words in (0..12).flat_map(|index| [format!("Comment {index}:"), format!("Reply {index}:")]) {
+        assert!(shown.concat().contains(&words), "{words}");
+    }
+}
+
+#[test]
+fn a_long_cursor_takes_nothing_from_the_budget_and_is_read_from_a_file_as_people_save_it() {
+    let busy = |number| (0..8).fold(pull(number), |pull, _| pull.comment(by(BOT, "P1: it leaks")));
+    let github = GitHub::serve([app((1..=40).map(busy))]);
+    let cursor = github.json("inbox Dev3 acme/app --budget 9000000")["cursor"].take();
+    github.world(|world| world.repos[0].pulls.push(busy(41)));
+    let alone = github.run("inbox Dev3 acme/app#41 --format json").stdout.len();
+    assert!(text(&cursor).len() > 2000);
+
+    github.write("cursor", format!("\u{feff}{}\r\n", text(&cursor)));
+    let next = github.json(&format!("inbox Dev3 acme/app --after @cursor --budget {}", alone + 100));
+    assert_eq!((items(&next["orders"]).len(), items(&next["orders"][0]["findings"]).len()), (1, 8));
+
+    github.write("cursor", &text(&cursor)[..100]);
+    let torn = github.run("inbox Dev3 acme/app --after @cursor");
+    assert!(
+        torn.code == 2 && torn.stderr.contains("@cursor") && torn.stderr.contains("only part of one"),
+        "{torn}"
+    );
+}
+
 #[test]
 fn what_goes_is_no_news_and_what_comes_back_is() {
     let red = pull(1)

@@ -1,17 +1,11 @@
 //! What an order holds so that nobody has to guess: failures, what to verify, who is free, and whose team it is.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::support::*;
 
 fn first_order(github: &GitHub, member: &str) -> Value {
     github.json(&format!("inbox {member} acme/app"))["orders"][0].take()
-}
-
-fn column(list: &Value, key: &str) -> Value {
-    items(list).iter().map(|item| item[key].clone()).collect()
 }
 
 #[test]
@@ -101,11 +95,7 @@ fn a_request_to_a_team_is_a_request_to_its_members() {
 fn show_finds_the_pull_request_of_the_checked_out_branch() {
     let from_a_fork = pull(2).author("zed").with(|pull| (pull.fork, pull.branch) = (true, "change-1"));
     let github = GitHub::serve([app([pull(1), from_a_fork])]);
-    let git = |line: &str| {
-        assert!(
-            Command::new("git").args(line.split(' ')).current_dir(&github.folder).status().unwrap().success()
-        )
-    };
+    let git = |line| github.git(line);
     git("init --quiet --initial-branch change-1");
     git("remote add origin https://github.example/acme/app.git");
     assert_eq!(github.json("show")["orders"][0]["number"], 1);
@@ -115,7 +105,18 @@ fn show_finds_the_pull_request_of_the_checked_out_branch() {
     assert_eq!(github.json("show")["orders"][0]["number"], 2);
 
     git("symbolic-ref HEAD refs/heads/other");
-    assert!(github.run("show").stderr.contains("no open pull request from the branch zed:other"));
+    assert!(github.run("show").stderr.contains("no pull request from the branch zed:other"));
+
+    // With none open, it is the branch's newest.
+    git("remote remove origin");
+    git("remote rename upstream origin");
+    let from_other = |pull: Pull| Pull { branch: "other", ..pull };
+    let ended = [pull(3).merged(90), pull(4).opened(80).merged(30), pull(5).opened(900).merged(10)];
+    github.world(|world| world.repos[0].pulls.extend(ended.map(from_other)));
+    assert!(github.run("show").stdout.contains("/pull/4 "));
+    assert_eq!(github.json("gate")["number"], 4);
+    github.world(|world| world.repos[0].pulls.push(from_other(pull(6).opened(950))));
+    assert_eq!(github.json("gate")["number"], 6);
 }
 
 #[test]

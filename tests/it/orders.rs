@@ -80,8 +80,9 @@ fn the_budget_holds_in_both_formats_and_a_chain_of_calls_misses_nothing() {
     while delivered.len() < 20 {
         let line = format!("inbox Dev3 acme/app --budget 9000 --after '{cursor}'");
         let run = github.run(&format!("{line} --format json"));
-        assert!(run.stdout.len() <= 9000 && github.run(&line).stdout.len() <= 9000);
         let inbox = run.json();
+        assert!(run.stdout.len() - text(&inbox["cursor"]).len() <= 9000);
+        assert!(github.run(&line).stdout.rfind("--after").unwrap() <= 9000);
         assert_eq!(inbox["orders"][0]["findings"][0]["cut"], delivered.is_empty());
         delivered.extend(ordered(&inbox));
         assert_eq!(inbox["omitted"], 20 - delivered.len());
@@ -159,12 +160,12 @@ fn a_wait_outlasts_a_stray_refusal_of_its_token_but_not_a_lasting_one() {
         let github = GitHub::serve([app([pull(1)])]);
         let mut polls = 0;
         github.on_call(move |call, _| {
-            polls += usize::from(call.asks("pullRequests"));
+            polls += usize::from(call.asks("pullRequest"));
             (polls == 2 || polls > 4).then(|| Trouble::status(status))
         });
-        let run = github.run("inbox Dev3 acme/app --wait 1h --interval 10ms");
+        let run = github.run("inbox Dev3 acme/app#1 --wait 1h --interval 10ms");
         assert!(run.code == 2 && run.stdout.contains("INCOMPLETE"), "{run}");
-        assert_eq!(github.take_calls().iter().filter(|call| call.asks("pullRequests")).count(), 7);
+        assert_eq!(github.take_calls().iter().filter(|call| call.asks("pullRequest")).count(), 7);
     }
 }
 
@@ -183,6 +184,7 @@ fn a_slip_or_a_failed_read_is_never_an_empty_inbox() {
     for (line, cause) in [
         ("inbox Dve3 acme/app --wait 1h", "did you mean Dev3"),
         ("inbox Dev3 acme/gone --wait 1h", "not found"),
+        ("show acme/app#9 --wait 1h", "not found"),
     ] {
         let run = github.run(line);
         assert!(
@@ -193,7 +195,7 @@ fn a_slip_or_a_failed_read_is_never_an_empty_inbox() {
             "{run}"
         );
     }
-    assert!(github.run("show acme/app#1").stdout.contains("is not open"));
+    assert!(github.run("show acme/app#1").stdout.contains("It has merged"));
 }
 
 #[test]

@@ -139,10 +139,10 @@ fn having_no_policy_is_noted_only_where_a_roster_would_change_the_answer() {
         assert!(run.code == 0 && !run.to_string().contains("review-policy.json"), "{line}: {run}");
     }
     assert!(github.run("acme/app").stderr.contains("review-policy.json"));
-    // With no roster there is nobody whom a ledger could make a candidate.
-    assert!(!github.run("dispatch acme/app").stderr.contains("ledger"));
+    // With no roster there is nobody whom trust could make a candidate.
+    assert!(!github.run("dispatch acme/app").stderr.contains("trust"));
     github.world(|world| world.repos[0] = app([pull(1).body("Owner: Dev3")]));
-    assert!(github.run("dispatch acme/app").stderr.contains("ledger build"));
+    assert!(github.run("dispatch acme/app").stderr.contains("trust"));
 }
 
 #[test]

@@ -57,12 +57,12 @@ fn whose_move_why_and_since_when() {
         ("an old pass, edited since", pull(0).comment(pass(TEAM, "Reviewer2", "").at(300).edited(5)), owed),
         ("passed by an outsider in that name", pull(0).comment(pass("passerby", "Reviewer2", "")), owed),
         ("passed by another member", pull(0).comment(pass(TEAM, "Reviewer", "")), owed),
-        ("one of two", two().review(approval()), owed),
+        ("one of two", two().review(approval()), "Reviewer2: give a verdict, 30"),
         ("both", two().review(approval()).comment(pass(TEAM, "Reviewer2", "")), "Dev3: merge it, 30"),
         (
             "approved on the old commit",
             two().review(Post { on: Some(0), ..approval() }),
-            "Reviewer2 rita: give a verdict, 120",
+            "Reviewer2 rita: give a verdict, 30",
         ),
         (
             "a failure that was acknowledged",

@@ -122,6 +122,41 @@ fn the_hint_for_a_misplaced_setting_names_a_place_where_it_works() {
 }
 
 #[test]
+fn doctor_sends_a_team_to_init_which_drafts_its_roster() {
+    let pulls = [
+        pull(1).body("Owner: Ada\nReviewer: Bo\nWritten-by: Ada"),
+        pull(2).body("**Owner:** bo\r\nReviewer: @Ada, TBD"),
+        pull(3).body("Owner: 小明 \"M\"\nReviewer: Bo").merged(60),
+        pull(4).body("Text\n\nOwner: Late"),
+    ];
+    let github = GitHub::serve([
+        app(pulls).without_files(),
+        repo("acme/plain", [pull(1).body("Text")]).without_files(),
+    ]);
+    let policy_check = |repo: &str| {
+        let checks = github.json(&format!("doctor {repo}"))["checks"].take();
+        items(&checks).iter().find(|check| check["id"] == "policy").unwrap().clone()
+    };
+    assert_eq!(policy_check("acme/plain")["status"], "ok");
+    let warning = policy_check("acme/app");
+    assert_eq!(warning["status"], "warn");
+    assert!(
+        text(&warning["message"])
+            .contains("3 of its latest 4 pull requests are ignored. Run `pr-sweep init acme/app`")
+    );
+
+    let failed = github.run("init acme/app acme/gone");
+    assert!(
+        failed.code == 2 && failed.stderr.contains("acme/gone") && !github.path(POLICY).exists(),
+        "{failed}"
+    );
+    assert_snapshot!(github.run("init acme/app"));
+    assert_eq!(github.json("check")["policy"]["writers"], json!(["Bo", "Ada", "小明 \"M\""]));
+    github.take_calls();
+    assert_eq!((github.run("init acme/app").code, github.take_calls().len()), (2, 0));
+}
+
+#[test]
 fn init_writes_at_the_top_of_the_checkout_and_overwrites_nothing() {
     let github = GitHub::serve([]);
     assert!(github.run("check").stderr.contains("pr-sweep init"));

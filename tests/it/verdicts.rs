@@ -202,7 +202,7 @@ fn what_does_not_count_is_explained() {
     ])]);
     let notes = [
         "#1: the verdict of Reviewer2 does not count: \"PASS once CI is green\" is neither a plain PASS nor a FAIL",
-        "#2: the Ack: of agents does not count: it comes from the pull request's author",
+        "#2: the Ack: of agents does not count: it comes from the pull request's author, who is not in the policy's selfReview",
     ];
     assert_eq!(github.json("acme/app")["notes"], json!(notes));
     let log = github.run("acme/app#2 -v").stderr;

@@ -44,11 +44,7 @@ pub fn contested(search: &mut Search<'_, '_>) {
         if next.is_empty() && context.routes_by_body() {
             next.extend(&policy.escalation);
         }
-        let who = if people.works_alone() {
-            Who::Maintainers
-        } else {
-            Who::named(Side::Maintainer, next)
-        };
+        let who = if people.works_alone() { Who::Maintainers } else { Who::named(Side::Maintainer, next) };
         return search.add(obstacle(context, Task::Acknowledge, who, passed.unwrap_or(last)));
     }
     let mut next = Vec::new();

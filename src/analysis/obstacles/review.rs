@@ -25,7 +25,8 @@ fn last_review_at(search: &mut Search<'_, '_>) -> Option<Time> {
         return reviewed_at;
     }
     search.need(Fact::EarlierComments);
-    let verdicts = context.comments.iter().filter(|parsed| parsed.is_by_person_or_member() && parsed.is_verdict());
+    let verdicts =
+        context.comments.iter().filter(|parsed| parsed.is_by_person_or_member() && parsed.is_verdict());
     let earlier = verdicts.map(|parsed| parsed.comment.at).filter(|at| *at <= context.committed_at());
     earlier.max().max(reviewed_at)
 }

@@ -66,7 +66,8 @@ impl Context<'_> {
     fn replace_those_away(&self, next: &mut Vec<Name>) -> Cover {
         let away = &self.policy.away;
         let absent = next.extract_if(.., |name| away.contains(name));
-        let mut cover = Cover { away: absent.map(|name| self.policy.spelled(&name)).collect(), ..Cover::default() };
+        let mut cover =
+            Cover { away: absent.map(|name| self.policy.spelled(&name)).collect(), ..Cover::default() };
         if !cover.away.is_empty() {
             cover.call_in(self.helpers(), next);
         }

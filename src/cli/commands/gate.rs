@@ -17,7 +17,7 @@ Examples:
   pr-sweep gate --demo --label auto-merge    See it decide, with no token
   pr-sweep gate acme/app#7                   Decide, and change nothing
   pr-sweep gate acme/app#7 --wait --apply    Wait for reviews, then act
-  pr-sweep gate --apply --merge-if-ready     Merge the branch that is checked out
+  pr-sweep gate --apply --merge-if-ready     Merge the checked-out branch
   pr-sweep gate --org acme --label auto-merge --apply --merge-if-ready
                                              Act on every labelled pull request
 

@@ -64,7 +64,7 @@ impl Command {
             Self::Gate(args) => gate::run(&args, console).await,
             Self::Dispatch(args) => dispatch::run(&args, console).await,
             Self::Ledger(args) => ledger::run(&args, console).await,
-            Self::Init(_) => setup::init(console),
+            Self::Init(args) => setup::init(&args, console).await,
             Self::Check(args) => setup::check(&args, console).await,
             Self::Doctor(args) => doctor::run(&args, console).await,
             Self::Explain(args) => help::explain(&args, console),

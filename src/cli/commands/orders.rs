@@ -47,7 +47,7 @@ pub struct Inbox {
     source: SourceArgs,
 }
 
-/// Print the work order for one pull request, or the record of its merge
+/// Print one pull request's work order, or how it came to merge
 #[derive(Debug, clap::Args)]
 #[command(after_help = SHOW_EXAMPLES)]
 pub struct Show {
@@ -130,8 +130,11 @@ pub async fn show(args: &Show, console: &Console) -> Result<Exit, Failure> {
     if !targets.is_empty() && !targets.name_one_pull_request() {
         return Err(app::show::needs_one());
     }
-    let request =
-        app::show::Request { budget: args.output.budget(), after: args.news.after(), patience: args.news.patience() };
+    let request = app::show::Request {
+        budget: args.output.budget(),
+        after: args.news.after(),
+        patience: args.news.patience(),
+    };
     let outcome = app::show::run(&args.source.source(targets, console), &request).await;
     args.output.print(&outcome.orders, console)?;
     Ok(args.news.exit(&outcome.orders, outcome.is_due))

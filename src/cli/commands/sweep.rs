@@ -30,7 +30,7 @@ pub struct Args {
     targets: TargetArgs,
     #[command(flatten)]
     output: Output,
-    /// Show pull requests without findings too
+    /// Show every pull request, also those that need no attention
     #[arg(long)]
     all: bool,
     /// Show only the pull requests whose move is NAME's. Use @me for the token's login

@@ -13,7 +13,7 @@ use crate::model::{
 use crate::text::markdown::Document;
 use crate::text::references;
 
-operations!("graphql/doctor.graphql": Samples, SampleParts, GateSettings);
+operations!("graphql/doctor.graphql": Samples, Descriptions, SampleParts, GateSettings);
 
 /// The real objects that the queries are asked about.
 struct Sample<'a> {
@@ -44,6 +44,19 @@ pub async fn probe(client: &Client, repos: &[&RepoName]) -> Result<Option<(RepoN
         Ok(None)
     };
     batcher.run(work).await
+}
+
+/// The descriptions of each repository's latest pull requests.
+pub async fn descriptions(client: &Client, repos: &[&RepoName]) -> Vec<Result<Vec<String>, Failure>> {
+    let batcher = &Batcher::new(client);
+    let read = async |repo: &&RepoName| {
+        let variables =
+            descriptions::Variables { owner: repo.owner().to_string(), name: repo.name().to_string() };
+        let data = batcher.ask::<Descriptions>(variables, Load::detail(250, 1)).await?.whole()?;
+        let pulls = present(data.repository.ok_or_else(left_out)?.described.nodes)?;
+        Ok(pulls.into_iter().map(|pull| pull.body).collect())
+    };
+    batcher.run(join_all(repos.iter().map(read))).await
 }
 
 pub async fn gate_setups(

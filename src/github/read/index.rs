@@ -13,7 +13,9 @@ use crate::model::{
 operations!("graphql/index.graphql": RepositoryPulls, MergedPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
 
 // The operations share their fragments, so all are read into the types of one.
-use owner_pulls::{Entry, EntryPage, File, OwnerPullsRepositoryOwnerRepositoriesNodes as RepositoryPage, Settings};
+use owner_pulls::{
+    Entry, EntryPage, File, OwnerPullsRepositoryOwnerRepositoriesNodes as RepositoryPage, Settings,
+};
 
 /// Server time for one pull request, with its overall check state.
 const ENTRY_MILLIS: usize = 17;
@@ -38,6 +40,8 @@ pub enum List<'a> {
 pub struct Listing {
     pub repository: Repository,
     pub entries: Entries,
+    /// No pull request has merged since. `None` if that could not be read.
+    pub idle_since: Option<Time>,
 }
 
 pub struct Entries {
@@ -90,7 +94,7 @@ pub async fn repository_page(
     // A short page is seldom full.
     let expected = if first == SHORT_PAGE { first / 2 } else { first };
     let Answer { data, errors } =
-        batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 1)).await?;
+        batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 2)).await?;
     listing(data, errors, batcher.client.answered_at())
 }
 
@@ -185,7 +189,7 @@ pub async fn owner_page(
         after,
     };
     let Answer { data, mut errors } =
-        batcher.ask::<OwnerPulls>(variables, load(60 * count, 1 + 2 * count)).await?;
+        batcher.ask::<OwnerPulls>(variables, load(70 * count, 1 + 3 * count)).await?;
     let mut item_errors = errors.under("repositories").under("nodes");
     let Some(owner) = data.repository_owner else {
         errors.check().and(item_errors.check())?;
@@ -203,7 +207,10 @@ fn listing(node: Option<RepositoryPage>, mut errors: Errors, now: Time) -> Resul
     let node = node.ok_or_else(|| why_null(&errors))?;
     let default_branch = default_branch(&node.settings, &mut errors);
     let repository = repository(node.settings, &mut errors)?;
-    Ok(Listing { repository, entries: entries(node.pull_requests, errors, default_branch.as_deref(), now) })
+    let last_merged = errors.under("lastMerged").check().and(present(node.last_merged.last_merged.nodes));
+    let idle_since = last_merged.ok().map(|last| last.first().map_or(Time::MIN_UTC, |pull| pull.updated_at));
+    let entries = entries(node.pull_requests, errors, default_branch.as_deref(), now);
+    Ok(Listing { repository, entries, idle_since })
 }
 
 fn entries(page: EntryPage, mut errors: Errors, default_branch: Option<&str>, now: Time) -> Entries {

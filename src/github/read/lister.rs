@@ -22,7 +22,7 @@ use crate::model::{
 };
 use crate::policy::{self, Policy};
 
-/// Up to this many repositories each get a full first page.
+/// Up to this many repositories each get a full first page, and their latest merges with it.
 const FEW_TARGETS: usize = 6;
 
 pub struct Fetched {
@@ -149,15 +149,16 @@ impl<'a> Lister<'a> {
             let page = async |size, after| {
                 index::repository_page(self.batcher, &target.repo, self.list(), size, after).await
             };
-            let size = if self.plan.targets.len() <= FEW_TARGETS { FULL_PAGE } else { SHORT_PAGE };
+            let are_few = self.plan.targets.len() <= FEW_TARGETS;
+            let size = if are_few { FULL_PAGE } else { SHORT_PAGE };
             let known = if self.plan.targets.len() == 1 { self.guesses(&target.repo) } else { &[] };
             if !known.is_empty() {
                 self.batcher.start_at_full_speed();
             }
             let ahead = pages::read_ahead(known, async |after| page(FULL_PAGE, Some(after)).await);
-            // Only the first reply tells whether the policy wants them, and waiting for it would cost a request.
-            let merges =
-                self.plan.follow_ups.map(|_| recent_merges::first_page(self.batcher, &target.repo, Lane::Index));
+            // The first reply tells whether they are wanted, but waiting for it would cost a round trip.
+            let merges = (are_few && self.plan.follow_ups.is_some())
+                .then(|| recent_merges::first_page(self.batcher, &target.repo, Lane::Index));
             let (first, merges, ahead) = join3(page(size, None), OptionFuture::from(merges), ahead).await;
             self.repository(first?, ahead, merges).await;
         }
@@ -214,8 +215,11 @@ impl<'a> Lister<'a> {
         let settings = self.with_policy(first.repository).await;
         self.whole.borrow_mut().insert(settings.name.clone());
         self.admit(settings.clone());
-        let (mut repository, (merged_since, problems)) =
-            join(self.walk(&settings, first.entries, ahead), self.recent_merges(&settings, merges)).await;
+        let (mut repository, (merged_since, problems)) = join(
+            self.walk(&settings, first.entries, ahead),
+            self.recent_merges(&settings, first.idle_since, merges),
+        )
+        .await;
         // A follow-up that is missing from the list must not pass for one that has been dealt with.
         repository.listed &= problems.is_empty();
         problems.into_iter().for_each(|problem| self.report(problem));
@@ -226,6 +230,7 @@ impl<'a> Lister<'a> {
     async fn recent_merges(
         &self,
         settings: &Repository,
+        idle_since: Option<Time>,
         first: Option<Result<Entries, Failure>>,
     ) -> (Option<Time>, Vec<Problem>) {
         // A broken policy is reported when it is judged.
@@ -233,7 +238,7 @@ impl<'a> Lister<'a> {
             return (None, Vec::new());
         };
         let (repo, since) = (&settings.name, policy.follows_up_since(self.started()));
-        if policy.follow_up.is_none() {
+        if policy.follow_up.is_none() || idle_since.is_some_and(|at| at < since) {
             return (Some(since), Vec::new());
         }
         let first = match first {
@@ -340,7 +345,8 @@ impl<'a> Lister<'a> {
         let (pulls, closed) =
             (std::mem::take(&mut repository.pull_requests), std::mem::take(&mut repository.closed));
         let (repo, listed, read_at) = (repository.name.clone(), repository.listed, self.started());
-        let (page_starts, merged_since) = (std::mem::take(&mut repository.page_starts), repository.merged_since);
+        let (page_starts, merged_since) =
+            (std::mem::take(&mut repository.page_starts), repository.merged_since);
         let mut all = self.known.borrow_mut();
         let known = all.entry(repo.clone()).or_insert_with(|| {
             repository.ledger = self.plan.ledger.clone().unwrap_or(repository.ledger);

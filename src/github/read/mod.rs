@@ -68,8 +68,10 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(async |Found { repo, pull, needs }| {
         // Only statistics can afford to miss the changes that never move `updatedAt` for longer than a day.
-        let is_young = |earlier: &&PullRequest| (pull.details.read_at - earlier.details.read_at).num_days() < 1;
-        let earlier = earlier.get(&pull.id).copied().filter(|earlier| !plan.follows_up(&pull) || is_young(earlier));
+        let is_young =
+            |earlier: &&PullRequest| (pull.details.read_at - earlier.details.read_at).num_days() < 1;
+        let earlier =
+            earlier.get(&pull.id).copied().filter(|earlier| !plan.follows_up(&pull) || is_young(earlier));
         let is_reused = earlier.is_some_and(|earlier| earlier.vouches_for(&pull));
         let _turn = if is_reused { None } else { turns.acquire().await.ok() };
         let pull = reader.read(&repo, pull, earlier, &needs).await;

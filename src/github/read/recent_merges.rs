@@ -25,7 +25,8 @@ pub async fn list(
     hand_on: impl Fn(Vec<PullRequest>),
 ) -> Vec<Problem> {
     let problem = |failure: Failure| {
-        let message = format!("the latest merges could not all be listed, so a follow-up may be missing: {failure}");
+        let message =
+            format!("the latest merges could not all be listed, so a follow-up may be missing: {failure}");
         Failure::new(failure.kind, message).in_repo(repo)
     };
     let first = match first {
@@ -39,7 +40,8 @@ pub async fn list(
         hand_on(pulls);
         Seen { ids, next, failure: failure.or(undecoded.into_iter().next().map(|(_, failure)| failure)) }
     };
-    let page = async |after| index::merged_page(batcher, repo, LATER_PAGE, after, Lane::Detail).await.map(take);
+    let page =
+        async |after| index::merged_page(batcher, repo, LATER_PAGE, after, Lane::Detail).await.map(take);
     let mut walk = pages::read_on(take(first), Vec::new(), &[], async |after| page(Some(after)).await).await;
     // Whatever was touched during the scan has moved to its front.
     if !walk.starts.is_empty() && walk.failure.is_none() {

@@ -80,11 +80,13 @@ pub async fn from_branch(
         let data = batcher.ask::<FromBranch>(variables, Load::detail(40, 1)).await?.whole()?;
         page!(data.repository.ok_or_else(left_out)?.pull_requests)
     };
-    let mut found = read_on(page(true, None).await?, |_| false, async |after| page(true, after).await).await?;
+    let mut found =
+        read_on(page(true, None).await?, |_| false, async |after| page(true, after).await).await?;
     found.retain(is_theirs);
     if found.is_empty() {
         let has_one = |pulls: &[_]| pulls.iter().any(is_theirs);
-        let newest_first = read_on(page(false, None).await?, has_one, async |after| page(false, after).await).await?;
+        let newest_first =
+            read_on(page(false, None).await?, has_one, async |after| page(false, after).await).await?;
         found.extend(newest_first.into_iter().find(is_theirs));
     }
     found.iter().map(|pull| pull.number.try_into().map(Number).map_err(|_| left_out())).collect()

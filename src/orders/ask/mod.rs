@@ -11,7 +11,8 @@ use crate::model::{BlockerKind, CheckState, Name, PullReport, RuleId, Side, Task
 const REPAIR: &str = "Read why the base's checks failed. If the failure is only flaky, run that job again on the base, and a pass ends this. \
     Otherwise fix it in a new pull request from the base's tip, which the gate lets through once it passes those checks.";
 
-const ARMED: &str = "It is armed for auto-merge, and can merge over an open finding at any moment, so take this one first.";
+const ARMED: &str =
+    "It is armed for auto-merge, and can merge over an open finding at any moment, so take this one first.";
 
 /// With no `member`, it speaks to whoever has the move. `merge` is the command that merges it.
 pub fn ask(
@@ -21,7 +22,9 @@ pub fn ask(
     member: Option<&Name>,
     merge: &str,
 ) -> String {
-    let only = if let [only] = &judged.turn.next[..] { Some(only) } else { None };
+    let movers: Vec<&Name> =
+        judged.turn.next.iter().filter(|name| !judged.turn.is_to_step_in(Some(name))).collect();
+    let only = if let [only] = movers[..] { Some(only) } else { None };
     let asker = Asker { context, judged, failing, merge, member: member.or(only) };
     let task = judged.turn.task;
     let mut sentences = Vec::new();

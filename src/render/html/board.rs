@@ -47,7 +47,7 @@ fn page(board: &Board, rows: &Rows<'_>, limit: Option<usize>) -> String {
         (rows.members.chart())
         main {
             (controls(board, rows.members))
-            @for each in board.groups.iter().filter(|each| !each.entries.is_empty()) {
+            @for each in board.sections() {
                 (group(board, each, rows, limit))
             }
             @if board.len() == 0 && report.complete { p.empty { (words::empty_board(board)) } }

@@ -30,7 +30,7 @@ fn shown(name: &Name) -> String {
 impl Members {
     pub fn of(board: &Board) -> Self {
         let mut waits = IndexMap::<Name, Vec<TimeDelta>>::new();
-        for group in &board.groups {
+        for group in board.sections() {
             for turn in group.entries.iter().map(|entry| &entry.pull.turn) {
                 for name in words::names_or_side(turn) {
                     let wait = (!group.id.is_folded()).then(|| board.report.swept_at - turn.since);

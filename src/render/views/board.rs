@@ -43,7 +43,7 @@ impl View for BoardView<'_> {
         page.lines.extend(breaks.iter().map(|red| red.sentence(report.naming.for_lines(), report.swept_at)));
         let mut folded = Vec::new();
         let mut marks_shown = String::new();
-        for group in self.board.groups.iter().filter(|group| !group.entries.is_empty()) {
+        for group in self.board.sections() {
             page.lines.extend(group.entries.iter().map(|entry| self.line(group, &entry.pull)));
             if group.id.is_folded() && self.limit.is_some() {
                 folded.push(self.summary(group));
@@ -158,7 +158,7 @@ impl BoardView<'_> {
         let is_folded = |group: &Group| {
             self.limit.is_some_and(|limit| group.entries.len() > if group.id.is_folded() { 0 } else { limit })
         };
-        let hint = if board.groups.iter().any(is_folded) { " --all lists every one." } else { "" };
+        let hint = if board.sections().any(is_folded) { " --all lists every one." } else { "" };
         let narrowed =
             if board.member.is_some() || board.options.label.is_some() { "Matching: " } else { "" };
         let (pulls, place) =

@@ -1,6 +1,6 @@
 //! Pieces that several views show.
 
-use crate::model::{Blocker, Finding, Naming, Obstacle, PullReport, RuleId};
+use crate::model::{Blocker, Finding, Naming, Obstacle, PullReport};
 use crate::render::page::{Flow, Paragraph, Run, Tone};
 use crate::render::red_base::Break;
 use crate::render::words;
@@ -8,7 +8,7 @@ use crate::text::inert;
 
 /// A finding as an item of a list, with a remark on its age in front if there is one.
 pub fn bullet(finding: &Finding, age: Option<Run>) -> Paragraph {
-    let tone = if finding.rule == RuleId::UnaddressedFinding { Tone::Danger } else { Tone::Warning };
+    let tone = if finding.rule.is_review_finding() { Tone::Danger } else { Tone::Warning };
     let rule = Run::ours(format!("{}:", finding.rule), tone).to(finding.urls.first());
     Paragraph::new(Flow::Bullet, age.into_iter().chain([rule, Run::theirs(&finding.message, Tone::Plain)]))
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::parts::{blocker, bullet, listing, titled};
 use crate::model::{
-    Blocker, ChangeKind, CheckState, Finding, Name, PullReport, Report, Resolution, Severity, Task,
+    Blocker, ChangeKind, CheckState, Finding, Name, PullReport, Report, Resolution, Severity, Task, Waiting,
 };
 use crate::render::output::ReportOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
@@ -36,9 +36,7 @@ pub struct SweepView<'a> {
 impl View for SweepView<'_> {
     fn page(&self) -> Page {
         let report = self.report;
-        let mut shown: Vec<&PullReport> =
-            report.pull_requests.iter().filter(|pull| self.shows(pull)).collect();
-        shown.sort_by_key(|pull| pull.turn.since);
+        let shown = self.shown();
         let (breaks, more_breaks) = red_base::breaks(&report.bases);
         let is_all_clear = self.has_no_findings() && self.all_troubles().is_empty();
         let total = Run::ours(self.total(), if is_all_clear { Tone::Good } else { Tone::Plain });
@@ -54,7 +52,7 @@ impl View for SweepView<'_> {
             lines: breaks
                 .iter()
                 .map(|red| red.sentence(report.naming.for_lines(), report.swept_at))
-                .chain(shown.iter().flat_map(|pull| self.lines(pull)))
+                .chain(shown.iter().filter(|pull| self.has_lines(pull)).flat_map(|pull| self.lines(pull)))
                 .collect(),
             footer: [
                 more_breaks.map(|more| Run::ours(more, Tone::Danger).into()),
@@ -78,7 +76,25 @@ impl View for SweepView<'_> {
 }
 
 impl SweepView<'_> {
+    /// The pull requests that have a row, the most dangerous first.
+    fn shown(&self) -> Vec<&PullReport> {
+        let open = self.report.pull_requests.iter().filter(|pull| self.shows(pull));
+        let mut shown: Vec<&PullReport> = open.chain(self.report.follow_ups_for_findings()).collect();
+        shown.sort_by_key(|pull| {
+            (!pull.at_risk(), !pull.calls_for_help(), !is_a_follow_up(pull), pull.turn.since)
+        });
+        shown
+    }
+
     fn shows(&self, pull: &PullReport) -> bool {
+        use Waiting::{Blocked, Checks, Conflict, Escalation, Merge};
+        // A team's driver must see these. In any other repository they are everyday matters, which the board shows.
+        let is_stuck = matches!(pull.turn.task.waiting(), Escalation | Conflict | Checks | Blocked | Merge);
+        self.has_lines(pull) || (pull.routes_by_body && is_stuck)
+    }
+
+    /// Programs take each line for a finding, so a pull request with none has a line only if it was asked for.
+    fn has_lines(&self, pull: &PullReport) -> bool {
         let is_named = || self.report.named.contains(&(pull.repo.clone(), pull.number));
         let has_overlaps = pull.overlaps.as_ref().is_some_and(|overlaps| !overlaps.is_empty());
         self.all || self.member.is_some() || has_overlaps || !pull.findings.is_empty() || is_named()
@@ -99,23 +115,35 @@ impl SweepView<'_> {
         let new = report.findings().filter(|finding| report.is_new(finding)).count();
         let new = if report.continued { format!(" ({new} new)") } else { String::new() };
         let troubles = self.all_troubles();
+        let follow_ups = self.follow_ups().map(|text| format!(", and {text}")).unwrap_or_default();
         if report.complete && report.repositories.is_empty() {
             "Nothing to sweep.".into()
         } else if self.member.is_some() {
-            format!("In this queue: {pulls} with {findings}{new}, from {place}.")
+            format!("In this queue: {pulls} with {findings}{new}, from {place}{follow_ups}.")
         } else if flagged > 0 {
-            format!("{findings}{new} on {flagged} of {pulls} in {place}.")
+            format!("{findings}{new} on {flagged} of {pulls} in {place}{follow_ups}.")
         } else if !report.complete {
             format!("Listed {pulls} in {place}.")
-        } else if troubles.is_empty() {
+        } else if !troubles.is_empty() {
+            format!("No findings on {pulls} in {place}, but {troubles}.")
+        } else if self.shown().is_empty() {
             format!("All clear: no findings on {pulls} in {place}.")
         } else {
-            format!("No findings on {pulls} in {place}, but {troubles}.")
+            format!("No findings on {pulls} in {place}.")
+        }
+    }
+
+    fn follow_ups(&self) -> Option<String> {
+        match self.report.follow_ups_for_findings().count() {
+            0 => None,
+            1 => Some("1 that has merged needs a follow-up".into()),
+            several => Some(format!("{several} that have merged need a follow-up")),
         }
     }
 
     fn all_troubles(&self) -> String {
         let mut parts = troubles(self.report.pull_requests.iter());
+        parts.extend(self.follow_ups());
         parts.extend((!self.report.bases.is_empty()).then(|| "a base is red".into()));
         phrase::listing(&parts)
     }
@@ -131,7 +159,8 @@ impl SweepView<'_> {
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let name =
             Run::ours(self.report.naming.label(&pull.repo, pull.number), Tone::Label).to(Some(&pull.url));
-        let mut about = titled(name, pull.draft.then(|| Run::ours("(draft)", Tone::Faint)), &pull.title);
+        let mark = if is_a_follow_up(pull) { Some("(merged)") } else { pull.draft.then_some("(draft)") };
+        let mut about = titled(name, mark.map(|mark| Run::ours(mark, Tone::Faint)), &pull.title);
         let alerts = [
             (pull.at_risk(), "! armed to merge over an open finding"),
             (!pull.complete, "! could not be fully read"),
@@ -154,8 +183,7 @@ impl SweepView<'_> {
             [] => Run::ours(who, Tone::Plain).into(),
             _ => Run::theirs(who, Tone::Strong).into(),
         });
-        let turn =
-            who.into_iter().chain([Run::ours(words::why(&pull.turn), Tone::Faint).into()]).collect();
+        let turn = who.into_iter().chain([Run::ours(words::why(&pull.turn), Tone::Faint).into()]).collect();
         vec![about, turn, vec![Run::ours(self.wait(pull), Tone::Plain).into()]]
     }
 
@@ -293,17 +321,23 @@ impl SweepView<'_> {
     }
 }
 
+fn is_a_follow_up(pull: &PullReport) -> bool {
+    pull.turn.task.waiting() == Waiting::FollowUp
+}
+
 /// Such as "2 have failing checks" and "1 is blocked".
 fn troubles<'a>(pulls: impl Iterator<Item = &'a PullReport>) -> Vec<String> {
-    let (mut red, mut conflicting, mut blocked) = (0, 0, 0);
+    let (mut calling, mut red, mut conflicting, mut blocked) = (0, 0, 0, 0);
     // The checks of a merged pull request are nobody's trouble.
     for pull in pulls.filter(|pull| pull.turn.task != Task::Merged) {
+        calling += usize::from(pull.turn.task.waiting() == Waiting::Escalation);
         red += usize::from(pull.checks.state == CheckState::Failing);
         conflicting += usize::from(pull.conflict == Some(true));
         blocked += usize::from(!pull.turn.blockers.is_empty());
     }
     let mut parts = Vec::new();
     for (number, one, several) in [
+        (calling, "needs a decision", "need a decision"),
         (red, "has failing checks", "have failing checks"),
         (conflicting, "has merge conflicts", "have merge conflicts"),
         (blocked, "is blocked", "are blocked"),

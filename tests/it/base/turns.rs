@@ -32,6 +32,15 @@ fn run_a_pass(github: &GitHub) -> Vec<String> {
     done
 }
 
+#[test]
+fn pull_requests_that_are_named_take_no_turns_even_under_an_old_name() {
+    let github =
+        GitHub::serve([Repo { name: "acme/new".into(), ..app([running(1, "a.rs"), green(2, "a.rs")]) }]);
+    let dry_run = |targets: &str| outcomes(&github.json(&DRY_RUN.replace("acme/app", targets)));
+    assert_eq!(dry_run("acme/app")[1], "turn");
+    assert_eq!(dry_run("acme/app#1 acme/app#2")[1], "quiet+clean merged");
+}
+
 fn running(number: u32, path: &str) -> Pull {
     tested(number, path, 120, "IN_PROGRESS")
 }

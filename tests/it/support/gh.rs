@@ -85,6 +85,20 @@ fn answer(world: &mut World, login: &str, request: &Request) -> Response {
             });
             json!({})
         }
+        ("GET", ["pulls", number]) => {
+            let body = &world.pull(number.parse().unwrap()).body;
+            json!({ "body": (!body.is_empty()).then_some(body) })
+        }
+        ("PATCH", ["pulls", number]) => {
+            world.edit(number.parse().unwrap(), |pull| pull.body(body["body"].as_str().unwrap()));
+            json!({})
+        }
+        ("POST", ["pulls", number, "requested_reviewers"]) => {
+            world.edit(number.parse().unwrap(), |pull| {
+                pull.requesting(body["reviewers"][0].as_str().unwrap())
+            });
+            json!({})
+        }
         ("GET", ["actions", "jobs", "1", "logs"]) => {
             return Response::new(200, format!("\x1b[31m{LOG}\x1b[0m"));
         }

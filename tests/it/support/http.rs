@@ -25,6 +25,10 @@ impl Request {
                 .map(|header| (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into()));
             let (method, path) = (head.method?.to_owned(), head.path?.to_owned());
             let request = Self { method, path, headers: headers.collect(), body: bytes[start..].to_vec() };
+            if request.header("transfer-encoding") == Some("chunked") {
+                let Some(body) = unchunked(&request.body) else { continue };
+                return Some(Self { body, ..request });
+            }
             if request.body.len() >= request.header("content-length").unwrap_or("0").parse().ok()? {
                 return Some(request);
             }
@@ -33,6 +37,22 @@ impl Request {
 
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(other, _)| other == name).map(|(_, value)| value.as_str())
+    }
+}
+
+/// gh sends what it reads from a pipe in chunks. `None` until the last has come.
+fn unchunked(mut bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut body = Vec::new();
+    loop {
+        let httparse::Status::Complete((start, size)) = httparse::parse_chunk_size(bytes).ok()? else {
+            return None;
+        };
+        if size == 0 {
+            return Some(body);
+        }
+        let end = start + size as usize;
+        body.extend(bytes.get(start..end)?);
+        bytes = bytes.get(end + 2..)?;
     }
 }
 

@@ -68,6 +68,13 @@ impl GitHub {
         self.run(&format!("{line} --format json")).json()
     }
 
+    /// Runs git in the binary's working folder.
+    pub fn git(&self, line: &str) {
+        assert!(
+            Command::new("git").args(line.split(' ')).current_dir(&self.folder).status().unwrap().success()
+        );
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -91,6 +98,17 @@ pub fn text(value: &Value) -> &str {
 
 pub fn numbers(report: &Value) -> Vec<u64> {
     items(&report["pull_requests"]).iter().map(|pull| pull["number"].as_u64().unwrap()).collect()
+}
+
+/// `waiting`, `side` and `next`.
+pub fn turn(pull: &Value) -> String {
+    let next = items(&pull["next"]).iter().map(text);
+    [text(&pull["waiting"]), text(&pull["side"])].into_iter().chain(next).collect::<Vec<_>>().join(" ")
+}
+
+/// Each item's value for this key.
+pub fn column(list: &Value, key: &str) -> Value {
+    items(list).iter().map(|item| item[key].clone()).collect()
 }
 
 /// A pull request's findings as `rule:member`, with a space between each two.

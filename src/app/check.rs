@@ -1,30 +1,12 @@
-//! `init` and `check`: writing a first policy, and reading one as a sweep would.
+//! `check`: read a policy as a sweep would.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::connection::Connection;
-use crate::model::{Content, Failure, ProblemKind, SourceFile};
+use crate::model::{Content, Failure, SourceFile};
 use crate::policy::Policy;
 use crate::store::files;
-
-/// Strict JSON, since other tools read this file too.
-const STARTER: &str = r#"{
-  "writers": [],
-  "reviewers": [],
-  "maintainers": [],
-  "selfReview": [],
-  "sweep": {
-    "escalation": ["Chief"],
-    "quiet_period": "20m",
-    "hold_labels": ["do-not-merge"],
-    "overdue_after": "3d",
-    "max_review_rounds": 4,
-    "ignore": { "labels": [], "authors": [], "commenters": [] }
-  }
-}
-"#;
 
 pub struct Checked {
     pub path: String,
@@ -33,21 +15,8 @@ pub struct Checked {
     pub warning: Option<&'static str>,
 }
 
-pub fn init() -> Result<(), Failure> {
-    let path = default_path();
-    let failure = |cause: &str| Failure::new(ProblemKind::Policy, format!("{}: {cause}", path.display()));
-    if path.symlink_metadata().is_ok() {
-        return Err(failure("exists already, and was left as it is; `pr-sweep check` validates it"));
-    }
-    let write = || -> io::Result<()> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create_new(&path)?.write_all(STARTER.as_bytes())
-    };
-    write().map_err(|error| failure(&files::unwritable(&error)))
-}
-
 /// GitHub is read only for a parent that the policy extends.
-pub async fn check(file: Option<&Path>, connection: &Connection) -> Result<Checked, Failure> {
+pub async fn run(file: Option<&Path>, connection: &Connection) -> Result<Checked, Failure> {
     let path = file.map_or_else(default_path, Path::to_owned);
     let mut source = files::source_file(&path);
     if file.is_none() && files::is_missing(&path) {
@@ -75,7 +44,7 @@ fn portability(path: &Path) -> Option<&'static str> {
 }
 
 /// The policy's path: in the current folder if there is a policy there, and otherwise at the top of the checkout.
-fn default_path() -> PathBuf {
+pub(super) fn default_path() -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();
     let top = here
         .ancestors()
