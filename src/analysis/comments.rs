@@ -193,12 +193,14 @@ impl<'a> Parser<'a> {
         // Agents may share an app's login, and their signed comments are then read as a person's.
         let is_signed_by_an_agent = signed.is_some() && self.is_by_author(comment);
         let assessed_as = if is_signed_by_an_agent { None } else { bot };
+        let mentions: Vec<Name> = if silenced {
+            Vec::new()
+        } else {
+            mentions::find(&document, callable).into_iter().cloned().collect()
+        };
+        let may_be_quoted = may_fail || !mentions.is_empty();
         Words {
-            mentions: if silenced {
-                Vec::new()
-            } else {
-                mentions::find(&document, callable).into_iter().cloned().collect()
-            },
+            mentions,
             named_commits: if state == Some(ReviewState::Approved) {
                 verdict::named_commits(&document)
             } else {
@@ -207,7 +209,7 @@ impl<'a> Parser<'a> {
             acknowledges: statements::acknowledged(&document),
             waives: statements::waived(&document),
             assessment: self.assess(&document, comment, place, assessed_as),
-            summary: if may_fail {
+            summary: if may_be_quoted {
                 review::summary(&document, bot.unwrap_or(Profile::plain()))
             } else {
                 String::new()

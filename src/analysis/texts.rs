@@ -27,7 +27,7 @@ pub struct Words {
     pub waives: Vec<Name>,
     /// Whether its text reads as a finding, regardless of who wrote it.
     pub assessment: Assessment,
-    /// The line that best says what a failing verdict is about.
+    /// The line that best says what a failing verdict or a call for help is about.
     pub summary: String,
     /// What it comes to as a reply to a finding.
     pub answer: Answer,

@@ -77,6 +77,13 @@ pub enum ChangeKind {
     Closed,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// Who called, and how their comment begins.
+    pub text: String,
+    pub url: Link,
+}
+
 /// One pull request, judged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PullReport {
@@ -96,6 +103,8 @@ pub struct PullReport {
     pub reviewers: Vec<Name>,
     pub verdicts: Vec<Verdict>,
     pub turn: Move,
+    /// The call for help, if the move is to answer one.
+    pub call: Option<Call>,
     /// The members of the teams whose move it is, as far as they were read.
     pub team_members: Vec<Name>,
     /// Whether the move is a team's whose members are not known.

@@ -4,8 +4,9 @@ use super::rule::Hit;
 use super::teams;
 use crate::analysis::Context;
 use crate::model::{
-    CheckSummary, Cover, Move, Naming, PullReport, PullRequest, RepoName, RuleId, Side, Task,
+    Call, CheckSummary, Cover, Move, Name, Naming, PullReport, PullRequest, RepoName, RuleId, Side, Task,
 };
+use crate::text::inert;
 
 pub fn judged(
     repo: &RepoName,
@@ -19,6 +20,7 @@ pub fn judged(
     PullReport {
         team_members,
         has_unknown_team,
+        call: if turn.task == Task::AnswerCall { call(context) } else { None },
         routes_by_body: context.routes_by_body(),
         owners: context.people.owners.iter().cloned().collect(),
         reviewers: context.people.reviewers.iter().cloned().collect(),
@@ -28,6 +30,15 @@ pub fn judged(
         findings: hits.into_iter().map(|(rule, hit)| hit.into_finding(rule, prefix, context.pull)).collect(),
         ..unjudged(repo, context.pull)
     }
+}
+
+fn call(context: &Context<'_>) -> Option<Call> {
+    let last = context.last_word()?;
+    let caller = last.speaker().map_or("a deleted account", Name::as_str);
+    Some(Call {
+        text: inert::excerpt(&format!("{caller}: {}", last.summary), 150),
+        url: last.comment.url.clone(),
+    })
 }
 
 /// What can be said of a pull request without a policy.
@@ -55,6 +66,7 @@ pub fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
             since: pull.created_at,
             blockers: Vec::new(),
         },
+        call: None,
         team_members: Vec::new(),
         has_unknown_team: false,
         branch: saved(&pull.status.branch),

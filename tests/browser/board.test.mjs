@@ -115,7 +115,7 @@ test('filters are kept in the address by name, and one button clears them', asyn
 
 test('a repository can be picked, and its whole name finds no other', async t => {
   const page = await open(t, boardOf((snapshot, app) => {
-    snapshot.repositories.push({ ...app, name: 'acme/app-docs', id: 'docs', pull_requests: [{ ...app.pull_requests[0], number: 1 }] })
+    snapshot.repositories.push({ ...app, name: 'acme/app-docs', id: 'docs', merged: [], pull_requests: [{ ...app.pull_requests[0], number: 1 }] })
   }))
   await page.getByRole('searchbox').fill('acme/app')
   assert.deepEqual([(await shown(page)).includes(902), (await shown(page)).includes(1)], [true, false])
@@ -171,6 +171,7 @@ test('a page that is days old says so', async t => {
 
 test('neither an unread pull request nor an empty filter reads as an all-clear', async t => {
   const unread = await open(t, boardOf((_, app) => {
+    app.merged = []
     app.pull_requests = [{ ...app.pull_requests[0], details: { read_at: demo().swept_at, failures: [{ kind: 'server', message: 'GitHub failed' }] } }]
   }))
   assert.match(await unread.locator('main h2').textContent(), /^Could not be read/)
@@ -189,7 +190,7 @@ test('printing gives every row, with scripts or without', async t => {
     const page = await open(t, board('--demo', '--limit', '1'), { javaScriptEnabled })
     const onScreen = await shown(page)
     await page.emulateMedia({ media: 'print' })
-    assert.deepEqual([onScreen.length < 17, (await shown(page)).length], [true, 17])
+    assert.deepEqual([onScreen.length < 18, (await shown(page)).length], [true, 18])
   }
 })
 
@@ -197,4 +198,14 @@ test('a red base is named above the groups, with whose move it is', async t => {
   const page = await open(t, board('--demo'))
   const said = await page.locator('.red-base').innerText()
   assert.equal(said, 'main is red in integration since #926 merged: Dev4 to mend the base (35m). It holds up #927.')
+})
+
+test('a follow-up comes before the open pull requests, and is among its owner\'s moves', async t => {
+  const page = await open(t, board('--demo'))
+  assert.match(await page.locator('main h2').first().textContent(), /^Merged, with findings to answer/)
+  assert.equal((await shown(page))[0], 913)
+  await whose(page).selectOption('Dev2')
+  assert.equal((await shown(page)).includes(913), false)
+  await whose(page).selectOption('Dev3')
+  assert.equal((await shown(page)).includes(913), true)
 })

@@ -15,8 +15,8 @@ const NEXT_STEPS: &str = "\
 1. Keep only agents' names in \"writers\", and list people's logins in
    \"reviewers\" and \"maintainers\". With no writers, GitHub's own assignments
    are used.
-2. If the team's driver is not called Chief, name it in \"sweep\", as in
-   \"escalation\": [\"Lead\"]. Calls for help go there.
+2. Add the team's driver, who gets the calls for help. If it is not called
+   Chief, also name it under \"sweep\", as in \"escalation\": [\"Lead\"].
 3. Run `pr-sweep check`.
 4. Commit it to the default branch, which is where sweeps read it.
 ";

@@ -352,6 +352,10 @@ fn troubles<'a>(pulls: impl Iterator<Item = &'a PullReport>) -> Vec<String> {
 /// What stands between it and a merge without being a finding.
 fn obstacles(pull: &PullReport) -> Vec<Paragraph> {
     let mut found = Vec::new();
+    if let Some(call) = &pull.call {
+        found
+            .push(Paragraph::new(Flow::Bullet, [Run::theirs(&call.text, Tone::Warning).to(Some(&call.url))]));
+    }
     if let Some(names) = words::failing_checks(pull) {
         let link = pull.checks.failing.first().and_then(|check| check.url.as_ref());
         let title = if names.is_empty() { "✗ checks fail" } else { "✗ checks fail:" };
