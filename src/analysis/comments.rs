@@ -23,6 +23,8 @@ pub enum Place<'a> {
     TopLevel(&'a TopLevel),
     Review(ReviewState),
     Inline(&'a Thread),
+    /// A bot's block in the pull request's description.
+    Description,
 }
 
 pub struct ParsedComment<'a> {
@@ -131,6 +133,7 @@ pub fn parse_all<'a>(
             comments.push(parser.parse(&top.comment, Place::TopLevel(top)));
         }
     }
+    comments.extend(pull.blocks.iter().map(|block| parser.parse(block, Place::Description)));
 
     comments.sort_by_key(|parsed| parsed.comment.at);
     comments
@@ -173,6 +176,9 @@ impl<'a> Parser<'a> {
     fn read(&self, comment: &Comment, place: Place<'_>) -> Words {
         let policy = self.policy;
         let document = Document::parse(&comment.body);
+        if let Place::Description = place {
+            return Words::of_block(&document, comment);
+        }
         let tool_profile =
             if self.is_by_author(comment) { Profile::under_authors_login(&document) } else { None };
         let bot = match comment.login() {
@@ -278,7 +284,9 @@ impl<'a> Parser<'a> {
                 profile,
                 Some(self.carried.get(&comment.id).map_or(&[], Vec::as_slice)),
             ),
-            (Place::TopLevel(_), Some(profile)) => review::by_bot(document, profile, None),
+            (Place::TopLevel(_) | Place::Description, Some(profile)) => {
+                review::by_bot(document, profile, None)
+            }
             (_, None) => review::by_person(document),
         }
     }

@@ -47,6 +47,11 @@ fn is_same_bot(login: &Login, name: &Name) -> bool {
     }
 }
 
+fn display_name(profile: Option<&Profile>, login: &Login) -> String {
+    let name = profile.map(|profile| profile.name.clone());
+    name.filter(|name| !name.is_empty()).unwrap_or_else(|| login.to_string())
+}
+
 fn are_names_of_one_bot(one: &Name, other: &Name) -> bool {
     let profiles = Profile::of_name(one).zip(Profile::of_name(other));
     one == other || profiles.is_some_and(|(one, other)| one.reviews && one.name == other.name)
@@ -105,9 +110,8 @@ impl<'r, 'a> Signs<'r, 'a> {
             }
         }
         for parsed in self.recent_comments().filter(|parsed| parsed.bot_state == Some(BotState::Working)) {
-            let is_live = parsed.comment.login().is_some_and(|login| is_last_sign(login, parsed.dated()));
-            if is_live {
-                running.extend(parsed.bot.map(|profile| profile.name.clone()));
+            if let Some(login) = parsed.comment.login().filter(|login| is_last_sign(login, parsed.dated())) {
+                running.insert(display_name(parsed.bot, login));
             }
         }
         for reaction in self.reactions(Emoji::Eyes) {
@@ -121,10 +125,7 @@ impl<'r, 'a> Signs<'r, 'a> {
             let is_pending =
                 self.context.pull.details.pending.iter().any(|actor| actor.bot && actor.login == *login);
             if is_pending && is_last_sign(login, event.at) {
-                running.insert(
-                    Profile::of_login(login)
-                        .map_or_else(|| login.to_string(), |profile| profile.name.clone()),
-                );
+                running.insert(display_name(Profile::of_login(login), login));
             }
         }
         running
@@ -142,7 +143,9 @@ impl<'r, 'a> Signs<'r, 'a> {
             |parsed: &ParsedComment<'_>| self.conversation.anchors.is_on_current_work(parsed.comment);
         let is_review = |parsed: &ParsedComment<'_>| match parsed.place {
             Place::Inline(thread) => thread.url == parsed.comment.url && is_current(parsed),
-            Place::Review(_) => parsed.bot_state == Some(BotState::Spoke) && is_current(parsed),
+            Place::Review(_) | Place::Description => {
+                parsed.bot_state == Some(BotState::Spoke) && is_current(parsed)
+            }
             Place::TopLevel(_) => {
                 parsed.bot_state == Some(BotState::Spoke)
                     && !parsed.comment.altered

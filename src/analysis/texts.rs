@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::model::{Comment, Member, Name, NodeId, Oid, Time};
 use crate::text::markdown::Document;
-use crate::text::review::{Answer, Assessment, BotState, Profile};
+use crate::text::review::{self, Answer, Assessment, BotState, Profile};
 use crate::text::statements::{Command, CommentRef};
 use crate::text::verdict::Stated;
 
@@ -37,6 +37,31 @@ pub struct Words {
     pub is_a_stop: bool,
     pub(super) command: Option<Command>,
     pub bot_state: Option<BotState>,
+}
+
+impl Words {
+    /// The pull request's author can write a block too, so it can raise a finding, but never pass or acknowledge anything.
+    pub(super) fn of_block(document: &Document, block: &Comment) -> Self {
+        let profile = block.login().map_or(Profile::plain(), |login| Profile::of(login, &block.body));
+        Self {
+            bot: Some(profile),
+            tool: None,
+            signature: None,
+            mentions: Vec::new(),
+            verdict: None,
+            named_commits: Vec::new(),
+            acknowledges: Vec::new(),
+            waives: Vec::new(),
+            assessment: review::by_bot(document, profile, None),
+            summary: String::new(),
+            answer: review::answer(document),
+            is_only_praise: false,
+            lifts_a_remark: false,
+            is_a_stop: false,
+            command: None,
+            bot_state: (!block.altered).then(|| review::state(document, profile)),
+        }
+    }
 }
 
 /// A comment, its last edit, and how many inline comments it carries, which a review's body may only repeat.

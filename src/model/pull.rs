@@ -30,6 +30,9 @@ pub struct PullRequest {
     #[serde(default, skip_serializing_if = "is_default")]
     pub merged_by: Option<Actor>,
     pub body: String,
+    /// The parts of `body` that review bots wrote, each as its bot's comment.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: Vec<super::Comment>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub status: Status,
     pub details: Details,

@@ -35,7 +35,11 @@ pub fn first_of_each_commit<'a>(context: &Context<'a>) -> Vec<Review<'a>> {
 
 /// A bot fills a top-level placeholder in when it is done, but submits a review only once.
 fn given_at(parsed: &ParsedComment<'_>) -> Time {
-    if matches!(parsed.place, Place::TopLevel(_)) { parsed.dated() } else { parsed.comment.at }
+    if matches!(parsed.place, Place::TopLevel(_) | Place::Description) {
+        parsed.dated()
+    } else {
+        parsed.comment.at
+    }
 }
 
 fn is_review(context: &Context<'_>, parsed: &ParsedComment<'_>) -> bool {

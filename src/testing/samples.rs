@@ -72,6 +72,7 @@ pub fn pull(number: u32, body: &str) -> PullRequest {
         merged_at: None,
         merged_by: None,
         body: body.into(),
+        blocks: Vec::new(),
         status: Status::default(),
         details: Details {
             unsaved: FactKind::iter().collect(),

@@ -16,7 +16,7 @@ impl CommentRef {
     fn all_in(text: &str) -> impl Iterator<Item = Self> {
         static ADDRESS: Pattern = Pattern::new(|| {
             compile(
-                r"/(?:pull|issues)/([0-9]+)[0-9a-zA-Z/._?=&-]*#(?:discussion_)?((?:r|issuecomment-|pullrequestreview-)[0-9]+)\b",
+                r"/(?:pull|issues)/([0-9]+)[0-9a-zA-Z/._?=&-]*#(?:discussion_)?((?:r|issuecomment-|pullrequestreview-|description-)[0-9]+)\b",
             )
         });
         ADDRESS.captures_iter(text).map(|found| Self(format!("{}#{}", &found[1], &found[2])))

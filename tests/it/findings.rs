@@ -275,11 +275,11 @@ fn verbose_says_why_each_comment_is_a_review_finding_or_is_none() {
     assert_eq!(
         reasons,
         [
-            "a review finding (open): it has a severity label",
-            "not a review finding: its author is not a reviewer, a member or a collaborator",
-            "not a review finding: an owner says it at top level",
-            "a review finding (open): it fails the work",
-            "not a review finding: it is marked as a nit, optional or not blocking",
+            "a review finding (open): it has a severity label [rule labelled, read as any bot]",
+            "not a review finding: its author is not a reviewer, a member or a collaborator [rule speaker]",
+            "not a review finding: an owner says it at top level [rule speaker]",
+            "a review finding (open): it fails the work [rule failing-verdict]",
+            "not a review finding: it is marked as a nit, optional or not blocking [rule minor, read as a person]",
         ]
     );
 }

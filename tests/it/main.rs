@@ -9,6 +9,7 @@ mod act;
 mod agents;
 mod alone;
 mod answers;
+mod any_bot;
 mod audience;
 mod base;
 mod blockers;

@@ -11,7 +11,7 @@ use super::status::Answers;
 use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::people::People;
 use crate::model::{Link, Needs, ReviewState};
-use crate::text::review::Reason;
+use crate::text::review::{BotState, Reason};
 use crate::text::verdict::Word;
 
 #[derive(Default)]
@@ -89,7 +89,7 @@ fn kind_of(parsed: &ParsedComment<'_>, is_failing_verdict: bool, is_asserted: bo
     let kind = match parsed.place {
         Place::Inline(thread) if thread.url == parsed.comment.url => Kind::ThreadOpening,
         Place::Inline(_) => Kind::Reply,
-        Place::TopLevel(_) | Place::Review(_) => Kind::TopLevel,
+        Place::TopLevel(_) | Place::Review(_) | Place::Description => Kind::TopLevel,
     };
     is_asserted.then_some(kind)
 }
@@ -138,18 +138,34 @@ fn objection(parsed: &ParsedComment<'_>, people: &People<'_>) -> Option<&'static
 
 /// Explains why a comment is or is not a review finding, for `--verbose`.
 pub fn why(parsed: &ParsedComment<'_>, finding: Option<&ReviewFinding<'_>>, people: &People<'_>) -> String {
-    let reason = parsed.assessment.reason;
+    let reason = format!("{} {}", parsed.assessment.reason.in_words(), rule(parsed));
     let objection = if parsed.assessment.is_finding() { objection(parsed, people) } else { None };
     match (finding, objection) {
         (Some(finding), _) if finding.kind.is_verdict() => {
-            format!("a review finding ({}): it fails the work", finding.status)
+            format!("a review finding ({}): it fails the work [rule failing-verdict]", finding.status)
         }
         (Some(finding), _) => format!("a review finding ({}): {reason}", finding.status),
-        (None, Some(objection)) => format!("not a review finding: {objection}"),
+        (None, Some(objection)) => format!("not a review finding: {objection} [rule speaker]"),
         (None, None) if parsed.is_persons_reply() && parsed.assessment.is_finding() => {
-            "not a review finding of its own: its thread is one already, or its author has replied again"
+            "not a review finding of its own: its thread is one already, or its author has replied again [rule one-per-thread]"
                 .into()
         }
         (None, None) => format!("not a review finding: {reason}"),
     }
+}
+
+/// The rule that decided, whose words it took the comment for, and whether that is a notice.
+fn rule(parsed: &ParsedComment<'_>) -> String {
+    let read_as = match parsed.bot {
+        None => "a person",
+        Some(profile) if profile.name.is_empty() => "any bot",
+        Some(profile) => &profile.name,
+    };
+    let notice = match parsed.bot_state {
+        Some(BotState::Working) => ", a notice that it is at work",
+        Some(BotState::Skipped) => ", a notice that it did not review",
+        Some(BotState::Notice) => ", a notice and no review",
+        Some(BotState::Spoke) | None => "",
+    };
+    format!("[rule {}, read as {read_as}{notice}]", parsed.assessment.reason)
 }

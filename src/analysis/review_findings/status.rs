@@ -7,7 +7,7 @@ use super::finding::{Kind, ReviewFinding, Status};
 use super::record::Record;
 use super::signed_off::SignedOff;
 use crate::analysis::acks::Acks;
-use crate::analysis::comments::ParsedComment;
+use crate::analysis::comments::{ParsedComment, Place};
 use crate::analysis::people::{AckObjection, People};
 use crate::analysis::verdicts::{GivenVerdict, Work};
 use crate::model::{Conversation, EventKind, Link, Login, Name, Needs, Time};
@@ -161,15 +161,17 @@ impl<'r, 'a> Answers<'r, 'a> {
     /// Whether no commit has changed anything since.
     fn is_on_this_work(&self, parsed: &ParsedComment<'a>) -> bool {
         let conversation = self.conversation;
+        // Any edit of the description renews a block's date, so the commit that it names says more.
+        let goes_by_commit = matches!(parsed.place, Place::Description) && parsed.comment.commit.is_some();
+        let is_after = |time: Time| !goes_by_commit && parsed.dated() > time;
         let before_a_rebase = conversation.rebased.iter().any(|old| {
-            let is_in_its_time =
-                parsed.dated() > old.anchors.authored.at && parsed.dated() <= old.replaced_at;
+            let is_in_its_time = is_after(old.anchors.authored.at) && parsed.dated() <= old.replaced_at;
             let may_be_dropped = !old.proven && parsed.thread().is_some_and(|thread| thread.state.outdated);
             (is_in_its_time || old.anchors.is_on_current_work(parsed.comment)) && !may_be_dropped
         });
         before_a_rebase
             || conversation.anchors.is_on_current_work(parsed.comment)
-            || parsed.dated() > conversation.authored_at()
+            || is_after(conversation.authored_at())
     }
 
     fn taken_back_by(&self, parsed: &ParsedComment<'a>) -> Option<&'a Name> {

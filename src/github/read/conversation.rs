@@ -14,7 +14,7 @@ use super::threads::ThreadList;
 use super::{anchors, comments, events, reviews, suites, threads};
 use crate::github::wire::Batcher;
 use crate::model::{
-    Activity, Anchors, Conversation, Fact, Failure, Login, Needs, NodeId, Oid, Overall, PullRequest,
+    Activity, Anchors, Comment, Conversation, Fact, Failure, Login, Needs, NodeId, Oid, Overall, PullRequest,
     Readable, RepoName, Review, ReviewAuthor, ReviewState, State, ThreadState, Time,
 };
 
@@ -54,6 +54,7 @@ pub struct Reader<'a> {
     pub repo: &'a RepoName,
     pub id: &'a NodeId,
     pub author: Option<&'a Login>,
+    pub blocks: &'a [Comment],
     pub patches: &'a KnownPatches<'a>,
     pub state: State,
     pub needs: &'a Needs,
@@ -137,7 +138,7 @@ impl Reader<'_> {
         if self.needs.contains(&Fact::Activity) {
             conversation.activity = Some(self.activity(&conversation.anchors).await?);
         }
-        if let Some(first_word_at) = rebases::first_word_at(&conversation, &newest, &reviews) {
+        if let Some(first_word_at) = rebases::first_word_at(&conversation, &newest, &reviews, self.blocks) {
             let comparer = Comparer { batcher, repo, patches: self.patches };
             conversation.rebased = comparer.same_heads(id, &conversation, first_word_at).await?;
         }

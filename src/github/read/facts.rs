@@ -175,6 +175,7 @@ impl<'a> Reader<'a> {
             Fact::Conversation | Fact::OpenThreads | Fact::History | Fact::Activity => {
                 let comment_count = pull.status.comment_count;
                 let reader = conversation::Reader {
+                    blocks: &pull.blocks,
                     batcher,
                     repo,
                     id,

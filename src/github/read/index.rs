@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::related;
+use super::{description, related};
 use crate::github::paging::{Next, bad_reply, left_out, present};
 use crate::github::wire::{Answer, Batcher, Errors, Lane, Load};
 use crate::model::{
@@ -299,7 +299,7 @@ fn pull_request(
         armed_at,
         ..Status::default()
     };
-    Ok(PullRequest {
+    let mut pull = PullRequest {
         number: Number(entry.number.try_into().map_err(|_| left_out())?),
         id: NodeId(entry.id),
         url: entry.url,
@@ -314,9 +314,13 @@ fn pull_request(
         merged_at: entry.merged_at,
         merged_by: actor!(entry.merged_by, owner_pulls::EntryMergedByOn),
         body: entry.body,
+        blocks: Vec::new(),
         status,
         details: Details { failures: errors.check().err().into_iter().collect(), ..Details::unread(now) },
-    })
+    };
+    let editor = actor!(entry.editor, owner_pulls::EntryEditorOn);
+    pull.blocks = description::blocks(&pull, editor.as_ref(), entry.last_edited_at);
+    Ok(pull)
 }
 
 fn why_null(errors: &Errors) -> Failure {

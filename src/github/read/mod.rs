@@ -7,6 +7,7 @@ mod base_checks;
 mod checks;
 mod comments;
 mod conversation;
+mod description;
 pub mod doctor;
 mod earlier;
 mod events;

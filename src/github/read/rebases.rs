@@ -21,13 +21,18 @@ use crate::text::verdict;
 const FIRST_FILES: usize = 8;
 
 /// The time of the oldest thing that a force push could answer or cancel. `None` if there is none, or no force push.
-pub fn first_word_at(conversation: &Conversation, newest: &CommentPage, reviews: &[Review]) -> Option<Time> {
+pub fn first_word_at(
+    conversation: &Conversation,
+    newest: &CommentPage,
+    reviews: &[Review],
+    blocks: &[Comment],
+) -> Option<Time> {
     conversation.old_heads().next()?;
     if newest.next.more {
         return Some(Time::MIN_UTC);
     }
-    let comments =
-        newest.items.iter().map(|(_, top)| &top.comment).filter(|comment| may_judge_the_work(comment));
+    let comments = newest.items.iter().map(|(_, top)| &top.comment).chain(blocks);
+    let comments = comments.filter(|comment| may_judge_the_work(comment));
     let labels = conversation
         .events()
         .filter(|event| matches!(event.kind, EventKind::Labelled { .. }) && event.actor.is_some());

@@ -16,6 +16,12 @@ static DEEP_NESTING: Pattern = Pattern::new(|| {
     )
 });
 
+static SEVERITY_BADGE: Pattern = Pattern::new(|| {
+    compile(
+        r"(?i)^\W*(p[0-3]\b|severity\b|priority\b|(critical|high|medium|low|major|minor|blocker|blocking|nit|nitpick)( (severity|priority|risk|badge))*\W*$)",
+    )
+});
+
 impl Document {
     pub fn parse(text: &str) -> Self {
         let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -65,7 +71,8 @@ struct Inline {
     code: usize,
     struck: usize,
     emphasis: usize,
-    image: usize,
+    kbd: usize,
+    is_in_link: bool,
 }
 
 #[derive(Default)]
@@ -88,11 +95,21 @@ struct Builder {
     is_after_rule: bool,
     /// An HTML block and its offset, gathered whole because a tag or comment can span lines.
     raw: Option<(usize, String)>,
+    /// The alternative text of the Markdown image that is open.
+    alt: Option<String>,
 }
 
 impl Builder {
     fn event(&mut self, event: Event<'_>, offset: usize) {
         match event {
+            Event::Start(Tag::Image { .. }) => self.alt = Some(String::new()),
+            Event::End(TagEnd::Image) => {
+                let alt = self.alt.take().unwrap_or_default();
+                self.image(&alt, offset);
+            }
+            Event::Text(text) | Event::Code(text) if self.alt.is_some() => {
+                self.alt.get_or_insert_default().push_str(&text)
+            }
             Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(tag),
             Event::Text(text) => self.lines(&text, offset),
@@ -129,8 +146,7 @@ impl Builder {
         match tag {
             Tag::Emphasis | Tag::Strong => self.inline.emphasis += 1,
             Tag::Strikethrough => self.inline.struck += 1,
-            Tag::Image { .. } => self.inline.image += 1,
-            Tag::Link { dest_url, .. } => self.line.links.push(dest_url.into_string()),
+            Tag::Link { dest_url, .. } => self.open_link(dest_url.into_string()),
             block => {
                 self.end_line();
                 match block {
@@ -155,8 +171,7 @@ impl Builder {
         match tag {
             TagEnd::Emphasis | TagEnd::Strong => close(&mut self.inline.emphasis),
             TagEnd::Strikethrough => close(&mut self.inline.struck),
-            TagEnd::Image => close(&mut self.inline.image),
-            TagEnd::Link => {}
+            TagEnd::Link => self.inline.is_in_link = false,
             block => {
                 if let Some((offset, raw)) = self.raw.take() {
                     self.html(&raw, offset);
@@ -194,7 +209,9 @@ impl Builder {
                 Token::Comment(_) => {}
                 Token::Open { name, alt, href } => {
                     self.open_tag(&name, &alt, offset);
-                    self.line.links.extend(href);
+                    if let Some(href) = href {
+                        self.open_link(href);
+                    }
                 }
                 Token::Close(name) => self.close_tag(&name),
             }
@@ -206,7 +223,7 @@ impl Builder {
             self.end_line();
         }
         match name {
-            "img" => self.push(alt, offset, Style { image: true, ..self.style() }),
+            "img" => self.image(alt, offset),
             "pre" if offset < self.last_closed.pre => self.pre += 1,
             // Bots indent a <details> this way.
             "blockquote" if offset < self.last_closed.blockquote => self.open_quote(self.open_details > 0),
@@ -227,6 +244,7 @@ impl Builder {
             self.in_title = false;
         }
         match name {
+            "a" => self.inline.is_in_link = false,
             "pre" => close(&mut self.pre),
             // A stray one must not end a Markdown quote, and make its words the author's own.
             "blockquote"
@@ -244,10 +262,23 @@ impl Builder {
 
     fn counter(&mut self, tag: &str) -> Option<&mut usize> {
         match tag {
-            "code" | "tt" | "kbd" | "samp" => Some(&mut self.inline.code),
+            "code" | "tt" | "samp" => Some(&mut self.inline.code),
+            "kbd" => Some(&mut self.inline.kbd),
             "s" | "del" | "strike" => Some(&mut self.inline.struck),
             "b" | "strong" | "i" | "em" | "sub" | "sup" => Some(&mut self.inline.emphasis),
             _ => None,
+        }
+    }
+
+    fn open_link(&mut self, address: String) {
+        self.line.links.push(address);
+        self.inline.is_in_link = true;
+    }
+
+    /// A linked image that gives no severity is a button, and would hide how its line begins.
+    fn image(&mut self, alt: &str, offset: usize) {
+        if !self.inline.is_in_link || SEVERITY_BADGE.is_match(alt) {
+            self.push(alt, offset, Style { image: true, badge: true, ..self.style() });
         }
     }
 
@@ -280,8 +311,14 @@ impl Builder {
     }
 
     fn style(&self) -> Style {
-        let Inline { code, struck, emphasis, image } = self.inline;
-        Style { code: code > 0, struck: struck > 0, emphasis: emphasis > 0, image: image > 0 }
+        let Inline { code, struck, emphasis, kbd, .. } = self.inline;
+        Style {
+            code: code + kbd > 0,
+            struck: struck > 0,
+            emphasis: emphasis > 0,
+            image: false,
+            badge: kbd > 0,
+        }
     }
 
     fn lines(&mut self, text: &str, mut offset: usize) {

@@ -8,6 +8,8 @@ pub struct Style {
     pub emphasis: bool,
     /// An image's alternative text.
     pub image: bool,
+    /// An image, or a `<kbd>`, which bots use as one.
+    pub badge: bool,
 }
 
 #[derive(Debug)]

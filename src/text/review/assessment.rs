@@ -2,44 +2,70 @@
 
 use crate::model::Severity;
 
-/// Why a comment is a review finding, or is none. Each prints as `-v` says it.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+/// Why a comment is a review finding, or is none. Each prints as the name of its rule.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Reason {
-    #[strum(to_string = "it opens a thread, and is not marked as minor")]
+    #[strum(message = "it opens a thread, and is not marked as minor")]
     OpensThread,
-    #[strum(to_string = "the pull request's author edited it last, so what it said cannot be told")]
+    #[strum(message = "the pull request's author edited it last, so what it said cannot be told")]
     EditedByTheAuthor,
-    #[strum(to_string = "it has a severity label")]
+    #[strum(message = "it has a severity label")]
     Labelled,
-    #[strum(to_string = "it has its bot's mark for a defect")]
+    #[strum(message = "it has its bot's mark for a defect")]
     BotMark,
-    #[strum(to_string = "it has a section for findings with no inline comment")]
+    #[strum(message = "it has a section for findings with no inline comment")]
     OwnSection,
-    #[strum(to_string = "it has a heading for defects, with something under it")]
+    #[strum(message = "it has a heading for defects, with something under it")]
     Heading,
-    #[strum(to_string = "it counts more findings than it has inline comments")]
+    #[strum(message = "it counts more findings than it has inline comments")]
     Counted,
-    #[strum(to_string = "its verdict is adverse")]
+    #[strum(message = "its verdict is adverse")]
     AdverseVerdict,
-    #[strum(to_string = "it asserts a defect in plain words")]
+    #[strum(message = "a heading asks for changes or attention")]
+    VerdictInHeading,
+    #[strum(message = "a line opens by asking for changes or attention")]
+    VerdictInLead,
+    #[strum(message = "a badge asks for changes or attention")]
+    VerdictInBadge,
+    #[strum(message = "a status field asks for changes or attention")]
+    VerdictInField,
+    #[strum(message = "it gives the change a low score")]
+    LowScore,
+    #[strum(message = "it names a medium or high risk, with a defect")]
+    RiskWithDefect,
+    #[strum(message = "the reason for its verdict states a defect")]
+    ReasonGiven,
+    #[strum(message = "it asserts a defect in plain words")]
     PlainWords,
-    #[strum(to_string = "it says that the point stands")]
+    #[strum(message = "it says that the point stands")]
     Upheld,
 
-    #[strum(to_string = "it is only praise or thanks")]
+    #[strum(message = "it is only praise or thanks")]
     Praise,
-    #[strum(to_string = "it is marked as a nit, optional or not blocking")]
+    #[strum(message = "it is marked as a nit, optional or not blocking")]
     Minor,
-    #[strum(to_string = "it withdraws the point or confirms the fix")]
+    #[strum(message = "it withdraws the point or confirms the fix")]
     Withdrawn,
-    #[strum(to_string = "it only counts or repeats its inline comments")]
+    #[strum(message = "it only counts or repeats its inline comments")]
     RepeatsInline,
-    #[strum(to_string = "it asserts no defect")]
+    #[strum(message = "the reason for its verdict states no defect")]
+    NoDefectInReason,
+    #[strum(message = "it keeps earlier rounds in a fold, and asserts no defect outside it")]
+    OnlyHistory,
+    #[strum(message = "it asserts no defect")]
     NoDefect,
-    #[strum(to_string = "it agrees, or confirms the fix")]
+    #[strum(message = "it agrees, or confirms the fix")]
     Agrees,
-    #[strum(to_string = "it raises a point in a reply")]
+    #[strum(message = "it raises a point in a reply")]
     RaisedInReply,
+}
+
+impl Reason {
+    /// As `-v` says it.
+    pub fn in_words(self) -> &'static str {
+        strum::EnumMessage::get_message(&self).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +89,9 @@ impl Assessment {
 
     pub fn is_finding(&self) -> bool {
         use Reason::*;
-        !matches!(self.reason, Praise | Minor | Withdrawn | RepeatsInline | NoDefect | Agrees)
+        !matches!(
+            self.reason,
+            Praise | Minor | Withdrawn | RepeatsInline | NoDefectInReason | OnlyHistory | NoDefect | Agrees
+        )
     }
 }

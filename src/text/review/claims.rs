@@ -8,9 +8,11 @@ use super::phrases::{ADVICE, APPROVAL, DEFECT, DEFECT_HEADING, DENIAL};
 use super::profile::Profile;
 use super::sections::{Zone, Zones};
 use super::sentences::{self, Assertion};
+use super::slots::is_table_rule;
+use super::verdicts;
 use crate::model::Severity;
 use crate::text::markdown::{Document, Line};
-use crate::text::{Pattern, compile, verdict};
+use crate::text::{Pattern, compile};
 
 pub struct Claim {
     pub line: usize,
@@ -41,14 +43,10 @@ pub struct Claims {
     pub approves: bool,
     /// How many threads it links to. Those are findings of their own, and not this comment's.
     pub linked_threads: usize,
+    /// Why it is no finding, if no claim stands.
+    pub otherwise: Reason,
 }
 
-static ADVERSE: Pattern = Pattern::new(|| {
-    compile(concat!(
-        r"^[\W0-9_]*(regression|needs?[ _-]([a-z]+ )?(attention|changes|work|fix(es)?|revision)|request(ed)?[ _-]changes|changes[ _-](requested|required|needed)",
-        r"|block(ed)?|reject(ed)?|(address|fix) ([a-z]+ ){0,3}before merg[a-z]+|do not merge)\b",
-    ))
-});
 static TITLE_COUNT: Pattern = Pattern::new(|| compile(r"([0-9]+)\W*$|^\W*([0-9]+) "));
 /// A symbol that marks a heading as one over defects, in any language, if it does not speak of their fix.
 static DEFECT_SYMBOL: Pattern = Pattern::new(|| compile(r"^[\W0-9]*[🐛🚨🔴][^a-z]*[^\x00-\x7f\W]"));
@@ -60,17 +58,32 @@ pub fn find(document: &Document, profile: &Profile) -> Claims {
     let mut zones = Zones::new(document, &texts, profile);
     let mut reader =
         Reader { document, profile, texts: &texts, found: Vec::new(), nits: HashMap::new(), gravest: None };
-    for (index, line) in document.lines.iter().enumerate() {
-        reader.line(index, zones.of(line, &texts[index]));
+    let zone_of_each: Vec<Zone> =
+        document.lines.iter().zip(&texts).map(|(line, text)| zones.of(line, text)).collect();
+    let present = || (0..texts.len()).filter(|index| zone_of_each[*index] != Zone::History);
+    for index in present() {
+        reader.line(index, zone_of_each[index]);
     }
-    reader.last_verdict();
+    let has_only_nits = reader.gravest == Some(Severity::P3);
+    let comment = verdicts::Comment { document, texts: &texts, zones: &zone_of_each, has_only_nits };
+    let verdicts = verdicts::find(&comment, profile.reviews);
+    reader.found.extend(verdicts.claims);
     for title in zones.own_titles() {
         reader.unlabelled(title);
     }
-    let approves =
-        document.lines.iter().zip(&texts).any(|(line, text)| line.is_live() && APPROVAL.is_match(text));
-    let linked_threads = document.lines.iter().filter(|line| links_to_a_thread(line)).count();
-    Claims { linked_threads, nits: reader.nits.values().sum(), found: reader.found, approves }
+    Claims {
+        linked_threads: present().filter(|index| links_to_a_thread(&document.lines[*index])).count(),
+        approves: present().any(|index| document.lines[index].is_live() && APPROVAL.is_match(&texts[index])),
+        nits: reader.nits.values().sum(),
+        found: reader.found,
+        otherwise: if verdicts.is_middling {
+            Reason::NoDefectInReason
+        } else if zone_of_each.contains(&Zone::History) {
+            Reason::OnlyHistory
+        } else {
+            Reason::NoDefect
+        },
+    }
 }
 
 struct Reader<'a> {
@@ -92,8 +105,6 @@ impl Reader<'_> {
         let (line, text, profile) = (&self.document.lines[index], &self.texts[index], self.profile);
         if let Some(mark) = profile.repeats.iter().find(|mark| mark.line.is_match(text)) {
             self.claim(index, Some(mark.severity), Reason::Labelled, Weight::Summary);
-        } else if profile.counts.iter().any(|count| count.is_match(text)) {
-            self.claim(index, None, Reason::Counted, Weight::Count(1));
         }
         // Bots put findings of their own in a quotation to indent them.
         let speaking =
@@ -170,18 +181,6 @@ impl Reader<'_> {
             && has_something_below(self.document, index, self.profile)
     }
 
-    /// A second review may first recall the earlier verdict, so only the last counts.
-    fn last_verdict(&mut self) {
-        let last = |keys: &[&str]| verdict::values(self.document, keys).pop();
-        if let Some((line, value)) = last(verdict::KEYS).or_else(|| last(&["recommendation"]))
-            && ADVERSE.is_match(&value.to_lowercase())
-            // Some bots ask for attention to any remark at all.
-            && !(value.to_lowercase().contains("attention") && self.gravest == Some(Severity::P3))
-        {
-            self.claim(line, None, Reason::AdverseVerdict, Weight::Own);
-        }
-    }
-
     /// A section for findings whose title counts more of them than are labelled as nits.
     fn unlabelled(&mut self, title: usize) {
         let count = TITLE_COUNT.captures(&self.texts[title]).and_then(|count| count.get(1).or(count.get(2)));
@@ -200,10 +199,6 @@ fn links_to_a_thread(line: &Line) -> bool {
 
 fn is_more_than_advice(text: &str) -> bool {
     DEFECT.is_match(text) || !ADVICE.is_match(text)
-}
-
-fn is_table_rule(text: &str) -> bool {
-    text.contains('|') && text.contains('-') && text.chars().all(|c| "|-: ".contains(c))
 }
 
 fn counts(label: &Label, zone: Zone, profile: &Profile) -> bool {

@@ -18,7 +18,8 @@ const LABEL_WORDS: &str = "a an the and or of for to in on at this one two three
     rule requirement gaps severity priority risk level confidence score impact importance category merge effort \
     action actions required recommended changes requested needed needs attention focus areas key review code pr summary overview details \
     description decision click expand posted inline outside diff range additional previously missed suppressed due line lines link file files \
-    location 위치 位置 場所";
+    location status recommendation verdict count other observations not resolved address before work fixes closer look \
+    위치 位置 場所";
 
 static LEADING_LABEL: Pattern =
     Pattern::new(|| compile(r"(?i)^[\W_]*p[0-3]( badge)?\b[\s\]):：—–-]*|^[0-9]+(-[0-9]+)?: "));

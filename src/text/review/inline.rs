@@ -4,7 +4,7 @@ use super::assessment::{Assessment, Reason};
 use super::gist::summary;
 use super::labels::{self, Content, Kind, Label};
 use super::phrases::DEFECT;
-use super::praise::{is_only_praise, short_text};
+use super::praise::{asks_for_nothing, is_only_praise, short_text};
 use super::profile::Profile;
 use crate::model::Severity;
 use crate::text::markdown::{Document, Line};
@@ -66,7 +66,7 @@ pub(super) fn severity(lines: &[&Line], bot: Option<&Profile>) -> Option<Severit
         .collect();
     let opening = lines.first()?.text().to_lowercase();
     let applies = |label: &Label, index: usize| match (label.severity, label.kind) {
-        (Severity::P3, Kind::Certain) if index == 0 => true,
+        (Severity::P3, Kind::Certain) if index == 0 && label.opens_line => true,
         (Severity::P3, _) => bot.is_some() && (index == 0 || label.named),
         _ => label.content != Content::Nothing && (label.is_blocking() || index == 0 || label.named),
     };
@@ -83,6 +83,34 @@ pub(super) fn severity(lines: &[&Line], bot: Option<&Profile>) -> Option<Severit
         .find(|(symbol, _)| opening.starts_with(*symbol))
         .map(|(_, severity)| *severity);
     // A mark at the end of a line speaks for that line alone.
-    let is_minor = MINOR.find(&opening).is_some_and(|mark| mark.start() == 0 || lines.len() == 1);
+    let is_minor = MINOR.find(&opening).is_some_and(|mark| mark.start() == 0 || lines.len() == 1)
+        || calls_itself_a_nit(&lines[0].prose().to_lowercase(), lines.len() == 1);
     worst(&ranks).or(symbol).or(is_minor.then_some(Severity::P3)).or_else(|| worst(&categories))
+}
+
+/// Whether the word for a nit, wherever it stands in the first line, speaks of the whole comment.
+fn calls_itself_a_nit(opening: &str, is_only_line: bool) -> bool {
+    const MOST_WORDS_BEFORE: usize = 8;
+    static MARK: Pattern = Pattern::new(|| compile(r"\b(nits?|nit-?pick(s|y|ing)?|fyi)\b"));
+    /// The comment denies that it is a nit, or has one beside its real point.
+    static SET_APART: Pattern = Pattern::new(|| {
+        compile(concat!(
+            r"(\b(not|no|than|beyond|besides|(apart|aside) from|unlike|except|and|also|plus|the|my|your)\b|n['’]t\b)",
+            r"[\s,]*((just|only|merely|really|a|an|one|small|tiny|minor|other|earlier|previous) )*$",
+        ))
+    });
+    static GOES_ON: Pattern =
+        Pattern::new(|| compile(r"^ aside\b|\b(but|however|also|more importantly)\b(.*)"));
+    static ENDS: Pattern = Pattern::new(|| compile(r"^( (though|really|only|here))?\W*$"));
+
+    let Some(mark) = MARK.find(opening) else { return false };
+    let (before, after) = (&opening[..mark.start()], &opening[mark.end()..]);
+    let has_another_point = GOES_ON
+        .captures(after)
+        .is_some_and(|more| more.get(2).is_none_or(|rest| DEFECT.is_match(rest.as_str())));
+    let opens = before.split_whitespace().count() <= MOST_WORDS_BEFORE
+        && before.rsplit_once(". ").is_none_or(|(first, _)| first.split(", ").all(asks_for_nothing))
+        && !DEFECT.is_match(before);
+    let closes = is_only_line && ENDS.is_match(after);
+    !SET_APART.is_match(before) && !has_another_point && (opens || closes)
 }

@@ -19,6 +19,14 @@ const BEFORE_A_NOUN: &str = "a an the this that these for clean";
 static BARE_ACK: Pattern =
     Pattern::new(|| compile(r"^\s*(re-?)?(ut|t|cr)?ack( +(https://\S+/)?[0-9a-f]{7,40})?[\s.!]*$"));
 
+/// Words that soften praise without asking for anything.
+static HEDGE: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"\b((at|on|from|after) (a |the )?(first |quick |brief )*(glance|sight|look|read|skim|pass)|so far|overall|in general|i think|imh?o|fwiw",
+        r"|as far as i can (tell|see)|afaic[ts]|from (my (side|end|point of view)|what i can (see|tell)))\b",
+    ))
+});
+
 /// All that a short comment says, in lower case. `None` if it is long, asks a question, or quotes or shows something.
 pub(super) fn short_text(document: &Document) -> Option<String> {
     const LONGEST: usize = 300;
@@ -39,6 +47,7 @@ pub fn is_only_praise(document: &Document) -> bool {
     static MENTION: Pattern = Pattern::new(|| compile(r"\B@[a-z0-9_/-]+"));
     let Some(text) = short_text(document) else { return false };
     let text = MENTION.replace_all(&text, " ");
+    let text = HEDGE.replace_all(&text, " ");
     // Scripts without spaces are cut into single characters, so the whole text is tried as one word too.
     let whole = text.trim_matches(|c: char| !c.is_alphanumeric());
     if BARE_ACK.is_match(&text) || is_among(PRAISE, whole) || is_among(THANKS, whole) {
@@ -70,10 +79,11 @@ pub(super) fn asks_for_nothing(clause: &str) -> bool {
     true
 }
 
-/// Whether it says that the work is good, and nothing else. Thanks alone do not.
+/// Whether it says that the work is good, and nothing else. Thanks alone do not, and nor does a first glance.
 pub fn is_only_lgtm(document: &Document) -> bool {
     let says_so = short_text(document).is_some_and(|text| {
-        BARE_ACK.is_match(&text) || text.contains("lgtm") || text.contains("looks good to me")
+        let is_sure = !HEDGE.is_match(&text);
+        BARE_ACK.is_match(&text) || (is_sure && (text.contains("lgtm") || text.contains("looks good to me")))
     });
     says_so && is_only_praise(document)
 }

@@ -31,6 +31,8 @@ pub struct Profile {
     pub(super) prose: bool,
     /// The prose of its review only retells the inline comments.
     pub(super) review_repeats_inline: bool,
+    /// Its block in the description sums up the change and its risk, and is no review.
+    pub(super) block_only_describes: bool,
     /// Labels that mean something else when this bot writes them.
     pub(super) labels: BTreeMap<String, Severity>,
     /// Symbols that open an inline comment and give its severity.
@@ -51,8 +53,6 @@ pub struct Profile {
     pub(super) asserts: Vec<Mark>,
     /// Lines, in code blocks too, that repeat one of the review's inline comments.
     pub(super) repeats: Vec<Mark>,
-    /// Lines that count them.
-    pub(super) counts: Vec<LazyPattern>,
     /// Names of the checks that run while it reviews.
     checks: Vec<String>,
     /// It reacts with 👀 while it reviews.
@@ -106,6 +106,7 @@ impl Default for Profile {
             replies: true,
             prose: false,
             review_repeats_inline: false,
+            block_only_describes: false,
             labels: BTreeMap::new(),
             symbols: BTreeMap::new(),
             own_sections: Vec::new(),
@@ -113,7 +114,6 @@ impl Default for Profile {
             summaries: Vec::new(),
             asserts: Vec::new(),
             repeats: Vec::new(),
-            counts: Vec::new(),
             checks: Vec::new(),
             reacts: false,
             working: Vec::new(),
@@ -141,6 +141,10 @@ impl Profile {
 
     pub fn of_login(login: &Login) -> Option<&'static Self> {
         PROFILES.iter().find(|profile| profile.logins.iter().any(|own| own == login.key()))
+    }
+
+    pub fn login(&self) -> Option<Login> {
+        self.logins.first().map(|login| Login::new(login))
     }
 
     /// The bot that a policy or a mention means by this name.
@@ -189,8 +193,7 @@ mod tests {
         assert!(PROFILES.len() > 10);
         for profile in PROFILES.iter() {
             let marks = profile.asserts.iter().chain(&profile.repeats).map(|mark| &mark.line);
-            let lists =
-                [&profile.counts, &profile.working, &profile.skipped, &profile.notices, &profile.footers];
+            let lists = [&profile.working, &profile.skipped, &profile.notices, &profile.footers];
             for pattern in marks.chain(lists.into_iter().flatten()) {
                 assert!(!pattern.is_match("the upload is retried once."), "{}", pattern.source);
             }

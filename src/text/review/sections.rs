@@ -10,6 +10,8 @@ pub enum Zone {
     Plain,
     /// Old findings, or a bot's own place for remarks that are none.
     Quiet,
+    /// Earlier rounds that are kept in a fold, with whatever sections they had.
+    History,
     /// Nits, among which only a P0 to P2 label is a finding.
     Nits,
     /// A description of the change or the bot's working, where only the bot's own marks count.
@@ -20,6 +22,22 @@ pub enum Zone {
     Unsure,
 }
 
+impl Zone {
+    /// Whether nothing in it is a finding.
+    pub fn is_silent(self) -> bool {
+        matches!(self, Self::Quiet | Self::History)
+    }
+}
+
+static HISTORY: Pattern = Pattern::new(|| {
+    compile(concat!(
+        r"^[\W0-9]*((show|view|see) )?((previous|prior|earlier|past|older|old|superseded|outdated|archived) ([a-z]+ )?",
+        r"(review|round|run|pass|result|summar|verdict|report|snapshot|version|revision|assessment)|(review |round |revision )?history\b)",
+    ))
+});
+/// A fold with one of these in its title carries findings forward.
+static CARRIED: Pattern =
+    Pattern::new(|| compile(r"\b(still|open|unresolved|unaddressed|outstanding|remaining|missed|carried)\b"));
 static QUIET: Pattern = Pattern::new(|| {
     compile(concat!(
         r"^[\W0-9]*((previous|previously|prior|earlier|already|now|all|reported|raised|findings?|issues?|comments?),? )*",
@@ -69,11 +87,20 @@ impl Zones {
         let ends_clean = !is_anything_open && ends_clean(document, texts);
         let recalls_are_over = says(&RECALL) && (says(&ALL_DEALT_WITH) || ends_clean) && !is_anything_open;
         let mut zones = Self { of_sections: Vec::new(), recalls_are_over, ends_clean, lead: None };
+        let is_history = |title: usize| {
+            let text = &texts[title];
+            let may_list_open_ones = is_anything_open && (text.contains("finding") || text.contains("issue"));
+            document.lines[title].folded
+                && HISTORY.is_match(text)
+                && !CARRIED.is_match(text)
+                && !may_list_open_ones
+        };
         for section in &document.sections {
             let inherited = section.parent.map_or(Zone::Plain, |parent| zones.of_sections[parent]);
             let titled =
                 section.title.and_then(|line| zones.titled(line, &document.lines[line], texts, profile));
             zones.of_sections.push(match titled {
+                _ if inherited == Zone::History || section.title.is_some_and(is_history) => Zone::History,
                 Some(Zone::Summary) if inherited != Zone::Plain => inherited,
                 titled => titled.unwrap_or(inherited),
             });
@@ -130,14 +157,9 @@ impl Zones {
             self.lead = None;
         }
         match self.lead {
-            Some((zone, section)) if section == line.section && own != Zone::Quiet => zone,
-            _ => {
-                if self.is_recited(text) {
-                    Zone::Quiet
-                } else {
-                    own
-                }
-            }
+            Some((zone, section)) if section == line.section && !own.is_silent() => zone,
+            _ if own != Zone::History && self.is_recited(text) => Zone::Quiet,
+            _ => own,
         }
     }
 

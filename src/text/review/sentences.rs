@@ -25,10 +25,7 @@ static REGRESSION: Pattern = Pattern::new(|| {
 });
 static TITLED_ISSUE: Pattern = Pattern::new(|| compile(r"^[\W0-9]*(issue|problem)( [0-9])?: \S+ \S+ \S"));
 static COUNT: Pattern = Pattern::new(|| {
-    compile(concat!(
-        r"(?:\bflagged|^\W*(?:i |we )?found) ([1-9][0-9]*) (?:potential |new )?(?:issue|bug|problem)|^\W*findings\W+([1-9][0-9]*)\W*$",
-        r"|^\W*changes (?:recommended|requested)\W*$|^\W*(?:i.m )?requesting changes(?:\W*$|[:,]| [—–-]| because| for)"
-    ))
+    compile(r"(?:\bflagged|^\W*(?:i |we )?found) ([1-9][0-9]*) (?:potential |new )?(?:issue|bug|problem)")
 });
 static AFTER_BUT: Pattern = Pattern::new(|| {
     compile(
@@ -71,8 +68,7 @@ fn count(sentence: &str) -> Option<Assertion> {
     if OVER.is_match(sentence) {
         return None;
     }
-    let number = count.get(1).or(count.get(2)).and_then(|number| number.as_str().parse().ok());
-    Some(Assertion::Count(number.unwrap_or(1)))
+    Some(Assertion::Count(count[1].parse().unwrap_or(usize::MAX)))
 }
 
 fn defect(sentence: &str, free_prose: bool) -> Option<Assertion> {

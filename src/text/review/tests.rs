@@ -9,12 +9,19 @@ fn every_sample_is_read_as_its_heading_says() {
     let samples = include_str!("../../../fixtures/review-comments.txt").split("\n=== ").skip(1);
     let mut wrong = Vec::new();
     for (heading, body) in samples.map(|sample| sample.split_once('\n').unwrap()) {
-        let [expected, place, login] = heading.split(' ').collect::<Vec<_>>()[..] else {
+        let [expected, place, login, ref rule @ ..] = heading.split(' ').collect::<Vec<_>>()[..] else {
             panic!("bad heading: {heading}")
         };
         let (document, login) = (Document::parse(body), Login::new(login));
         let bot = if login.key() == "person" { None } else { Some(Profile::of(&login, body)) };
         let profile = bot.unwrap_or(Profile::plain());
+        if place == "state" {
+            let found = format!("{:?}", state(&document, profile)).to_lowercase();
+            if found != expected {
+                wrong.push(format!("=== {heading}, but found {found}\n{body}"));
+            }
+            continue;
+        }
         let found = match place {
             "top" if bot.is_none() => by_person(&document),
             "top" => by_bot(&document, profile, None),
@@ -37,7 +44,7 @@ fn every_sample_is_read_as_its_heading_says() {
         } else {
             "clean".into()
         };
-        if found != expected {
+        if found != expected || rule.iter().any(|rule| *rule != reason.to_string()) {
             wrong.push(format!("=== {heading}, but found {found}: {reason}\n{body}"));
         }
     }

@@ -7,7 +7,7 @@ use super::claims::{self, Claim, Weight};
 use super::gist;
 use super::labels::{self, Label};
 use super::profile::Profile;
-use super::sections::{Zone, Zones};
+use super::sections::Zones;
 use crate::model::Severity;
 use crate::text::markdown::Document;
 use crate::text::{Pattern, compile};
@@ -19,13 +19,17 @@ const MOST_COMPARED: usize = 100;
 pub fn by_bot(document: &Document, profile: &Profile, inline: Option<&[&str]>) -> Assessment {
     let claims = claims::find(document, profile);
     if claims.found.is_empty() {
-        return Assessment::none(Reason::NoDefect);
+        return Assessment::none(claims.otherwise);
     }
     let retells = claims.linked_threads > 0
         || inline.is_some_and(|inline| !inline.is_empty() || profile.review_repeats_inline);
     let inline = inline.unwrap_or_default();
     let inline_words: Vec<_> = inline.iter().take(MOST_COMPARED).map(|body| words(body)).collect();
-    let gist_of = |claim: &Claim| gist::from_line(document, claim.line, profile);
+    let gist_of = |claim: &Claim| match gist::from_line(document, claim.line, profile) {
+        // A verdict may come last, after what it is about.
+        nothing if nothing.is_empty() => gist::summary(document, profile),
+        gist => gist,
+    };
     let repeats = |claim: &Claim| {
         let claim_words = words(&gist_of(claim));
         inline_words.iter().any(|comment| claim_words.intersection(comment).count() * 2 > claim_words.len())
@@ -42,7 +46,7 @@ pub fn by_bot(document: &Document, profile: &Profile, inline: Option<&[&str]>) -
     match standing.min_by_key(|claim| claim.severity.unwrap_or(Severity::P3)) {
         Some(worst) => Assessment::finding(worst.reason, worst.severity, gist_of(worst)),
         None if retells => Assessment::none(Reason::RepeatsInline),
-        None => Assessment::none(Reason::NoDefect),
+        None => Assessment::none(claims.otherwise),
     }
 }
 
@@ -55,7 +59,7 @@ pub fn by_person(document: &Document) -> Assessment {
     let mut zones = Zones::new(document, &texts, profile);
     let mut worst: Option<(Severity, usize)> = None;
     for (index, line) in document.lines.iter().enumerate() {
-        if zones.of(line, &texts[index]) == Zone::Quiet || !line.is_live() {
+        if zones.of(line, &texts[index]).is_silent() || !line.is_live() {
             continue;
         }
         let holds = |label: &Label| {

@@ -150,6 +150,8 @@ pub struct Pull {
     pub forbidden: bool,
     pub created: Time,
     pub touched: Option<Time>,
+    /// Who last edited its description, and when.
+    pub edited: Option<(&'static str, Time)>,
     pub merged: Option<Time>,
     /// By default, its author.
     pub merged_by: Option<&'static str>,
@@ -424,6 +426,7 @@ impl Pull {
             .chain(pushes)
             .chain(self.events.iter().map(|event| event.at))
             .chain(self.touched)
+            .chain(self.edited.map(|(_, at)| at))
             .chain(self.merged)
             .fold(self.created, Time::max)
     }

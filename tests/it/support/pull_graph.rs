@@ -28,7 +28,11 @@ impl<'a> At<'a> {
 
     /// By default each pull request fixes an issue of its own.
     pub fn body(self) -> String {
-        self.pull.body.replace("OWN_ISSUE", &(10_000 + self.pull.number).to_string())
+        let body = self.pull.body.replace("OWN_ISSUE", &(10_000 + self.pull.number).to_string());
+        match self.pull.commits.first().filter(|_| body.contains("FIRST_COMMIT")) {
+            Some(first) => body.replace("FIRST_COMMIT", &first.oid),
+            None => body,
+        }
     }
 
     fn address(self) -> String {
@@ -49,6 +53,8 @@ impl<'a> At<'a> {
             "number" => leaf(pull.number),
             "title" => leaf(&pull.title),
             "body" => leaf(self.body()),
+            "editor" => maybe(pull.edited, |(login, _)| actor(login)),
+            "lastEditedAt" => leaf(pull.edited.map(|(_, at)| at)),
             "repository" => record("Repository", json!({ "nameWithOwner": self.repo.name })),
             "state" => leaf(pull.state),
             "isDraft" => leaf(pull.draft),
