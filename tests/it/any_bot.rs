@@ -81,7 +81,7 @@ fn verbose_names_the_rule_and_the_excerpt_is_the_reason() {
         [
             "no-defect, read as any bot, a notice that it is at work]",
             "verdict-in-heading, read as any bot]",
-            "no-defect-in-reason, read as Greptile]"
+            "middling-without-defect, read as Greptile]"
         ]
     );
     assert!(run.stdout.contains("A refund is counted as a sale."), "{run}");

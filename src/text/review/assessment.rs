@@ -35,7 +35,7 @@ pub enum Reason {
     #[strum(message = "it names a medium or high risk, with a defect")]
     RiskWithDefect,
     #[strum(message = "the reason for its verdict states a defect")]
-    ReasonGiven,
+    MiddlingWithDefect,
     #[strum(message = "it asserts a defect in plain words")]
     PlainWords,
     #[strum(message = "it says that the point stands")]
@@ -50,7 +50,7 @@ pub enum Reason {
     #[strum(message = "it only counts or repeats its inline comments")]
     RepeatsInline,
     #[strum(message = "the reason for its verdict states no defect")]
-    NoDefectInReason,
+    MiddlingWithoutDefect,
     #[strum(message = "it keeps earlier rounds in a fold, and asserts no defect outside it")]
     OnlyHistory,
     #[strum(message = "it asserts no defect")]
@@ -91,7 +91,14 @@ impl Assessment {
         use Reason::*;
         !matches!(
             self.reason,
-            Praise | Minor | Withdrawn | RepeatsInline | NoDefectInReason | OnlyHistory | NoDefect | Agrees
+            Praise
+                | Minor
+                | Withdrawn
+                | RepeatsInline
+                | MiddlingWithoutDefect
+                | OnlyHistory
+                | NoDefect
+                | Agrees
         )
     }
 }

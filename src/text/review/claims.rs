@@ -77,7 +77,7 @@ pub fn find(document: &Document, profile: &Profile) -> Claims {
         nits: reader.nits.values().sum(),
         found: reader.found,
         otherwise: if verdicts.is_middling {
-            Reason::NoDefectInReason
+            Reason::MiddlingWithoutDefect
         } else if zone_of_each.contains(&Zone::History) {
             Reason::OnlyHistory
         } else {

@@ -43,7 +43,7 @@ static HARM: Pattern = Pattern::new(|| {
 static SHORTFALL: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(never|cannot|can.t|(does|do|is|are|will)( not|n.t)|twice|stale|missing|omits?|ignores|lacks|forgets|misses|excludes|skips|drops|deletes|leaves",
-        r"|so|causing|leaving|which (means|lets|makes)|instead of|even (if|when|after)|no effect",
+        r"|so|causes|causing|leaving|which (means|lets|makes)|instead of|even (if|when|after)|no effect",
         r"|any(one| (user|caller|visitor)) can|(other|another) (user|tenant|customer|account)s?)\b",
     ))
 });
@@ -54,8 +54,9 @@ static WAVED_THROUGH: Pattern = Pattern::new(|| {
         r"|now (correctly )?(fails|throws|raises)|(tests?|coverage) (is|are) missing)\b",
     ))
 });
-static CONTRAST: Pattern =
-    Pattern::new(|| compile(r"\b(but|however|though|although|except|(apart|aside) from|other than)\b"));
+static CONTRAST: Pattern = Pattern::new(|| {
+    compile(r"\b(but|however|though|although|except|(apart|aside) from|other than)\b|, yet\b")
+});
 static CONDITION: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(once|after|until|provided|pending|when)\b.*\b(fix(ed|ing)?|correct(ed|ing)|address(ed|ing)|resolv(ed|ing))\b",
@@ -67,7 +68,7 @@ static CONDITION: Pattern = Pattern::new(|| {
 static SMALL: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(minor|nits?|nitpicks?|cosmetic|styl(e|istic)|optional|non-?blocking|harmless|negligible|follow-up|suggestions?|polish",
-        r"|intentional(ly)?|by design|pre-existing|as intended|acceptable|worth|keep an eye|monitor|(could|would) (use|benefit)|coverage|untested|(no|more|few|a) tests?)\b",
+        r"|intentional(ly)?|by design|pre-existing|as intended|acceptable|worth|keep an eye|watch|monitor|(could|would) (use|benefit)|coverage|untested|(no|more|few|a) (\S+ )?tests?)\b",
     ))
 });
 /// It asks for a person, or says how large or delicate the change is.
@@ -78,35 +79,39 @@ static SCOPE: Pattern = Pattern::new(|| {
         r"\bhumans?\b|\b(manual|maintainer|owner|expert|careful|closer?|extra|thorough|further|second)\S* (\S+ )?(review|look|scrutiny|verif|validat|test|judg|approval|sign-?off|pair|opinion)",
         r"|\b(person|maintainer|owner|expert|someone|reviewer)s?\b.*\b(should|to|must)( (review|read|check|look|verify|confirm|decide|weigh|sign)|\W*$)",
         r"|\b(could not|couldn.t|cannot|can.t|unable to) (be )?(fully )?(verif|confirm|assess|judge)|\bi (did not|didn.t|have not|haven.t|could not)",
-        r"|\b(touch(es|ing)|spans|blast radius|many (files|modules|callers))\b",
+        r"|\b(touch(es|ing)|spans|reaches into|size of the|blast radius|many (files|modules|callers))\b",
         format_args!(
             r"|\b({SIZE})(,? \S+){{0,2}} (change|pr|refactor|diff|rewrite|surface|scope|area|code|path)|\b(change|pr|diff|refactor|scope)s? (is|are) (\S+ )?({SIZE})"
         ),
     ))
 });
+/// It tells what the change does, or how little it is.
 static DESCRIBES: Pattern = Pattern::new(|| {
-    compile(
-        r"^\W*((this|the) (pr|pull request|change) |it )?(adds|changes|modifies|updates|introduces|replaces|refactors|rewrites|reworks|moves|migrates|alters|implements)\b",
-    )
+    compile(concat!(
+        r"^\W*((this|the) (pr|pull request|change|patch|fix|refactor|update|migration) |it |this )?",
+        r"(adds|changes|modifies|updates|upgrades|bumps|introduces|replaces|renames|refactors|rewrites|reworks|moves|migrates|alters|implements|fixes|prevents)\b",
+        r"|^\W*((only|just) an? |an? (routine|mechanical|pure) |(docs|documentation|comments?|tests?|config[a-z]*)[ -]only)",
+    ))
 });
 /// What a mistake would do, or what somebody should look out for.
 static SUPPOSED: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(mistakes?|(a|any) ([a-z]+ )?(bug|error|regression|slip|defect|fault)|(bugs|errors|regressions) (here|in))\b.*\b(would|could|might|may)\b",
-        r"|\b(risk|chance) of\b|\b(check|verify|confirm|watch|test)[a-z]* (for|that|whether)\b",
+        r"|\bwhere (\S+ )?(bugs|errors|mistakes|regressions)\b|\b(risk|chance) of\b|\b(check|verify|confirm|watch|test)[a-z]* (for|that|whether)\b",
     ))
 });
 static REASSURES: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(lgtm|approved?|mergeable|looks (good|correct|fine|right|sound|solid)|(safe|ready|good|fine|ok) (to|for) merg[a-z]+|well[ -](tested|covered)",
-        r"|no ([a-z-]+,? ){0,5}(issues?|bugs?|problems?|defects?|concerns?|findings?|regressions?|blockers?)|nothing (wrong|blocking))\b",
+        r"|no ([a-z-]+,? ){0,5}(issues?|bugs?|problems?|defects?|concerns?|findings?|regressions?|blockers?)|nothing (wrong|blocking|concerning|of concern|stands out|stood out))\b",
     ))
 });
 
 static PRAISES: Pattern = Pattern::new(|| {
     compile(concat!(
-        r"\b(well|clean(ly)?|correct(ly)?|straightforward|simple|solid|sound|thorough(ly)?|good|tested|tests|covered|isolated|contained|focused|small",
-        r"|(low|minimal|little)[ -]risk|risk is (low|minimal)|backwards?[ -]compatible|as (intended|expected|described))\b",
+        r"\b(well|clean(ly)?|correct(ly)?|straightforward|simple|solid|sound|thorough(ly)?|good|tested|tests|covered|isolated|contained|focused|small|narrow|follows|consistent with|behind an? (feature )?flag|additive|reversible",
+        r"|(low|minimal|little)[ -]risk|risk is (low|minimal)|backwards?[ -]compatible|as (intended|expected|described)|(appears|seems|looks) (right|fine|safe|reasonable)",
+        r"|no (\S+ ){0,2}(impact|changes?)|without changing)\b",
     ))
 });
 
@@ -192,8 +197,10 @@ fn is_harmless(text: &str) -> bool {
 pub fn is_over(text: &str) -> bool {
     static DONE: Pattern = Pattern::new(|| {
         compile(
-            r"\b(was|were|been|now|all) (now |all )?(fixed|resolved|addressed|corrected)\b|\b(tests?|ci) (pass|cover)",
+            r"\b(are|was|were|been|now|all) (now |all )?(fixed|resolved|addressed|corrected)\b|\b(tests?|ci) (pass|cover)",
         )
     });
-    DONE.is_match(text)
+    static ONCE: Pattern = Pattern::new(|| compile(r"\b(once|after|until|provided|when|if)\b"));
+    DONE.find(text)
+        .is_some_and(|done| done.as_str().ends_with("pass") || !ONCE.is_match(&text[..done.start()]))
 }

@@ -58,15 +58,16 @@ pub fn state(document: &Document, profile: &Profile) -> BotState {
     let says = |patterns: &[LazyPattern]| {
         patterns.iter().any(|pattern| shown.iter().chain(&hidden).any(|text| pattern.is_match(text)))
     };
-    let by_any_bot = if profile.reviews { notice(&shown) } else { BotState::Spoke };
     if says(&profile.working) {
         BotState::Working
-    } else if says(&profile.skipped) || by_any_bot == BotState::Skipped {
+    } else if says(&profile.skipped) {
         BotState::Skipped
     } else if says(&profile.notices) {
         BotState::Notice
+    } else if profile.reviews {
+        notice(&shown)
     } else {
-        by_any_bot
+        BotState::Spoke
     }
 }
 

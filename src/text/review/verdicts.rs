@@ -13,6 +13,8 @@ use crate::text::{Pattern, compile};
 
 /// A title and a line about the commit may come before the verdict.
 const OPENING_LINES: usize = 4;
+/// No review has more, and each one's reason takes time to read.
+const MOST_VERDICTS: usize = 100;
 
 /// What `claims` has learnt of the comment.
 pub struct Comment<'a> {
@@ -43,8 +45,11 @@ pub fn find(comment: &Comment<'_>, is_by_a_reviewer: bool) -> Verdicts {
     let last_verdict = slots.iter().rfind(|slot| slot.place == Place::VerdictLine).map(|slot| slot.line);
     slots.retain(|slot| slot.place != Place::VerdictLine || Some(slot.line) == last_verdict);
 
-    let rated: Vec<(&Slot, Rating)> =
-        slots.iter().filter_map(|slot| Some((slot, Rating::of(slot, speaks_of_a_review)?))).collect();
+    let rated: Vec<(&Slot, Rating)> = slots
+        .iter()
+        .filter_map(|slot| Some((slot, Rating::of(slot, speaks_of_a_review)?)))
+        .take(MOST_VERDICTS)
+        .collect();
     let approval = rated.iter().find(|(_, rating)| matches!(rating, Rating::Approves | Rating::Qualified));
     let judge = Judge { comment, approved_at: approval.map(|(slot, _)| slot.line) };
     Verdicts {
@@ -64,7 +69,8 @@ impl Judge<'_> {
         let approves = self.approved_at.is_some();
         let grounds = || grounds::read(self.comment.document, slot, approves);
         let claim = |line, severity, reason, weight| Claim { line, severity, reason, weight };
-        let by_reason = |line: Option<usize>| Some(claim(line?, None, Reason::ReasonGiven, Weight::Summary));
+        let by_reason =
+            |line: Option<usize>| Some(claim(line?, None, Reason::MiddlingWithDefect, Weight::Summary));
         let by_risk = |line: Option<usize>, severity| {
             Some(claim(line?, Some(severity), Reason::RiskWithDefect, Weight::Summary))
         };
@@ -77,7 +83,7 @@ impl Judge<'_> {
             Rating::Score(3) => low_score(Severity::P2),
             Rating::Score(4) => by_reason(grounds().doubt()),
             Rating::HighRisk => by_risk(grounds().doubt(), Severity::P1),
-            Rating::MediumRisk => by_risk(grounds().defect(), Severity::P2),
+            Rating::MediumRisk => by_risk(grounds().doubt(), Severity::P2),
             // A field in a summary of the change is about a file or a check, and not about the whole.
             _ if self.comment.zones[slot.line] == Zone::Summary && slot.place == Place::Field => None,
             Rating::Doubts => by_reason(grounds().doubt()),
