@@ -192,13 +192,16 @@ impl<'a> Parser<'a> {
             || comment.login().is_some_and(|login| policy.ignored_commenters.contains(login.name()));
         let callable =
             policy.roster.iter().chain(&policy.escalation).chain(self.pull.author_login().map(Login::name));
-        let verdict = verdict::read(&document);
         let state = if let Place::Review(state) = place { Some(state) } else { None };
-        let may_fail = verdict.is_some() || state == Some(ReviewState::ChangesRequested);
         let is_inline = matches!(place, Place::Inline(_));
         // Agents may share an app's login, and their signed comments are then read as a person's.
         let is_signed_by_an_agent = signed.is_some() && self.is_by_author(comment);
         let assessed_as = if is_signed_by_an_agent { None } else { bot };
+        let verdict = match assessed_as {
+            Some(profile) => review::bots_verdict(&document, profile),
+            None => verdict::read(&document),
+        };
+        let may_fail = verdict.is_some() || state == Some(ReviewState::ChangesRequested);
         let mentions: Vec<Name> = if silenced {
             Vec::new()
         } else {

@@ -57,7 +57,13 @@ static COMMIT: Pattern = Pattern::new(|| {
 });
 
 pub fn read(document: &Document) -> Option<Stated> {
-    let lines: Vec<String> = values(document, KEYS).into_iter().map(|(_, value)| value).collect();
+    read_from(document, |_| true)
+}
+
+/// The verdict of those lines whose index `counts`.
+pub fn read_from(document: &Document, counts: impl Fn(usize) -> bool) -> Option<Stated> {
+    let counted = values(document, KEYS).into_iter().filter(|(line, _)| counts(*line));
+    let lines: Vec<String> = counted.map(|(_, value)| value).collect();
     let words: Vec<Word> = lines.iter().map(|line| word(line)).collect();
     // Where the lines disagree, the least favourable one counts.
     let word = if words.contains(&Word::Fail) {
@@ -67,13 +73,18 @@ pub fn read(document: &Document) -> Option<Stated> {
     };
     let mut commits: Vec<Oid> =
         lines.iter().filter_map(|line| first_commit(after_word(&line.to_lowercase()))).collect();
-    commits.extend(named_commits(document));
+    commits.extend(commits_on(document, counts));
     Some(Stated { word, commits })
 }
 
 /// The commits on lines such as `Tip SHA:`.
 pub fn named_commits(document: &Document) -> Vec<Oid> {
-    let fields = document.lines.iter().filter_map(|line| line.field());
+    commits_on(document, |_| true)
+}
+
+fn commits_on(document: &Document, counts: impl Fn(usize) -> bool) -> Vec<Oid> {
+    let counted = document.lines.iter().enumerate().filter(|(index, _)| counts(*index));
+    let fields = counted.filter_map(|(_, line)| line.field());
     let values = fields.filter(|(key, _)| COMMIT_KEYS.contains(&key.as_str()));
     values.filter_map(|(_, value)| first_commit(&value.to_lowercase())).collect()
 }

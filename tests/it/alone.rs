@@ -82,8 +82,10 @@ fn what_they_write_themselves_is_in_the_order_but_is_no_news() {
     }
 }
 
+type Change = fn(Pull) -> Pull;
+
 /// Has the world change before these polls of a wait, counted from 1.
-fn before_polls(github: &GitHub, changes: Vec<(usize, fn(Pull) -> Pull)>) {
+fn before_polls(github: &GitHub, changes: Vec<(usize, Change)>) {
     let mut polls = 0;
     github.on_call(move |call, world| {
         if call.asks("pullRequest") && call.asks("object") {

@@ -68,6 +68,18 @@ fn a_block_cannot_acknowledge_a_finding() {
 }
 
 #[test]
+fn a_failing_verdict_in_a_fold_of_earlier_rounds_is_history() {
+    let sticky = |now, before| {
+        let fold = format!("<details><summary>Earlier reviews</summary>\n\nVerdict: {before}\n\n</details>");
+        pull(0).comment(by(OTTER, &format!("Verdict: {now}\n\n{fold}")))
+    };
+    check_rules(vec![
+        ("mended", sticky("APPROVE", "REQUEST CHANGES"), ""),
+        ("broken since", sticky("REQUEST CHANGES", "APPROVE"), OPEN),
+    ]);
+}
+
+#[test]
 fn verbose_names_the_rule_and_the_excerpt_is_the_reason() {
     let talk = pull(1)
         .comment(by(OTTER, "Otter is reviewing your changes.").at(90))

@@ -6,7 +6,7 @@ use super::assessment::Reason;
 use super::labels::{self, Content, Kind, Label};
 use super::phrases::{ADVICE, APPROVAL, DEFECT, DEFECT_HEADING, DENIAL};
 use super::profile::Profile;
-use super::sections::{Zone, Zones};
+use super::sections::{Zone, Zones, lower_case};
 use super::sentences::{self, Assertion};
 use super::slots::is_table_rule;
 use super::verdicts;
@@ -54,7 +54,7 @@ static FIXED: Pattern =
     Pattern::new(|| compile(r"已修|修复了|修正済|修正内容|バグ修正|버그 수정|해결|исправлен|[✅✓]"));
 
 pub fn find(document: &Document, profile: &Profile) -> Claims {
-    let texts: Vec<String> = document.lines.iter().map(|line| line.text().trim().to_lowercase()).collect();
+    let texts = lower_case(document);
     let mut zones = Zones::new(document, &texts, profile);
     let mut reader =
         Reader { document, profile, texts: &texts, found: Vec::new(), nits: HashMap::new(), gravest: None };

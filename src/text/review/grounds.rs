@@ -73,16 +73,14 @@ static SMALL: Pattern = Pattern::new(|| {
 });
 /// It asks for a person, or says how large or delicate the change is.
 static SCOPE: Pattern = Pattern::new(|| {
-    const SIZE: &str = "broad|large|big|wide|sweeping|extensive|substantial|significant|complex|sensitive|delicate|critical|core|cross-cutting";
-    compile(&format!(
-        "{}{}{}{}{}",
+    compile(concat!(
         r"\bhumans?\b|\b(manual|maintainer|owner|expert|careful|closer?|extra|thorough|further|second)\S* (\S+ )?(review|look|scrutiny|verif|validat|test|judg|approval|sign-?off|pair|opinion)",
         r"|\b(person|maintainer|owner|expert|someone|reviewer)s?\b.*\b(should|to|must)( (review|read|check|look|verify|confirm|decide|weigh|sign)|\W*$)",
         r"|\b(could not|couldn.t|cannot|can.t|unable to) (be )?(fully )?(verif|confirm|assess|judge)|\bi (did not|didn.t|have not|haven.t|could not)",
         r"|\b(touch(es|ing)|spans|reaches into|size of the|blast radius|many (files|modules|callers))\b",
-        format_args!(
-            r"|\b({SIZE})(,? \S+){{0,2}} (change|pr|refactor|diff|rewrite|surface|scope|area|code|path)|\b(change|pr|diff|refactor|scope)s? (is|are) (\S+ )?({SIZE})"
-        ),
+        r"|\b(broad|large|big|wide|sweeping|extensive|substantial|significant|complex|sensitive|delicate|critical|core|cross-cutting)",
+        r"(,? \S+){0,2} (change|pr|refactor|diff|rewrite|surface|scope|area|code|path)",
+        r"|\b(change|pr|diff|refactor|scope)s? (is|are) (\S+ )?(broad|large|big|wide|extensive|complex|intricate|sensitive|delicate)",
     ))
 });
 /// It tells what the change does, or how little it is.
@@ -106,7 +104,6 @@ static REASSURES: Pattern = Pattern::new(|| {
         r"|no ([a-z-]+,? ){0,5}(issues?|bugs?|problems?|defects?|concerns?|findings?|regressions?|blockers?)|nothing (wrong|blocking|concerning|of concern|stands out|stood out))\b",
     ))
 });
-
 static PRAISES: Pattern = Pattern::new(|| {
     compile(concat!(
         r"\b(well|clean(ly)?|correct(ly)?|straightforward|simple|solid|sound|thorough(ly)?|good|tested|tests|covered|isolated|contained|focused|small|narrow|follows|consistent with|behind an? (feature )?flag|additive|reversible",

@@ -37,4 +37,4 @@ pub use profile::Profile;
 pub use progress::{BotState, check_was_skipped, says_it_found_nothing, state};
 pub use readable::{holds, readable};
 pub use reply::{Answer, answer, persons_reply, reply};
-pub use top_level::{by_bot, by_person};
+pub use top_level::{bots_verdict, by_bot, by_person};

@@ -32,7 +32,9 @@ impl Zone {
 static HISTORY: Pattern = Pattern::new(|| {
     compile(concat!(
         r"^[\W0-9]*((show|view|see) )?((previous|prior|earlier|past|older|old|superseded|outdated|archived) ([a-z]+ )?",
-        r"(review|round|run|pass|result|summar|verdict|report|snapshot|version|revision|assessment)|(review |round |revision )?history\b)",
+        r"(review|round|run|pass|result|summar|verdict|report|snapshot|version|revision|assessment)[a-z]*|(review |round |revision )?history)",
+        // A finding's own title can begin the same way, as in "Old results are overwritten".
+        r"( (summar[a-z]+|results?|findings|comments|history|rounds?|snapshots?))*\s*($|[(\[:—–·|#0-9]|- |(at|of|for|on|from) (commit )?[0-9a-f]{4})",
     ))
 });
 /// A fold with one of these in its title carries findings forward.
@@ -67,6 +69,11 @@ static ALL_DEALT_WITH: Pattern = Pattern::new(|| {
 });
 static OUTSIDE_DIFF: Pattern =
     Pattern::new(|| compile(r"outside diff range|comments? outside (of )?(the )?diff"));
+
+/// The text of each line, as the patterns match it.
+pub fn lower_case(document: &Document) -> Vec<String> {
+    document.lines.iter().map(|line| line.text().trim().to_lowercase()).collect()
+}
 
 /// Tells the zone of each line, in order.
 pub struct Zones {
@@ -140,9 +147,13 @@ impl Zones {
         self.ends_clean && MARKED_FIXED.is_match(text) && !BUT.is_match(text)
     }
 
+    pub fn of_section(&self, line: &Line) -> Zone {
+        line.section.map_or(Zone::Plain, |section| self.of_sections[section])
+    }
+
     /// Must be asked of every line, in order.
     pub fn of(&mut self, line: &Line, text: &str) -> Zone {
-        let own = line.section.map_or(Zone::Plain, |section| self.of_sections[section]);
+        let own = self.of_section(line);
         if !line.listed {
             // A quoted line leads nothing that stands outside the quotation.
             let zone = if !line.is_live() {

@@ -1,5 +1,6 @@
 //! A top-level comment or review body, which is a finding only if it clearly asserts a defect.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::assessment::{Assessment, Reason};
@@ -7,9 +8,10 @@ use super::claims::{self, Claim, Weight};
 use super::gist;
 use super::labels::{self, Label};
 use super::profile::Profile;
-use super::sections::Zones;
+use super::sections::{Zone, Zones, lower_case};
 use crate::model::Severity;
 use crate::text::markdown::Document;
+use crate::text::verdict::{self, Stated};
 use crate::text::{Pattern, compile};
 
 /// Past this many, claims and inline comments are not compared, which keeps the work linear.
@@ -50,12 +52,21 @@ pub fn by_bot(document: &Document, profile: &Profile, inline: Option<&[&str]>) -
     }
 }
 
+/// A bot's `Verdict:` lines, without those of the earlier rounds that it keeps in a fold.
+pub fn bots_verdict(document: &Document, profile: &Profile) -> Option<Stated> {
+    let history = LazyCell::new(|| {
+        let zones = Zones::new(document, &lower_case(document), profile);
+        document.lines.iter().map(|line| zones.of_section(line) == Zone::History).collect::<Vec<bool>>()
+    });
+    verdict::read_from(document, |line| !history[line])
+}
+
 static DO_NOT_MERGE: Pattern = Pattern::new(|| compile(r"^\W*(please,? )?(do not|don.t) merge\b"));
 
 /// People talk about findings all the time, so only a line that opens with a label makes one.
 pub fn by_person(document: &Document) -> Assessment {
     let profile = Profile::plain();
-    let texts: Vec<String> = document.lines.iter().map(|line| line.text().trim().to_lowercase()).collect();
+    let texts = lower_case(document);
     let mut zones = Zones::new(document, &texts, profile);
     let mut worst: Option<(Severity, usize)> = None;
     for (index, line) in document.lines.iter().enumerate() {

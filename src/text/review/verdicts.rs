@@ -89,7 +89,6 @@ impl Judge<'_> {
             Rating::Doubts => by_reason(grounds().doubt()),
             Rating::Qualified | Rating::Undecided => by_reason(grounds().defect()),
             Rating::Open(_) if grounds::is_over(&slot.rest) => None,
-            Rating::Open(_) if approves => by_reason(grounds().defect()),
             Rating::Open(count) => Some(claim(slot.reason_at(), None, Reason::Counted, Weight::Count(count))),
             Rating::Fails | Rating::Attention if self.heads_nothing(slot) => None,
             Rating::Fails | Rating::Attention if self.heads_remarks(slot) => {
