@@ -102,3 +102,26 @@ impl Assessment {
         )
     }
 }
+
+/// One sign in a top-level comment or review body that something is wrong.
+pub struct Claim {
+    pub line: usize,
+    pub severity: Option<Severity>,
+    pub reason: Reason,
+    pub weight: Weight,
+}
+
+/// Whether a review's inline comments can account for a claim.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weight {
+    /// No: it is a verdict, or stands in a place for findings that have no inline comment.
+    Own,
+    /// If one of them says the same.
+    Labelled,
+    /// If there are this many, nits included.
+    Count(usize),
+    /// If there is any.
+    Summary,
+    /// If there is any, or if the comment approves.
+    Aside,
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::assessment::Reason;
+use super::assessment::{Claim, Reason, Weight};
 use super::labels::{self, Content, Kind, Label};
 use super::phrases::{ADVICE, APPROVAL, DEFECT, DEFECT_HEADING, DENIAL};
 use super::profile::Profile;
@@ -13,28 +13,6 @@ use super::verdicts;
 use crate::model::Severity;
 use crate::text::markdown::{Document, Line};
 use crate::text::{Pattern, compile};
-
-pub struct Claim {
-    pub line: usize,
-    pub severity: Option<Severity>,
-    pub reason: Reason,
-    pub weight: Weight,
-}
-
-/// Whether a review's inline comments can account for a claim.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Weight {
-    /// No: it is a verdict, or stands in a place for findings that have no inline comment.
-    Own,
-    /// If one of them says the same.
-    Labelled,
-    /// If there are this many, nits included.
-    Count(usize),
-    /// If there is any.
-    Summary,
-    /// If there is any, or if the comment approves.
-    Aside,
-}
 
 pub struct Claims {
     pub found: Vec<Claim>,

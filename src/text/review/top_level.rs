@@ -3,8 +3,8 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::assessment::{Assessment, Reason};
-use super::claims::{self, Claim, Weight};
+use super::assessment::{Assessment, Claim, Reason, Weight};
+use super::claims;
 use super::gist;
 use super::labels::{self, Label};
 use super::profile::Profile;

@@ -1,7 +1,6 @@
 //! A bot's verdict on the whole change. Bots word theirs as they like, but put it in one of a few places.
 
-use super::assessment::Reason;
-use super::claims::{Claim, Weight};
+use super::assessment::{Claim, Reason, Weight};
 use super::grounds::{self, Grounds};
 use super::phrases::DENIAL;
 use super::rating::Rating;
