@@ -147,7 +147,7 @@ impl Judged {
                 continue;
             }
             let entry = Entry { pull, author: read.author_login().map(|login| login.name().clone()) };
-            if entry.pull.turn.task.waiting() == Waiting::FollowUp {
+            if entry.pull.is_follow_up() {
                 report.follow_ups.push(entry.pull.clone());
                 follow_ups.extend((!entry.pull.findings.is_empty()).then_some(entry));
             } else {

@@ -30,13 +30,8 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
             let policy = policy.clone();
             let needs: github::PullNeeds = Box::new(move |pull, texts| {
                 let assessment = rules::assess_so_far(pull, &policy, texts, Caller::Sweep);
-                let mut needs: Needs = match &members[..] {
-                    [] => orders::to_write(&assessment, None),
-                    members => members
-                        .iter()
-                        .flat_map(|member| orders::to_write(&assessment, Some(member)))
-                        .collect(),
-                };
+                let mut needs: Needs =
+                    members.iter().flat_map(|member| orders::to_write(&assessment, Some(member))).collect();
                 // The first read has asked about conflicts twice, and a new answer now would change an order that was already chosen.
                 needs.remove(&Fact::Conflict);
                 needs

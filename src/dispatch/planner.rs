@@ -6,7 +6,7 @@ use super::candidates::{Bar, Candidate, Pools};
 use super::history::{Delivered, History};
 use super::invitation::{Delivery, Dispatch, Invitation, Kind, Mode, Open};
 use super::request::{Audience, Request};
-use crate::model::{Name, OUTPUT_VERSION, Report, Snapshot, Time, Waiting};
+use crate::model::{Name, OUTPUT_VERSION, Report, Snapshot, Time};
 use crate::orders::{Loads, Order, Shell, verdicts_due};
 use crate::rules;
 use crate::text::phrase::count;
@@ -31,9 +31,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
         let due = verdicts_due(context, judged, options.moves);
         due.iter().for_each(|member| loads.add(member));
         // Half a conversation could hide the verdict or finding that makes an invitation wrong.
-        if judged.complete
-            && (context.pull.merged_at.is_none() || judged.turn.task.waiting() == Waiting::FollowUp)
-        {
+        if judged.complete && (context.pull.merged_at.is_none() || judged.is_follow_up()) {
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
             if options.moves {
                 request.add_orders(context, judged, options.shell);

@@ -14,6 +14,7 @@ macro_rules! operations {
                 query_path = $file,
                 fragments_other_variant = "true",
                 extern_enums(
+                    "CheckConclusionState",
                     "CommentAuthorAssociation",
                     "IssueOrderField",
                     "OrderDirection",

@@ -110,3 +110,32 @@ impl From<StatusState> for crate::model::Outcome {
         }
     }
 }
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum CheckConclusionState {
+    Success,
+    Failure,
+    TimedOut,
+    StartupFailure,
+    Neutral,
+    Skipped,
+    ActionRequired,
+    #[serde(other)]
+    Cancelled,
+}
+
+/// A check run has no conclusion until it ends.
+impl From<Option<CheckConclusionState>> for crate::model::Outcome {
+    fn from(conclusion: Option<CheckConclusionState>) -> Self {
+        use CheckConclusionState::*;
+        match conclusion {
+            None => Self::Running,
+            Some(Success) => Self::Passed,
+            Some(Failure | TimedOut | StartupFailure) => Self::Failed,
+            Some(Neutral) => Self::Neutral,
+            Some(Skipped) => Self::Skipped,
+            Some(ActionRequired | Cancelled) => Self::Cancelled,
+        }
+    }
+}

@@ -74,6 +74,11 @@ impl Check {
         name.split(' ').next().is_some_and(|first_word| first_word.eq_ignore_ascii_case("pr-sweep"))
     }
 
+    /// On another commit, pr-sweep's job was in another run, so only its name gives it away.
+    pub fn is_own_on_another_commit(name: &str, run: Option<&ActionsRun>) -> bool {
+        Self::is_named_for_pr_sweep(name) || run.and_then(|run| run.job.as_deref()) == Some(name)
+    }
+
     /// Whether the two are runs of one check, perhaps on different commits.
     pub fn is_same_check(&self, other: &Self) -> bool {
         self.name == other.name && self.app == other.app
@@ -126,4 +131,12 @@ pub struct EarlierChecks {
     pub checks: Vec<PastCheck>,
     /// Whether they are those of the base's newest commit, because no earlier commit of the pull request has any.
     pub are_the_bases: bool,
+}
+
+/// The Actions run that pr-sweep is in.
+#[derive(Clone, Debug, Default)]
+pub struct ActionsRun {
+    pub id: Option<String>,
+    pub job: Option<String>,
+    pub workflow: Option<String>,
 }

@@ -130,6 +130,10 @@ impl PullReport {
         self.findings.iter().any(|finding| finding.rule == rule)
     }
 
+    pub fn is_follow_up(&self) -> bool {
+        self.turn.task.waiting() == Waiting::FollowUp
+    }
+
     /// Whether a member has called for help, or a review goes round in circles.
     pub fn calls_for_help(&self) -> bool {
         let is_an_earlier_call =

@@ -97,11 +97,3 @@ pub enum Emoji {
     Eyes,
     ThumbsUp,
 }
-
-/// The Actions run that pr-sweep is in.
-#[derive(Clone, Debug, Default)]
-pub struct ActionsRun {
-    pub id: Option<String>,
-    pub job: Option<String>,
-    pub workflow: Option<String>,
-}

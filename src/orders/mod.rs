@@ -22,6 +22,7 @@ pub use build::build;
 pub use candidates::{Loads, verdicts_due};
 pub use commands::Shell;
 pub use cursor::Cursor;
+pub use cut::left_out;
 pub use inbox::{Orders, add_overlaps, judge};
 pub use needs::{to_tell_news, to_write};
 pub use news::{Conflicts, Contents, Delivered};

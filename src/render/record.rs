@@ -2,7 +2,7 @@
 
 use super::markdown::{code, place};
 use crate::model::{Name, Time};
-use crate::orders::{Outcome, PastFinding, Record, Step};
+use crate::orders::{Outcome, PastFinding, Record, Step, left_out};
 use crate::text::phrase::count;
 
 pub fn blocks(record: &Record) -> Vec<String> {
@@ -12,8 +12,8 @@ pub fn blocks(record: &Record) -> Vec<String> {
     lines.sort_by_key(|(at, _)| *at);
     let story: Vec<String> =
         lines.into_iter().map(|(at, line)| format!("- {}: {line}", at.format("%Y-%m-%d %H:%M"))).collect();
-    let ending = if record.omitted > 0 {
-        format!("{} left out to fit the budget; a larger one shows all. ", count(record.omitted, "finding"))
+    let ending = if let Some(note) = left_out(record.omitted, "finding") {
+        format!("{note}. ")
     } else if record.findings.is_empty() {
         "Nobody raised a review finding. ".into()
     } else {

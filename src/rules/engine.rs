@@ -11,7 +11,7 @@ use crate::analysis::obstacles::{Caller, Hidden};
 use crate::analysis::{Context, Mode, Texts, late};
 use crate::model::{
     CheckSummary, Cost, Coverage, Failure, ProblemKind, PullReport, PullRequest, RepoName, Report,
-    Repository, Snapshot, Waiting,
+    Repository, Snapshot,
 };
 use crate::policy::{Policy, any_label};
 use crate::text::phrase;
@@ -24,7 +24,7 @@ pub fn judge(snapshot: &Snapshot) -> Report {
 /// [`judge`], showing `visit` each of the report's `pull_requests` while its text is still parsed.
 pub fn judge_with(snapshot: &Snapshot, mut visit: impl FnMut(&Context<'_>, &PullReport)) -> Report {
     judge_every_move(snapshot, |context, judged| {
-        if judged.turn.task.waiting() != Waiting::FollowUp {
+        if !judged.is_follow_up() {
             visit(context, judged);
         }
     })

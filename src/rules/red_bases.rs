@@ -32,17 +32,17 @@ impl<'a> RedBases<'a> {
 
     /// Adds the red checks whose suspect is this merged pull request, whether or not they count for any other.
     pub fn add_named(&mut self, context: &Context<'_>) {
-        for failure in base::red(context.pull, context.policy, context.now) {
-            if failure.suspect == Some(context.pull.number) {
-                self.entry(context, failure);
-            }
-        }
+        self.add_suspected(context, base::red(context.pull, context.policy, context.now));
     }
 
     /// Adds the red checks whose suspect is this merged pull request, and that counted for it. So its owners hear of
     /// them though no other pull request is open.
     pub fn add_recent(&mut self, context: &Context<'_>) {
-        for failure in context.red_base() {
+        self.add_suspected(context, context.red_base());
+    }
+
+    fn add_suspected(&mut self, context: &Context<'_>, red: Vec<&BaseFailure>) {
+        for failure in red {
             if failure.suspect == Some(context.pull.number) {
                 self.entry(context, failure);
             }

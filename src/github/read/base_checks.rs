@@ -89,26 +89,18 @@ pub async fn failed_attempts(
 }
 
 fn without_own(nodes: impl IntoIterator<Item = Node>, run: Option<&ActionsRun>) -> Vec<Check> {
-    let own_job = run.and_then(|run| run.job.as_ref());
-    let is_own = |check: &Check| Check::is_named_for_pr_sweep(&check.name) || Some(&check.name) == own_job;
-    nodes.into_iter().filter_map(convert).filter(|check| !is_own(check)).collect()
+    let checks = nodes.into_iter().filter_map(convert);
+    checks.filter(|check| !Check::is_own_on_another_commit(&check.name, run)).collect()
 }
 
 fn convert(node: Node) -> Option<Check> {
-    use base_checks::CheckConclusionState as Conclusion;
     let link = |url: Option<String>| url.and_then(|url| Link::try_from(url).ok());
     let (required, own, earlier_failures) = (false, false, EarlierFailures::default());
     match node {
         Node::CheckRun(run) => Some(Check {
-            outcome: match run.conclusion {
-                None => Outcome::Running,
-                Some(Conclusion::SUCCESS) => Outcome::Passed,
-                Some(Conclusion::FAILURE | Conclusion::TIMED_OUT | Conclusion::STARTUP_FAILURE) => {
-                    Outcome::Failed
-                }
-                Some(Conclusion::NEUTRAL) => Outcome::Neutral,
-                Some(Conclusion::SKIPPED) => return None,
-                Some(_) => Outcome::Cancelled,
+            outcome: match run.conclusion.into() {
+                Outcome::Skipped => return None,
+                outcome => outcome,
             },
             name: run.name,
             app: run.check_suite.app.map(|app| Login::new(&app.slug)),

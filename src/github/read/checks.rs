@@ -151,26 +151,16 @@ fn own_jobs(listed: &[Listed], run: &ActionsRun) -> HashSet<String> {
 }
 
 fn convert(node: Node) -> Option<Listed> {
-    use check_list::{CheckConclusionState as Conclusion, CheckStatusState};
+    use check_list::CheckStatusState;
     let link = |url: Option<String>| url.and_then(|url| Link::try_from(url).ok());
     match node {
         Node::CheckRun(run) => {
             let has_finished = matches!(run.status, CheckStatusState::COMPLETED);
             let conclusion = if has_finished { run.conclusion } else { None };
-            let outcome = match conclusion {
-                None => Outcome::Running,
-                Some(Conclusion::SUCCESS) => Outcome::Passed,
-                Some(Conclusion::FAILURE | Conclusion::TIMED_OUT | Conclusion::STARTUP_FAILURE) => {
-                    Outcome::Failed
-                }
-                Some(Conclusion::NEUTRAL) => Outcome::Neutral,
-                Some(Conclusion::SKIPPED) => Outcome::Skipped,
-                Some(_) => Outcome::Cancelled,
-            };
             let check = Check {
                 name: run.name,
                 app: run.check_suite.app.map(|app| Login::new(&app.slug)),
-                outcome,
+                outcome: conclusion.into(),
                 at: run.completed_at.or(run.started_at),
                 required: run.is_required,
                 own: false,

@@ -6,7 +6,8 @@ use crate::model::{Annotation, CheckFailure as Failed, Failure, NodeId};
 operations!("graphql/failures.graphql": CheckFailure);
 
 pub async fn of_check(batcher: &Batcher<'_>, check: &NodeId, name: &str) -> Result<Failed, Failure> {
-    use check_failure::{CheckAnnotationLevel as Level, CheckConclusionState as Conclusion};
+    use CheckConclusionState as Conclusion;
+    use check_failure::CheckAnnotationLevel as Level;
     let variables = check_failure::Variables { id: check.0.clone(), name: name.to_owned() };
     let mut answer = batcher.ask::<CheckFailure>(variables, Load::detail(60, 3)).await?;
     answer.errors.allow_forbidden("steps");
@@ -14,7 +15,7 @@ pub async fn of_check(batcher: &Batcher<'_>, check: &NodeId, name: &str) -> Resu
 
     let mut steps = run.steps.and_then(|steps| steps.nodes).into_iter().flatten().flatten();
     let failed_step =
-        steps.find(|step| matches!(step.conclusion, Some(Conclusion::FAILURE | Conclusion::TIMED_OUT)));
+        steps.find(|step| matches!(step.conclusion, Some(Conclusion::Failure | Conclusion::TimedOut)));
     let mut annotations = Vec::new();
     for note in run.annotations.and_then(|notes| notes.nodes).into_iter().flatten().flatten() {
         if matches!(note.annotation_level, Some(Level::FAILURE)) {

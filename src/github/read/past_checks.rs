@@ -103,8 +103,7 @@ pub fn newest_by_app(
     mut checks: Vec<PastCheck>,
     run: Option<&ActionsRun>,
 ) -> IndexMap<Option<Login>, Vec<PastCheck>> {
-    let own_job = run.and_then(|run| run.job.as_ref());
-    checks.retain(|check| !Check::is_named_for_pr_sweep(&check.name) && Some(&check.name) != own_job);
+    checks.retain(|check| !Check::is_own_on_another_commit(&check.name, run));
     checks.sort_by_key(|check| check.at);
     let newest: IndexMap<_, _> =
         checks.into_iter().map(|check| ((check.app.clone(), check.name.clone()), check)).collect();
@@ -116,17 +115,12 @@ pub fn newest_by_app(
 }
 
 fn convert(node: Node) -> Option<PastCheck> {
-    use checks_of_commit::CheckConclusionState as Conclusion;
     match node {
         Node::CheckRun(run) => {
-            let outcome = match run.conclusion {
-                None => Outcome::Running,
-                Some(Conclusion::SUCCESS | Conclusion::NEUTRAL) => Outcome::Passed,
-                Some(Conclusion::FAILURE | Conclusion::TIMED_OUT | Conclusion::STARTUP_FAILURE) => {
-                    Outcome::Failed
-                }
-                Some(Conclusion::SKIPPED) => return None,
-                Some(_) => Outcome::Cancelled,
+            let outcome = match run.conclusion.into() {
+                Outcome::Neutral => Outcome::Passed,
+                Outcome::Skipped => return None,
+                outcome => outcome,
             };
             let app = run.check_suite.app.map(|app| Login::new(&app.slug));
             Some(PastCheck { name: run.name, app, outcome, at: run.completed_at.or(run.started_at) })

@@ -16,7 +16,7 @@ pub async fn read(
     commit: &Oid,
     has_checks: bool,
 ) -> Result<Readable<Suites>, Failure> {
-    use check_suites::{CheckConclusionState as Conclusion, CheckSuitesRepositoryObject as Object};
+    use check_suites::CheckSuitesRepositoryObject as Object;
     let fetch = async |after| {
         let variables = check_suites::Variables {
             owner: repo.owner().to_string(),
@@ -36,7 +36,8 @@ pub async fn read(
         let all = read_on(fetch(None).await?, |_| false, &fetch).await?;
         // Other apps leave empty suites queued for ever, and give one that asks for action the same conclusion.
         let runs = || all.iter().filter(|suite| suite.app.as_ref().is_some_and(|app| app.slug == ACTIONS));
-        let awaiting = runs().filter(|suite| matches!(suite.conclusion, Some(Conclusion::ACTION_REQUIRED)));
+        let awaiting =
+            runs().filter(|suite| matches!(suite.conclusion, Some(CheckConclusionState::ActionRequired)));
         let mut pushed_at = all.iter().map(|suite| suite.created_at).min();
         if pushed_at.is_none() && has_checks {
             pushed_at = past_checks::first_began_at(batcher, repo, commit).await?;

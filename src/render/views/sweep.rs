@@ -81,7 +81,7 @@ impl SweepView<'_> {
         let open = self.report.pull_requests.iter().filter(|pull| self.shows(pull));
         let mut shown: Vec<&PullReport> = open.chain(self.report.follow_ups_for_findings()).collect();
         shown.sort_by_key(|pull| {
-            (!pull.at_risk(), !pull.calls_for_help(), !is_a_follow_up(pull), pull.turn.since)
+            (!pull.at_risk(), !pull.calls_for_help(), !pull.is_follow_up(), pull.turn.since)
         });
         shown
     }
@@ -159,7 +159,7 @@ impl SweepView<'_> {
     fn row(&self, pull: &PullReport) -> Vec<Cell> {
         let name =
             Run::ours(self.report.naming.label(&pull.repo, pull.number), Tone::Label).to(Some(&pull.url));
-        let mark = if is_a_follow_up(pull) { Some("(merged)") } else { pull.draft.then_some("(draft)") };
+        let mark = if pull.is_follow_up() { Some("(merged)") } else { pull.draft.then_some("(draft)") };
         let mut about = titled(name, mark.map(|mark| Run::ours(mark, Tone::Faint)), &pull.title);
         let alerts = [
             (pull.at_risk(), "! armed to merge over an open finding"),
@@ -319,10 +319,6 @@ impl SweepView<'_> {
         let text = format!("Counted but not shown: {hidden} with no findings{of_which}; --all lists them.");
         (hidden > 0 && !self.report.audit).then(|| Run::ours(text, Tone::Faint).into())
     }
-}
-
-fn is_a_follow_up(pull: &PullReport) -> bool {
-    pull.turn.task.waiting() == Waiting::FollowUp
 }
 
 /// Such as "2 have failing checks" and "1 is blocked".

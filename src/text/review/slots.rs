@@ -66,15 +66,16 @@ static KEY: Pattern = Pattern::new(|| {
 static BETWEEN_FIELDS: Pattern = Pattern::new(|| compile(r"[|·•]"));
 static END_OF_CLAUSE: Pattern = Pattern::new(|| compile(r"[:：—–|·•]| - |[.,;!] | \(|\]"));
 
-/// `texts` are the lines in lower case.
-pub fn find(document: &Document, texts: &[String]) -> Vec<Slot> {
+pub fn verdict_lines(document: &Document) -> Vec<Slot> {
+    let values = verdict::values(document, verdict::KEYS).into_iter();
+    values.map(|(line, value)| slot(line, Place::VerdictLine, "verdict", &value.to_lowercase())).collect()
+}
+
+/// Those on any line but the `verdict_lines`. `texts` are the lines in lower case.
+pub fn others(document: &Document, texts: &[String], verdict_lines: &[Slot]) -> Vec<Slot> {
     let mut slots = Vec::new();
-    let verdict_lines = verdict::values(document, verdict::KEYS);
-    for (line, value) in &verdict_lines {
-        slots.push(slot(*line, Place::VerdictLine, "verdict", &value.to_lowercase()));
-    }
     for (index, line) in document.lines.iter().enumerate() {
-        if !line.is_live() || verdict_lines.binary_search_by_key(&index, |(line, _)| *line).is_ok() {
+        if !line.is_live() || verdict_lines.binary_search_by_key(&index, |slot| slot.line).is_ok() {
             continue;
         }
         let text = &texts[index][..texts[index].floor_char_boundary(LONGEST_HEAD)];

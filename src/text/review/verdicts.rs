@@ -35,17 +35,21 @@ pub struct Verdicts {
 pub fn find(comment: &Comment<'_>, is_by_a_reviewer: bool) -> Verdicts {
     static REVIEW: Pattern = Pattern::new(|| compile(r"\breview"));
     let speaks_of_a_review = comment.texts.iter().take(OPENING_LINES).any(|text| REVIEW.is_match(text));
-    let mut slots = slots::find(comment.document, comment.texts);
-    slots.retain(|slot| {
+    let verdict_lines = slots::verdict_lines(comment.document);
+    let others = if is_by_a_reviewer {
+        slots::others(comment.document, comment.texts, &verdict_lines)
+    } else {
+        Vec::new()
+    };
+    let speaks = |slot: &&Slot| {
         let zone = comment.zones[slot.line];
-        !zone.is_silent() && zone != Zone::Nits && (is_by_a_reviewer || slot.place == Place::VerdictLine)
-    });
+        !zone.is_silent() && zone != Zone::Nits
+    };
     // A second review may first recall the earlier verdict, so only the last counts.
-    let last_verdict = slots.iter().rfind(|slot| slot.place == Place::VerdictLine).map(|slot| slot.line);
-    slots.retain(|slot| slot.place != Place::VerdictLine || Some(slot.line) == last_verdict);
+    let last_verdict = verdict_lines.iter().rfind(speaks);
+    let slots = last_verdict.into_iter().chain(others.iter().filter(speaks));
 
     let rated: Vec<(&Slot, Rating)> = slots
-        .iter()
         .filter_map(|slot| Some((slot, Rating::of(slot, speaks_of_a_review)?)))
         .take(MOST_VERDICTS)
         .collect();
