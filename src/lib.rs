@@ -24,5 +24,6 @@ mod store;
 pub mod testing;
 mod text;
 mod trust;
+mod watch;
 
 pub use cli::run;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::environment;
-use super::source::{Loaded, Origin, Source};
+use super::source::{Loaded, Source};
 use crate::analysis::Texts;
 use crate::analysis::obstacles::Caller;
 use crate::github::{self, Addition};
@@ -48,7 +48,7 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
 
 /// What the commands of an order need. The demo's orders have none, since its repository does not exist.
 pub fn shell(source: &Source) -> Option<Shell> {
-    if source.origin == Origin::Demo {
+    if source.is_demo() {
         return None;
     }
     let mut gate_flags = Vec::new();

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use chrono::{SubsecRound, Utc};
 
-use super::delivery::DeliveryCommand;
 use super::details;
 use super::source::{Loaded, Source, Wanted, by_assessment, now};
 use super::stop::Stop;
+use super::user_command::{Output, UserCommand};
 use crate::dispatch::{self, Delivered, Delivery, Dispatch, Mode, Options};
 use crate::model::{Failure, Snapshot};
 use crate::store::DeliveryFile;
@@ -17,7 +17,7 @@ use crate::{orders, rules};
 pub struct Request {
     pub mode: Option<Mode>,
     pub moves: bool,
-    pub command: Option<DeliveryCommand>,
+    pub command: Option<UserCommand>,
     pub command_timeout: Duration,
     pub state: Option<PathBuf>,
     pub reoffer_after: Duration,
@@ -40,6 +40,7 @@ pub async fn run(source: &Source, request: &Request) -> Dispatch {
     let options = Options {
         mode: request.mode,
         moves: request.moves,
+        picked: None,
         shell: shell.as_ref(),
         reoffer_after: request.reoffer_after,
         now: Utc::now(),
@@ -88,7 +89,7 @@ async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile
 /// A failed delivery does not stop the others. A failure to save the state does, because unrecorded deliveries would be repeated.
 async fn deliver(
     dispatch: &mut Dispatch,
-    command: &DeliveryCommand,
+    command: &UserCommand,
     request: &Request,
     state: &mut DeliveryFile<'_>,
 ) -> Result<(), Failure> {
@@ -99,7 +100,7 @@ async fn deliver(
             continue;
         }
         request.stop.check()?;
-        match command.deliver(invitation, request.command_timeout, &request.stop).await {
+        match command.deliver(invitation, request.command_timeout, Output::ToStderr, &request.stop).await {
             Ok(()) => {
                 invitation.delivery = Delivery::Delivered;
                 state.record(Delivered::new(invitation, Utc::now().trunc_subsecs(3)))?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::source::{Source, Wanted, by_assessment, only_the_list};
 use crate::dispatch;
 use crate::github::Select;
-use crate::model::{Fact, Failure, Needs, Problem, ProblemKind, SourceFile};
+use crate::model::{Fact, Failure, Needs, Period, Problem, ProblemKind, SourceFile};
 use crate::policy::{Policy, Routing};
 use crate::store::files;
 use crate::trust::{Ledger, Standing, Trust};
@@ -32,8 +32,11 @@ pub async fn build(source: &Source, days: u32, output: Option<&Path>) -> Result<
         Ledger::read(&files::source_file(path)).map_err(|failure| vec![failure.into()])?;
     }
     let needs = by_assessment(|assessment| who_and_what(assessment.context.policy));
-    let wanted =
-        Wanted { select: Select::MergedWithinDays(days), all_or_nothing: true, ..Wanted::open(&needs) };
+    let wanted = Wanted {
+        select: Select::MergedIn(Period { days, until: None }),
+        all_or_nothing: true,
+        ..Wanted::open(&needs)
+    };
     let merged = source.load(wanted).await.snapshot;
     let ledger = dispatch::earn(&merged).map_err(|mut problems| {
         problems.push(

@@ -4,9 +4,9 @@
 
 pub mod board;
 mod branch;
+pub mod browser;
 pub mod check;
 mod connection;
-mod delivery;
 mod departed;
 mod details;
 pub mod diff;
@@ -14,8 +14,10 @@ pub mod dispatch;
 pub mod doctor;
 pub mod environment;
 pub mod gate;
+pub mod hand_over;
 pub mod inbox;
 pub mod init;
+mod last_board;
 pub mod ledger;
 mod member;
 mod polling;
@@ -26,11 +28,13 @@ pub mod stats;
 mod stop;
 pub mod sweep;
 mod targets;
+mod user_command;
+pub mod watch;
 
 pub use connection::Connection;
-pub use delivery::DeliveryCommand;
 pub use member::Member;
 pub use polling::{Patience, cursor};
 pub use source::{LocalFile, Origin, Source};
 pub use stop::Stop;
 pub use targets::Targets;
+pub use user_command::UserCommand;

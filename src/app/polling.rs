@@ -105,7 +105,7 @@ pub(super) async fn wait(
         was_complete = poll.orders.complete;
         let pause = interval(patience.interval, poll.points, poll.orders.cost);
         if pause > patience.interval {
-            let span = phrase::span(chrono::TimeDelta::seconds(pause.as_secs() as i64));
+            let span = phrase::pause(pause);
             warn(&format!("the token's rate limit is running low, so the next poll is in {span}"));
         }
         tokio::time::sleep(pause.min(left)).await;
@@ -121,7 +121,7 @@ pub(super) async fn wait(
 }
 
 /// Spreads this poller's share of the points over the time until they are renewed.
-fn interval(asked: Duration, points: Option<PointsLeft>, poll: Cost) -> Duration {
+pub(super) fn interval(asked: Duration, points: Option<PointsLeft>, poll: Cost) -> Duration {
     let Some(points) = points.filter(|points| points.remaining < LOW_POINTS) else { return asked };
     let share = u64::from(points.remaining.saturating_sub(GATE_RESERVE) / SHARERS);
     let polls = (share / poll.points.max(1)).max(1) as u32;

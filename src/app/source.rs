@@ -10,8 +10,8 @@ use super::targets::Targets;
 use crate::analysis::obstacles::Caller;
 use crate::github::{self, Client, Plan, PullNeeds, Select};
 use crate::model::{
-    Failure, Login, Naming, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope, Snapshot,
-    SourceFile, Target, Time,
+    Address, Failure, Login, Naming, Needs, Problem, ProblemKind, Progress, Report, Repository, Scope,
+    Snapshot, SourceFile, Target, Time,
 };
 use crate::policy::Policy;
 use crate::rules::Assessment;
@@ -19,7 +19,7 @@ use crate::store::{Cache, Kept, files};
 use crate::{rounds, rules, store};
 
 const DEMO: &str = include_str!("../../fixtures/demo.json");
-const DEMO_MONTH: &str = include_str!("../../fixtures/demo-month.json");
+const DEMO_MERGED: &str = include_str!("../../fixtures/demo-merged.json");
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -143,6 +143,15 @@ impl Source {
         self.origin == Origin::GitHub
     }
 
+    pub fn is_demo(&self) -> bool {
+        self.origin == Origin::Demo
+    }
+
+    pub fn pointed_at(&self, target: &Target) -> Self {
+        let addresses = vec![Address::At { host: None, target: target.clone() }];
+        Self { targets: Targets { addresses, ..Targets::default() }, ..self.clone() }
+    }
+
     pub(super) fn policy_file(&self) -> Option<SourceFile> {
         self.policy.as_ref().map(LocalFile::read)
     }
@@ -154,8 +163,8 @@ impl Source {
     /// Never fails: what could not be read is among the snapshot's problems.
     pub(super) async fn load(&self, wanted: Wanted<'_>) -> Loaded {
         if !self.is_live() {
-            let is_of_a_period = matches!(wanted.select, Select::MergedWithinDays(_));
-            return Loaded::without_github(self.replay(if is_of_a_period { DEMO_MONTH } else { DEMO }));
+            let is_of_a_period = matches!(wanted.select, Select::MergedIn(_));
+            return Loaded::without_github(self.replay(if is_of_a_period { DEMO_MERGED } else { DEMO }));
         }
         let mut loaded = Loaded::without_github(nothing());
         if let Err(failure) = self.fetch(wanted, &mut loaded).await {
@@ -194,8 +203,7 @@ impl Source {
         }
         let client = self.connection.client(GATE_RESERVE)?;
         let plan = Plan { organizations, ..self.plan(targets, &wanted) };
-        let kept =
-            if matches!(wanted.select, Select::MergedWithinDays(_)) { Kept::Merged } else { Kept::Open };
+        let kept = if matches!(wanted.select, Select::MergedIn(_)) { Kept::Merged } else { Kept::Open };
         let cache = Cache::open(endpoint.url.as_str(), &snapshot.scope, kept);
         let cached = match (wanted.reuse, &cache) {
             (Reuse::Cache { refresh: false }, Ok(cache)) => cache.read(client.fingerprint()),

@@ -17,7 +17,7 @@ impl Stop {
     }
 
     /// Drops `work` if a stop is requested before it ends.
-    pub(super) async fn allow_during<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
+    pub async fn allow_during<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
         let mut requests = self.0.subscribe();
         tokio::select! {
             biased;

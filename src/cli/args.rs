@@ -79,6 +79,12 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     )
 }
 
+pub fn interval(text: &str) -> Result<Duration, String> {
+    Some(duration(text)?)
+        .filter(|interval| !interval.is_zero())
+        .ok_or_else(|| "expected more than 0, such as 60s".into())
+}
+
 #[derive(Debug, clap::Args)]
 pub struct Replay {
     /// Read a saved snapshot instead of GitHub. Repeat the flag to merge several snapshots

@@ -51,28 +51,8 @@ impl Console {
         self.say("error", AnsiColor::Red.on_default().bold(), problem);
     }
 
-    /// Problems with one cause are said once, since an outage can strike thousands of pull requests.
     pub fn problems(&self, problems: &[Problem]) {
-        const MOST_PLACES: usize = 5;
-        let mut by_cause = indexmap::IndexMap::<&Failure, Vec<String>>::new();
-        for problem in problems {
-            by_cause.entry(&problem.failure).or_default().extend(problem.place());
-        }
-        for (failure, places) in by_cause {
-            // Someone must finish by hand what a stopped run or a failed write left undone, so each place is named.
-            let needs_a_hand = matches!(failure.kind, ProblemKind::Interrupted | ProblemKind::Write);
-            match places.len() {
-                0 => self.problem(failure),
-                count if count <= MOST_PLACES || needs_a_hand => {
-                    self.problem(&format_args!("{}: {failure}", places.join(", ")))
-                }
-                count => self.problem(&format_args!(
-                    "{} and {} more: {failure}",
-                    places[..MOST_PLACES].join(", "),
-                    count - MOST_PLACES
-                )),
-            }
-        }
+        render::problems::by_cause(problems).iter().for_each(|sentence| self.problem(sentence));
     }
 
     pub fn warn(&self, warning: &impl Display) {
@@ -122,6 +102,11 @@ impl Console {
 
     pub fn is_live(&self) -> bool {
         io::stderr().is_terminal()
+    }
+
+    /// Whether a full screen can be drawn, and keys be read.
+    pub fn is_interactive(&self) -> bool {
+        io::stdin().is_terminal() && io::stdout().is_terminal() && variable("TERM").as_deref() != Some("dumb")
     }
 
     /// `template` is indicatif's.

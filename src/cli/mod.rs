@@ -1,4 +1,4 @@
-//! The command line: arguments in, an exit code out. Only this front end uses the terminal.
+//! The command line: arguments in, an exit code out. It starts the other two front ends.
 
 mod actions;
 mod args;

@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anstyle::Style;
-use chrono::TimeDelta;
 
 use super::console::Console;
 use crate::model::{Observer, Progress};
-use crate::text::phrase;
+use crate::text::phrase::{self, waiting};
 
 pub fn observer(console: Console, verbose: bool) -> Observer {
     Arc::new(move |progress| show(&console, verbose, progress))
@@ -54,8 +53,4 @@ fn show(console: &Console, verbose: bool, progress: Progress<'_>) {
             }
         }
     }
-}
-
-fn waiting(why: &str, wait: Duration) -> String {
-    format!("waiting {} for {why}", phrase::span(TimeDelta::seconds(wait.as_secs_f64().ceil() as i64)))
 }

@@ -16,6 +16,8 @@ pub struct Options<'a> {
     pub mode: Option<Mode>,
     /// Whether to invite everyone whose move it is, and to send work orders.
     pub moves: bool,
+    /// Someone whom a person has picked. They get a move that is theirs or any maintainer's, though they are not on the roster.
+    pub picked: Option<&'a Name>,
     /// What the commands of the orders need. Without it they have none.
     pub shell: Option<&'a Shell>,
     pub reoffer_after: Duration,
@@ -34,7 +36,7 @@ pub fn plan(snapshot: &Snapshot, history: &mut History, options: &Options<'_>) -
         if judged.complete && (context.pull.merged_at.is_none() || judged.is_follow_up()) {
             let mut request = Request::new(context, judged, &due, options.mode, &mut pools);
             if options.moves {
-                request.add_orders(context, judged, options.shell);
+                request.add_orders(context, judged, options.picked, options.shell);
                 forget_what_has_gone(history, &request);
             }
             requests.push(request);

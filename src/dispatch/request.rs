@@ -81,12 +81,23 @@ impl Request {
         }
     }
 
-    pub fn add_orders(&mut self, context: &Context<'_>, judged: &PullReport, shell: Option<&Shell>) {
+    pub fn add_orders(
+        &mut self,
+        context: &Context<'_>,
+        judged: &PullReport,
+        picked: Option<&Name>,
+        shell: Option<&Shell>,
+    ) {
         let policy = context.policy;
         let is_review = judged.turn.task.waiting() == Waiting::Review;
-        let movers: indexmap::IndexSet<&Name> = judged.turn.next.iter().chain(&judged.team_members).collect();
+        let mut movers: indexmap::IndexSet<&Name> =
+            judged.turn.next.iter().chain(&judged.team_members).collect();
+        if judged.is_any_maintainers_move() {
+            movers.extend(picked);
+        }
         for name in movers {
-            let member = policy.member(name).or_else(|| policy.escalation.get(name));
+            let on_the_roster = policy.member(name).or_else(|| policy.escalation.get(name));
+            let member = if picked == Some(name) { on_the_roster.or(picked) } else { on_the_roster };
             if let Some(member) =
                 member.filter(|member| !(is_review && context.writer.as_ref() == Some(member)))
             {

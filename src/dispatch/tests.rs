@@ -19,6 +19,7 @@ fn planned(snapshot: &Snapshot, history: &History) -> Dispatch {
         &Options {
             mode: None,
             moves: false,
+            picked: None,
             shell: None,
             reoffer_after: Duration::from_hours(1),
             now: ago(0),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::board::{Board, Group};
+use crate::board::{Board, Entry, Group};
 use crate::gate::Decision;
 use crate::model::{PullReport, Report, Severity};
 use crate::orders::largest;
@@ -72,17 +72,16 @@ pub fn board(board: &Board, bytes: usize) -> Json {
         let groups = board.groups.iter().map(|group| Group { id: group.id, entries: Vec::new() }).collect();
         let mut part = Board {
             groups,
-            follow_ups: Group { id: board.follow_ups.id, entries: Vec::new() },
             report: frame.clone(),
-            member: None,
+            filter: board.filter.clone(),
+            active: board.active,
             left_out: 0,
-            options: board.options.clone(),
         };
         let mut chosen = ranked[..kept].to_vec();
         chosen.sort_by_key(|(_, place, _)| *place);
         for (index, _, entry) in chosen {
             let pull = shortened(&entry.pull, &mut part.report.notes);
-            part.groups[index].entries.push(crate::board::Entry { pull, author: entry.author.clone() });
+            part.groups[index].entries.push(Entry { pull, place: entry.place.clone() });
         }
         answer(ranked.len() - kept, BoardOutput::from(&part))
     })

@@ -11,7 +11,6 @@ use serde::de::DeserializeOwned;
 use super::arguments::{self, Repositories};
 use super::{budget, reach, schemas};
 use crate::app::{self, Member, Source};
-use crate::board;
 use crate::gate::{self, Decision};
 use crate::model::Reason;
 use crate::orders::{Budget, Orders};
@@ -140,9 +139,7 @@ async fn sweep(defaults: Defaults, arguments: JsonObject) -> Answer {
 async fn board(defaults: Defaults, arguments: JsonObject) -> Answer {
     let asked: Repositories = parse(arguments)?;
     let bytes = defaults.bytes(asked.budget);
-    let options = board::Options { active: board::Options::DEFAULT_ACTIVE, label: None };
-    let request = app::board::Request { member: None, options, refresh: false };
-    let board = app::board::run(&defaults.reading(asked)?, &request).await;
+    let board = app::board::run(&defaults.reading(asked)?, &app::board::Request::default()).await;
     answer_with(budget::board(&board, bytes), board.report.complete)
 }
 

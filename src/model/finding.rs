@@ -110,6 +110,17 @@ pub struct Location {
     pub start_line: Option<u32>,
 }
 
+/// As in `src/a.rs:38-40`.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.start_line, self.line) {
+            (Some(first), Some(last)) => write!(f, "{}:{first}-{last}", self.path),
+            (None, Some(line)) => write!(f, "{}:{line}", self.path),
+            (_, None) => f.write_str(&self.path),
+        }
+    }
+}
+
 impl From<&Thread> for Location {
     fn from(thread: &Thread) -> Self {
         Self { path: thread.path.clone(), line: thread.line, start_line: thread.start_line }

@@ -91,6 +91,8 @@ pub struct Move {
     pub next: Vec<Name>,
     pub cover: Cover,
     pub since: Time,
+    /// What is in the way, where that says more than the task. It can hold text from GitHub.
+    pub cause: String,
     /// Listed only if the pull request is otherwise ready to merge.
     pub blockers: Vec<Blocker>,
 }
@@ -110,8 +112,9 @@ pub struct Blocker {
 }
 
 impl From<Obstacle> for Move {
-    fn from(Obstacle { task, side, next, cover, since, .. }: Obstacle) -> Self {
-        Self { task, side, next, cover, since, blockers: Vec::new() }
+    fn from(Obstacle { task, side, next, cover, since, cause, detail, .. }: Obstacle) -> Self {
+        let cause = if cause.is_empty() || detail.is_empty() { cause } else { format!("{cause} {detail}") };
+        Self { task, side, next, cover, since, cause, blockers: Vec::new() }
     }
 }
 

@@ -126,6 +126,11 @@ impl PullReport {
         self.turn.next.contains(member) || self.team_members.contains(member)
     }
 
+    /// Whether the move falls to maintainers whom the policy does not name.
+    pub fn is_any_maintainers_move(&self) -> bool {
+        self.turn.side == Side::Maintainer && self.turn.next.is_empty()
+    }
+
     pub fn has(&self, rule: RuleId) -> bool {
         self.findings.iter().any(|finding| finding.rule == rule)
     }
@@ -189,6 +194,16 @@ impl Report {
     pub fn add_problem(&mut self, problem: impl Into<Problem>) {
         self.complete = false;
         self.problems.push(problem.into());
+    }
+
+    /// False if a failed read may have left out a pull request altogether.
+    pub fn is_all_listed(&self) -> bool {
+        let is_of_a_listed_one = |problem: &Problem| match (&problem.repo, problem.number) {
+            (Some(repo), Some(number)) => self.coverage.unsettled.contains(&(repo.clone(), number)),
+            (Some(repo), None) => self.coverage.listed.contains(repo),
+            (None, _) => false,
+        };
+        self.problems.iter().all(is_of_a_listed_one)
     }
 
     pub fn all_notes(&self) -> Vec<String> {

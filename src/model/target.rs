@@ -9,7 +9,7 @@ use url::Url;
 use super::{Name, Number, RepoName, is_default};
 
 /// A repository, or one pull request in it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Target {
     pub repo: RepoName,
     #[serde(default, skip_serializing_if = "is_default")]

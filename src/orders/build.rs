@@ -34,6 +34,7 @@ pub fn build(
         number: judged.number,
         url: judged.url.clone(),
         ask: String::new(),
+        next_step: String::new(),
         title: judged.title.clone(),
         head: judged.head.clone(),
         branch: judged.branch.clone(),
@@ -71,7 +72,8 @@ pub fn build(
         unseen: HashSet::new(),
     };
     let merge = commands::merge(&order, shell.unwrap_or(&Shell::default()));
-    order.ask = ask(context, judged, &order.checks.failing, member, &merge);
+    let ask = ask(context, judged, &order.checks.failing, member, &merge);
+    (order.ask, order.next_step) = (ask.in_full, ask.next_step);
     if steps_in {
         order.candidates.retain(|candidate| !judged.reviewers.contains(&candidate.name));
     }

@@ -9,7 +9,7 @@ use crate::analysis::{Context, Status};
 use crate::model::{CheckState, Member, Name, PullReport, RuleId, Waiting};
 
 /// How many verdicts each member owes.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Loads(HashMap<Name, usize>);
 
 impl Loads {

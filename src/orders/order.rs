@@ -67,6 +67,9 @@ pub struct Order {
     pub commands: Vec<Command>,
     /// Why a verdict or an `Ack:` does not count, and what was left out to fit the budget.
     pub notes: Vec<String>,
+    /// The heart of `ask`, for a person.
+    #[serde(skip)]
+    pub next_step: String,
     /// Whether it is an order to mend the base.
     #[serde(skip)]
     pub is_repair: bool,

@@ -3,6 +3,7 @@
 //! Other people's text goes in code spans, the only place where GitHub neither renders nor pings.
 
 use super::page::{Cell, Flow, Page, Paragraph, Run, Tone};
+use super::problems::by_cause;
 use crate::model::Location;
 use crate::text::inert;
 
@@ -40,17 +41,12 @@ pub fn footer(page: &Page) -> String {
 }
 
 pub fn problems(page: &Page) -> impl Iterator<Item = String> {
-    page.problems.iter().map(|problem| format!("- {}\n", code(&problem.to_string())))
+    by_cause(&page.problems).into_iter().map(|sentence| format!("- {}\n", code(&sentence)))
 }
 
 /// A file and its lines, as a code span.
 pub fn place(location: &Location) -> String {
-    let lines = match (location.start_line, location.line) {
-        (Some(first), Some(last)) => format!(":{first}-{last}"),
-        (None, Some(line)) => format!(":{line}"),
-        (_, None) => String::new(),
-    };
-    code(&format!("{}{lines}", location.path))
+    code(&location.to_string())
 }
 
 pub fn code(text: &str) -> String {

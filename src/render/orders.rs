@@ -3,7 +3,7 @@
 //! Text from GitHub is always in a code span, or in a labelled fence that it cannot close.
 
 use super::markdown::{code, fence_for, place};
-use super::{record, red_base, words};
+use super::{problems, record, red_base, words};
 use crate::model::{CheckState, Link, Location, Name, Naming, Severity, State, Time, Waiting};
 use crate::orders::{Answered, Command, Order, OrderCheck, OrderFinding, Orders, Purpose, Quote};
 use crate::text::phrase::count;
@@ -23,7 +23,7 @@ pub fn render(orders: &Orders) -> String {
         blocks.push(
             "**INCOMPLETE:** not everything could be read, so there may be more to do than this.".into(),
         );
-        blocks.push(list(orders.problems.iter().map(|problem| code(&problem.to_string()))));
+        blocks.push(list(problems::by_cause(&orders.problems).iter().map(|sentence| code(sentence))));
     }
     let (breaks, more_breaks) = red_base::breaks(&orders.bases);
     let red =

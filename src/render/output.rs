@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::words;
-use crate::board::{Board, Group, GroupId};
+use crate::board::{Board, Entry, Group, GroupId};
 use crate::model::{
     Blocker, Change, CheckSummary, Cost, Finding, Link, Located, Name, Number, OUTPUT_VERSION, Oid, Overlap,
     Problem, PullReport, RedBase, RepoName, Report, Side, Time, Verdict, Waiting,
@@ -62,9 +62,10 @@ pub struct BoardOutput<'a> {
     complete: bool,
     swept_at: Time,
     repositories: &'a [RepoName],
+    /// In the order in which they are shown, which under `--for` begins with that member's own moves.
     groups: Vec<GroupOutput<'a>>,
     /// Merged pull requests that are still someone's move.
-    follow_ups: Vec<PullOutput<'a>>,
+    follow_ups: Vec<EntryOutput<'a>>,
     /// The checks in which a base is red.
     bases: &'a [RedBase],
     problems: &'a [Problem],
@@ -76,15 +77,31 @@ pub struct BoardOutput<'a> {
 #[schemars(rename = "Group")]
 struct GroupOutput<'a> {
     id: GroupId,
-    /// Longest wait first.
-    pull_requests: Vec<PullOutput<'a>>,
+    /// Longest wait first, or last with `--sort newest`.
+    pull_requests: Vec<EntryOutput<'a>>,
+}
+
+/// One pull request on the board.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Entry")]
+struct EntryOutput<'a> {
+    #[serde(flatten)]
+    pull: PullOutput<'a>,
+    /// Null if they could not be read, or the snapshot does not hold them.
+    labels: Option<&'a [String]>,
+}
+
+impl<'a> From<&'a Entry> for EntryOutput<'a> {
+    fn from(entry: &'a Entry) -> Self {
+        Self { pull: PullOutput::from(&entry.pull), labels: entry.place.labels.as_deref() }
+    }
 }
 
 impl<'a> From<&'a Board> for BoardOutput<'a> {
     fn from(board: &'a Board) -> Self {
         let group = |group: &'a Group| GroupOutput {
             id: group.id,
-            pull_requests: group.entries.iter().map(|entry| PullOutput::from(&entry.pull)).collect(),
+            pull_requests: group.entries.iter().map(EntryOutput::from).collect(),
         };
         let report = &board.report;
         Self {
@@ -92,9 +109,9 @@ impl<'a> From<&'a Board> for BoardOutput<'a> {
             complete: report.complete,
             swept_at: report.swept_at,
             repositories: &report.repositories,
-            follow_ups: report.follow_ups.iter().map(PullOutput::from).collect(),
+            follow_ups: board.follow_ups().map(EntryOutput::from).collect(),
             bases: &report.bases,
-            groups: board.groups.iter().map(group).collect(),
+            groups: board.open_groups().map(group).collect(),
             problems: &report.problems,
             notes: &report.notes,
             cost: report.cost,

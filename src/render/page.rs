@@ -1,11 +1,11 @@
 //! What to show, in no particular format.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Link, Problem};
 use crate::text::{inert, phrase};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tone {
     Plain,
     Strong,
@@ -26,19 +26,37 @@ pub struct Run {
     pub foreign: bool,
     /// Whether its last character is a full stop of ours, and no part of their text.
     pub ends_sentence: bool,
+    /// Whether a line that is too long drops it whole, instead of cutting it.
+    pub is_optional: bool,
 }
 
 impl Run {
     pub fn ours(text: impl AsRef<str>, tone: Tone) -> Self {
-        Self { text: inert::line(text.as_ref()), tone, link: None, foreign: false, ends_sentence: false }
+        Self {
+            text: inert::line(text.as_ref()),
+            tone,
+            link: None,
+            foreign: false,
+            ends_sentence: false,
+            is_optional: false,
+        }
     }
 
     pub fn theirs(text: impl AsRef<str>, tone: Tone) -> Self {
         Self { foreign: true, ..Self::ours(text, tone) }
     }
 
+    /// One line that keeps its spacing, as code must.
+    pub fn spaced(line: &str, tone: Tone) -> Self {
+        Self { text: inert::block(line).replace('\t', "    "), ..Self::theirs("", tone) }
+    }
+
     pub fn with_full_stop(self) -> Self {
         if self.text.is_empty() { self } else { Self { text: self.text + ".", ends_sentence: true, ..self } }
+    }
+
+    pub fn if_it_fits(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     pub fn to(self, link: Option<&Link>) -> Self {
@@ -56,6 +74,8 @@ pub enum Flow {
     Verbatim,
     /// An item of a list.
     Bullet,
+    /// Someone's words, set off by a bar.
+    Quote,
 }
 
 /// Runs with a space between each two.
@@ -68,6 +88,10 @@ pub struct Paragraph {
 impl Paragraph {
     pub fn new(flow: Flow, runs: impl IntoIterator<Item = Run>) -> Self {
         Self { runs: runs.into_iter().filter(|run| !run.text.is_empty()).collect(), flow }
+    }
+
+    pub fn blank() -> Self {
+        Self::new(Flow::Wrap, [])
     }
 
     pub fn text(&self) -> String {
@@ -103,15 +127,19 @@ pub struct Page {
 }
 
 impl Page {
-    /// What stands in place of an all-clear when anything went wrong.
     pub fn incomplete(&self) -> Option<Paragraph> {
-        let count = phrase::count(self.problems.len(), "problem");
-        let runs = [
-            Run::ours("INCOMPLETE:", Tone::Danger),
-            Run::ours(format!("{count}, so this is not the whole picture."), Tone::Plain),
-        ];
-        (!self.problems.is_empty()).then(|| Paragraph::new(Flow::Wrap, runs))
+        incomplete(&self.problems)
     }
+}
+
+/// What stands in place of an all-clear when anything went wrong.
+pub fn incomplete(problems: &[Problem]) -> Option<Paragraph> {
+    let count = phrase::count(problems.len(), "problem");
+    let runs = [
+        Run::ours("INCOMPLETE:", Tone::Danger),
+        Run::ours(format!("{count}, so this is not the whole picture."), Tone::Plain),
+    ];
+    (!problems.is_empty()).then(|| Paragraph::new(Flow::Wrap, runs))
 }
 
 /// Where the text is going.

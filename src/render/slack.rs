@@ -41,11 +41,11 @@ pub fn render(board: &Board, limit: Option<usize>) -> String {
 
 fn opening(board: &Board) -> String {
     let report = &board.report;
-    let mut text = format!(
-        "*{}* in {}\n",
-        count(board.len(), "open pull request"),
-        count(report.repositories.len(), "repository")
-    );
+    let mut text = String::new();
+    if !report.repositories.is_empty() {
+        let pulls = words::open_count(board.len(), report.is_all_listed());
+        text += &format!("*{pulls}* in {}\n", count(report.repositories.len(), "repository"));
+    }
     if !report.complete {
         text += &format!(
             "*INCOMPLETE:* {}, so this is not the whole picture.\n",

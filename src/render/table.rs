@@ -4,11 +4,10 @@
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{LineStyle, Table, TableStyle};
-use textwrap::core::Word;
-use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{Cell, Column, Flow, Page, Paragraph, Run, Screen, Tone};
+use super::wrap::{self, Line};
 use crate::text::inert;
 
 const GAP: usize = 2;
@@ -26,7 +25,7 @@ pub fn render(page: &Page, screen: Screen) -> String {
         if paragraph.flow == Flow::Heading && !text.is_empty() {
             text.push('\n');
         }
-        for piece in wrap(paragraph, screen.width, screen) {
+        for piece in pieces(paragraph, screen.width, screen) {
             text += &piece.styled;
             text.push('\n');
         }
@@ -40,7 +39,7 @@ fn grid(page: &Page, screen: Screen) -> String {
     let widths = widths(page, screen.width);
     let lay_out = |row: &Vec<Cell>| -> Vec<Vec<Piece>> {
         let cell = |(cell, width): (&Cell, &usize)| {
-            cell.iter().flat_map(|paragraph| wrap(paragraph, *width, screen)).collect()
+            cell.iter().flat_map(|paragraph| pieces(paragraph, *width, screen)).collect()
         };
         row.iter().zip(&widths).map(cell).collect()
     };
@@ -69,7 +68,8 @@ fn grid(page: &Page, screen: Screen) -> String {
 fn widths(page: &Page, screen: usize) -> Vec<usize> {
     let natural = |index: usize| {
         let paragraphs = page.rows.iter().filter_map(|row| row.get(index)).flatten();
-        paragraphs.map(|paragraph| paragraph.text().width() + indent(paragraph).width()).max().unwrap_or(0)
+        // comfy-table gives even an empty column one place.
+        paragraphs.map(wrap::natural_width).max().unwrap_or(0).max(1)
     };
     let fixed = |(index, column): (usize, &Column)| {
         column.share.map(|share| natural(index).min(screen * share / 100).max(column.title.width()))
@@ -79,73 +79,27 @@ fn widths(page: &Page, screen: usize) -> Vec<usize> {
     fixed.into_iter().map(|width| width.unwrap_or(rest)).collect()
 }
 
-fn indent(paragraph: &Paragraph) -> &'static str {
-    match paragraph.flow {
-        Flow::Bullet => "  • ",
-        Flow::Verbatim => "    ",
-        Flow::Wrap | Flow::Heading | Flow::Clip => "",
-    }
+fn pieces(paragraph: &Paragraph, width: usize, screen: Screen) -> Vec<Piece> {
+    let piece = |line: Line<'_>| {
+        let text = line.text();
+        let plain = inert::guard_start(&text);
+        let styled = if screen.colour && plain == text { paint(&line, screen) } else { plain.clone() };
+        Piece { plain: format!("{}{plain}", line.margin), styled: format!("{}{styled}", line.margin) }
+    };
+    wrap::lines(paragraph, width).into_iter().map(piece).collect()
 }
 
-fn wrap(paragraph: &Paragraph, width: usize, screen: Screen) -> Vec<Piece> {
-    let (text, indent) = (paragraph.text(), indent(paragraph));
-    let lines = match paragraph.flow {
-        Flow::Verbatim => vec![text.as_str().into()],
-        Flow::Clip => vec![inert::excerpt(&text, width).into()],
-        _ => {
-            let options = textwrap::Options::new(width.saturating_sub(indent.width()).max(2));
-            textwrap::wrap(
-                &text,
-                options
-                    .word_separator(WordSeparator::Custom(words))
-                    .word_splitter(WordSplitter::NoHyphenation),
-            )
-        }
-    };
-    let mut start = 0;
-    let piece = |(index, line): (usize, &std::borrow::Cow<'_, str>)| {
-        start += text[start..].find(line.as_ref()).unwrap_or(0);
-        let margin = if index == 0 { indent.to_owned() } else { " ".repeat(indent.width()) };
-        let plain = inert::guard_start(line);
-        let styled = if screen.colour && plain == **line {
-            paint(line, start, &paragraph.runs, screen)
-        } else {
-            plain.clone()
+fn paint(line: &Line<'_>, screen: Screen) -> String {
+    let mut painted = String::new();
+    for (text, run) in &line.parts {
+        let style = style(run.map_or(Tone::Plain, |run| run.tone));
+        let part = format!("{style}{text}{style:#}");
+        painted += &match run.and_then(|run| run.link.as_ref()) {
+            Some(link) if screen.links => format!("\x1b]8;;{link}\x1b\\{part}\x1b]8;;\x1b\\"),
+            _ => part,
         };
-        start = text.floor_char_boundary(start + line.len());
-        Piece { plain: format!("{margin}{plain}"), styled: format!("{margin}{styled}") }
-    };
-    lines.iter().enumerate().map(piece).collect()
-}
-
-/// A long path may also break after a slash.
-fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
-    const LONG: usize = 30;
-    let parts = text
-        .split_inclusive(' ')
-        .flat_map(|word| word.split_inclusive(move |c| c == '/' && word.len() > LONG));
-    Box::new(parts.map(Word::from))
-}
-
-/// Gives each part of `line`, which starts at `start` in its paragraph, the style of its run.
-fn paint(line: &str, start: usize, runs: &[Run], screen: Screen) -> String {
-    let cut = |offset: usize| line.ceil_char_boundary(offset.saturating_sub(start));
-    let (mut painted, mut done, mut offset) = (String::new(), 0, 0);
-    for run in runs {
-        let (from, to) = (cut(offset), cut(offset + run.text.len()));
-        offset += run.text.len() + 1;
-        if from < to {
-            let style = style(run.tone);
-            let part = format!("{style}{}{style:#}", &line[from..to]);
-            painted += &line[done..from];
-            painted += &match &run.link {
-                Some(link) if screen.links => format!("\x1b]8;;{link}\x1b\\{part}\x1b]8;;\x1b\\"),
-                _ => part,
-            };
-            done = to;
-        }
     }
-    painted + &line[done..]
+    painted
 }
 
 /// Swaps each plain piece of the laid-out table for its styled twin, in reading order.

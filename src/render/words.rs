@@ -1,13 +1,15 @@
 //! The words for whose move it is, which several views share.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use chrono::TimeDelta;
 
 use crate::analysis::obstacles::blockers;
-use crate::board::{Board, Group, GroupId};
+use crate::board::{Filter, Group, GroupId};
 use crate::model::{
-    BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, Resolution, RuleId, Side, Task, Time,
+    BlockerKind, CheckState, Finding, Move, Name, Overlap, PullReport, RepoName, Resolution, RuleId, Side,
+    Task, Time,
 };
 use crate::text::{inert, phrase};
 
@@ -140,6 +142,7 @@ pub fn failing_checks(pull: &PullReport) -> Option<String> {
 
 pub fn group_title(id: GroupId) -> &'static str {
     match id {
+        GroupId::Suspects => "Merged, and the base is red since",
         GroupId::FollowUps => "Merged, with findings to answer",
         GroupId::Merge => "Ready to merge",
         GroupId::Maintainers => "Waiting on maintainers",
@@ -155,7 +158,7 @@ pub fn group_title(id: GroupId) -> &'static str {
 /// `dependabot 3, renovate 1`.
 pub fn counts_by_author(group: &Group) -> String {
     let mut counts = BTreeMap::<&Name, usize>::new();
-    for author in group.entries.iter().filter_map(|entry| entry.author.as_ref()) {
+    for author in group.entries.iter().filter_map(|entry| entry.place.author.as_ref()) {
         *counts.entry(author).or_default() += 1;
     }
     counts.iter().map(|(author, count)| format!("{author} {count}")).collect::<Vec<_>>().join(", ")
@@ -188,26 +191,64 @@ pub fn duplicates(pull: &PullReport) -> impl Iterator<Item = &Finding> {
     pull.findings.iter().filter(move |finding| finding.rule == RuleId::Duplicate && !is_blocker)
 }
 
-/// Nobody can say whose move a pull request is if it could not be read.
 pub fn title_of(group: &Group) -> &'static str {
     let unread = group.entries.iter().filter(|entry| !entry.pull.complete).count();
-    if group.id != GroupId::Machines || unread == 0 {
-        group_title(group.id)
-    } else if unread == group.entries.len() {
+    title_with_unread(group.id, unread, group.entries.len())
+}
+
+/// Nobody can say whose move a pull request is if it could not be read.
+pub fn title_with_unread(id: GroupId, unread: usize, total: usize) -> &'static str {
+    if id != GroupId::Machines || unread == 0 {
+        group_title(id)
+    } else if unread == total {
         "Could not be read"
     } else {
         "Nobody's move, or could not be read"
     }
 }
 
-pub fn empty_board(board: &Board) -> String {
-    match board.left_out {
+/// As in "17 open pull requests". It never gives a count that a failed read may have made too low as the whole.
+pub fn open_count(shown: usize, is_all_listed: bool) -> String {
+    let count = phrase::count(shown, "open pull request");
+    match (is_all_listed, shown) {
+        (true, _) => count,
+        (false, 0) => "An unknown number of open pull requests".into(),
+        (false, _) => format!("At least {count}"),
+    }
+}
+
+/// What the filter keeps, as in ["for Dev3", "labelled api"].
+pub fn narrowing(filter: &Filter) -> Vec<String> {
+    let mut parts = Vec::new();
+    parts.extend(filter.member.iter().map(|member| format!("for {member}")));
+    parts.extend(filter.author.iter().map(|author| format!("by {author}")));
+    if !filter.labels.is_empty() {
+        parts.push(format!("labelled {}", phrase::listing(&filter.labels)));
+    }
+    parts
+}
+
+/// `left_out` is how many open pull requests a filter hides.
+pub fn empty_board(left_out: usize) -> String {
+    match left_out {
         0 => "Nothing is open.".into(),
         others => format!("Nothing matches, out of {}.", phrase::count(others, "open pull request")),
     }
 }
 
-pub fn dormancy(board: &Board) -> String {
-    let active = TimeDelta::from_std(board.options.active).unwrap_or(TimeDelta::MAX);
+pub fn dormancy(active: Duration) -> String {
+    let active = TimeDelta::from_std(active).unwrap_or(TimeDelta::MAX);
     format!("with no commit and no comment from a person for {}", phrase::span(active))
+}
+
+/// The repository, or how many there are and whose.
+pub fn repositories(repositories: &[RepoName]) -> String {
+    match repositories {
+        [] => "No repository could be read".into(),
+        [only] => only.to_string(),
+        [first, rest @ ..] if rest.iter().all(|repo| repo.owner() == first.owner()) => {
+            format!("{}: {}", first.owner(), phrase::count(repositories.len(), "repository"))
+        }
+        all => phrase::count(all.len(), "repository"),
+    }
 }

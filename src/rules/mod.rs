@@ -30,6 +30,6 @@ mod unprompted_request;
 pub use all::RULES;
 pub use assessment::{Assessment, assess, assess_so_far};
 pub use engine::{explain, judge, judge_every_move, judge_with};
-pub use member::look_up as look_up_member;
+pub use member::{all as members, look_up as look_up_member};
 pub use rule::Rule;
 pub use teams::needs as to_know_teams;

@@ -64,6 +64,7 @@ pub fn unjudged(repo: &RepoName, pull: &PullRequest) -> PullReport {
             task: Task::NoPolicy,
             side: Side::None,
             since: pull.created_at,
+            cause: String::new(),
             blockers: Vec::new(),
         },
         call: None,

@@ -14,6 +14,39 @@ pub struct Stats {
     pub complete: bool,
     pub swept_at: Time,
     pub repositories: Vec<RepoName>,
+    #[serde(flatten)]
+    pub totals: Totals,
+    /// Only with `--compare`: the same figures for the period before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Totals>,
+    /// Bots first, and then by name.
+    pub reviewers: Vec<Reviewer>,
+    /// By name.
+    pub owners: Vec<Owner>,
+    /// The findings behind `merged_over` and `late`, gravest first. Without `--all`, only the first five.
+    pub gravest: Vec<Located>,
+    /// How many more of them there are.
+    pub gravest_omitted: usize,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    pub cost: Cost,
+    /// Whether a pull request needs its repository's name to be told apart.
+    #[serde(skip)]
+    pub naming: Naming,
+    /// The period's last day, if one was given.
+    #[serde(skip)]
+    pub until: Option<NaiveDate>,
+    /// Whether every reviewer and owner is to be shown.
+    #[serde(skip)]
+    pub shows_all: bool,
+}
+
+/// The figures of a whole period.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Totals {
+    /// The period runs from this moment up to `end`.
+    pub start: Time,
+    pub end: Time,
     pub days: u32,
     /// The merged pull requests that were read whole. Every other figure is about these.
     pub merged: usize,
@@ -29,20 +62,8 @@ pub struct Stats {
     pub suggested_quiet_period: Option<String>,
     /// The bot that the suggestion rests on.
     pub slowest_bot: Option<Name>,
-    /// Bots first, and then by name.
-    pub reviewers: Vec<Reviewer>,
-    /// By name.
-    pub owners: Vec<Owner>,
     /// Oldest first. The first can be shorter than seven days.
     pub weeks: Vec<Week>,
-    /// The gravest few of the findings behind `merged_over` and `late`.
-    pub gravest: Vec<Located>,
-    pub problems: Vec<Problem>,
-    pub notes: Vec<String>,
-    pub cost: Cost,
-    /// Whether a pull request needs its repository's name to be told apart.
-    #[serde(skip)]
-    pub naming: Naming,
 }
 
 /// Some waits, in seconds. Each percentile is one of the waits, and is null if there are none.
@@ -98,6 +119,14 @@ pub struct Week {
     pub merged: usize,
     pub merged_over: usize,
     pub late: usize,
+}
+
+impl Stats {
+    /// The bot that the suggested quiet period rests on.
+    pub fn slowest_bot(&self) -> Option<&Reviewer> {
+        let name = self.totals.slowest_bot.as_ref()?;
+        self.reviewers.iter().find(|reviewer| reviewer.name == *name)
+    }
 }
 
 impl Spread {

@@ -2,9 +2,11 @@
 
 mod figures;
 mod needs;
+mod periods;
 mod reviews;
 mod tally;
 
-pub use figures::{Owner, Reviewer, Spread, Stats, Week};
+pub use figures::{Owner, Reviewer, Spread, Stats, Totals, Week};
 pub use needs::needs;
-pub use tally::{FEWEST_REVIEWS, count};
+pub use periods::{Options, count};
+pub use tally::FEWEST_REVIEWS;

@@ -1,10 +1,11 @@
 //! Adds the merged pull requests up. The audit judges each one, so the two can never disagree.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use chrono::TimeDelta;
 
-use super::figures::{Owner, Reviewer, Spread, Stats, Week};
+use super::figures::{Owner, Reviewer, Spread, Stats, Totals, Week};
 use super::{needs, reviews};
 use crate::analysis::{Context, ReviewFinding, late};
 use crate::model::{
@@ -19,12 +20,12 @@ const MOST_GRAVEST: usize = 5;
 
 #[derive(Default)]
 struct Tally {
+    end: Time,
     seconds_to_merge: Vec<u64>,
     reviewers: BTreeMap<Name, (Reviewer, Vec<u64>)>,
     owners: BTreeMap<Name, Owner>,
     weeks: Vec<Week>,
     gravest: Vec<Located>,
-
     problems: Vec<Problem>,
 }
 
@@ -39,9 +40,10 @@ struct Raised<'a> {
     was_merged_over: bool,
 }
 
-/// `snapshot` is an audit, with late findings, of what merged in the `days` before it.
-pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
-    let mut tally = Tally { weeks: empty_weeks(snapshot.swept_at, days), ..Tally::default() };
+/// `snapshot` is an audit, with late findings, of what merged in `period`.
+pub fn count(snapshot: &Snapshot, period: &Range<Time>, shows_all: bool) -> Stats {
+    let days = (period.end - period.start).num_days().unsigned_abs() as u32;
+    let mut tally = Tally { end: period.end, weeks: empty_weeks(period.end, days), ..Tally::default() };
     let mut report = rules::judge_with(snapshot, |context, judged| tally.add(context, judged));
     std::mem::take(&mut tally.problems).into_iter().for_each(|problem| report.add_problem(problem));
 
@@ -60,13 +62,14 @@ pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
     tally.gravest.sort_by_key(|found| {
         (found.finding.severity.unwrap_or(Severity::P2), found.finding.rule, std::cmp::Reverse(found.number))
     });
-    tally.gravest.truncate(MOST_GRAVEST);
+    let found = tally.gravest.len();
+    if !shows_all {
+        tally.gravest.truncate(MOST_GRAVEST);
+    }
     let merged = tally.seconds_to_merge.len();
-    Stats {
-        version: OUTPUT_VERSION,
-        complete: report.complete,
-        swept_at: report.swept_at,
-        repositories: report.repositories,
+    let totals = Totals {
+        start: period.start,
+        end: period.end,
         days,
         merged,
         unread: report.pull_requests.len() - merged,
@@ -75,10 +78,21 @@ pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
         seconds_to_merge: Spread::of(tally.seconds_to_merge),
         suggested_quiet_period: minutes.map(|minutes| format!("{minutes}m")),
         slowest_bot: slowest.map(|bot| bot.name.clone()),
+        weeks: tally.weeks,
+    };
+    Stats {
+        version: OUTPUT_VERSION,
+        complete: report.complete,
+        swept_at: report.swept_at,
+        repositories: report.repositories,
+        totals,
+        previous: None,
         reviewers,
         owners: tally.owners.into_values().collect(),
-        weeks: tally.weeks,
+        gravest_omitted: found - tally.gravest.len(),
         gravest: tally.gravest,
+        until: None,
+        shows_all,
         problems: report.problems,
         notes: report.notes,
         cost: report.cost,
@@ -86,10 +100,10 @@ pub fn count(snapshot: &Snapshot, days: u32) -> Stats {
     }
 }
 
-/// Weeks are counted back from `now`, so only the first is cut short.
-fn empty_weeks(now: Time, days: u32) -> Vec<Week> {
+/// Weeks are counted back from `end`, so only the first is cut short.
+fn empty_weeks(end: Time, days: u32) -> Vec<Week> {
     let week = |back: u32| Week {
-        start: (now - TimeDelta::days((7 * back).min(days).into())).date_naive(),
+        start: (end - TimeDelta::days((7 * back).min(days).into())).date_naive(),
         merged: 0,
         merged_over: 0,
         late: 0,
@@ -106,7 +120,9 @@ impl Tally {
         }
         self.seconds_to_merge.push((merged_at - pull.created_at).num_seconds().max(0).unsigned_abs());
         let was_merged_over = judged.has(RuleId::UnaddressedFinding);
-        let weeks_back = (audit.now - merged_at).num_weeks().max(0).unsigned_abs() as usize;
+        // A merge at the very start of a week belongs to that week.
+        let weeks_back =
+            (self.end - merged_at - TimeDelta::seconds(1)).num_weeks().max(0).unsigned_abs() as usize;
         let index = self.weeks.len().saturating_sub(weeks_back + 1);
         let week = &mut self.weeks[index];
         week.merged += 1;

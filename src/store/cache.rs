@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{files, snapshot};
 use crate::model::{Failure, Fingerprint, ProblemKind, Scope, Snapshot};
@@ -17,15 +19,25 @@ const LONGEST_KEPT: Duration = Duration::from_hours(24);
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 200;
 
-/// Which pull requests a file holds.
+/// What a file holds.
 #[derive(Clone, Copy)]
 pub enum Kept {
     Open,
     /// Merged pull requests do not go stale, so their file is deleted only to make room.
     Merged,
+    /// The rows of the board, which paint far sooner than their facts can be judged.
+    Rows,
 }
 
 const MERGED_PREFIX: &str = "merged-";
+const ROWS_PREFIX: &str = "rows-";
+
+/// Something that was worked out from the facts, with a stand-in for all else that it depends on.
+#[derive(Serialize, Deserialize)]
+struct Stamped<T> {
+    stamp: Fingerprint,
+    value: T,
+}
 
 pub struct Cache {
     folder: PathBuf,
@@ -44,6 +56,7 @@ impl Cache {
         let name = match kept {
             Kept::Open => format!("{key}.json"),
             Kept::Merged => format!("{MERGED_PREFIX}{key}.json"),
+            Kept::Rows => format!("{ROWS_PREFIX}{key}.json"),
         };
         Ok(Self { path: folder.join(name), folder })
     }
@@ -56,12 +69,28 @@ impl Cache {
     }
 
     pub fn write(&self, facts: &Snapshot) -> Result<(), Failure> {
+        self.replace(|| snapshot::write(&self.path, facts))
+    }
+
+    /// `None` unless it was written with this stamp.
+    pub fn read_stamped<T: DeserializeOwned>(&self, stamp: Fingerprint) -> Option<T> {
+        let stored: Stamped<T> =
+            serde_json::from_slice(&files::read_bytes(&self.path, MOST_BYTES).ok()?).ok()?;
+        (stored.stamp == stamp).then_some(stored.value)
+    }
+
+    pub fn write_stamped(&self, stamp: Fingerprint, value: &impl Serialize) -> Result<(), Failure> {
+        let write = || files::write_json(&self.path, &Stamped { stamp, value }, MOST_BYTES);
+        self.replace(|| write().map_err(|cause| snapshot::unusable(&self.path, &cause)))
+    }
+
+    fn replace(&self, write: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
         let unwritable = |error: io::Error| snapshot::unusable(&self.folder, &files::unwritable(&error));
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&self.folder).map_err(unwritable)?;
-        snapshot::write(&self.path, facts)?;
+        write()?;
         trim(&self.folder).map_err(unwritable)
     }
 }
@@ -71,7 +100,10 @@ fn is_cache_file(name: &str) -> bool {
     let is_key = |stem: &str| {
         stem.len() == 2 * Fingerprint::BYTES && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
     };
-    name.trim_start_matches(MERGED_PREFIX).strip_suffix(".json").is_some_and(is_key)
+    name.trim_start_matches(MERGED_PREFIX)
+        .trim_start_matches(ROWS_PREFIX)
+        .strip_suffix(".json")
+        .is_some_and(is_key)
         || name.starts_with(files::DRAFT_PREFIX)
 }
 

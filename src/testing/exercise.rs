@@ -84,6 +84,7 @@ pub fn snapshot(text: &str) {
         &dispatch::Options {
             mode: None,
             moves: true,
+            picked: None,
             shell: Some(&shell),
             reoffer_after: Default::default(),
             now: snapshot.swept_at,

@@ -1,5 +1,7 @@
 //! Small pieces of English that messages share.
 
+use std::time::Duration;
+
 use chrono::TimeDelta;
 
 /// `1 finding`, `2 findings`, `3 repositories`.
@@ -36,6 +38,15 @@ pub fn span(delta: TimeDelta) -> String {
     } else {
         format!("{large}{large_unit} {small}{small_unit}")
     }
+}
+
+/// [`span`] for a wait, which is rounded up so that it is never `0s` too soon.
+pub fn pause(wait: Duration) -> String {
+    span(TimeDelta::seconds(wait.as_secs_f64().ceil() as i64))
+}
+
+pub fn waiting(why: &str, wait: Duration) -> String {
+    format!("waiting {} for {why}", pause(wait))
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.

@@ -6,6 +6,9 @@
 #[path = "../it/support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+mod live_board;
+
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -20,6 +23,10 @@ fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     if arguments.get(1).is_some_and(|first| first == MEASURE) {
         return measure(&arguments[2..]);
+    }
+    #[cfg(unix)]
+    if arguments.iter().any(|argument| argument == "live-board") {
+        return live_board::print();
     }
     let mut offline = Vec::new();
     println!("| Pull requests | Plan | Requests | Points | MB received |\n|---|---|---|---|---|");
@@ -54,6 +61,8 @@ fn main() {
     offline.extend([(3000, 6), (10_000, 6), (3000, 1000)].map(|(pulls, members)| dispatch(pulls, members)));
     println!("\n| Offline | Snapshot MB | Seconds | Peak MB |\n|---|---|---|---|\n{}", offline.concat());
     serve();
+    #[cfg(unix)]
+    live_board::print();
 }
 
 /// Prints the cost of `stats` and of its repeat, and times it on the facts that it cached.

@@ -164,9 +164,10 @@ test('the warning about an armed pull request leads to it, and its row says how 
   assert.deepEqual(await shown(page), [921])
 })
 
-test('a page that is days old says so', async t => {
-  const notice = async hours => (await open(t, board('--demo'), { now: readAt + hours * 3_600_000 })).getByText('3 days old').isVisible()
-  assert.deepEqual([await notice(1), await notice(80)], [false, true])
+test('a page that is days old says so, but the demo never is', async t => {
+  const notice = async (text, hours) => (await open(t, text, { now: readAt + hours * 3_600_000 })).getByText('days old').isVisible()
+  const saved = boardOf(() => {})
+  assert.deepEqual([await notice(saved, 1), await notice(saved, 80), await notice(board('--demo'), 8000)], [false, true, false])
 })
 
 test('neither an unread pull request nor an empty filter reads as an all-clear', async t => {
@@ -208,4 +209,87 @@ test('a follow-up comes before the open pull requests, and is among its owner\'s
   assert.equal((await shown(page)).includes(913), false)
   await whose(page).selectOption('Dev3')
   assert.equal((await shown(page)).includes(913), true)
+})
+
+test('on a phone the first screen shows what is ready to merge', async t => {
+  const page = await open(t, board('--demo'), { viewport: { width: 390, height: 844 } })
+  const ready = await page.getByText('cover the retry budget').boundingBox()
+  assert.ok(ready.y + ready.height <= 844, `it ends at ${ready.y + ready.height}`)
+})
+
+test('the search box stays where it is as one types', async t => {
+  for (const width of [390, 800, 1280]) {
+    const page = await open(t, board('--demo'), { viewport: { width, height: 844 } })
+    await page.evaluate(() => scrollTo(0, 60))
+    const box = page.getByRole('searchbox')
+    const before = await box.boundingBox()
+    for (const words of ['e', 'exports', 'nowhere']) {
+      await box.fill(words)
+      assert.deepEqual(await box.boundingBox(), before, `${words} at ${width}`)
+    }
+  }
+})
+
+test('search finds names, cut ones too, labels and addresses, and not a part of the repository\'s name', async t => {
+  const reviewers = [...Array.from({ length: 12 }, (_, index) => `LongNamedReviewer${index}`), 'Dev30', 'Zoë']
+  const page = await open(t, boardOf((_, app) => {
+    app.name = 'acme/upload-service'
+    const policy = JSON.parse(app.policy.content.text)
+    app.policy.content.text = JSON.stringify({ ...policy, writers: [...policy.writers, ...reviewers] })
+    app.pull_requests.find(pull => pull.number === 924).body = `Owner: Dev2\nReviewer: ${reviewers.join(', ')}`
+  }))
+  const address = 'https://github.example/acme/upload-service/pull'
+  for (const [words, numbers] of [
+    ['service', []],
+    ['upload- exports', []],
+    ['zoë', [924]],
+    ['@Dev3 exports', [918]],
+    ['@Dev3 idle', []],
+    ['@dev30', [924]],
+    ['bug headers', [902]],
+    [`${address}/911/files#diff-1`, [911]],
+    [`${address}/91`, []],
+    ['upload-service#911', [911]],
+  ]) {
+    await page.getByRole('searchbox').fill(words)
+    assert.deepEqual(await shown(page), numbers, words)
+  }
+})
+
+test('a saved filter for armed pull requests shows nothing on a day when none is armed', async t => {
+  const text = boardOf((_, app) => { app.pull_requests = app.pull_requests.filter(pull => pull.number !== 921) })
+  const page = await open(t, text, { fragment: '#armed=1' })
+  assert.deepEqual(await shown(page), [])
+  assert.match(await page.locator('output').textContent(), /^No matches among those armed/)
+  await page.getByRole('button', { name: 'Clear filters' }).click()
+  assert.ok((await shown(page)).includes(922))
+})
+
+test('the keyboard keeps its place when the chart or the filters change', async t => {
+  const page = await open(t, board('--demo'))
+  const focused = () => page.evaluate(() => document.activeElement.id || document.activeElement.textContent)
+  await page.locator('.chart').getByRole('button', { name: 'Reviewer', exact: true }).focus()
+  for (const key of ['Enter', 'Enter']) {
+    await page.keyboard.press(key)
+    assert.equal(await focused(), 'Reviewer')
+  }
+  await page.getByRole('searchbox').fill('resumable')
+  await page.getByRole('link', { name: 'resumable downloads' }).focus()
+  await page.keyboard.press('Escape')
+  assert.equal(await focused(), 'feat: resumable downloads')
+  await page.getByRole('searchbox').fill('exports')
+  await page.getByRole('button', { name: 'Clear filters' }).focus()
+  await page.keyboard.press('Enter')
+  assert.equal(await focused(), 'search')
+})
+
+test('a rate limit is said once, and never under a count of nothing', async t => {
+  const page = await open(t, boardOf((snapshot, app) => {
+    Object.assign(app, { listed: false, pull_requests: [], merged: [] })
+    const limited = repo => ({ repo, number: null, kind: 'rate-limit', message: 'the rate limit is used up' })
+    snapshot.problems = ['acme/app', ...Array.from({ length: 11 }, (_, index) => `acme/app${index}`)].map(limited)
+  }))
+  const header = await page.locator('header').innerText()
+  assert.equal(header.match(/rate limit is used up/g).length, 1)
+  assert.match(header, /An unknown number of open pull requests[^]*and 7 more: the rate limit/)
 })

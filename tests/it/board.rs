@@ -42,9 +42,50 @@ fn every_pull_request_is_in_the_first_group_that_fits() {
     );
     assert_eq!(
         groups(&github, "--for RITA --active 7d"),
-        "maintainers [2] reviewers [10, 3] apps [8] dormant [7, 9]"
+        "reviewers [10, 3] maintainers [2] dormant [7, 9] apps [8]"
     );
-    assert_eq!(groups(&github, "--label api"), "reviewers [3]");
+}
+
+#[test]
+fn it_can_be_narrowed_by_labels_and_author_and_turned_round() {
+    let github = project();
+    github.world(|world| {
+        world.viewer = "bo";
+        world.edit(9, |pull| pull.label("api").label("easy").author("bo"));
+    });
+    for (flags, shown) in [
+        ("--label api", "reviewers [9, 3]"),
+        ("--label api --sort newest", "reviewers [3, 9]"),
+        ("--label api --label EASY", "reviewers [9]"),
+        ("--author app/Updater", "apps [8]"),
+        ("--author @me --label api", "reviewers [9]"),
+        ("--author nobody", ""),
+    ] {
+        assert_eq!(groups(&github, flags), shown, "{flags}");
+    }
+    let board = github.json("board acme/app --label easy");
+    assert_eq!(column(&board["groups"][2]["pull_requests"], "labels"), json!([["api", "easy"]]));
+}
+
+#[test]
+fn it_keeps_to_the_width_with_no_marks_and_drops_a_label_that_does_not_fit() {
+    let titled = |number, title: &str| pull(number).title(title).label("needs-docs");
+    let github = GitHub::serve([app([titled(1, "Short"), titled(2, &"long ".repeat(30))])]);
+    let table = github.run("board acme/app").stdout;
+    assert_eq!(table.lines().map(|line| line.chars().count()).max(), Some(80), "{table}");
+    assert!(table.contains("Short [needs-docs]") && table.matches('[').count() == 1, "{table}");
+}
+
+#[test]
+fn a_failure_is_said_once_and_no_count_passes_for_the_whole() {
+    let github = GitHub::serve((1..=12).map(|number| repo(&format!("acme/app{number}"), [pull(1)])));
+    github.on_call(|_, _| Some(Trouble::error(Some("RATE_LIMITED"), "API rate limit exceeded")));
+    let targets: Vec<String> = (1..=12).map(|number| format!("acme/app{number}")).collect();
+    for format in ["html", "markdown", "slack", "table"] {
+        let run = github.run(&format!("board {} --max-wait 0s --format {format}", targets.join(" ")));
+        assert!(run.stdout.contains("INCOMPLETE") && !run.stdout.contains("0 open"), "{run}");
+        assert!(run.stdout.matches("--max-wait").count() <= 1, "{run}");
+    }
 }
 
 #[test]

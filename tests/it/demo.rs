@@ -79,6 +79,11 @@ fn team() -> Repo {
     ];
     let pulls = pulls.map(|pull| {
         let pull = pull.check(Check { at: ago(10), ..check("unit", "SUCCESS") });
+        let pull = match pull.number {
+            902 | 907 | 916 => pull.label("bug"),
+            918 | 921 => pull.label("api"),
+            _ => pull,
+        };
         let paths = match pull.number {
             918 | 923 => vec!["src/download.rs".to_owned(), "src/stream.rs".to_owned()],
             927 => vec!["docs/limits.md".to_owned()],

@@ -18,10 +18,12 @@ const LAYERS: [&[&str]; 11] = [
     &["dispatch"],
     &["github", "render", "store"],
     &["app"],
-    &["cli", "mcp"],
+    &["cli", "mcp", "watch"],
 ];
 /// Layers before this one are pure.
 const FIRST_IMPURE: usize = 8;
+/// The rest of the live board is pure.
+const WATCH_IN_THE_WORLD: [&str; 3] = ["session.rs", "terminal.rs", "workers.rs"];
 
 /// Each source file under `src`, without its tests.
 fn sources() -> BTreeMap<PathBuf, String> {
@@ -50,14 +52,15 @@ fn imports_run_downward_and_only_the_top_layers_touch_the_world() {
         let own = layer(&module).unwrap_or_else(|| panic!("{module} is in no layer"));
         for found in imports.captures_iter(&source) {
             for used in found[1].split(|c: char| !c.is_alphanumeric()).filter(|used| *used != module) {
-                // The command line starts the other front end.
-                let allowed =
-                    layer(used).is_none_or(|theirs| theirs < own) || (module == "cli" && used == "mcp");
+                // The command line starts the other front ends.
+                let allowed = layer(used).is_none_or(|theirs| theirs < own)
+                    || (module == "cli" && ["mcp", "watch"].contains(&used));
                 assert!(allowed, "{} imports {used}", path.display());
             }
         }
         let mut forbidden = vec!["println!"];
-        if own < FIRST_IMPURE || module == "render" {
+        let is_a_pure_part = module == "watch" && !WATCH_IN_THE_WORLD.iter().any(|file| path.ends_with(file));
+        if own < FIRST_IMPURE || module == "render" || is_a_pure_part {
             forbidden.extend(["async ", "::now(", "reqwest", "tokio"]);
         }
         if own < FIRST_IMPURE || module == "render" || module == "github" {

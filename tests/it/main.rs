@@ -30,6 +30,8 @@ mod holds;
 mod hosts;
 mod input;
 mod layers;
+#[cfg(unix)]
+mod live_board;
 mod mcp;
 mod merging;
 mod moves;

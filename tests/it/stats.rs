@@ -111,8 +111,8 @@ fn a_run_that_the_rate_limit_stops_is_gone_on_with_and_a_repeat_is_cheap_after_a
     assert!(repeat["merged"] == 200 && repeat["cost"]["points"].as_u64() <= Some(7), "{}", repeat["cost"]);
 }
 
-/// A made-up team that merges within minutes, with a quick review bot and a slow one.
-fn month() -> Repo {
+/// A made-up team that merges within minutes, with a quick review bot and a slow one. A month ago it was hastier.
+fn two_months() -> Repo {
     const DEFECTS: [&str; 7] = [
         "P1: The old file is deleted before the new one is stored",
         "P2: The retry counter is never reset",
@@ -123,10 +123,10 @@ fn month() -> Repo {
         "P2: The cache key leaves out the locale",
     ];
     let mut dice = Dice(7);
-    let mut one = |index: u32| {
-        let (number, at) = (860 + index, 29 * DAY - i64::from(index) * 28 * 60 - dice.below(600));
+    let mut one = |index: u32, first: u32, days_ago: i64, times_open: [i64; 6]| {
+        let (number, at) = (first + index, days_ago * DAY - i64::from(index) * 28 * 60 - dice.below(600));
         let (quick, slow, open_for) =
-            (1 + dice.below(3), 4 + dice.below(5), [3, 6, 12, 15, 40, 90][dice.below(6) as usize]);
+            (1 + dice.below(3), 4 + dice.below(5), times_open[dice.below(6) as usize]);
         let owner = ["Dev2", "Dev3", "Dev4"][dice.below(3) as usize];
         let mut pull =
             merged(number, at).merged(at - open_for).body(&format!("Owner: {owner}\nReviewer: Reviewer2"));
@@ -144,17 +144,19 @@ fn month() -> Repo {
         }
         pull.comment(signed("Reviewer2", "Verdict: PASS").at(at - open_for + 1))
     };
-    app((0..24).map(&mut one))
+    let mut pulls: Vec<Pull> = (0..24).map(|index| one(index, 860, 29, [3, 6, 12, 15, 40, 90])).collect();
+    pulls.extend((0..24).map(|index| one(index, 830, 61, [3, 6, 9, 9, 12, 40])));
+    app(pulls)
 }
 
 #[test]
-fn the_demo_is_a_saved_month() {
-    let github = GitHub::serve([month()]);
-    github.run("stats acme/app");
+fn the_demo_is_two_saved_months() {
+    let github = GitHub::serve([two_months()]);
+    github.run("stats acme/app --days 62");
     let cached = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap();
-    assert_generated("fixtures/demo-month.json", &std::fs::read_to_string(cached.path()).unwrap());
+    assert_generated("fixtures/demo-merged.json", &std::fs::read_to_string(cached.path()).unwrap());
     assert_snapshot!("table_80", github.run("stats acme/app"));
-    assert_snapshot!("markdown", github.run("stats acme/app --format markdown"));
+    assert_snapshot!("markdown", github.run("stats acme/app --compare --format markdown"));
 }
 
 #[test]
@@ -177,4 +179,72 @@ fn a_merged_pull_request_of_merge_commits_alone_is_judged_like_any_other() {
         GitHub::serve([app([back_merge(1), back_merge(2).comment(by(BOT, "P1: it leaks").at(DAY - 10))])]);
     let stats = github.json("stats acme/app");
     assert_eq!(json!([stats["complete"], stats["merged"], stats["merged_over"]]), json!([true, 2, 1]));
+}
+
+fn merged_over(number: u32, at: i64) -> Pull {
+    merged(number, at).thread(by(BOT, "P1: it leaks").at(at - 4))
+}
+
+#[test]
+fn a_comparison_goes_by_shares_and_keeps_the_periods_apart() {
+    let now = (1..=6).map(|number| if number <= 2 { merged_over(number, DAY) } else { merged(number, DAY) });
+    let before = [merged_over(7, 12 * DAY), merged(8, 19 * DAY), merged_over(9, 21 * DAY)];
+    let github = GitHub::serve([app(now.chain(before))]);
+    let stats = github.json("stats acme/app --days 10 --compare");
+    let totals =
+        |period: &Value| json!([period["merged"], period["merged_over"], column(&period["weeks"], "merged")]);
+    assert_eq!([totals(&stats), totals(&stats["previous"])], [json!([6, 2, [0, 6]]), json!([2, 1, [1, 1]])]);
+    assert_eq!(row(&stats["reviewers"], "critic", "findings"), json!([2]));
+    let said = |flags| github.run_with(&format!("stats acme/app {flags}"), &[("COLUMNS", "400")]).stdout;
+    let first_line = said("--days 10 --compare").lines().next().unwrap().to_owned();
+    assert!(first_line.contains("fell from 50% to 33% (2 of 6, after 1 of 2)"), "{first_line}");
+    assert!(said("--days 3 --compare").contains("Nothing merged in the period before"));
+    assert_eq!(github.json("stats acme/app --days 10")["previous"], Value::Null);
+}
+
+#[test]
+fn an_unread_pull_request_of_the_period_before_makes_the_comparison_incomplete() {
+    let hidden = merged(3, 12 * DAY).with(|pull| pull.forbidden = true);
+    let github = GitHub::serve([app([merged(1, DAY), merged(2, 12 * DAY), hidden])]);
+    let stats = github.json("stats acme/app --days 10 --compare");
+    assert_eq!(
+        json!([stats["complete"], stats["unread"], stats["previous"]["unread"]]),
+        json!([false, 0, 1])
+    );
+}
+
+#[test]
+fn until_ends_the_period_at_midnight_and_reads_nothing_later() {
+    let day = ago(10 * DAY).date_naive();
+    let midnight = (ago(0) - day.succ_opt().unwrap().and_hms_opt(0, 0, 0).unwrap().and_utc()).num_minutes();
+    let merging_at = |number, minutes: i64| merged(number, minutes + 60);
+    let later = merging_at(1, midnight).with(|pull| pull.forbidden = true);
+    let pulls = [
+        later,
+        merging_at(2, midnight + 1),
+        merging_at(3, midnight + 7 * DAY),
+        merging_at(4, midnight + 14 * DAY),
+        merging_at(5, midnight + 14 * DAY + 1),
+    ];
+    let github = GitHub::serve([app(pulls)]);
+    let stats = github.json(&format!("stats acme/app --days 14 --until {day}"));
+    assert_eq!(json!([stats["complete"], column(&stats["weeks"], "merged")]), json!([true, [1, 2]]));
+    assert!(github.run("stats acme/app --until 2999-01-01").stderr.contains("has yet to come"));
+    for typed in ["26-03-01", "03/01/2026", "2026-02-30"] {
+        assert!(github.run(&format!("stats acme/app --until {typed}")).stderr.contains("such as 2026-03-31"));
+    }
+    assert!(github.run("stats --demo --days 60 --compare").stderr.contains("holds no merge from before"));
+    assert_eq!(github.run("stats --demo --compare").stderr, "");
+}
+
+#[test]
+fn every_list_that_is_cut_says_so_and_all_unfolds_it() {
+    let pulls = (1..=17).map(|number| merged_over(number, DAY).body("").author(&format!("author{number}")));
+    let github = GitHub::serve([app(pulls).without_files()]);
+    let said = |flags| github.run_with(&format!("stats acme/app {flags}"), &[("COLUMNS", "400")]).stdout;
+    let (cut, whole) = (said(""), said("--all"));
+    assert!(cut.contains("leaves out 12 more findings") && cut.contains("leaves out 2 more."), "{cut}");
+    let counts = |text: &str| [text.matches("it leaks").count(), text.matches("author").count()];
+    assert_eq!([counts(&cut), counts(&whole)], [[5, 15], [17, 17]]);
+    assert_eq!(github.json("stats acme/app")["gravest_omitted"], 12);
 }

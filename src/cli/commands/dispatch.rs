@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::app::{self, DeliveryCommand, Stop};
+use crate::app::{self, Stop, UserCommand};
 use crate::cli::args::{Output, SourceArgs, TargetArgs, duration};
 use crate::cli::console::{Console, Exit};
 use crate::cli::{actions, signals};
@@ -36,7 +36,7 @@ pub struct Args {
     moves: bool,
     /// Run this command for each invitation, with the invitation as JSON on standard input. No shell is used
     #[arg(long, value_name = "COMMAND", help_heading = "Delivery")]
-    exec: Option<DeliveryCommand>,
+    exec: Option<UserCommand>,
     /// Stop the command if one run takes longer than this [default: the value of --timeout]
     #[arg(long, value_name = "DURATION", value_parser = duration, help_heading = "Delivery")]
     exec_timeout: Option<Duration>,

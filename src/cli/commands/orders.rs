@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use crate::app::{self, Member, Patience, Targets};
-use crate::cli::args::{SourceArgs, TargetArgs, duration};
+use crate::cli::args::{SourceArgs, TargetArgs, duration, interval};
 use crate::cli::console::{Console, Exit};
 use crate::model::{Address, Failure, Name};
 use crate::orders::{Budget, Cursor, DEFAULT_BUDGET, Orders};
@@ -97,12 +97,6 @@ enum Format {
     Markdown,
     /// For programs
     Json,
-}
-
-fn interval(text: &str) -> Result<Duration, String> {
-    Some(duration(text)?)
-        .filter(|interval| !interval.is_zero())
-        .ok_or_else(|| "expected more than 0, such as 60s".into())
 }
 
 pub async fn inbox(args: &Inbox, console: &Console) -> Result<Exit, Failure> {

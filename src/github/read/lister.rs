@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use chrono::TimeDelta;
 use futures_channel::mpsc::UnboundedSender;
 use futures_util::future::{OptionFuture, join, join_all, join3};
 
@@ -117,7 +116,7 @@ impl<'a> Lister<'a> {
 
     fn list(&self) -> List<'a> {
         match &self.plan.select {
-            Select::LastMerged(_) | Select::MergedWithinDays(_) => List::Merged,
+            Select::LastMerged(_) | Select::MergedIn(_) => List::Merged,
             Select::Labelled(label) => List::Labelled(label),
             Select::Open | Select::Named | Select::Nothing => List::Open,
         }
@@ -309,19 +308,15 @@ impl<'a> Lister<'a> {
             Select::LastMerged(count) => {
                 merged.iter().filter(|pull| pull.merged_at >= Some(last.updated_at)).count() >= count
             }
-            _ => !self.is_recent(last.updated_at),
-        }
-    }
-
-    fn is_recent(&self, time: Time) -> bool {
-        match self.plan.select {
-            Select::MergedWithinDays(days) => self.started() - time <= TimeDelta::days(days.into()),
-            _ => true,
+            Select::MergedIn(period) => last.updated_at < period.times(self.started()).start,
+            _ => false,
         }
     }
 
     fn most_recent(&self, mut merged: Vec<PullRequest>) -> Vec<PullRequest> {
-        merged.retain(|pull| pull.merged_at.is_none_or(|at| self.is_recent(at)));
+        if let Select::MergedIn(period) = self.plan.select {
+            merged.retain(|pull| pull.merged_at.is_none_or(|at| period.holds(at, self.started())));
+        }
         merged.sort_by_key(|pull| Reverse((pull.merged_at, pull.number, pull.updated_at)));
         merged.dedup_by_key(|pull| pull.number);
         if let Select::LastMerged(count) = self.plan.select {

@@ -64,7 +64,7 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
     let earlier: HashMap<&NodeId, &PullRequest> =
         earlier.into_iter().flat_map(Snapshot::pulls).map(|pull| (&pull.id, pull)).collect();
     let reader = facts::Reader::new(batcher, plan.actions_run.as_ref());
-    let is_long_read = matches!(plan.select, Select::MergedWithinDays(_));
+    let is_long_read = matches!(plan.select, Select::MergedIn(_));
     let turns = Semaphore::new(if is_long_read { MOST_UNFINISHED } else { Semaphore::MAX_PERMITS });
     let (sender, listed) = mpsc::unbounded();
     let reads = listed.map(async |Found { repo, pull, needs }| {

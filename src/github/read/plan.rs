@@ -1,7 +1,7 @@
 //! Describes which pull requests and facts to fetch.
 
 use crate::analysis::Texts;
-use crate::model::{ActionsRun, Name, Needs, PullRequest, Repository, SourceFile, State, Target};
+use crate::model::{ActionsRun, Name, Needs, Period, PullRequest, Repository, SourceFile, State, Target};
 
 /// Which pull requests of each repository.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub enum Select {
     Named,
     /// This many, by when they merged.
     LastMerged(usize),
-    MergedWithinDays(u32),
+    MergedIn(Period),
     /// None: only the policy and the ledger.
     Nothing,
 }

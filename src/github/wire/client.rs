@@ -156,9 +156,13 @@ impl Client {
         })
     }
 
-    /// Tells two tokens apart, without giving either away.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of([self.token.expose_secret()])
+        Self::fingerprint_of(&self.token)
+    }
+
+    /// Tells two tokens apart, without giving either away.
+    pub fn fingerprint_of(token: &SecretString) -> Fingerprint {
+        Fingerprint::of([token.expose_secret()])
     }
 
     pub fn token_headers(&self) -> TokenHeaders {

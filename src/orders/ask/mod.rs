@@ -14,6 +14,13 @@ const REPAIR: &str = "Read why the base's checks failed. If the failure is only 
 const ARMED: &str =
     "It is armed for auto-merge, and can merge over an open finding at any moment, so take this one first.";
 
+pub struct Ask {
+    /// For an agent.
+    pub in_full: String,
+    /// Only the next step, without how an agent signs its comments or calls for help.
+    pub next_step: String,
+}
+
 /// With no `member`, it speaks to whoever has the move. `merge` is the command that merges it.
 pub fn ask(
     context: &Context<'_>,
@@ -21,7 +28,7 @@ pub fn ask(
     failing: &[OrderCheck],
     member: Option<&Name>,
     merge: &str,
-) -> String {
+) -> Ask {
     let movers: Vec<&Name> =
         judged.turn.next.iter().filter(|name| !judged.turn.is_to_step_in(Some(name))).collect();
     let only = if let [only] = movers[..] { Some(only) } else { None };
@@ -32,11 +39,12 @@ pub fn ask(
         sentences.push("Some of it could not be read, so more may be open.".into());
     }
     sentences.extend(judged.at_risk().then(|| ARMED.into()));
-    if judged.turn.is_to_step_in(member) {
-        sentences.push(asker.step_in());
-        return sentences.join(" ");
+    let steps_in = judged.turn.is_to_step_in(member);
+    let next_step = if steps_in { asker.step_in() } else { asker.task(task) };
+    sentences.push(next_step.clone());
+    if steps_in {
+        return Ask { in_full: sentences.join(" "), next_step };
     }
-    sentences.push(asker.task(task));
     let also = asker.owners_work().into_iter().filter(|other| *other != task);
     sentences.extend(also.map(|other| format!("Also: {}", asker.task(other))));
     if judged.has(RuleId::Misaddressed) {
@@ -54,7 +62,7 @@ pub fn ask(
             if member.is_some() { ", as the commands here do" } else { "" }
         ));
     }
-    sentences.join(" ")
+    Ask { in_full: sentences.join(" "), next_step }
 }
 
 struct Asker<'r, 'a> {

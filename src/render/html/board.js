@@ -5,6 +5,7 @@ const plain = (text) => text.normalize("NFKC").toLowerCase().replaceAll("`", "")
 const FIELDS = ":scope > div > a, .number, bdi, em, .blocker, .move b, .move i, .why";
 const textOf = (elements) => [...elements].map((element) => plain(element.textContent)).join("\n");
 const repositories = [...repo.options].slice(1).map((option) => plain(option.value));
+const withoutOwner = (repository) => repository.split("/")[1];
 
 const groups = [...document.querySelectorAll(".group")].map((element) => ({
   element,
@@ -12,7 +13,9 @@ const groups = [...document.querySelectorAll(".group")].map((element) => ({
   rows: [...element.querySelectorAll(".row")].map((row) => ({
     element: row,
     repo: row.dataset.repo ?? repo.options[1].value,
-    text: textOf(row.querySelectorAll(FIELDS)),
+    number: row.querySelector(".number").textContent,
+    names: plain(row.dataset.names).split(","),
+    text: [textOf(row.querySelectorAll(FIELDS)), plain(row.dataset.names), plain(row.dataset.cut ?? "")].join("\n"),
     findings: row.querySelector("details"),
     findingsText: textOf(row.querySelectorAll("details li")),
     who: row.dataset.who.split(" ").filter(Boolean).map((index) => member.options[Number(index) + 1].value),
@@ -33,33 +36,50 @@ function refold(opened) {
   opened.clear();
 }
 
-const isArmedOnly = () => armed?.getAttribute("aria-pressed") === "true";
+// It is kept apart from its button, which a page has only on a day when something is armed.
+let isArmedOnly = false;
+const allNames = new Set(groups.flatMap((group) => group.rows.flatMap((row) => row.names)));
 
-/** A repository's whole name matches only that repository. */
-function isInRow(word, row) {
-  if (repositories.includes(word)) return plain(row.repo) === word;
-  return row.text.includes(word) || `${plain(row.repo)}${row.element.querySelector(".number").textContent}`.includes(word);
+/** Whether a row has one word of the search, and whether the row's findings may have it instead. */
+function termOf(word) {
+  const isIn = (row, name) => [plain(row.repo), withoutOwner(plain(row.repo))].includes(name);
+  const [, named, number] =
+    word.match(/^(?:https?:\/\/)?[^/]+\/([^/]+\/[^/]+)\/pull\/(\d+)/) ?? word.match(/^([\w./-]+)#(\d+)$/) ?? [];
+  if (repositories.some((name) => [name, withoutOwner(name)].includes(named))) {
+    return { isInRow: (row) => isIn(row, named) && row.number === `#${number}` };
+  }
+  const whole = word.replace(/^https?:\/\/[^/]+\//, "").replace(/\/(pulls)?$/, "");
+  if (repositories.includes(whole)) return { isInRow: (row) => isIn(row, whole) };
+  if (word.startsWith("@")) {
+    const typed = word.slice(1);
+    // While a name is still being typed, its start is enough.
+    const isThem = (name) => (allNames.has(typed) ? name === typed : name.startsWith(typed));
+    return { word, isInRow: (row) => row.names.some(isThem) || row.text.includes(word) };
+  }
+  // A part of a repository's name would match all of its rows, and so would the only repository's whole name.
+  return { word, isInRow: (row) => row.text.includes(word) || (repositories.length > 1 && isIn(row, word)) };
 }
 
 function filter() {
-  const words = plain(search.value).split(/\s+/).filter(Boolean);
-  const isFiltered = words.length > 0 || member.value !== "" || repo.value !== "" || isArmedOnly();
+  const focused = document.activeElement;
+  const terms = plain(search.value).split(/\s+/).filter(Boolean).map(termOf);
+  const isFiltered = terms.length > 0 || member.value !== "" || repo.value !== "" || isArmedOnly;
   const charted = [];
   let total = 0;
   refold(openedByFilter);
   for (const group of groups) {
     let shown = 0;
     for (const row of group.rows) {
-      const elsewhere = words.filter((word) => !isInRow(word, row));
+      const elsewhere = terms.filter((term) => !term.isInRow(row));
       const isShown =
         (member.value === "" || row.who.includes(member.value)) &&
         (repo.value === "" || row.repo === repo.value) &&
-        (!isArmedOnly() || row.isArmed) &&
-        elsewhere.every((word) => !repositories.includes(word) && row.findingsText.includes(word));
+        (!isArmedOnly || row.isArmed) &&
+        elsewhere.every((term) => term.word && row.findingsText.includes(term.word));
       if (row.element.hidden === isShown) row.element.hidden = !isShown;
       if (!isShown) continue;
       shown += 1;
-      if (elsewhere.length > 0 || isArmedOnly()) row.findings && unfold(row.findings, openedByFilter);
+      if (elsewhere.length > 0 || isArmedOnly) row.findings && unfold(row.findings, openedByFilter);
       if (group.element.classList.contains("charted")) charted.push(row);
     }
     group.element.hidden = shown === 0;
@@ -68,9 +88,23 @@ function filter() {
   }
   if (isFiltered) document.querySelectorAll(".group, .rest").forEach((fold) => unfold(fold, openedByFilter));
   document.body.classList.toggle("filtered", isFiltered);
-  clear.hidden = !isFiltered;
-  matches.textContent = isFiltered ? `${total || "No"} ${total === 1 ? "match" : "matches"}` : "";
+  clear.disabled = !isFiltered;
+  armed?.setAttribute("aria-pressed", isArmedOnly);
+  const among = isArmedOnly ? " among those armed over an open finding" : "";
+  matches.textContent = isFiltered ? `${total || "No"} ${total === 1 ? "match" : "matches"}${among}` : "";
   drawChart(charted);
+  restoreFocus(focused);
+}
+
+/** A browser drops the focus when its element is replaced, folded away or disabled. */
+function restoreFocus(element) {
+  if (element === document.body) return;
+  const isSameBar = (button) => button.textContent === element.textContent;
+  const target = element.isConnected ? element : [...chart.querySelectorAll("button")].find(isSameBar);
+  if (!target || target.disabled || target.closest("[hidden]")) return search.focus();
+  const ownFold = target.matches("summary") ? target.parentElement : target;
+  for (let fold = ownFold.parentElement.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  target.focus();
 }
 
 // The chart is drawn again for the rows that are shown, in the same way as chart.rs draws it for all of them.
@@ -94,11 +128,9 @@ function drawChart(rows) {
   const longest = bars.reduce((a, b) => (b.longest.minutes > a.longest.minutes ? b : a), bars[0]);
   const shown = bars.slice(0, MOST_BARS);
   if (longest && !shown.includes(longest)) shown[MOST_BARS - 1] = longest;
-  const hadFocus = chart.contains(document.activeElement);
   chart.hidden = bars.length === 0;
   chart.querySelector("tbody").replaceChildren(...shown.map((bar) => drawBar(bar, bars[0].waits.length)));
   byId("more").textContent = bars.length > MOST_BARS ? `And ${bars.length - MOST_BARS} more. ` : "";
-  if (hadFocus) chart.querySelector("button")?.focus();
 }
 
 function drawBar({ name, waits, longest }, most) {
@@ -127,7 +159,7 @@ function drawBar({ name, waits, longest }, most) {
 /** Makes a change to the filters, and keeps them in the address so that the view can be reloaded or sent. */
 function change(make) {
   make?.();
-  const values = { q: search.value, who: member.value, repo: repo.value, armed: isArmedOnly() ? "1" : "" };
+  const values = { q: search.value, who: member.value, repo: repo.value, armed: isArmedOnly ? "1" : "" };
   const kept = new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
   history.replaceState(null, "", kept ? `#${kept}` : location.href.split("#")[0]);
   filter();
@@ -146,7 +178,7 @@ function readAddress() {
   search.value = values.get("q") ?? "";
   choose(member, values.get("who") ?? "");
   choose(repo, values.get("repo") ?? "");
-  armed?.setAttribute("aria-pressed", values.has("armed"));
+  isArmedOnly = values.get("armed") === "1";
   filter();
   const row = byId(fragment);
   if (!row?.matches(".row")) return;
@@ -157,15 +189,15 @@ function readAddress() {
 function clearFilters() {
   change(() => {
     search.value = member.value = repo.value = "";
-    armed?.setAttribute("aria-pressed", false);
+    isArmedOnly = false;
   });
 }
 
 search.addEventListener("input", () => change());
 member.addEventListener("change", () => change());
 repo.addEventListener("change", () => change());
-clear.addEventListener("click", () => (clearFilters(), search.focus()));
-armed?.addEventListener("click", () => change(() => armed.setAttribute("aria-pressed", !isArmedOnly())));
+clear.addEventListener("click", clearFilters);
+armed?.addEventListener("click", () => change(() => (isArmedOnly = !isArmedOnly)));
 window.addEventListener("hashchange", readAddress);
 window.addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((fold) => unfold(fold, openedForPrint)));
 window.addEventListener("afterprint", () => refold(openedForPrint));

@@ -9,17 +9,16 @@ use crate::board::{Board, Group, GroupId};
 use crate::model::PullReport;
 use crate::render::{red_base, words};
 use crate::text::inert;
-use crate::text::phrase::count;
 
 /// Small enough to mail.
 const MOST_BYTES: usize = 2_900_000;
 
 /// `limit` is how many of each group are unfolded. The page holds them all.
-pub fn render(board: &Board, limit: Option<usize>) -> String {
+pub fn render(board: &Board, limit: Option<usize>, is_demo: bool) -> String {
     let members = Members::of(board);
     let mut text = String::new();
     for most_findings in [usize::MAX, 10, 3, 1, 0] {
-        text = page(board, &Rows { report: &board.report, members: &members, most_findings }, limit);
+        text = page(board, &Rows { report: &board.report, members: &members, most_findings }, limit, is_demo);
         if text.len() <= MOST_BYTES {
             break;
         }
@@ -27,31 +26,31 @@ pub fn render(board: &Board, limit: Option<usize>) -> String {
     text
 }
 
-fn page(board: &Board, rows: &Rows<'_>, limit: Option<usize>) -> String {
+fn page(board: &Board, rows: &Rows<'_>, limit: Option<usize>, is_demo: bool) -> String {
     let report = &board.report;
     let frame = Frame {
         subject: "Pull requests",
         repositories: &report.repositories,
-        read_at: report.swept_at,
+        read_at: (!is_demo).then_some(report.swept_at),
         problems: &report.problems,
         notes: &report.notes,
         style: include_str!("board.css"),
         script: include_str!("board.js"),
     };
     let byline = html! {
-        (count(board.len(), "open pull request"))
-        @if let Some(member) = &board.member { " for " bdi { (inert::line(member.as_str())) } }
-        @if let Some(label) = &board.options.label { " labelled " bdi { (inert::line(label)) } }
+        (words::open_count(board.len(), report.is_all_listed()))
+        @for part in words::narrowing(&board.filter) { " " bdi { (inert::line(&part)) } }
     };
     let body = html! {
-        (rows.members.chart())
         main {
             (controls(board, rows.members))
             @for each in board.sections() {
                 (group(board, each, rows, limit))
             }
-            @if board.len() == 0 && report.complete { p.empty { (words::empty_board(board)) } }
+            @if board.len() == 0 && report.complete { p.empty { (words::empty_board(board.left_out)) } }
         }
+        // Where there is no room beside the list, it comes after it, so that it pushes nothing down.
+        (rows.members.chart())
     };
     frame.around(byline, html! { (red_bases(board)) (at_risk(board)) }, body)
 }
@@ -102,7 +101,7 @@ fn controls(board: &Board, members: &Members) -> Markup {
                 option value="" { "Every repository" }
                 @for repo in repositories { option value=(repo) { (repo) } }
             }
-            button #clear type="button" hidden { "Clear filters" }
+            button #clear type="button" disabled aria-label="Clear filters" { "Clear" }
             output #matches {}
         }
     }
@@ -117,7 +116,7 @@ fn group(board: &Board, group: &Group, rows: &Rows<'_>, limit: Option<usize>) ->
             summary {
                 h2 { (words::title_of(group)) " " span.count { (entries.len()) } }
                 @if group.id == GroupId::Apps { span.faint { (inert::line(&words::counts_by_author(group))) } }
-                @if group.id == GroupId::Dormant { span.faint { (words::dormancy(board)) } }
+                @if group.id == GroupId::Dormant { span.faint { (words::dormancy(board.active)) } }
             }
             (rows.list(first))
             @if !rest.is_empty() {

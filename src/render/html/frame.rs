@@ -5,6 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
 use crate::model::{Problem, RepoName, Time};
+use crate::render::{problems, words};
 use crate::text::inert;
 use crate::text::phrase::count;
 
@@ -15,7 +16,8 @@ pub struct Frame<'a> {
     /// What kind of page it is, for its title.
     pub subject: &'a str,
     pub repositories: &'a [RepoName],
-    pub read_at: Time,
+    /// `None` for the demo, which never grows old.
+    pub read_at: Option<Time>,
     pub problems: &'a [Problem],
     pub notes: &'a [String],
     /// The page's own, beside those that all pages share.
@@ -42,15 +44,18 @@ impl Frame<'_> {
                     meta name="referrer" content="no-referrer";
                     // Without an icon, the browser would ask the network for one.
                     link rel="icon" href="data:,";
-                    title { @if !self.problems.is_empty() { "INCOMPLETE: " } (self.subject) ": " (self.place()) }
+                    title { @if !self.problems.is_empty() { "INCOMPLETE: " } (self.subject) ": " (words::repositories(self.repositories)) }
                     style { (PreEscaped(&style)) }
                 }
                 body {
                     header {
-                        h1 { (self.place()) }
+                        h1 { (words::repositories(self.repositories)) }
                         p.faint {
-                            (byline) ", read "
-                            time datetime=(self.read_at.to_rfc3339()) { (self.read_at.format("%-d %B %Y at %H:%M UTC")) }
+                            (byline)
+                            @match self.read_at {
+                                Some(at) => { ", read " time datetime=(at.to_rfc3339()) { (at.format("%-d %B %Y at %H:%M UTC")) } }
+                                None => ", in the built-in demo",
+                            }
                         }
                         p #stale .warn hidden {}
                         (self.incomplete())
@@ -68,26 +73,16 @@ impl Frame<'_> {
         page.into_string() + "\n"
     }
 
-    fn place(&self) -> String {
-        match self.repositories {
-            [only] => only.to_string(),
-            [first, rest @ ..] if rest.iter().all(|repo| repo.owner() == first.owner()) => {
-                format!("{}: {}", first.owner(), count(self.repositories.len(), "repository"))
-            }
-            all => count(all.len(), "repository"),
-        }
-    }
-
     fn incomplete(&self) -> Markup {
         const MOST: usize = 10;
-        let problems = self.problems;
+        let causes = problems::by_cause(self.problems);
         html! {
-            @if !problems.is_empty() {
+            @if !causes.is_empty() {
                 section.incomplete role="alert" {
-                    p { strong { "INCOMPLETE: " } (count(problems.len(), "problem")) ", so this is not the whole picture." }
+                    p { strong { "INCOMPLETE: " } (count(self.problems.len(), "problem")) ", so this is not the whole picture." }
                     ul {
-                        @for problem in problems.iter().take(MOST) { li { (inert::line(&problem.to_string())) } }
-                        @if problems.len() > MOST { li { "and " (problems.len() - MOST) " more" } }
+                        @for cause in causes.iter().take(MOST) { li { (inert::line(cause)) } }
+                        @if causes.len() > MOST { li { "and " (count(causes.len() - MOST, "more cause")) } }
                     }
                 }
             }

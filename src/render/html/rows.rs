@@ -1,13 +1,16 @@
 //! One pull request on the page.
 
 use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
 
 use super::chart::Members;
-use crate::board::Entry;
-use crate::model::{Finding, Naming, PullReport, Report, Severity};
+use crate::board::{Entry, Place};
+use crate::model::{Finding, Name, Naming, PullReport, Report, Severity};
 use crate::render::words;
 use crate::text::inert;
 use crate::text::phrase::count;
+
+const LONGEST_TITLE: usize = 200;
 
 pub struct Rows<'a> {
     pub report: &'a Report,
@@ -21,7 +24,7 @@ impl Rows<'_> {
         html! { ol { @for entry in entries { (self.row(entry)) } } }
     }
 
-    fn row(&self, Entry { pull, author }: &Entry) -> Markup {
+    fn row(&self, Entry { pull, place }: &Entry) -> Markup {
         let has_several_repositories = self.report.naming != Naming::Number;
         let minutes_waited = (self.report.swept_at - pull.turn.since).num_minutes().max(0);
         html! {
@@ -31,6 +34,8 @@ impl Rows<'_> {
                 data-who=(self.members.indexes(&pull.turn))
                 data-repo=[has_several_repositories.then_some(&pull.repo)]
                 data-minutes=(minutes_waited)
+                data-names=(names(pull, place))
+                data-cut=[cut_text(pull)]
             {
                 div {
                     a href=(pull.url) dir="auto" { (title(&pull.title)) }
@@ -42,8 +47,9 @@ impl Rows<'_> {
                             Naming::Full => { (pull.repo) }
                         }
                         span.number { (pull.number) }
-                        @if let Some(author) = pull.owners.first().or(author.as_ref()) { " by " bdi { (inert::excerpt(author.as_str(), 60)) } }
+                        @if let Some(author) = pull.owners.first().or(place.author.as_ref()) { " by " bdi { (inert::excerpt(author.as_str(), 60)) } }
                         (marks(pull))
+                        @for label in place.labels.iter().flatten() { " " bdi.label { (inert::line(label)) } }
                     }
                     @for blocker in &pull.turn.blockers {
                         p.blocker dir="auto" {
@@ -102,6 +108,21 @@ impl Rows<'_> {
     }
 }
 
+/// Everyone who has a part in it, for the search, with a comma between each two.
+fn names(pull: &PullReport, place: &Place) -> String {
+    let names: Vec<&str> = place.names_on(pull).into_iter().map(Name::as_str).collect();
+    inert::line(&names.join(","))
+}
+
+/// What the row may have no room for, and the search must still find.
+fn cut_text(pull: &PullReport) -> Option<String> {
+    let mut texts: Vec<&str> = pull.checks.failing.iter().map(|check| check.name.as_str()).collect();
+    if pull.title.width() > LONGEST_TITLE {
+        texts.push(&pull.title);
+    }
+    (!texts.is_empty()).then(|| inert::line(&texts.join(" ")))
+}
+
 fn collisions(pull: &PullReport) -> Markup {
     html! {
         @for finding in words::duplicates(pull).take(3) {
@@ -132,7 +153,7 @@ fn marks(pull: &PullReport) -> Markup {
 
 /// As on GitHub, backticks are a title's only markup.
 fn title(text: &str) -> Markup {
-    let text = inert::excerpt(text, 200);
+    let text = inert::excerpt(text, LONGEST_TITLE);
     let is_paired = text.matches('`').count().is_multiple_of(2);
     html! {
         @if is_paired {

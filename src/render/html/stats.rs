@@ -13,24 +13,30 @@ use crate::text::phrase::count;
 const TICKS: [(u64, &str); 6] =
     [(10, "10s"), (60, "1m"), (600, "10m"), (3600, "1h"), (86_400, "1d"), (2_592_000, "30d")];
 
-pub fn render(stats: &Stats) -> String {
+pub fn render(stats: &Stats, is_demo: bool) -> String {
     let frame = Frame {
         subject: "Review statistics",
         repositories: &stats.repositories,
-        read_at: stats.swept_at,
+        read_at: (!is_demo).then_some(stats.swept_at),
         problems: &stats.problems,
         notes: &stats.notes,
         style: include_str!("stats.css"),
         script: "",
     };
-    let byline = html! { (count(stats.merged, "merged pull request")) };
+    let merged = count(stats.totals.merged, "merged pull request");
+    let byline = html! {
+        @if stats.complete { (merged) }
+        @else if stats.totals.merged > 0 { "At least " (merged) }
+        @else { "An unknown number of merged pull requests" }
+    };
     let lead = html! { p.answer { (words::answer(stats)) } };
     let body = html! {
         main {
-            @if stats.merged > 0 {
-                (weeks(&stats.weeks))
+            @if let Some(figures) = words::comparison(stats) { (table(&figures)) }
+            @if words::all_weeks(stats).any(|week| week.merged > 0) { (weeks(stats)) }
+            @if stats.totals.merged > 0 {
                 (times(stats))
-                @for figures in words::tables(stats) { (table(&figures)) }
+                @for figures in words::of_people(stats) { (table(&figures)) }
                 (gravest(stats))
             }
         }
@@ -38,17 +44,20 @@ pub fn render(stats: &Stats) -> String {
     frame.around(byline, lead, body)
 }
 
-fn weeks(weeks: &[Week]) -> Markup {
-    let most = weeks.iter().map(|week| week.merged).max().unwrap_or(0).max(1);
+fn weeks(stats: &Stats) -> Markup {
+    let Figures { title, caption, .. } = words::weeks(stats);
+    let most = words::all_weeks(stats).map(|week| week.merged).max().unwrap_or(0).max(1);
+    let starts_the_period =
+        |week: &Week| stats.previous.is_some() && week.start == stats.totals.start.date_naive();
     html! {
-        section #weeks {
-            h2 { "Merges over findings, by week" }
+        section #weeks .tall[stats.previous.is_some()] {
+            h2 { (title) }
             table.plot {
                 thead { tr { th scope="col" { "From" } th scope="col" { "Pull requests" } th scope="col" { "Merged" } th scope="col" { "Over" } th scope="col" { "Late" } } }
                 tbody {
-                    @for week in weeks {
-                        tr {
-                            th scope="row" { (week.start.format("%-d %b")) }
+                    @for week in words::all_weeks(stats) {
+                        tr.start[starts_the_period(week)] {
+                            th scope="row" title=(words::day(week.start)) { (week.start.format("%-d %b")) }
                             td.drawing {
                                 svg viewBox={ "0 0 " (most) " 10" } preserveAspectRatio="none" aria-hidden="true" {
                                     rect.all width=(week.merged) height="10" {}
@@ -62,6 +71,7 @@ fn weeks(weeks: &[Week]) -> Markup {
                 }
             }
             p.legend { span.all { "merged" } span.over { "over a finding (top)" } span.late { "with a late finding (bottom)" } }
+            p.faint { @if stats.previous.is_some() { "The period before is above the line. " } (caption) }
         }
     }
 }
@@ -87,14 +97,11 @@ impl Scale {
 }
 
 fn times(stats: &Stats) -> Markup {
-    let bots = words::shown_reviewers(stats)
-        .0
-        .into_iter()
-        .filter(|bot| bot.bot && bot.seconds_to_review.samples > 0);
+    let bots = stats.reviewers.iter().filter(|bot| bot.bot && bot.seconds_to_review.samples > 0);
     let mut rows: Vec<(String, &str, Spread)> =
         bots.map(|bot| (inert::excerpt(bot.name.as_str(), 60), "review", bot.seconds_to_review)).collect();
-    rows.push(("Time to merge".into(), "merge", stats.seconds_to_merge));
-    let slowest = stats.reviewers.iter().find(|bot| Some(&bot.name) == stats.slowest_bot.as_ref());
+    rows.push(("Time to merge".into(), "merge", stats.totals.seconds_to_merge));
+    let slowest = stats.slowest_bot();
     let period =
         slowest.and_then(|bot| bot.seconds_to_review.p95).map(|seconds| seconds.max(1).next_multiple_of(60));
     let scale =
@@ -129,18 +136,15 @@ fn times(stats: &Stats) -> Markup {
     }
 }
 
-fn table(figures: &Figures<'_>) -> Markup {
+fn table(figures: &Figures) -> Markup {
     html! {
         section.wide[figures.columns.len() > 5] {
             h2 { (figures.title) }
-            // On a phone it scrolls sideways, which the keyboard must be able to do too.
-            div.scroll tabindex="0" role="region" aria-label=(figures.title) {
-                table {
-                    thead { tr { @for title in figures.columns { th scope="col" { (title) } } } }
-                    tbody {
-                        @for (name, values) in &figures.rows {
-                            tr { th scope="row" { bdi { (inert::excerpt(name.as_str(), 60)) } } @for value in values { td { (value) } } }
-                        }
+            table.figures.people[figures.names_people] {
+                thead { tr { @for title in figures.columns { th scope="col" { (title) } } } }
+                tbody {
+                    @for (name, values) in &figures.rows {
+                        tr { th scope="row" { bdi { (inert::excerpt(name, 100)) } } @for value in values { td { (value) } } }
                     }
                 }
             }
@@ -159,6 +163,7 @@ fn gravest(stats: &Stats) -> Markup {
                         li { a href=[found.finding.urls.first()] { b { (stats.naming.label(&found.repo, found.number)) } " " bdi { (found.finding.message) } } }
                     }
                 }
+                @if let Some(more) = words::more_gravest(stats) { p.faint { (more) } }
             }
         }
     }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::parts::{blocker, listing};
-use crate::board::{Board, Group, GroupId};
-use crate::model::{CheckState, PullReport};
+use crate::board::{Board, Entry, Group, GroupId};
+use crate::model::PullReport;
 use crate::render::output::BoardOutput;
 use crate::render::page::{Cell, Column, Flow, Page, Paragraph, Run, Tone};
 use crate::render::red_base::{self, Break};
-use crate::render::{View, words};
+use crate::render::{View, marks, words};
 use crate::text::phrase::count;
 
 const COLUMNS: &[Column] = &[
@@ -18,9 +18,6 @@ const COLUMNS: &[Column] = &[
     Column { title: "Next step", share: Some(24) },
     Column { title: "Waited", share: Some(10) },
 ];
-
-const LEGEND: [(char, &str); 4] =
-    [('✗', "failing checks"), ('≠', "merge conflicts"), ('!', "number of findings"), ('?', "not fully read")];
 
 pub struct BoardView<'a> {
     pub board: &'a Board,
@@ -56,8 +53,8 @@ impl View for BoardView<'_> {
             page.rows.push(across(Some(Run::ours(heading, Tone::Strong))));
             let shown = group.entries.len().min(self.limit.unwrap_or(usize::MAX));
             for entry in &group.entries[..shown] {
-                marks_shown += &marks(&entry.pull).text();
-                page.rows.push(self.row(&entry.pull));
+                marks_shown.extend(marks::of(&entry.pull).into_iter().map(|mark| mark.text));
+                page.rows.push(self.row(entry));
             }
             if shown < group.entries.len() {
                 page.rows.push(across(Some(Run::ours(
@@ -66,7 +63,7 @@ impl View for BoardView<'_> {
                 ))));
             }
         }
-        let legend: Vec<String> = LEGEND
+        let legend: Vec<String> = marks::LEGEND
             .iter()
             .filter(|(mark, _)| marks_shown.contains(*mark))
             .map(|(mark, meaning)| format!("{mark} {meaning}"))
@@ -101,16 +98,27 @@ impl BoardView<'_> {
         ]
     }
 
-    fn row(&self, pull: &PullReport) -> Vec<Cell> {
+    fn row(&self, Entry { pull, place }: &Entry) -> Vec<Cell> {
         let report = &self.board.report;
         let name = Run::ours(report.naming.label(&pull.repo, pull.number), Tone::Label).to(Some(&pull.url));
         let who = match words::who(&pull.turn) {
             Some(who) if pull.turn.next.is_empty() => Run::ours(who, Tone::Faint),
             who => Run::theirs(who.unwrap_or_default(), Tone::Plain),
         };
+        let labels = place
+            .labels
+            .iter()
+            .flatten()
+            .map(|label| Run::theirs(format!("[{label}]"), Tone::Faint).if_it_fits());
         let cells = [
-            Paragraph::new(Flow::Clip, [name, Run::theirs(&pull.title, Tone::Plain)]),
-            marks(pull),
+            Paragraph::new(
+                Flow::Clip,
+                [name, Run::theirs(&pull.title, Tone::Plain)].into_iter().chain(labels),
+            ),
+            Paragraph::new(
+                Flow::Clip,
+                marks::of(pull).into_iter().map(|mark| Run::ours(mark.text, mark.tone)),
+            ),
             Paragraph::new(Flow::Clip, [who]),
             Paragraph::new(Flow::Clip, [Run::ours(words::why(&pull.turn), Tone::Plain)]),
             Paragraph::new(Flow::Clip, [Run::ours(words::wait(&pull.turn, report.swept_at), Tone::Faint)]),
@@ -147,7 +155,7 @@ impl BoardView<'_> {
             Run::ours(format!("{} ({})", words::title_of(group), group.entries.len()), Tone::Strong);
         let detail = match group.id {
             GroupId::Apps => Run::theirs(words::counts_by_author(group), Tone::Plain),
-            GroupId::Dormant => Run::ours(words::dormancy(self.board), Tone::Plain),
+            GroupId::Dormant => Run::ours(words::dormancy(self.board.active), Tone::Plain),
             _ => Run::ours("", Tone::Plain),
         };
         Paragraph::new(Flow::Wrap, [heading, detail])
@@ -159,10 +167,9 @@ impl BoardView<'_> {
             self.limit.is_some_and(|limit| group.entries.len() > if group.id.is_folded() { 0 } else { limit })
         };
         let hint = if board.sections().any(is_folded) { " --all lists every one." } else { "" };
-        let narrowed =
-            if board.member.is_some() || board.options.label.is_some() { "Matching: " } else { "" };
-        let (pulls, place) =
-            (count(board.len(), "open pull request"), count(board.report.repositories.len(), "repository"));
+        let narrowed = if board.filter.narrows() { "Matching: " } else { "" };
+        let pulls = words::open_count(board.len(), board.report.is_all_listed());
+        let place = count(board.report.repositories.len(), "repository");
         Run::ours(format!("{narrowed}{pulls} in {place}.{hint}"), Tone::Plain).into()
     }
 }
@@ -172,23 +179,4 @@ fn across(run: Option<Run>) -> Vec<Cell> {
     let mut row = vec![Cell::new(); COLUMNS.len()];
     row[0].extend(run.map(Paragraph::from));
     row
-}
-
-fn marks(pull: &PullReport) -> Paragraph {
-    let [checks, conflict, findings, unread] = LEGEND.map(|(mark, _)| mark);
-    let finding_count = words::notable_findings(pull).count();
-    let marks = [
-        (pull.checks.state == CheckState::Failing, checks.to_string(), Tone::Danger),
-        (pull.conflict == Some(true), conflict.to_string(), Tone::Warning),
-        (
-            finding_count > 0,
-            format!("{findings}{finding_count}"),
-            if pull.at_risk() { Tone::Danger } else { Tone::Warning },
-        ),
-        (!pull.complete, unread.to_string(), Tone::Danger),
-    ];
-    Paragraph::new(
-        Flow::Clip,
-        marks.into_iter().filter(|(applies, ..)| *applies).map(|(_, mark, tone)| Run::ours(mark, tone)),
-    )
 }

@@ -9,7 +9,7 @@ mod gate;
 mod gate_comment;
 mod gate_pass;
 mod levels;
-mod parts;
+pub(super) mod parts;
 mod roster;
 mod stats;
 mod sweep;

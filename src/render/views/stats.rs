@@ -11,16 +11,22 @@ use crate::stats::Stats;
 impl View for Stats {
     fn page(&self) -> Page {
         let answer = Run::ours(words::answer(self), Tone::Strong);
-        let time = words::time_to_merge(self).map(|text| Run::ours(text, Tone::Plain));
+        // A comparison has the times in its table.
+        let time = if self.previous.is_none() { words::time_to_merge(self) } else { None };
+        let time = time.map(|text| Run::ours(text, Tone::Plain));
         let footer = vec![Paragraph::new(Flow::Wrap, [answer].into_iter().chain(time))];
         Page { footer, problems: self.problems.clone(), ..Page::default() }
     }
 
     fn later_pages(&self) -> Vec<Page> {
-        if self.merged == 0 {
-            return Vec::new();
+        let mut pages: Vec<Page> = words::comparison(self).into_iter().map(table).collect();
+        if words::all_weeks(self).any(|week| week.merged > 0) {
+            pages.push(table(words::weeks(self)));
         }
-        let mut pages: Vec<Page> = words::tables(self).into_iter().map(table).collect();
+        if self.totals.merged == 0 {
+            return pages;
+        }
+        pages.extend(words::of_people(self).into_iter().map(table));
         pages.push(Page { footer: [gravest(self), quiet_period(self)].concat(), ..Page::default() });
         pages
     }
@@ -30,18 +36,21 @@ impl View for Stats {
     }
 }
 
-fn table(figures: Figures<'_>) -> Page {
+fn table(figures: Figures) -> Page {
     let cell = |run: Run| -> Cell { vec![Paragraph::new(Flow::Clip, [run])] };
     let mut rows = Vec::new();
     for (name, values) in figures.rows {
         let values = values.into_iter().map(|value| cell(Run::ours(value, Tone::Plain)));
-        rows.push([cell(Run::theirs(name.as_str(), Tone::Strong))].into_iter().chain(values).collect());
+        let name =
+            if figures.names_people { Run::theirs(name, Tone::Strong) } else { Run::ours(name, Tone::Plain) };
+        rows.push([cell(name)].into_iter().chain(values).collect());
     }
     let column = |(index, title): (usize, &&'static str)| Column { title, share: (index > 0).then_some(20) };
+    let caption = (!figures.caption.is_empty()).then(|| Run::ours(&figures.caption, Tone::Faint).into());
     Page {
         columns: figures.columns.iter().enumerate().map(column).collect(),
         rows,
-        footer: vec![Run::ours(figures.caption, Tone::Faint).into()],
+        footer: caption.into_iter().collect(),
         ..Page::default()
     }
 }
@@ -60,6 +69,7 @@ fn gravest(stats: &Stats) -> Vec<Paragraph> {
         paragraphs
             .extend(url.map(|url| Paragraph::new(Flow::Verbatim, [Run::ours(url.as_str(), Tone::Faint)])));
     }
+    paragraphs.extend(words::more_gravest(stats).map(|more| Run::ours(more, Tone::Faint).into()));
     if !paragraphs.is_empty() {
         paragraphs.insert(0, heading("The gravest unanswered findings"));
     }

@@ -7,5 +7,5 @@ mod document;
 mod html;
 mod plain;
 
-pub use document::{Document, Line};
+pub use document::{Document, Line, Quote};
 pub use plain::Plain;

@@ -20,6 +20,8 @@ mod rest;
 mod rules;
 mod run;
 mod server;
+#[cfg(unix)]
+pub mod terminal;
 pub mod workload;
 mod world;
 mod writes;
