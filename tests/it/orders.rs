@@ -236,7 +236,7 @@ fn the_cache_outlasts_a_token_but_keeps_none_of_its_refusals_and_shows_only_what
 
     github.world(|world| world.forbidden.clear());
     github.take_calls();
-    assert_eq!(numbers(&run("board acme/app --for sam --format json", "tuesday").json()["groups"][2]), [2]);
+    assert_eq!(numbers(&run("board acme/app --for sam --format json", "tuesday").json()["groups"][0]), [2]);
     assert!(github.take_calls().iter().all(|call| !call.asks("comments")));
 
     github.world(|world| world.repos.clear());

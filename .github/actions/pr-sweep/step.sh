@@ -12,7 +12,7 @@ sha256() {
 # Commits after a release still carry its version, so only this tells whether its binary is of this source.
 fingerprint() {
   cd "$source"
-  find Cargo.toml Cargo.lock src graphql fixtures/demo.json fixtures/demo-month.json -type f | LC_ALL=C sort | git hash-object --no-filters --stdin-paths | sha256
+  find Cargo.toml Cargo.lock src graphql fixtures/demo.json fixtures/demo-merged.json -type f | LC_ALL=C sort | git hash-object --no-filters --stdin-paths | sha256
 }
 
 platform() {

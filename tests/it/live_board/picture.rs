@@ -18,13 +18,13 @@ const PALETTE: [&str; 8] =
 #[test]
 fn the_picture_is_the_demos_live_board() {
     let github = GitHub::serve([]);
-    let mut board = Terminal::start(&github.command("board --demo --watch"), 104, 38);
+    let mut board = Terminal::start(&github.command("board --demo --watch"), 104, 56);
     board.sees("Ready to merge");
     board.press("/921\r");
     board.sees("/921");
     board.press("\x1b");
     board
-        .sees_that(|screen| !screen.contains("/921") && screen.contains("PgDn") && screen.contains("q quit"));
+        .sees_that(|screen| !screen.contains("/921") && screen.contains("What to do next") && screen.contains("q quit"));
     assert_generated("docs/live-board.svg", &svg(&board.screen()));
 }
 
