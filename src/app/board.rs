@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::last_board::LastBoard;
+use super::load::Loaded;
 use super::member::Member;
-use super::source::{Loaded, Reuse, Source, Wanted, by_assessment};
+use super::source::Source;
+use super::wanted::{Reuse, Wanted, by_assessment};
 use crate::board::{self, Board, Filter, Sort};
-use crate::model::{Fact, Report};
+use crate::model::{Fact, Report, Time};
 use crate::render::live::Sheet;
 use crate::rules;
 
@@ -31,7 +33,7 @@ impl Default for Request {
 }
 
 pub async fn run(source: &Source, request: &Request) -> Board {
-    let loaded = read(source, request, request.member.is_some()).await;
+    let loaded = read(source, request, request.member.is_some(), None).await;
     let mut judged = board::judge(&loaded.snapshot, request.active, |_, _| {});
     loaded.account_in(&mut judged.report);
     if let Some(last) = LastBoard::after(&loaded, source, request.active) {
@@ -43,7 +45,12 @@ pub async fn run(source: &Source, request: &Request) -> Board {
 }
 
 /// `needs_teams` says whether to read who is in each team that has a move.
-pub(super) async fn read(source: &Source, request: &Request, needs_teams: bool) -> Loaded {
+pub(super) async fn read(
+    source: &Source,
+    request: &Request,
+    needs_teams: bool,
+    last_read: Option<Time>,
+) -> Loaded {
     let needs = by_assessment(move |assessment| {
         let mut needs = assessment.to_read();
         needs.extend([Fact::Labels, Fact::Files]);
@@ -61,6 +68,7 @@ pub(super) async fn read(source: &Source, request: &Request, needs_teams: bool) 
         follow_ups: Some(&follow_up_needs),
         reuse: Reuse::Cache { refresh: request.refresh },
         viewer: request.names_the_viewer(),
+        last_read,
         ..Wanted::open(&needs)
     };
     source.load(wanted).await

@@ -1,6 +1,8 @@
 //! Reads what became of the pull requests that have left the list since the round before.
 
-use super::source::{Loaded, Source, Wanted, by_assessment};
+use super::load::Loaded;
+use super::source::Source;
+use super::wanted::{Wanted, by_assessment};
 use crate::github::{self, Select};
 use crate::model::{Needs, ProblemKind, Snapshot, State};
 use crate::rounds::{self, Departed};

@@ -1,13 +1,14 @@
 //! Reads failure texts, files and earlier threads, but only for the work orders that will be delivered.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::environment;
-use super::source::{Loaded, Source};
-use crate::analysis::Texts;
+use super::load::Loaded;
+use super::source::Source;
 use crate::analysis::obstacles::Caller;
 use crate::github::{self, Addition};
-use crate::model::{Fact, Name, Needs, Number, RepoName};
+use crate::model::{Name, Number, RepoName};
 use crate::orders::{self, Shell};
 use crate::policy::Policy;
 use crate::rules;
@@ -21,29 +22,20 @@ pub async fn read(loaded: &mut Loaded, chosen: &Chosen) -> bool {
     let mut additions = Vec::new();
     for repository in &mut loaded.snapshot.repositories {
         // A broken policy is reported when it is judged, and gives no orders.
-        let Ok(policy) = Policy::of(repository).map(std::rc::Rc::new) else { continue };
-        let pulls = repository.pull_requests.iter_mut().chain(&mut repository.merged);
-        for pull in pulls.filter(|pull| pull.details.failures.is_empty()) {
+        let Ok(policy) = Policy::of(repository).map(Rc::new) else { continue };
+        for pull in repository.pull_requests.iter_mut().chain(&mut repository.merged) {
             let Some(members) = chosen.get(&(repository.name.clone(), pull.number)).cloned() else {
                 continue;
             };
             let policy = policy.clone();
             let needs: github::PullNeeds = Box::new(move |pull, texts| {
                 let assessment = rules::assess_so_far(pull, &policy, texts, Caller::Sweep);
-                let mut needs: Needs =
-                    members.iter().flat_map(|member| orders::to_write(&assessment, Some(member))).collect();
-                // The first read has asked about conflicts twice, and a new answer now would change an order that was already chosen.
-                needs.remove(&Fact::Conflict);
-                needs
+                members.iter().flat_map(|member| orders::to_write(&assessment, Some(member))).collect()
             });
-            if !pull.lacks(&needs(pull, &Texts::default())).is_empty() {
-                additions.push(Addition { repo: &repository.name, pull, needs });
-            }
+            additions.push(Addition { repo: &repository.name, pull, needs: Rc::new(needs) });
         }
     }
-    let has_any = !additions.is_empty();
-    github::fetch_more(client, environment::actions_run().as_ref(), additions).await;
-    has_any
+    github::fetch_more(client, environment::actions_run().as_ref(), additions).await
 }
 
 /// What the commands of an order need. The demo's orders have none, since its repository does not exist.

@@ -6,9 +6,11 @@ use std::time::Duration;
 use chrono::{SubsecRound, Utc};
 
 use super::details;
-use super::source::{Loaded, Source, Wanted, by_assessment, now};
+use super::load::Loaded;
+use super::source::{Source, now};
 use super::stop::Stop;
 use super::user_command::{Output, UserCommand};
+use super::wanted::{Wanted, by_assessment};
 use crate::dispatch::{self, Delivered, Delivery, Dispatch, Mode, Options};
 use crate::model::{Failure, Snapshot};
 use crate::store::DeliveryFile;
@@ -78,7 +80,7 @@ async fn read<'a>(source: &Source, request: &'a Request) -> (Result<DeliveryFile
     let moves = request.moves;
     let needs = by_assessment(move |assessment| {
         if moves {
-            &orders::to_tell_news(assessment, None) | &rules::to_know_teams(&assessment.turn).collect()
+            &orders::to_tell_news(assessment) | &rules::to_know_teams(&assessment.turn).collect()
         } else {
             assessment.to_read()
         }

@@ -4,7 +4,8 @@ use chrono::Utc;
 use secrecy::ExposeSecret;
 
 use super::connection::{self, GATE_RESERVE};
-use super::source::{Source, Wanted, only_the_list};
+use super::source::Source;
+use super::wanted::{Wanted, only_the_list};
 use crate::doctor::{self, Check, Checkup, Id, Status, Token};
 use crate::github::{self, Client, Plan, Select};
 use crate::model::{Content, Failure, Problem, RepoName};
@@ -63,7 +64,7 @@ pub async fn run(source: &Source, label: Option<&str>) -> Checkup {
 async fn sign_in(source: &Source) -> Result<(Client, Token), Failure> {
     let (secret, origin) = connection::token(&source.connection.endpoint()?)?;
     let client = source.connection.client(GATE_RESERVE)?;
-    let login = github::doctor::viewer(&client).await?;
+    let login = github::viewer(&client).await?;
     let headers = client.token_headers();
     let token = Token {
         origin,

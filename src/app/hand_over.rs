@@ -5,9 +5,10 @@ use std::time::Duration;
 use chrono::Utc;
 
 use super::details;
-use super::source::{Source, Wanted, by_assessment};
+use super::source::Source;
 use super::stop::Stop;
 use super::user_command::{Output, UserCommand};
+use super::wanted::{Wanted, by_assessment};
 use crate::dispatch::{self, History, Invitation, Kind, Options};
 use crate::model::{Failure, Name, ProblemKind, Target};
 use crate::orders::{self, Loads};

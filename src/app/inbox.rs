@@ -1,10 +1,12 @@
 //! `inbox`: one member's work orders, perhaps after waiting for some.
 
 use super::details;
+use super::load::Loaded;
 use super::member::Member;
 use super::polling::{self, Patience, Poll};
-use super::source::{Loaded, Reuse, Source, Wanted, by_assessment};
-use crate::model::{Fact, Snapshot};
+use super::source::Source;
+use super::wanted::{Reuse, Wanted, by_assessment};
+use crate::model::{Fact, Snapshot, Time};
 use crate::orders::{self, Budget, Cursor, Orders};
 use crate::rules;
 
@@ -18,22 +20,21 @@ pub struct Request {
 }
 
 pub async fn run(source: &Source, request: &Request) -> Orders {
-    let first = poll(source, request, request.after.clone(), request.refresh);
-    let again = async |after| poll(source, request, after, false).await;
+    let first = poll(source, request, request.after.clone(), None);
+    let again = async |after, last_read| poll(source, request, after, Some(last_read)).await;
     request.budget.fit(polling::wait(source, request.patience, first, again).await.orders)
 }
 
-async fn poll(source: &Source, request: &Request, mut after: Cursor, refresh: bool) -> Poll {
-    let named = request.member.name(None).cloned();
-    let needs = by_assessment(move |assessment| {
-        let mut needs = &orders::to_tell_news(assessment, named.as_ref())
-            | &rules::to_know_teams(&assessment.turn).collect();
+async fn poll(source: &Source, request: &Request, mut after: Cursor, last_read: Option<Time>) -> Poll {
+    let needs = by_assessment(|assessment| {
+        let mut needs = &orders::to_tell_news(assessment) | &rules::to_know_teams(&assessment.turn).collect();
         // Overlaps need every pull request's files, which the cache then keeps until its head moves.
         needs.insert(Fact::Files);
         needs
     });
     let wanted = Wanted {
-        reuse: Reuse::Cache { refresh },
+        reuse: Reuse::Cache { refresh: request.refresh && last_read.is_none() },
+        last_read,
         viewer: request.member == Member::Me,
         ..Wanted::round(&needs)
     };

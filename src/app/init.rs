@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 
 use super::check::default_path;
-use super::source::{Source, Wanted, only_the_list};
+use super::source::Source;
+use super::wanted::{Wanted, only_the_list};
 use crate::github::Select;
 use crate::model::{Failure, Name, NodeId, ProblemKind};
 use crate::policy::draft;

@@ -5,7 +5,8 @@
 use std::time::Duration;
 
 use super::connection::token;
-use super::source::{Loaded, Source};
+use super::load::Loaded;
+use super::source::Source;
 use crate::github::Client;
 use crate::model::{Content, Failure, Fingerprint, Scope, Snapshot, SourceFile};
 use crate::render::live::Sheet;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::source::{Source, Wanted, by_assessment, only_the_list};
+use super::source::Source;
+use super::wanted::{Wanted, by_assessment, only_the_list};
 use crate::dispatch;
 use crate::github::Select;
 use crate::model::{Fact, Failure, Needs, Period, Problem, ProblemKind, SourceFile};

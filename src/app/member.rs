@@ -1,6 +1,6 @@
 //! The member whose queue is asked for.
 
-use super::source::Loaded;
+use super::load::Loaded;
 use crate::model::{Failure, Name, ProblemKind, Report};
 use crate::rules;
 

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use chrono::Utc;
+
 use super::connection::GATE_RESERVE;
-use super::source::{Loaded, Source};
-use crate::github::PointsLeft;
-use crate::model::{Cost, Problem, ProblemKind, Progress, Target};
+use super::load::Loaded;
+use super::source::Source;
+use crate::model::{Pace, Problem, ProblemKind, Progress, Target, Time};
 use crate::orders::{Cursor, Orders};
 use crate::store::files;
 use crate::text::phrase;
@@ -43,7 +45,7 @@ pub(super) struct Poll {
     /// Their cursor has forgotten what has gone, and does not hold these orders yet.
     pub orders: Orders,
     pub ends_the_wait: bool,
-    points: Option<PointsLeft>,
+    pace: Pace,
     /// Why the run, or one of its targets, could not be read at all.
     failures: Vec<ProblemKind>,
 }
@@ -58,12 +60,7 @@ impl Poll {
         let of_the_run = orders.problems.iter().filter(|problem| problem.number.is_none());
         let all = of_the_run.chain(snapshot.problems.iter().filter(is_a_target));
         let failures = all.map(|problem| problem.failure.kind).collect();
-        Self {
-            orders,
-            ends_the_wait,
-            failures,
-            points: loaded.client.as_ref().and_then(|client| client.points_left()),
-        }
+        Self { orders, ends_the_wait, failures, pace: loaded.pace }
     }
 
     /// Whether the name, the target or the token is wrong, in which case waiting will not help.
@@ -79,11 +76,12 @@ impl Poll {
 }
 
 /// Goes on from the `first` poll. Returns the last one, with the cost of them all.
+/// `poll_again` is told when the last read began, since only a later one will do.
 pub(super) async fn wait(
     source: &Source,
     patience: Patience,
     first: impl Future<Output = Poll>,
-    poll_again: impl AsyncFn(Cursor) -> Poll,
+    poll_again: impl AsyncFn(Cursor, Time) -> Poll,
 ) -> Poll {
     let deadline = Instant::now() + patience.wait;
     let warn = |warning: &str| (source.connection.observer)(Progress::Warning(warning));
@@ -103,16 +101,17 @@ pub(super) async fn wait(
             warn(&format!("still waiting, though a poll failed: {problem}"));
         }
         was_complete = poll.orders.complete;
-        let pause = interval(patience.interval, poll.points, poll.orders.cost);
-        if pause > patience.interval {
-            let span = phrase::pause(pause);
+        let interval = interval(patience.interval, poll.pace);
+        let (pause, is_slowed) = (until_the_next_poll(interval, poll.pace), interval > patience.interval);
+        if is_slowed {
+            let span = phrase::pause(interval);
             warn(&format!("the token's rate limit is running low, so the next poll is in {span}"));
         }
         tokio::time::sleep(pause.min(left)).await;
-        if pause > patience.interval && pause > left {
+        if is_slowed && pause > left {
             break;
         }
-        poll = poll_again(poll.orders.cursor).await;
+        poll = poll_again(poll.orders.cursor, poll.pace.began).await;
         spent.requests += poll.orders.cost.requests;
         spent.points += poll.orders.cost.points;
     }
@@ -121,22 +120,29 @@ pub(super) async fn wait(
 }
 
 /// Spreads this poller's share of the points over the time until they are renewed.
-pub(super) fn interval(asked: Duration, points: Option<PointsLeft>, poll: Cost) -> Duration {
-    let Some(points) = points.filter(|points| points.remaining < LOW_POINTS) else { return asked };
+pub(super) fn interval(asked: Duration, pace: Pace) -> Duration {
+    let Some(points) = pace.points_left.filter(|points| points.remaining < LOW_POINTS) else { return asked };
     let share = u64::from(points.remaining.saturating_sub(GATE_RESERVE) / SHARERS);
-    let polls = (share / poll.points.max(1)).max(1) as u32;
+    let polls = (share / pace.points_spent.max(1)).max(1) as u32;
     asked.max(points.until_reset / polls)
+}
+
+/// A poll is timed from the start of the last read, so all who shared that read wake together, and share the next.
+pub(super) fn until_the_next_poll(interval: Duration, pace: Pace) -> Duration {
+    interval.saturating_sub((Utc::now() - pace.began).to_std().unwrap_or_default())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::PointsLeft;
 
     #[test]
     fn polling_slows_as_the_points_run_low() {
         let minutes = |remaining| {
             let points = PointsLeft { remaining, until_reset: Duration::from_mins(40) };
-            interval(Duration::from_mins(1), Some(points), Cost { requests: 5, points: 5 }).as_secs() / 60
+            let pace = Pace { began: Time::UNIX_EPOCH, points_spent: 5, points_left: Some(points) };
+            interval(Duration::from_mins(1), pace).as_secs() / 60
         };
         assert_eq!([5000, 500, 499, 300, 180, 100, 0].map(minutes), [1, 1, 4, 8, 20, 40, 40]);
     }

@@ -1,9 +1,11 @@
 //! `show`: one pull request's work order, whoever's move it is, or the record of its merge. It is always read afresh.
 
+use super::load::Loaded;
 use super::polling::{self, Patience, Poll};
-use super::source::{Loaded, Source, Wanted, by_assessment, now};
+use super::source::{Source, now};
+use super::wanted::{Reuse, Wanted, by_assessment};
 use super::{branch, details};
-use crate::model::{Failure, ProblemKind, Snapshot, State};
+use crate::model::{Failure, ProblemKind, Snapshot, State, Time};
 use crate::orders::{self, Budget, Cursor, Orders};
 use crate::rules;
 
@@ -24,19 +26,24 @@ pub async fn run(source: &Source, request: &Request) -> Outcome {
         Ok(source) => source,
         Err(failure) => return refusal(failure, &request.after),
     };
-    let poll = async |after| poll(&source, after).await;
-    let last = polling::wait(&source, request.patience, poll(request.after.clone()), poll).await;
+    // A single look leaves nothing in the cache, where a file for each pull request would crowd out the useful ones.
+    let reuse = if request.patience.wait.is_zero() { Reuse::Nothing } else { Reuse::SharedRead };
+    let first = poll(&source, request.after.clone(), reuse, None);
+    let again = async |after, last_read| poll(&source, after, reuse, Some(last_read)).await;
+    let last = polling::wait(&source, request.patience, first, again).await;
     Outcome { orders: request.budget.fit(last.orders), is_due: last.ends_the_wait }
 }
 
-async fn poll(source: &Source, mut after: Cursor) -> Poll {
+async fn poll(source: &Source, mut after: Cursor, reuse: Reuse<'_>, last_read: Option<Time>) -> Poll {
     let needs = by_assessment(|assessment| orders::to_write(assessment, None));
     let of_a_merged_one = by_assessment(|assessment| {
         let mut needs = &rules::follow_ups::needs(assessment) | &orders::to_write(assessment, None);
         needs.extend(orders::to_tell_the_story(assessment));
         needs
     });
-    let mut loaded = source.load(Wanted { follow_ups: Some(&of_a_merged_one), ..Wanted::open(&needs) }).await;
+    let mut loaded = source
+        .load(Wanted { follow_ups: Some(&of_a_merged_one), reuse, last_read, ..Wanted::open(&needs) })
+        .await;
     after.conflicts().apply_to(&mut loaded.snapshot);
     let shown = judge(source, &loaded, &after);
     let has_ended = shown.state.is_some_and(|state| state != State::Open);

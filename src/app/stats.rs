@@ -1,6 +1,7 @@
 //! `stats`: what a period's merged pull requests say about review.
 
-use super::source::{Reuse, Source, Wanted, by_assessment};
+use super::source::Source;
+use super::wanted::{Reuse, Wanted, by_assessment};
 use crate::github::Select;
 use crate::model::{Failure, Period, ProblemKind, Snapshot};
 use crate::stats::{self, Options, Stats};

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::departed;
+use super::load::Loaded;
 use super::member::Member;
-use super::source::{Loaded, Reuse, Source, Wanted, by_assessment};
+use super::source::Source;
+use super::wanted::{Reuse, Wanted, by_assessment};
 use crate::github::Select;
 use crate::model::{Fact, Failure, Name, Problem, ProblemKind, Report};
 use crate::store::RoundFiles;

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use super::board::{self, Request};
 use super::last_board::LastBoard;
+use super::load::Loaded;
 use super::member::Member;
 use super::polling;
-use super::source::{Loaded, Source};
+use super::source::Source;
+use crate::model::Time;
 use crate::orders::{self, Conflicts, Loads, verdicts_due};
 use crate::render::live::Sheet;
 
@@ -20,8 +22,12 @@ pub struct Watcher {
 
 pub struct Reading {
     pub sheet: Sheet,
-    /// How long to wait before the next read. It is more than the interval while the token's points are low.
+    /// When the read began, which may have been another process's.
+    pub began: Time,
+    /// How long to wait before the next read.
     pub pause: Duration,
+    /// The longer interval that applies while the token's points are low.
+    pub slowed_to: Option<Duration>,
 }
 
 impl Watcher {
@@ -43,19 +49,22 @@ impl Watcher {
         }
     }
 
-    pub async fn read(&mut self) -> Reading {
-        let mut loaded = board::read(&self.source, &self.request, true).await;
+    /// With `last_read`, any read that began after it will do. Without, it must begin from now on.
+    pub async fn read(&mut self, last_read: Option<Time>) -> Reading {
+        let mut loaded = board::read(&self.source, &self.request, true, last_read).await;
         self.request.refresh = false;
         let sheet = self.judge(&mut loaded);
         if let Some(last) = LastBoard::after(&loaded, &self.source, self.request.active) {
             // It only makes the next start sooner, and a cache that cannot be written has its note already.
             let _ = last.save(&sheet);
         }
-        let pause = match &loaded.client {
-            Some(client) => polling::interval(self.interval, client.points_left(), client.cost()),
-            None => self.interval,
-        };
-        Reading { sheet, pause }
+        let interval = polling::interval(self.interval, loaded.pace);
+        Reading {
+            sheet,
+            began: loaded.pace.began,
+            pause: polling::until_the_next_poll(interval, loaded.pace),
+            slowed_to: Some(interval).filter(|interval| *interval > self.interval),
+        }
     }
 
     fn judge(&mut self, loaded: &mut Loaded) -> Sheet {

@@ -16,6 +16,7 @@ mod write;
 pub use endpoint::Endpoint;
 pub use read::{
     Addition, Fetched, Plan, PullNeeds, Select, add_parent_policy, doctor, fetch, fetch_more, from_branch,
+    viewer,
 };
-pub use wire::{Client, Limits, PointsLeft};
+pub use wire::{Client, Limits};
 pub use write::{Attempt, Writer};

@@ -74,7 +74,8 @@ pub struct Actor {
 }
 
 /// A team whose review was requested.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
 pub enum Team {
     Named {
         organization: String,
@@ -93,7 +94,26 @@ impl Team {
         if reviewer.key() == Self::HIDDEN {
             return Some(Self::Hidden);
         }
-        let (organization, slug) = reviewer.key().split_once('/')?;
-        Some(Self::Named { organization: organization.to_owned(), slug: slug.to_owned() })
+        reviewer.key().contains('/').then(|| reviewer.key().to_owned().into())
+    }
+}
+
+impl From<String> for Team {
+    fn from(name: String) -> Self {
+        match name.split_once('/') {
+            Some((organization, slug)) => {
+                Self::Named { organization: organization.to_owned(), slug: slug.to_owned() }
+            }
+            None => Self::Hidden,
+        }
+    }
+}
+
+impl From<Team> for String {
+    fn from(team: Team) -> Self {
+        match team {
+            Team::Named { organization, slug } => format!("{organization}/{slug}"),
+            Team::Hidden => Team::HIDDEN.to_owned(),
+        }
     }
 }

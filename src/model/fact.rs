@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 
-use super::{Failure, Files, Login, NodeId, Oid, ProblemKind, PullRequest, Reference, Team, Time};
+use super::{Comparison, Failure, Login, NodeId, Oid, ProblemKind, PullRequest, Reference, Team, Time};
 
 pub type Needs = BTreeSet<Fact>;
 
@@ -222,10 +222,23 @@ impl PullRequest {
             && self.has(&Fact::Conversation)
     }
 
-    /// Its list of files, if that still holds for `listed`.
-    pub fn files_for(&self, listed: &PullRequest) -> Option<&Files> {
-        let is_same_change = self.head == listed.head && self.status.base == listed.status.base;
-        self.details.files.known().filter(|_| is_same_change)
+    pub fn is_same_change(&self, other: &PullRequest) -> bool {
+        self.head == other.head && self.status.base == other.status.base
+    }
+
+    /// Takes over what an earlier read learnt of the same commits, which no comment can change.
+    pub fn keep_what_commits_settle(&mut self, earlier: &PullRequest) {
+        if !self.is_same_change(earlier) {
+            return;
+        }
+        if earlier.details.files.known().is_some() {
+            self.details.files = earlier.details.files.clone();
+        }
+        self.details.comparisons = earlier.details.comparisons.clone();
+        for by_path in self.details.comparisons.values_mut() {
+            by_path.retain(|_, found| *found != Comparison::CommitGone);
+        }
+        self.details.comparisons.retain(|_, by_path| !by_path.is_empty());
     }
 
     /// Some changes never move `updatedAt`, so an open pull request's details are not trusted for more than a day.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Failure, Finding, Fingerprint, Located, Name, Naming, NodeId, Number, Oid, Problem, PullRequest,
-    RepoName, Resolution, Target, Time, is_default,
+    RepoName, Resolution, SharedRead, Target, Time, is_default,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Snapshot {
     /// Only in the cache: stands for the token that these facts were read with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub read_with: Option<Fingerprint>,
+    /// Only in the cache, and only if other processes may use this read.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared: Option<SharedRead>,
 }
 
 impl Snapshot {
@@ -35,6 +38,7 @@ impl Snapshot {
             repositories: Vec::new(),
             carried: Vec::new(),
             read_with: None,
+            shared: None,
         }
     }
 

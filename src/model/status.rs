@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BaseChanges, BaseHistory, BaseRules, Check, CheckFailure, Checks, Dependency, EarlierChecks, Fix,
-    FormerParent, Login, MergeSettings, MergeState, NodeId, Number, Oid, Readable, ReviewDecision, Suites,
-    Team, Time, is_default,
+    BaseChanges, BaseHistory, BaseRules, Check, CheckFailure, Checks, Dependency, EarlierChecks, Fingerprint,
+    Fix, FormerParent, Login, MergeSettings, MergeState, NodeId, Number, Oid, Readable, ReviewDecision,
+    Suites, Team, Time, is_default,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,9 @@ pub struct Status {
     pub base_history: Readable<BaseHistory>,
     #[serde(skip_serializing_if = "is_default")]
     pub base_changes: Readable<BaseChanges>,
+    /// Stands for the base's tip, the time of the push and the files that `base_changes` was worked out from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub base_changes_key: Option<Fingerprint>,
     /// By commit.
     #[serde(skip_serializing_if = "is_default")]
     pub suites: BTreeMap<Oid, Readable<Suites>>,
@@ -74,13 +77,13 @@ pub struct Status {
     pub merged_fixes: Readable<Vec<Fix>>,
     #[serde(skip_serializing_if = "is_default")]
     pub merge_settings: Readable<MergeSettings>,
-    /// This and the next two are read for one member's work, and are never stored.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "is_default")]
     pub base_results: Readable<Vec<Check>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub teams: BTreeMap<Team, Readable<Vec<Login>>>,
+    /// It is read for an order that is about to be delivered, and is never stored.
     #[serde(skip)]
     pub check_failures: BTreeMap<NodeId, Readable<CheckFailure>>,
-    #[serde(skip)]
-    pub teams: BTreeMap<Team, Readable<Vec<Login>>>,
 }
 
 /// A reaction to the pull request itself, which is how some bots say that they are at work or content.

@@ -5,12 +5,10 @@ use super::{answered, checks};
 use crate::model::{Fact, Name, Needs, Overall, Task, Waiting};
 use crate::rules::Assessment;
 
-/// What a poll reads for `member`, or for anyone.
-pub fn to_tell_news(assessment: &Assessment<'_>, member: Option<&Name>) -> Needs {
-    let (context, mut needs) = (&assessment.context, assessment.to_read());
-    let may_be_theirs =
-        |member: &Name| context.people.owners.contains(member) || assessment.turn.next.contains(member);
-    if context.pull.status.checks.is_overall(Overall::Failure) && member.is_none_or(may_be_theirs) {
+/// What a poll reads. It is the same for every member, so that they can share one read.
+pub fn to_tell_news(assessment: &Assessment<'_>) -> Needs {
+    let mut needs = assessment.to_read();
+    if assessment.context.pull.status.checks.is_overall(Overall::Failure) {
         needs.insert(Fact::BaseResults);
     }
     needs
@@ -22,7 +20,7 @@ pub fn to_write(assessment: &Assessment<'_>, member: Option<&Name>) -> Needs {
     if context.pull.merged_at.is_some() {
         return checks::needs(context, Task::MendBase);
     }
-    let mut needs = to_tell_news(assessment, None);
+    let mut needs = to_tell_news(assessment);
     needs.extend(checks::needs(context, task));
     if context.conversation.is_none() {
         return needs;

@@ -1,11 +1,11 @@
 //! What `--since` would keep, for the commands that are given no file.
 //!
-//! Files are replaced whole and never locked, so any number of processes can share them.
+//! Files are replaced whole, so any number of processes can share them. A [`Turn`] only saves reading GitHub twice.
 
 use std::fs::{self, DirBuilder};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use etcetera::BaseStrategy;
 use serde::de::DeserializeOwned;
@@ -44,6 +44,19 @@ pub struct Cache {
     path: PathBuf,
 }
 
+/// The right to read GitHub for all who have the same key. It ends when it is dropped or the process ends.
+pub struct Turn {
+    path: PathBuf,
+    _lock: files::Lock,
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        // Every token has its own lock, so they would pile up. At worst, removing one lets two processes read at once.
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
 impl Cache {
     /// The token is no part of the file's name, because in Actions every run has a new one. That gives nothing
     /// away, since facts are reused only for the pull requests that today's token has just listed.
@@ -59,6 +72,19 @@ impl Cache {
             Kept::Rows => format!("{ROWS_PREFIX}{key}.json"),
         };
         Ok(Self { path: folder.join(name), folder })
+    }
+
+    /// `None` if it did not come within `patience`, or the folder cannot hold a lock.
+    pub async fn wait_for_turn(&self, key: Fingerprint, patience: Duration) -> Option<Turn> {
+        self.create_folder().ok()?;
+        let (path, started) = (self.folder.join(format!("{key}.lock")), Instant::now());
+        while started.elapsed() < patience {
+            if let Some(lock) = files::try_lock(&path).ok()? {
+                return Some(Turn { path, _lock: lock });
+            }
+            tokio::time::sleep(files::BETWEEN_TRIES).await;
+        }
+        None
     }
 
     /// A missing or damaged file is simply rebuilt.
@@ -86,16 +112,20 @@ impl Cache {
 
     fn replace(&self, write: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
         let unwritable = |error: io::Error| snapshot::unusable(&self.folder, &files::unwritable(&error));
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.folder).map_err(unwritable)?;
+        self.create_folder().map_err(unwritable)?;
         write()?;
         trim(&self.folder).map_err(unwritable)
     }
+
+    fn create_folder(&self) -> io::Result<()> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.folder)
+    }
 }
 
-/// Whether it is named for a key, as [`Cache::open`] names its files, or is what a killed write left behind.
+/// Whether it is named for a key, as [`Cache::open`] names its files, or is what a killed process left behind.
 fn is_cache_file(name: &str) -> bool {
     let is_key = |stem: &str| {
         stem.len() == 2 * Fingerprint::BYTES && stem.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -104,6 +134,7 @@ fn is_cache_file(name: &str) -> bool {
         .trim_start_matches(ROWS_PREFIX)
         .strip_suffix(".json")
         .is_some_and(is_key)
+        || name.strip_suffix(".lock").is_some_and(is_key)
         || name.starts_with(files::DRAFT_PREFIX)
 }
 

@@ -12,6 +12,8 @@ use crate::text::saved;
 
 /// How the name of a file begins while it is being written.
 pub const DRAFT_PREFIX: &str = ".pr-sweep-";
+/// How long to wait before trying a lock again.
+pub const BETWEEN_TRIES: Duration = Duration::from_millis(25);
 
 /// The text of a file of at most `limit` bytes. An error is the cause and the remedy, without the path.
 pub fn read(path: &Path, limit: u64) -> Result<String, String> {
@@ -102,26 +104,34 @@ pub async fn lock(path: &Path, observer: &Observer) -> Result<Lock, String> {
     const PATIENCE: Duration = Duration::from_mins(15);
     let mut name = resolved(path).into_os_string();
     name.push(".lock");
+    let (started, mut announced) = (Instant::now(), false);
+    loop {
+        if let Some(lock) = try_lock(name.as_ref())? {
+            return Ok(lock);
+        }
+        if started.elapsed() > PATIENCE {
+            return Err("another run has held it for 15 minutes; stop that run".into());
+        }
+        tokio::time::sleep(BETWEEN_TRIES).await;
+        if !std::mem::replace(&mut announced, true) {
+            observer(Progress::Locked(path));
+        }
+    }
+}
+
+/// `None` if another holds it.
+pub fn try_lock(path: &Path) -> Result<Option<Lock>, String> {
     let file = File::options()
         .create(true)
         .append(true)
         .read(true)
-        .open(&name)
+        .open(path)
         .map_err(|error| unwritable(&error))?;
-    let (started, mut announced) = (Instant::now(), false);
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(Lock { _file: file }),
-            Err(TryLockError::Error(error)) => {
-                return Err(format!("cannot be locked ({error}); keep it on a local disk"));
-            }
-            Err(TryLockError::WouldBlock) if started.elapsed() > PATIENCE => {
-                return Err("another run has held it for 15 minutes; stop that run".into());
-            }
-            Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(25)).await,
-        }
-        if !std::mem::replace(&mut announced, true) {
-            observer(Progress::Locked(path));
+    match file.try_lock() {
+        Ok(()) => Ok(Some(Lock { _file: file })),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => {
+            Err(format!("cannot be locked ({error}); keep it on a local disk"))
         }
     }
 }

@@ -37,7 +37,7 @@ static DEMO: LazyLock<Sheet> = LazyLock::new(|| {
     let source =
         Source { targets: Targets::default(), origin: Origin::Demo, policy: None, ledger: None, connection };
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    runtime.block_on(Watcher::new(source, Request::default(), never).read()).sheet
+    runtime.block_on(Watcher::new(source, Request::default(), never).read(None)).sheet
 });
 
 struct Board(State);

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use chrono::Utc;
 use crossterm::event::{self, KeyCode, KeyEventKind, KeyModifiers};
 use ratatui::layout::Size;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::event::{Activity, Chosen, Event, Message};
-use crate::app::watch::Watcher;
+use crate::app::watch::{Reading, Watcher};
 use crate::app::{self, Patience, Source, Stop, UserCommand, hand_over};
 use crate::model::{Link, Name, Observer, Progress};
 use crate::orders::{Budget, Cursor, DEFAULT_BUDGET, Loads};
@@ -69,15 +68,14 @@ impl<'a> Workers<'a> {
         let mut watcher = Watcher::new(source, self.options.request.clone(), interval);
         self.in_the_background(async move |events| {
             watcher.recall(|sheet| events.send(Event::Recalled(Box::new(sheet))));
+            let mut last_read = None;
             loop {
-                let at = is_live.then(Utc::now);
-                let reading = watcher.read().await;
-                let slowed_to = Some(reading.pause).filter(|pause| *pause > interval);
-                events.send(Event::Read { sheet: Box::new(reading.sheet), at, slowed_to });
-                tokio::select! {
-                    () = read_now.notified() => {}
-                    () = tokio::time::sleep(reading.pause), if is_live => {}
-                }
+                let Reading { sheet, began, pause, slowed_to } = watcher.read(last_read).await;
+                events.send(Event::Read { sheet: Box::new(sheet), at: is_live.then_some(began), slowed_to });
+                last_read = tokio::select! {
+                    () = read_now.notified() => None,
+                    () = tokio::time::sleep(pause), if is_live => Some(began),
+                };
             }
         })
     }

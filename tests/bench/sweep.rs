@@ -1,4 +1,4 @@
-//! `cargo bench`: what a sweep costs beside a naive plan, and how fast it judges offline.
+//! `cargo bench`: how long a user waits, what a sweep costs beside a naive plan, and how fast it judges offline.
 //!
 //! Everything runs against the fake GitHub, so these are a stand-in's figures.
 
@@ -8,6 +8,7 @@ mod support;
 
 #[cfg(unix)]
 mod live_board;
+mod waiting;
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -24,12 +25,26 @@ fn main() {
     if arguments.get(1).is_some_and(|first| first == MEASURE) {
         return measure(&arguments[2..]);
     }
-    #[cfg(unix)]
-    if arguments.iter().any(|argument| argument == "live-board") {
-        return live_board::print();
+    // `cargo bench -- NAME` runs one part.
+    let names: Vec<&String> =
+        arguments.iter().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let parts: &[(&str, fn())] = &[
+        ("waiting", waiting::print),
+        ("costs", costs),
+        ("mcp", serve),
+        #[cfg(unix)]
+        ("live-board", live_board::print),
+    ];
+    for (_, print) in
+        parts.iter().filter(|(part, _)| names.is_empty() || names.iter().any(|name| name == part))
+    {
+        print();
     }
+}
+
+fn costs() {
     let mut offline = Vec::new();
-    println!("| Pull requests | Plan | Requests | Points | MB received |\n|---|---|---|---|---|");
+    println!("\n| Pull requests | Plan | Requests | Points | MB received |\n|---|---|---|---|---|");
     for count in [300, 3000] {
         let github = GitHub::serve([workload(count, 1)]);
         naive(&github);
@@ -60,9 +75,6 @@ fn main() {
     }
     offline.extend([(3000, 6), (10_000, 6), (3000, 1000)].map(|(pulls, members)| dispatch(pulls, members)));
     println!("\n| Offline | Snapshot MB | Seconds | Peak MB |\n|---|---|---|---|\n{}", offline.concat());
-    serve();
-    #[cfg(unix)]
-    live_board::print();
 }
 
 /// Prints the cost of `stats` and of its repeat, and times it on the facts that it cached.
@@ -155,7 +167,7 @@ fn dispatch(count: u32, members: usize) -> String {
 fn serve() {
     let github = GitHub::serve([workload(20, 1)]);
     let mut client = mcp::Client::start(&github, "acme/app");
-    println!("| MCP calls | Resident MB |\n|---|---|");
+    println!("\n| MCP calls | Resident MB |\n|---|---|");
     let one = json!({ "target": "3" });
     let calls = [
         ("inbox", json!({ "member": "Dev3" })),

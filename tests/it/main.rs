@@ -47,6 +47,8 @@ mod refusals;
 mod reuse;
 mod rounds;
 mod setup;
+#[cfg(unix)]
+mod sharing;
 mod sign_offs;
 mod simulation;
 mod trust;

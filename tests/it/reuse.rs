@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use chrono::TimeDelta;
+use proptest::strategy::Strategy;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use crate::support::changes::{Change, PULLS, changes, seeded};
+use crate::support::changes::{Change, PULLS, changes, changes_near_a_merge, seeded};
 use crate::support::workload::workload;
 use crate::support::*;
 
@@ -139,15 +140,15 @@ fn pages_are_read_side_by_side_and_a_stale_start_loses_nothing() {
 }
 
 fn without_counts(report: &Value) -> Value {
-    let mut pulls = report["pull_requests"].clone();
-    for pull in pulls.as_array_mut().unwrap() {
+    let mut lists = [report["pull_requests"].clone(), report["follow_ups"].clone()];
+    for pull in lists.iter_mut().flat_map(|list| list.as_array_mut().unwrap()) {
         pull["findings"]
             .as_array_mut()
             .unwrap()
             .iter_mut()
             .for_each(|finding| finding["rounds"] = Value::Null);
     }
-    json!([report["complete"], pulls])
+    json!([report["complete"], report["bases"], lists])
 }
 
 fn happen(github: &GitHub, changes: &[Change]) {
@@ -173,8 +174,8 @@ fn starting_points() -> [Pull; PULLS as usize] {
 }
 
 /// Asserts that reuse and replay change nothing, and returns the report.
-fn compare_with_a_full_read(before: &[Change], between: &[Change]) -> Value {
-    let github = GitHub::serve([app(starting_points())]);
+fn compare_with_a_full_read(repo: Repo, before: &[Change], between: &[Change]) -> Value {
+    let github = GitHub::serve([repo]);
     happen(&github, before);
     github.run(ROUND);
     github.run("inbox Reviewer2 acme/app");
@@ -198,19 +199,79 @@ fn compare_with_a_full_read(before: &[Change], between: &[Change]) -> Value {
     repeat
 }
 
-#[test]
-fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing() {
+/// The comparison proves nothing about a state that no case reached, so each of `reached` must be in some report.
+fn compare_at_random<S: Strategy<Value = Vec<Change>>>(
+    repo: Repo,
+    changes: fn(usize) -> S,
+    reached: &[String],
+) {
     let reports = RefCell::new(String::new());
     let outcome = TestRunner::new(seeded(40)).run(&(changes(12), changes(8)), |(before, between)| {
-        *reports.borrow_mut() += &compare_with_a_full_read(&before, &between).to_string();
+        *reports.borrow_mut() += &compare_with_a_full_read(repo.clone(), &before, &between).to_string();
         Ok(())
     });
     outcome.unwrap();
-    // The comparison proves nothing about a state that no case reached.
-    let blockers = ["depends", "changed", "remark", "paths", "duplicate", "threads", "approvals"];
-    let expected = blockers.map(|kind| format!(r#""kind":"{kind}""#));
     let reports = reports.into_inner();
-    let missing: Vec<&String> = expected.iter().filter(|text| !reports.contains(*text)).collect();
+    let missing: Vec<&String> = reached.iter().filter(|text| !reports.contains(*text)).collect();
     assert_eq!(missing, [""; 0]);
-    assert!(reports.contains("a change to this file"), "no finding outlived a push");
+}
+
+fn blockers(kinds: &str) -> Vec<String> {
+    kinds.split(' ').map(|kind| format!(r#""kind":"{kind}""#)).collect()
+}
+
+#[test]
+fn a_repeat_sweep_finds_what_a_full_one_does_and_a_replay_changes_nothing() {
+    let mut reached = blockers("depends changed remark paths duplicate threads approvals");
+    reached.push("a change to this file".into());
+    compare_at_random(app(starting_points()), changes, &reached);
+}
+
+/// It has passed its review and its check, and main has since changed another file.
+fn tested(number: u32) -> Pull {
+    pull(number)
+        .pushed(110)
+        .check(check("test", "SUCCESS"))
+        .comment(signed("Reviewer2", "Verdict: PASS").at(70))
+}
+
+fn on_a_moving_base(pulls: impl IntoIterator<Item = Pull>) -> Repo {
+    app(pulls).landing([landed(200, "README.md", "SUCCESS"), landed(50, "README.md", "SUCCESS")])
+}
+
+#[test]
+fn a_repeat_sweep_sees_every_change_to_the_base_and_after_a_merge() {
+    let untested = pull(3).pushed(110).comment(signed("Reviewer2", "Verdict: PASS").at(70));
+    let merged = tested(4).merged(40).thread(by(BOT, "P1: it leaks").at(30));
+    let mut reached = blockers("red-base stale remark workflows");
+    reached.extend(
+        [r#""waiting":"follow-up""#, r#""waiting":"merge""#, r#""waiting":"running""#, r#""suspect":1"#]
+            .map(String::from),
+    );
+    compare_at_random(
+        on_a_moving_base([tested(1), tested(2), untested, merged]),
+        changes_near_a_merge,
+        &reached,
+    );
+}
+
+#[test]
+fn a_repeat_takes_two_round_trips_until_the_base_moves() {
+    let github = GitHub::serve([on_a_moving_base([tested(1)])]);
+    let sweep = || {
+        let report = github.json(ROUND);
+        let calls = github.take_calls();
+        let compares =
+            calls.iter().any(|call| call.asked("object").iter().any(|asked| asked["expression"].is_string()));
+        (
+            text(&report["pull_requests"][0]["waiting"]).to_owned(),
+            calls[0].asks("history"),
+            compares,
+            calls.len(),
+        )
+    };
+    assert!(matches!(sweep(), (_, false, true, 4..)));
+    assert_eq!(sweep(), ("merge".into(), true, false, 2));
+    github.world(|world| world.repos[0].main.push(landed(1, "src/upload.rs", "SUCCESS")));
+    assert_eq!(sweep(), ("blocked".into(), true, true, 2));
 }

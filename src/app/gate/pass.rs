@@ -6,7 +6,7 @@ use futures_util::future::join;
 
 use super::executor::Executor;
 use super::reader::Reader;
-use crate::app::source::{Wanted, only_the_list};
+use crate::app::wanted::{Wanted, only_the_list};
 use crate::gate::{self, Judge, Lineup, Pass, Run};
 use crate::github::{self, Fetched, Plan, Select};
 use crate::model::{Failure, Problem, ProblemKind, Progress, Reason, Repository, Target, Time};

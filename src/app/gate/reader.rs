@@ -3,7 +3,8 @@
 use chrono::Utc;
 
 use super::request::Request;
-use crate::app::source::{Source, Wanted};
+use crate::app::source::Source;
+use crate::app::wanted::Wanted;
 use crate::gate::{self, Decision, Run};
 use crate::github::{self, Client, Fetched, Plan, PullNeeds, Select};
 use crate::model::{Name, PullRequest, Repository, Snapshot, Target};

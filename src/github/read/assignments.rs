@@ -8,7 +8,7 @@ operations!("graphql/assignments.graphql": Labels, Requests, TeamNames, TeamMemb
 
 pub async fn labels(batcher: &Batcher<'_>, pull: &NodeId) -> Result<Vec<String>, Failure> {
     let data = batcher
-        .ask::<Labels>(labels::Variables { id: pull.0.clone() }, Load::detail(22, 1).low_priority())
+        .ask::<Labels>(labels::Variables { id: pull.0.clone() }, Load::detail(22, 1))
         .await?
         .whole()?;
     let connection = node!(data.node, labels::LabelsNode::PullRequest)?.labels.ok_or_else(left_out)?;

@@ -9,10 +9,10 @@ use super::shared::Shared;
 use super::{base_checks, files};
 use crate::analysis::base;
 use crate::github::paging::{Cursors, Next, left_out, present};
-use crate::github::wire::{Batcher, Load};
+use crate::github::wire::{Batcher, Lane, Load};
 use crate::model::{
-    ActionsRun, BaseChanges, BaseCommit, BaseHistory, Check, Comparison, Failure, Oid, Outcome, Overall,
-    RepoName, Time,
+    ActionsRun, BaseChanges, BaseCommit, BaseHistory, Check, Comparison, Failure, Fingerprint, Oid, Outcome,
+    Overall, RepoName, Time,
 };
 
 operations!("graphql/base.graphql": BaseLog);
@@ -64,6 +64,12 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Asks for the branch's last commits along with the index. Whoever needs them gets the answer, or the failure.
+    pub async fn read_ahead(&self, repo: &RepoName, branch: &str) {
+        let read = log_page(self.batcher, repo, branch, None, Lane::Index);
+        let _ = self.pages.get(repo, (branch.to_owned(), None), read).await;
+    }
+
     /// Single checks are read only if one of the commits has failed.
     pub async fn history(&self, repo: &RepoName, branch: &str) -> Result<BaseHistory, Failure> {
         let read = async {
@@ -100,6 +106,19 @@ impl<'a> Reader<'a> {
     pub async fn checks_of_the_tip(&self, repo: &RepoName, branch: &str) -> Result<Vec<Check>, Failure> {
         let tip = self.first_parents(repo, branch, |_| true).await?;
         Ok(self.with_checks(repo, &tip).await?.into_iter().flat_map(|commit| commit.checks).collect())
+    }
+
+    /// Stands for all that [`Self::changes`] depends on. A commit never changes, so the same key has the same answer.
+    pub async fn key_of_changes(
+        &self,
+        repo: &RepoName,
+        branch: &str,
+        since: Time,
+        paths: &[String],
+    ) -> Result<Fingerprint, Failure> {
+        let tip = self.first_parents(repo, branch, |_| true).await?.pop();
+        let question = [tip.map(|tip| tip.oid.to_string()).unwrap_or_default(), since.to_string()];
+        Ok(Fingerprint::of(question.iter().chain(paths)))
     }
 
     /// Which of `paths` differ between the branch as it was at that time and its tip.
@@ -166,7 +185,8 @@ impl<'a> Reader<'a> {
         let mut wanted = None;
         for _ in 0..MOST_PAGES {
             let key = (branch.to_owned(), after.clone());
-            let page = self.pages.get(repo, key, log_page(self.batcher, repo, branch, after)).await?;
+            let page =
+                self.pages.get(repo, key, log_page(self.batcher, repo, branch, after, Lane::Detail)).await?;
             if line.is_empty() {
                 wanted = page.commits.first().map(|tip| tip.oid.clone());
             }
@@ -192,6 +212,7 @@ async fn log_page(
     repo: &RepoName,
     branch: &str,
     after: Option<String>,
+    lane: Lane,
 ) -> Result<Rc<LogPage>, Failure> {
     let size = if after.is_none() { FIRST_PAGE } else { LATER_PAGE };
     let variables = base_log::Variables {
@@ -201,7 +222,8 @@ async fn log_page(
         first: size as i64,
         after,
     };
-    let mut answer = batcher.ask::<BaseLog>(variables, Load::detail(20 + 3 * size, 1 + size)).await?;
+    let load = Load { lane, ..Load::detail(20 + 11 * size, 1 + size).apart() };
+    let mut answer = batcher.ask::<BaseLog>(variables, load).await?;
     // A token that may not read checks gets a note for that already, and can still tell that the base has moved.
     answer.errors.allow_forbidden("statusCheckRollup");
     let target = answer.whole()?.repository.ok_or_else(left_out)?.logged.and_then(|branch| branch.target);

@@ -35,7 +35,7 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, run: Option<&ActionsRun>
     let mut after = None;
     loop {
         let variables = check_list::Variables { id: pull.0.clone(), first: 100, after };
-        let mut answer = batcher.ask::<CheckList>(variables, Load::detail(55, 1).low_priority()).await?;
+        let mut answer = batcher.ask::<CheckList>(variables, Load::detail(55, 1)).await?;
         // A private app's name is hidden, and the rest of its check is whole.
         answer.errors.allow_forbidden("app");
         is_any_hidden |= answer.errors.allow_forbidden("statusCheckRollup");

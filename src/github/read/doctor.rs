@@ -4,7 +4,7 @@ use futures_util::future::{join, join_all};
 use graphql_parser::query::{Selection, Type, TypeCondition};
 use serde_json::{Map, Value, json};
 
-use super::{index, permissions, requirements};
+use super::{permissions, requirements};
 use crate::github::paging::{left_out, present};
 use crate::github::wire::{Batcher, Client, Declared, Lane, Load, Operation, Query};
 use crate::model::{
@@ -25,11 +25,6 @@ struct Sample<'a> {
     review: Option<String>,
     thread: Option<String>,
     check: Option<String>,
-}
-
-pub async fn viewer(client: &Client) -> Result<Login, Failure> {
-    let batcher = &Batcher::new(client);
-    batcher.run(index::viewer(batcher)).await
 }
 
 /// Tries the queries on the first of `repos` that has a pull request. `None` if none has.
@@ -199,13 +194,13 @@ impl<'a> Sample<'a> {
         let id = self.id_for(operation);
         for variable in &operation.definition.variable_definitions {
             // A page needs a size, even where the query makes it optional.
-            let is_page_size = ["first", "pulls", "repositories"].contains(&variable.name.as_str());
+            let is_page_size = variable.name == "first";
             let is_required = matches!(variable.var_type, Type::NonNullType(_));
             if !is_required && !is_page_size {
                 continue;
             }
             let value = match variable.name.as_str() {
-                "first" | "last" | "pulls" | "repositories" => json!(3),
+                "first" | "last" => json!(3),
                 "owner" | "login" | "organization" => json!(self.repo.owner()),
                 "name" | "label" | "slug" => json!(self.repo.name()),
                 "id" => json!(id.unwrap_or(&pull.id)),

@@ -1,7 +1,7 @@
 //! A pull request's timeline.
 
 use crate::github::paging::read_on;
-use crate::github::wire::{Batcher, Load, Priority};
+use crate::github::wire::{Batcher, Load};
 use crate::model::{Event, EventKind, Failure, Login, NodeId};
 
 operations!("graphql/events.graphql": Events);
@@ -17,7 +17,6 @@ pub async fn read(batcher: &Batcher<'_>, pull: &NodeId, thorough: bool) -> Resul
         let variables = events::Variables { id: pull.0.clone(), types: types(), last: 100, before };
         let load = Load {
             max_timelines: Some(if thorough { 1 } else { TIMELINES_PER_REQUEST }),
-            priority: Priority::FirstLook,
             ..Load::detail(15, 1)
         };
         let mut answer = batcher.ask::<Events>(variables, load).await?;

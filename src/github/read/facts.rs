@@ -1,43 +1,42 @@
-//! Fills in one listed pull request, from an earlier read where that is safe.
+//! Reads one fact of a pull request, and says where the answer goes.
 
-use futures_util::future::{join, join_all, try_join};
+use futures_util::future::try_join;
 
 use super::earlier::{EarlierComments, Unused};
 use super::patches::KnownPatches;
-use super::plan::PullNeeds;
 use super::shared::Shared;
 use super::{
     anchors, assignments, base, checks, conversation, failures, files, fixes, past_checks, permissions,
-    related, requirements, reviews, status, suites, threads,
+    related, requirements, reviews, status, suites,
 };
-use crate::analysis::Texts;
 use crate::github::paging::unless_forbidden;
 use crate::github::wire::Batcher;
 use crate::model::{
-    ActionsRun, BaseRules, Check, Details, EarlierChecks, Fact, Failure, FormerParent, Login, Needs, Number,
-    Overall, PastCheck, PullRequest, Readable, RepoName, Team,
+    ActionsRun, BaseRules, Check, EarlierChecks, Fact, Failure, FormerParent, Login, MergeSettings, Needs,
+    Number, Overall, PastCheck, PullRequest, Readable, RepoName, Team,
 };
-
 use crate::text::markdown::Document;
 use crate::text::references;
 
 /// Puts what was read in its place. Readers run side by side, so none may change the pull request itself.
-type Update = Box<dyn FnOnce(&mut PullRequest)>;
+pub type Update = Box<dyn FnOnce(&mut PullRequest)>;
 
 /// What was fetched for one pull request, and must not be fetched twice.
-struct Fetched<'a> {
-    unused: Unused,
-    patches: KnownPatches<'a>,
+pub struct Fetched<'a> {
+    pub unused: Unused,
+    pub patches: KnownPatches<'a>,
+    pub earlier: Option<&'a PullRequest>,
 }
 
 pub struct Reader<'a> {
-    batcher: &'a Batcher<'a>,
+    pub batcher: &'a Batcher<'a>,
     actions_run: Option<&'a ActionsRun>,
     fixes: fixes::Reader<'a>,
-    bases: base::Reader<'a>,
+    pub bases: base::Reader<'a>,
     /// By base branch.
     parents: Shared<String, (Option<Number>, Vec<FormerParent>)>,
     requirements: Shared<String, BaseRules>,
+    merge_settings: Shared<String, MergeSettings>,
     collaborators: Shared<Login, Readable<bool>>,
     teams: Shared<Team, Readable<Vec<Login>>>,
 }
@@ -50,59 +49,11 @@ impl<'a> Reader<'a> {
             fixes: fixes::Reader::new(batcher),
             parents: Shared::default(),
             requirements: Shared::default(),
+            merge_settings: Shared::default(),
             bases: base::Reader::new(batcher, actions_run),
             collaborators: Shared::default(),
             teams: Shared::default(),
         }
-    }
-
-    pub async fn read(
-        &self,
-        repo: &RepoName,
-        mut pull: PullRequest,
-        earlier: Option<&PullRequest>,
-        needs: &PullNeeds,
-    ) -> PullRequest {
-        let mut tried = Needs::new();
-        let texts = Texts::default();
-        let fetched = Fetched {
-            unused: Unused::default(),
-            patches: KnownPatches::new(self.batcher, repo, &pull, earlier),
-        };
-        if let Some(earlier) =
-            earlier.filter(|earlier| pull.details.failures.is_empty() && earlier.vouches_for(&pull))
-        {
-            // What is never reused need not wait for the threads, which seldom turn out to have changed.
-            let unread = std::mem::replace(&mut pull.details, earlier.details.clone());
-            let live: Needs = pull.lacks(&needs(&pull, &texts)).into_iter().filter(Fact::is_live).collect();
-            let mut reused = std::mem::replace(&mut pull.details, unread);
-            let (refreshed, updates) =
-                join(self.refresh(&mut reused), self.read_all(repo, &pull, &live, &live, &fetched)).await;
-            // If a thread could not be read again, as when it was deleted, everything is read afresh.
-            if refreshed.is_ok() {
-                pull.details = reused;
-            }
-            apply(updates, &mut pull);
-            tried = live;
-        }
-        if let Some(files) = earlier.and_then(|earlier| earlier.files_for(&pull)) {
-            pull.details.files = Readable::Known(files.clone());
-        }
-        loop {
-            let needed = needs(&pull, &texts);
-            let missing: Needs = &pull.lacks(&needed) - &tried;
-            if missing.is_empty() {
-                return pull;
-            }
-            apply(self.read_all(repo, &pull, &missing, &needed, &fetched).await, &mut pull);
-            fetched.patches.store_in(&mut pull);
-            tried.extend(missing);
-        }
-    }
-
-    async fn refresh(&self, details: &mut Details) -> Result<(), Failure> {
-        let Some(conversation) = details.conversation.known_mut() else { return Ok(()) };
-        threads::refresh(self.batcher, conversation).await
     }
 
     async fn requirements_of(&self, repo: &RepoName, base: &str) -> Result<BaseRules, Failure> {
@@ -135,25 +86,8 @@ impl<'a> Reader<'a> {
         Ok(Readable::Known(EarlierChecks { checks, are_the_bases: true }))
     }
 
-    async fn read_all(
-        &self,
-        repo: &RepoName,
-        pull: &PullRequest,
-        missing: &Needs,
-        needed: &Needs,
-        fetched: &Fetched<'_>,
-    ) -> Vec<Result<Update, Failure>> {
-        let mut readers = missing.clone();
-        // Reading a conversation gives several facts.
-        let can_be_added = |fact: &Fact| *fact == Fact::EarlierComments && pull.has(&Fact::Conversation);
-        if missing.iter().any(|fact| conversation::DEPTHS.contains(fact) && !can_be_added(fact)) {
-            readers.retain(|fact| *fact != Fact::ReviewedBy && !conversation::DEPTHS.contains(fact));
-            readers.insert(Fact::Conversation);
-        }
-        join_all(readers.into_iter().map(|fact| self.read_fact(repo, pull, fact, needed, fetched))).await
-    }
-
-    async fn read_fact(
+    /// `needs` says how far a conversation is read.
+    pub async fn read(
         &self,
         repo: &RepoName,
         pull: &PullRequest,
@@ -243,8 +177,9 @@ impl<'a> Reader<'a> {
                 Box::new(move |pull| pull.status.merge_state = state)
             }
             Fact::MergeSettings => {
+                let read = requirements::merge_settings(batcher, repo, pull.number);
                 let settings =
-                    unless_forbidden(requirements::merge_settings(batcher, repo, pull.number).await)?;
+                    unless_forbidden(Box::pin(self.merge_settings.get(repo, base.to_owned(), read)).await)?;
                 Box::new(|pull| pull.status.merge_settings = settings)
             }
             Fact::Suites(commit) => {
@@ -313,8 +248,21 @@ impl<'a> Reader<'a> {
                 Box::new(|pull| pull.status.base_history = found)
             }
             Fact::BaseChanges(since, paths) => {
-                let found = unless_forbidden(Box::pin(self.bases.changes(repo, base, since, paths)).await)?;
-                Box::new(|pull| pull.status.base_changes = found)
+                let key =
+                    unless_forbidden(Box::pin(self.bases.key_of_changes(repo, base, since, &paths)).await)?;
+                let key = key.known().copied();
+                let earlier = fetched
+                    .earlier
+                    .filter(|earlier| earlier.is_same_change(pull))
+                    .map(|earlier| &earlier.status);
+                let found = match earlier.filter(|earlier| key.is_some() && earlier.base_changes_key == key) {
+                    Some(earlier) => earlier.base_changes.clone(),
+                    None => unless_forbidden(Box::pin(self.bases.changes(repo, base, since, paths)).await)?,
+                };
+                Box::new(move |pull| {
+                    pull.status.base_changes_key = key.filter(|_| !found.is_forbidden());
+                    pull.status.base_changes = found;
+                })
             }
             Fact::BaseResults => {
                 let found = unless_forbidden(Box::pin(self.bases.results(repo, base)).await)?;
@@ -338,14 +286,5 @@ impl<'a> Reader<'a> {
                 Box::new(|pull| pull.status.reactions = Readable::Known(reactions))
             }
         })
-    }
-}
-
-fn apply(results: Vec<Result<Update, Failure>>, pull: &mut PullRequest) {
-    for result in results {
-        match result {
-            Ok(update) => update(pull),
-            Err(failure) => pull.details.add_failure(failure),
-        }
     }
 }

@@ -64,7 +64,7 @@ pub async fn all(
 /// `next` is `None` if GitHub declined to list the files, as it can for a very large change.
 async fn page(batcher: &Batcher<'_>, pull: &NodeId, after: Option<String>) -> Result<FilePage, Failure> {
     let variables = files::Variables { id: pull.0.clone(), after };
-    let mut answer = batcher.ask::<Files>(variables, Load::detail(22, 1).low_priority()).await?;
+    let mut answer = batcher.ask::<Files>(variables, Load::detail(22, 1)).await?;
     let refusal = answer.errors.under("files").check();
     let node = node!(answer.whole()?.node, files::FilesNode::PullRequest)?;
     let connection = match (refusal, node.files) {

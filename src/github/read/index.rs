@@ -10,21 +10,16 @@ use crate::model::{
     Readable, RepoName, Repository, SourceFile, Status, Time,
 };
 
-operations!("graphql/index.graphql": RepositoryPulls, MergedPulls, OnePull, RepositorySettings, OwnerPulls, Viewer);
+operations!("graphql/index.graphql": RepositoryPulls, MergedPulls, OnePull, RepositorySettings, OwnerRepositories, Viewer);
 
 // The operations share their fragments, so all are read into the types of one.
-use owner_pulls::{
-    Entry, EntryPage, File, OwnerPullsRepositoryOwnerRepositoriesNodes as RepositoryPage, Settings,
-};
+use repository_pulls::{Entry, EntryPage, File, RepositoryPullsRepository as RepositoryPage, Settings};
 
 /// Server time for one pull request, with its overall check state.
 const ENTRY_MILLIS: usize = 17;
 pub const FULL_PAGE: usize = 100;
 /// The first page where many repositories share a request. Most have fewer open pull requests.
 pub const SHORT_PAGE: usize = 20;
-const REPOSITORIES_PER_PAGE: usize = 50;
-/// The first page of repositories is smaller, because everything else waits for it.
-const FIRST_REPOSITORIES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum List<'a> {
@@ -166,48 +161,41 @@ pub async fn parent_policy(batcher: &Batcher<'_>, repo: &RepoName) -> SourceFile
 
 /// The token's own login.
 pub async fn viewer(batcher: &Batcher<'_>) -> Result<Login, Failure> {
-    Ok(Login::new(&batcher.ask::<Viewer>(viewer::Variables, load(1, 0)).await?.whole()?.viewer.login))
+    let data = batcher.ask::<Viewer>(viewer::Variables, load(1, 0)).await.and_then(Answer::whole);
+    let unread = |failure: Failure| {
+        Failure::new(failure.kind, format!("the token's login could not be read: {failure}"))
+    };
+    Ok(Login::new(&data.map_err(unread)?.viewer.login))
 }
 
-/// One page of an organization's or user's repositories.
-pub async fn owner_page(
+/// One page of the names of an organization's or user's repositories.
+pub async fn repositories_of(
     batcher: &Batcher<'_>,
     login: &Name,
-    list: List<'_>,
     after: Option<String>,
-) -> Result<(Vec<Result<Listing, Failure>>, Next), Failure> {
-    let (state, field, direction) = list.arguments();
-    let count = if after.is_none() { FIRST_REPOSITORIES } else { REPOSITORIES_PER_PAGE };
-    let variables = owner_pulls::Variables {
-        login: login.to_string(),
-        state,
-        field,
-        direction,
-        repositories: count as i64,
-        pulls: SHORT_PAGE as i64,
-        labels: list.labels(),
-        after,
-    };
-    let Answer { data, mut errors } =
-        batcher.ask::<OwnerPulls>(variables, load(70 * count, 1 + 3 * count)).await?;
+) -> Result<(Vec<Result<RepoName, Failure>>, Next), Failure> {
+    let variables =
+        owner_repositories::Variables { login: login.to_string(), first: FULL_PAGE as i64, after };
+    let Answer { data, mut errors } = batcher.ask::<OwnerRepositories>(variables, load(100, 1)).await?;
     let mut item_errors = errors.under("repositories").under("nodes");
     let Some(owner) = data.repository_owner else {
         errors.check().and(item_errors.check())?;
         return Err(Failure::new(ProblemKind::NotFound, "no such organization or user; check the spelling"));
     };
     let nodes = owner.repositories.nodes.ok_or_else(|| why_null(&item_errors))?;
-    let now = batcher.client.answered_at();
-    let listings =
-        nodes.into_iter().enumerate().map(|(index, node)| listing(node, item_errors.under(index), now));
+    let names = nodes.into_iter().enumerate().map(|(index, node)| {
+        let node = node.ok_or_else(|| why_null(&item_errors.under(index)))?;
+        node.name_with_owner.parse().map_err(|cause: String| bad_reply(&cause))
+    });
     let info = owner.repositories.page_info;
-    Ok((listings.collect(), Next { more: info.has_next_page, cursor: info.end_cursor }))
+    Ok((names.collect(), Next { more: info.has_next_page, cursor: info.end_cursor }))
 }
 
 fn listing(node: Option<RepositoryPage>, mut errors: Errors, now: Time) -> Result<Listing, Failure> {
     let node = node.ok_or_else(|| why_null(&errors))?;
     let default_branch = default_branch(&node.settings, &mut errors);
     let repository = repository(node.settings, &mut errors)?;
-    let last_merged = errors.under("lastMerged").check().and(present(node.last_merged.last_merged.nodes));
+    let last_merged = errors.under("lastMerged").check().and(present(node.last_merged.nodes));
     let idle_since = last_merged.ok().map(|last| last.first().map_or(Time::MIN_UTC, |pull| pull.updated_at));
     let entries = entries(node.pull_requests, errors, default_branch.as_deref(), now);
     Ok(Listing { repository, entries, idle_since })
@@ -304,7 +292,7 @@ fn pull_request(
         id: NodeId(entry.id),
         url: entry.url,
         title: entry.title,
-        author: actor!(entry.author, owner_pulls::EntryAuthorOn),
+        author: actor!(entry.author, repository_pulls::EntryAuthorOn),
         state: entry.state.into(),
         draft: entry.is_draft,
         armed,
@@ -312,13 +300,13 @@ fn pull_request(
         created_at: entry.created_at,
         updated_at: entry.updated_at,
         merged_at: entry.merged_at,
-        merged_by: actor!(entry.merged_by, owner_pulls::EntryMergedByOn),
+        merged_by: actor!(entry.merged_by, repository_pulls::EntryMergedByOn),
         body: entry.body,
         blocks: Vec::new(),
         status,
         details: Details { failures: errors.check().err().into_iter().collect(), ..Details::unread(now) },
     };
-    let editor = actor!(entry.editor, owner_pulls::EntryEditorOn);
+    let editor = actor!(entry.editor, repository_pulls::EntryEditorOn);
     pull.blocks = description::blocks(&pull, editor.as_ref(), entry.last_edited_at);
     Ok(pull)
 }

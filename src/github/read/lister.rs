@@ -6,18 +6,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use futures_channel::mpsc::UnboundedSender;
-use futures_util::future::{OptionFuture, join, join_all, join3};
+use futures_util::future::{OptionFuture, join, join_all, join3, join4};
 
 use super::index::{self, Entries, FULL_PAGE, List, Listing, SHORT_PAGE};
 use super::pages::{self, Seen};
 use super::plan::{Plan, PullNeeds, Select};
-use super::recent_merges;
 use super::shared::Shared;
+use super::{base, recent_merges};
 use crate::github::paging::Cursors;
 use crate::github::wire::{Batcher, Lane};
 use crate::model::{
     Failure, Login, Name, Number, Problem, ProblemKind, Progress, PullRequest, Readable, RepoName,
-    Repository, SourceFile, State, Target, Time,
+    Repository, Snapshot, SourceFile, State, Target, Time,
 };
 use crate::policy::{self, Policy};
 
@@ -51,8 +51,9 @@ struct Known {
 pub struct Lister<'a> {
     batcher: &'a Batcher<'a>,
     plan: &'a Plan<'a>,
-    /// Where an earlier read's pages began.
-    page_starts: HashMap<&'a RepoName, &'a [String]>,
+    bases: &'a base::Reader<'a>,
+    /// As an earlier read found them, which tells what to ask for early.
+    earlier: HashMap<&'a RepoName, &'a Repository>,
     found: UnboundedSender<Found>,
     parent_policies: Shared<(), SourceFile>,
     started: OnceCell<Time>,
@@ -65,13 +66,16 @@ impl<'a> Lister<'a> {
     pub fn new(
         batcher: &'a Batcher<'a>,
         plan: &'a Plan<'a>,
-        page_starts: HashMap<&'a RepoName, &'a [String]>,
+        bases: &'a base::Reader<'a>,
+        earlier: Option<&'a Snapshot>,
         found: UnboundedSender<Found>,
     ) -> Self {
+        let repositories = earlier.into_iter().flat_map(|snapshot| &snapshot.repositories);
         Self {
             batcher,
             plan,
-            page_starts,
+            bases,
+            earlier: repositories.map(|repository| (&repository.name, repository)).collect(),
             found,
             parent_policies: Shared::default(),
             started: OnceCell::new(),
@@ -83,22 +87,17 @@ impl<'a> Lister<'a> {
 
     /// The repositories, by name and still without their pull requests.
     pub async fn run(self) -> Fetched {
-        let targets = self.plan.targets.iter().map(async |target| {
-            if let Err(failure) = self.target(target).await {
-                self.report(Problem { number: target.number, ..failure.in_repo(&target.repo) });
-            }
-        });
+        let targets = self.targets(&self.plan.targets, self.plan.targets.len());
         let organizations = self.plan.organizations.iter().map(async |login| {
             if let Err(failure) = self.organization(login, None, &mut Cursors::default()).await {
                 self.report_organization(login, &failure);
             }
         });
         let viewer = OptionFuture::from(self.plan.viewer.then(|| index::viewer(self.batcher)));
-        let (viewer, ..) = join3(viewer, join_all(targets), join_all(organizations)).await;
+        let (viewer, ..) = join3(viewer, targets, join_all(organizations)).await;
+        self.hurry();
         let viewer = viewer.transpose().unwrap_or_else(|failure| {
-            self.report(
-                Failure::new(failure.kind, format!("the token's login could not be read: {failure}")).into(),
-            );
+            self.report(failure.into());
             None
         });
         Fetched {
@@ -107,6 +106,13 @@ impl<'a> Lister<'a> {
             repositories: self.known.into_inner().into_values().map(|known| known.repository).collect(),
             whole: self.whole.into_inner(),
             problems: self.problems.into_inner(),
+        }
+    }
+
+    /// Called once nothing waits for another page of the index. Until then more queries keep coming, so full batches cost no time.
+    fn hurry(&self) {
+        if !self.plan.is_poll && !matches!(self.plan.select, Select::MergedIn(_)) {
+            self.batcher.start_spreading();
         }
     }
 
@@ -130,7 +136,17 @@ impl<'a> Lister<'a> {
         self.report(Failure::new(failure.kind, format!("--org {login}: {failure}")).into());
     }
 
-    async fn target(&self, target: &Target) -> Result<(), Failure> {
+    /// `among` is how many targets there are in all, as far as that is known.
+    async fn targets(&self, targets: &[Target], among: usize) {
+        let reads = targets.iter().map(async |target| {
+            if let Err(failure) = self.target(target, among).await {
+                self.report(Problem { number: target.number, ..failure.in_repo(&target.repo) });
+            }
+        });
+        join_all(reads).await;
+    }
+
+    async fn target(&self, target: &Target, among: usize) -> Result<(), Failure> {
         if self.plan.select == Select::Nothing {
             self.admit(self.with_policy(index::settings(self.batcher, &target.repo).await?).await);
         } else if let Some(number) = target.number {
@@ -148,17 +164,21 @@ impl<'a> Lister<'a> {
             let page = async |size, after| {
                 index::repository_page(self.batcher, &target.repo, self.list(), size, after).await
             };
-            let are_few = self.plan.targets.len() <= FEW_TARGETS;
+            let are_few = among <= FEW_TARGETS;
             let size = if are_few { FULL_PAGE } else { SHORT_PAGE };
-            let known = if self.plan.targets.len() == 1 { self.guesses(&target.repo) } else { &[] };
+            let known = if among == 1 { self.guesses(&target.repo) } else { &[] };
             if !known.is_empty() {
                 self.batcher.start_at_full_speed();
+                self.hurry();
             }
             let ahead = pages::read_ahead(known, async |after| page(FULL_PAGE, Some(after)).await);
             // The first reply tells whether they are wanted, but waiting for it would cost a round trip.
             let merges = (are_few && self.plan.follow_ups.is_some())
-                .then(|| recent_merges::first_page(self.batcher, &target.repo, Lane::Index));
-            let (first, merges, ahead) = join3(page(size, None), OptionFuture::from(merges), ahead).await;
+                .then(|| self.first_merges(&target.repo, Lane::Index));
+            let base = self.usual_base(&target.repo).filter(|_| are_few);
+            let base = base.map(|branch| self.bases.read_ahead(&target.repo, branch));
+            let (first, merges, _, ahead) =
+                join4(page(size, None), OptionFuture::from(merges), OptionFuture::from(base), ahead).await;
             self.repository(first?, ahead, merges).await;
         }
         Ok(())
@@ -172,28 +192,32 @@ impl<'a> Lister<'a> {
         cursors: &mut Cursors,
     ) -> Result<(), Failure> {
         let is_first = after.is_none();
-        let (listings, next) = index::owner_page(self.batcher, login, self.list(), after).await?;
-        if is_first && listings.is_empty() {
+        let (names, next) = index::repositories_of(self.batcher, login, after).await?;
+        if is_first && names.is_empty() {
             return Err(Failure::new(
                 ProblemKind::NotFound,
                 "the token sees no unarchived repository there; give it access to some",
             ));
         }
-        let this_page = listings.into_iter().map(async |listing| match listing {
-            Ok(listing) if self.plan.select == Select::Nothing => {
-                self.admit(self.with_policy(listing.repository).await);
+        let mut targets = Vec::new();
+        for name in names {
+            match name {
+                Ok(repo) => targets.push(Target { repo, number: None }),
+                Err(failure) => self.report_organization(
+                    login,
+                    &Failure::new(failure.kind, format!("a repository could not be read: {failure}")),
+                ),
             }
-            Ok(listing) => self.repository(listing, Vec::new(), None).await,
-            Err(failure) => self.report_organization(
-                login,
-                &Failure::new(failure.kind, format!("a repository could not be read: {failure}")),
-            ),
-        });
+        }
+        if !next.more {
+            self.hurry();
+        }
+        let among = if is_first { targets.len() } else { usize::MAX };
         let later_pages = async {
             let Some(cursor) = cursors.follow(next)? else { return Ok(()) };
             Box::pin(self.organization(login, Some(cursor), cursors)).await
         };
-        join(join_all(this_page), later_pages).await.1
+        join(self.targets(&targets, among), later_pages).await.1
     }
 
     /// Where the pages of open pull requests began last time, so that they can be read side by side.
@@ -201,7 +225,14 @@ impl<'a> Lister<'a> {
         if self.list() != List::Open {
             return &[];
         }
-        self.page_starts.get(repo).copied().unwrap_or_default()
+        self.earlier.get(repo).map_or(&[], |repository| &repository.page_starts)
+    }
+
+    /// The long-lived branch whose last commits the newest pull request needed last time.
+    fn usual_base(&self, repo: &RepoName) -> Option<&str> {
+        let statuses = self.earlier.get(repo)?.pull_requests.iter().map(|pull| &pull.status);
+        let mut unstacked = statuses.filter(|status| status.parent == Readable::Known(None));
+        unstacked.rfind(|status| status.base_history.known().is_some()).map(|status| status.base.as_str())
     }
 
     /// Reads a repository's lists on from their first pages. `ahead` holds later pages that came with those.
@@ -225,6 +256,11 @@ impl<'a> Lister<'a> {
         self.admit(Repository { merged_since, ..repository });
     }
 
+    async fn first_merges(&self, repo: &RepoName, lane: Lane) -> Result<Entries, Failure> {
+        let last_time = self.earlier.get(repo).map_or(0, |repository| repository.merged.len());
+        recent_merges::first_page(self.batcher, repo, last_time, lane).await
+    }
+
     /// Returns how far back they were listed, and why any may be missing.
     async fn recent_merges(
         &self,
@@ -242,7 +278,7 @@ impl<'a> Lister<'a> {
         }
         let first = match first {
             Some(first) => first,
-            None => recent_merges::first_page(self.batcher, repo, Lane::Detail).await,
+            None => self.first_merges(repo, Lane::Detail).await,
         };
         let hand_on = |pull_requests| self.admit(Repository { pull_requests, ..settings.clone() });
         (Some(since), recent_merges::list(self.batcher, repo, since, first, hand_on).await)

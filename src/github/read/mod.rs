@@ -23,6 +23,7 @@ mod past_checks;
 mod patches;
 mod permissions;
 mod plan;
+mod pull;
 mod rebases;
 mod recent_merges;
 mod related;
@@ -35,6 +36,7 @@ mod suspects;
 mod threads;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use futures_channel::mpsc;
 use futures_util::StreamExt;
@@ -45,8 +47,10 @@ pub use self::lister::Fetched;
 use self::lister::{Found, Lister};
 pub use self::plan::{Plan, PullNeeds, Select};
 use super::wire::{Batcher, Client};
+use crate::analysis::Texts;
 use crate::model::{
-    ActionsRun, Failure, Name, NodeId, Number, Progress, PullRequest, RepoName, Snapshot, SourceFile,
+    ActionsRun, Fact, Failure, Login, Name, Needs, NodeId, Number, Progress, PullRequest, RepoName, Snapshot,
+    SourceFile,
 };
 
 /// A long read works on this many pull requests at a time, so that a rate limit leaves most of what it paid for finished.
@@ -58,10 +62,7 @@ const MOST_IN_PROGRESS: usize = 600;
 /// Reads what `plan` asks for, reusing those facts of an `earlier` snapshot that still hold.
 pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>) -> Fetched {
     let batcher = &if plan.all_or_nothing { Batcher::all_or_nothing(client) } else { Batcher::new(client) };
-    let repositories = earlier.into_iter().flat_map(|snapshot| &snapshot.repositories);
-    let page_starts =
-        repositories.map(|repository| (&repository.name, &repository.page_starts[..])).collect();
-    let earlier: HashMap<&NodeId, &PullRequest> =
+    let earlier_pulls: HashMap<&NodeId, &PullRequest> =
         earlier.into_iter().flat_map(Snapshot::pulls).map(|pull| (&pull.id, pull)).collect();
     let reader = facts::Reader::new(batcher, plan.actions_run.as_ref());
     let is_long_read = matches!(plan.select, Select::MergedIn(_));
@@ -71,15 +72,17 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
         // Only statistics can afford to miss the changes that never move `updatedAt` for longer than a day.
         let is_young =
             |earlier: &&PullRequest| (pull.details.read_at - earlier.details.read_at).num_days() < 1;
-        let earlier =
-            earlier.get(&pull.id).copied().filter(|earlier| !plan.follows_up(&pull) || is_young(earlier));
+        let earlier = earlier_pulls
+            .get(&pull.id)
+            .copied()
+            .filter(|earlier| !plan.follows_up(&pull) || is_young(earlier));
         let is_reused = earlier.is_some_and(|earlier| earlier.vouches_for(&pull));
         let _turn = if is_reused { None } else { turns.acquire().await.ok() };
-        let pull = reader.read(&repo, pull, earlier, &needs).await;
+        let pull = pull::read(&reader, &repo, pull, earlier, &needs).await;
         client.tell(Progress::Read);
         (repo, pull)
     });
-    let listing = Lister::new(batcher, plan, page_starts, sender).run();
+    let listing = Lister::new(batcher, plan, &reader.bases, earlier, sender).run();
     // A long read has its turns instead, which let cached pull requests go ahead of those that wait.
     let most_in_progress = if is_long_read { usize::MAX } else { MOST_IN_PROGRESS };
     let (mut fetched, mut pulls) =
@@ -104,17 +107,33 @@ pub async fn fetch(client: &Client, plan: &Plan<'_>, earlier: Option<&Snapshot>)
 pub struct Addition<'a> {
     pub repo: &'a RepoName,
     pub pull: &'a mut PullRequest,
-    pub needs: PullNeeds,
+    pub needs: Rc<PullNeeds>,
 }
 
-/// Adds to each pull request the facts that it still lacks.
-pub async fn fetch_more(client: &Client, actions_run: Option<&ActionsRun>, additions: Vec<Addition<'_>>) {
+/// Adds to each pull request the facts that it still lacks, unless its read has failed. Returns whether any lacked some.
+pub async fn fetch_more(
+    client: &Client,
+    actions_run: Option<&ActionsRun>,
+    additions: Vec<Addition<'_>>,
+) -> bool {
     let batcher = &Batcher::new(client);
     let reader = &facts::Reader::new(batcher, actions_run);
-    let reads = additions.into_iter().map(async |Addition { repo, pull, needs }| {
-        *pull = reader.read(repo, pull.clone(), None, &needs).await;
-    });
-    batcher.run(join_all(reads)).await;
+    let mut reads = Vec::new();
+    for Addition { repo, pull, needs } in additions {
+        // The first read has asked about conflicts twice, and a new answer now would change an order that was already chosen.
+        let needs: PullNeeds =
+            Box::new(move |pull, texts| &needs(pull, texts) - &Needs::from([Fact::Conflict]));
+        if pull.details.failures.is_empty() && !pull.lacks(&needs(pull, &Texts::default())).is_empty() {
+            reads.push(async move { *pull = pull::read(reader, repo, pull.clone(), None, &needs).await });
+        }
+    }
+    !batcher.run(join_all(reads)).await.is_empty()
+}
+
+/// The token's own login.
+pub async fn viewer(client: &Client) -> Result<Login, Failure> {
+    let batcher = &Batcher::new(client);
+    batcher.run(index::viewer(batcher)).await
 }
 
 /// Adds to a policy from a local file the parent that it extends, if it has one.

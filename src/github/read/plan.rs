@@ -30,6 +30,8 @@ pub struct Plan<'a> {
     pub ledger: Option<SourceFile>,
     /// Whether a partial result is useless, in which case a refused request is not split to find the query at fault.
     pub all_or_nothing: bool,
+    /// Whether the read is repeated by the minute, so that points matter more than seconds.
+    pub is_poll: bool,
     /// Whether to read the token's own login.
     pub viewer: bool,
     /// The run whose jobs are marked among the checks.

@@ -11,9 +11,14 @@ use crate::model::{Failure, Problem, PullRequest, RepoName, Time};
 const FIRST_PAGE: usize = 10;
 const LATER_PAGE: usize = 50;
 
-/// `lane` is that of the requests which it is to share.
-pub async fn first_page(batcher: &Batcher<'_>, repo: &RepoName, lane: Lane) -> Result<Entries, Failure> {
-    index::merged_page(batcher, repo, FIRST_PAGE, None, lane).await
+/// The page has room for the merges that were `expected` too. `lane` is that of the requests which it is to share.
+pub async fn first_page(
+    batcher: &Batcher<'_>,
+    repo: &RepoName,
+    expected: usize,
+    lane: Lane,
+) -> Result<Entries, Failure> {
+    index::merged_page(batcher, repo, (FIRST_PAGE + expected).min(index::FULL_PAGE), None, lane).await
 }
 
 /// Hands on each pull request that has merged `since` that time. Returns why any may be missing.
@@ -45,7 +50,7 @@ pub async fn list(
     let mut walk = pages::read_on(take(first), Vec::new(), &[], async |after| page(Some(after)).await).await;
     // Whatever was touched during the scan has moved to its front.
     if !walk.starts.is_empty() && walk.failure.is_none() {
-        match first_page(batcher, repo, Lane::Detail).await {
+        match first_page(batcher, repo, 0, Lane::Detail).await {
             Ok(front) => walk.gaps.extend(take(front).failure),
             Err(failure) => walk.failure = Some(failure),
         }

@@ -130,10 +130,7 @@ async fn fetch(
     size: usize,
     expected: usize,
 ) -> Result<ReviewPage, Failure> {
-    // A long list takes several round trips, which would trail at the end of the run unless they began early.
-    const LONG: usize = 50;
     let load = Load::detail(20 + expected.min(size), 1);
-    let load = if expected >= LONG { load.in_a_long_chain() } else { load };
     let (id, size) = (pull.0.clone(), Some(size as i64));
     let variables = match end {
         End::Front(after) => reviews::Variables { id, first: size, after, last: None, before: None },

@@ -24,7 +24,7 @@ pub async fn read(
             oid: commit.clone(),
             after,
         };
-        let mut answer = batcher.ask::<CheckSuites>(variables, Load::detail(20, 1).low_priority()).await?;
+        let mut answer = batcher.ask::<CheckSuites>(variables, Load::detail(20, 1)).await?;
         // A private app's name is hidden, and the rest of its suite is whole.
         answer.errors.allow_forbidden("app");
         match answer.whole()?.repository.ok_or_else(left_out)?.object {

@@ -148,10 +148,7 @@ pub async fn refresh(batcher: &Batcher<'_>, conversation: &mut Conversation) -> 
     let one_query = async |chunk: &mut [(&NodeId, &mut ThreadState)]| {
         let variables =
             thread_states::Variables { threads: chunk.iter().map(|(id, _)| id.0.clone()).collect() };
-        let data = batcher
-            .ask::<ThreadStates>(variables, Load::detail(1 + chunk.len(), 0).low_priority())
-            .await?
-            .whole()?;
+        let data = batcher.ask::<ThreadStates>(variables, Load::detail(1 + chunk.len(), 0)).await?.whole()?;
         let mut nodes = data.nodes.into_iter();
         for (_, state) in chunk {
             let node =

@@ -25,7 +25,7 @@ use super::client::{Budget, Call, Client, MAX_IN_FLIGHT, Request, SLOW, budget};
 use super::document::{self, Query};
 use super::misfits;
 use super::older::Lacks;
-use super::queue::{InFlight, Lane, Load, Question, Queue, Slot, Streak, leads_to_more};
+use super::queue::{Lane, Load, Question, Queue, Room, Slot, Streak};
 use super::reply::{Blame, Errors, Fault, Refusal, Reply, not_understood};
 use crate::model::{Failure, Progress};
 
@@ -54,6 +54,7 @@ pub struct Batcher<'a> {
     queue: RefCell<Queue>,
     max_refusals: u32,
     is_eager: Cell<bool>,
+    spreads: Cell<bool>,
 }
 
 /// How the last requests went.
@@ -76,7 +77,13 @@ struct Outcome {
 
 impl<'a> Batcher<'a> {
     pub fn new(client: &'a Client) -> Self {
-        Self { client, queue: RefCell::default(), max_refusals: MAX_REFUSALS, is_eager: Cell::new(false) }
+        Self {
+            client,
+            queue: RefCell::default(),
+            max_refusals: MAX_REFUSALS,
+            is_eager: Cell::new(false),
+            spreads: Cell::new(false),
+        }
     }
 
     /// For work that is no use in part, so that there is no point in finding which query was refused.
@@ -87,6 +94,11 @@ impl<'a> Batcher<'a> {
     /// Sends several requests before the first reply has said how many points are left.
     pub fn start_at_full_speed(&self) {
         self.is_eager.set(true);
+    }
+
+    /// From now on, spends more requests to end sooner, by sharing the waiting queries among the idle lanes.
+    pub fn start_spreading(&self) {
+        self.spreads.set(true);
     }
 
     pub async fn ask<Q: GraphQLQuery>(
@@ -164,7 +176,6 @@ impl<'a> Batcher<'a> {
         let mut work = pin!(tokio::task::unconstrained(work));
         let mut health = Health { scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
         let mut flights = FuturesUnordered::new();
-        let mut flights_that_lead_to_more = 0;
         poll_fn(|context| {
             loop {
                 if let Poll::Ready(output) = poll_until_blocked(work.as_mut(), context) {
@@ -172,26 +183,20 @@ impl<'a> Batcher<'a> {
                 }
                 let most = self.most_in_flight(&health);
                 while flights.len() < most {
-                    let in_flight = if flights.is_empty() {
-                        InFlight::Nothing
-                    } else if flights_that_lead_to_more == 0 {
-                        InFlight::OnlyLowPriority
-                    } else {
-                        InFlight::LeadsToMore
+                    let room = Room {
+                        scale: health.scale,
+                        awaits_replies: !flights.is_empty(),
+                        spread: if self.spreads.get() { most - flights.len() } else { 1 },
                     };
-                    let Some(slots) = self.queue.borrow_mut().take(health.scale, in_flight) else { break };
+                    let Some(slots) = self.queue.borrow_mut().take(room) else { break };
                     if let Some(failure) = &health.halted {
                         fail(slots, failure);
                         continue;
                     }
-                    flights_that_lead_to_more += usize::from(leads_to_more(&slots));
                     flights.push(self.send(slots, health.streak));
                 }
                 match flights.poll_next_unpin(context) {
-                    Poll::Ready(Some(outcome)) => {
-                        flights_that_lead_to_more -= usize::from(leads_to_more(&outcome.slots));
-                        self.land(outcome, &mut health);
-                    }
+                    Poll::Ready(Some(outcome)) => self.land(outcome, &mut health),
                     Poll::Ready(None) | Poll::Pending => return Poll::Pending,
                 }
             }

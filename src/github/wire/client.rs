@@ -16,7 +16,7 @@ use super::older::{Lacks, Missing};
 use super::reply::{self, Allowance, Blame, Fault, Notice, Reply};
 use super::throttle::{Permit, Throttle};
 use crate::github::Endpoint;
-use crate::model::{Cost, Failure, Fingerprint, Observer, ProblemKind, Progress, Time};
+use crate::model::{Cost, Failure, Fingerprint, Observer, PointsLeft, ProblemKind, Progress, Time};
 
 operations!("graphql/budget.graphql": Budget);
 
@@ -37,13 +37,6 @@ pub struct Limits {
     pub retry_for: Duration,
     /// Points that are never spent.
     pub reserve: u32,
-}
-
-/// What is left of the token's hourly points.
-#[derive(Clone, Copy, Debug)]
-pub struct PointsLeft {
-    pub remaining: u32,
-    pub until_reset: Duration,
 }
 
 /// What GitHub's headers say of the token. Only personal tokens have either.

@@ -11,7 +11,7 @@ mod reply;
 mod throttle;
 
 pub use batcher::{Answer, Batcher};
-pub use client::{Call, Client, Limits, PointsLeft, Request};
+pub use client::{Call, Client, Limits, Request};
 pub use document::{Declared, Operation, Query, mutation};
-pub use queue::{Lane, Load, Priority};
+pub use queue::{Lane, Load};
 pub use reply::{Blame, Errors, Fault, PERMISSIONS, Reply};

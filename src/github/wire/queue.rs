@@ -16,13 +16,11 @@ use crate::model::Failure;
 const BATCH_MILLIS: f64 = 2500.0;
 /// While other requests are in flight, a batch waits until it is this full, since their answers add to it.
 const WORTH_SENDING: f64 = 0.25;
-/// How many requests' worth of follow-ups may wait while first looks go ahead of them.
-const MOST_BATCHES_HELD_BACK: f64 = 4.0;
-/// A read is near its end when this many requests could carry all the queries that wait.
-const BATCHES_NEAR_THE_END: f64 = 4.0;
+/// A smaller share of a batch would save less time than a request's point is worth.
+const SMALLEST_SHARE_MILLIS: f64 = 700.0;
 const MAX_SLOTS: usize = 100;
 /// The variables that are page sizes, and so can shrink without changing an answer.
-const PAGE_SIZES: [&str; 4] = ["first", "last", "repositories", "pulls"];
+const PAGE_SIZES: [&str; 2] = ["first", "last"];
 /// Enough to halve a page of 100 down to 1 and try that three times.
 const MAX_TRIES: u32 = 9;
 
@@ -38,25 +36,15 @@ pub enum Lane {
     Rest,
 }
 
-/// The order of the queries within a lane. A read ends when its longest chain of queries does, so chains start early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Priority {
-    /// Part of a long conversation, which takes many round trips.
-    LongChain,
-    /// The first look at an ordinary pull request.
-    FirstLook,
-    /// A query that a first look has called for.
-    FollowUp,
-    /// The answer seldom leads to another query, so it can fill the last requests.
-    Low,
-}
-
-/// What the requests in flight hold, which says whether their answers are worth waiting for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum InFlight {
-    Nothing,
-    OnlyLowPriority,
-    LeadsToMore,
+/// What the next request has to go by.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    /// The share of a full batch that is safe to send.
+    pub scale: f64,
+    /// Whether requests are in flight, whose answers may add to a small batch.
+    pub awaits_replies: bool,
+    /// Over how many requests the waiting queries may be spread, so that they are answered sooner.
+    pub spread: usize,
 }
 
 /// One thing that a caller wants from GitHub.
@@ -75,7 +63,6 @@ impl Question {
 #[derive(Clone, Copy, Debug)]
 pub struct Load {
     pub lane: Lane,
-    pub priority: Priority,
     pub millis: usize,
     /// GitHub charges a point for each hundred.
     pub connections: usize,
@@ -87,22 +74,7 @@ pub struct Load {
 
 impl Load {
     pub fn detail(millis: usize, connections: usize) -> Self {
-        Self {
-            lane: Lane::Detail,
-            priority: Priority::FollowUp,
-            millis,
-            connections,
-            max_timelines: None,
-            shares_root: true,
-        }
-    }
-
-    pub fn low_priority(self) -> Self {
-        Self { priority: Priority::Low, ..self }
-    }
-
-    pub fn in_a_long_chain(self) -> Self {
-        Self { priority: Priority::LongChain, ..self }
+        Self { lane: Lane::Detail, millis, connections, max_timelines: None, shares_root: true }
     }
 
     /// Adds a query about the same object.
@@ -110,7 +82,6 @@ impl Load {
         self.millis += other.millis;
         self.connections += other.connections;
         self.max_timelines = self.max_timelines.or(other.max_timelines);
-        self.priority = self.priority.min(other.priority);
     }
 
     /// For a field that the token may be refused, where a refusal would null the whole object.
@@ -164,10 +135,6 @@ pub struct Slot {
 }
 
 impl Slot {
-    fn is_low_priority(&self) -> bool {
-        self.load.priority == Priority::Low
-    }
-
     pub fn queries(&self) -> Vec<Query> {
         let mut queries = Vec::new();
         for (question, _) in &self.asked {
@@ -239,69 +206,43 @@ impl Queue {
         self.suspect.push_back(slot);
     }
 
-    /// The next request's slots, at `scale` times the usual size.
-    pub fn take(&mut self, scale: f64, in_flight: InFlight) -> Option<Vec<Slot>> {
-        let budget = BATCH_MILLIS * scale;
-        if let Some(slots) = self.fresh.get_mut(&Lane::Detail) {
-            sort_by_priority(slots, budget);
-        }
+    /// The next request's slots.
+    pub fn take(&mut self, room: Room) -> Option<Vec<Slot>> {
+        let full = BATCH_MILLIS * room.scale;
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
-        let ready = lanes.find(|(lane, slots)| should_send_now(**lane, slots, budget, in_flight));
+        let ready = lanes.find(|(lane, slots)| should_send_now(**lane, slots, full, room));
         let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);
-        let mut batch: Vec<Slot> = slots.drain(..fitting(slots, budget).0).collect();
+        let count = fitting(slots, full, share(slots, room.spread)).0;
+        let mut batch: Vec<Slot> = slots.drain(..count).collect();
         for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {
-            slot.scale = slot.scale.min(scale);
+            slot.scale = slot.scale.min(room.scale);
         }
         Some(batch).filter(|batch| !batch.is_empty())
     }
 }
 
-fn should_send_now(lane: Lane, slots: &VecDeque<Slot>, budget: f64, in_flight: InFlight) -> bool {
-    if in_flight == InFlight::Nothing || matches!(lane, Lane::Index | Lane::Rest) {
+fn should_send_now(lane: Lane, slots: &VecDeque<Slot>, full: f64, room: Room) -> bool {
+    if !room.awaits_replies || matches!(lane, Lane::Index | Lane::Rest) {
         return true;
     }
-    // Low-priority answers would add little to this batch, and a chain of queries is waiting for it.
-    if in_flight == InFlight::OnlyLowPriority && leads_to_more(slots) {
-        return true;
-    }
-    let (count, millis) = fitting(slots, budget);
-    count < slots.len() || millis >= budget * WORTH_SENDING
+    let (count, millis) = fitting(slots, full, full);
+    count < slots.len() || millis >= full * WORTH_SENDING
 }
 
-/// Whether the answer to any of these slots is likely to call for another query.
-pub fn leads_to_more<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> bool {
-    !slots.into_iter().all(Slot::is_low_priority)
+/// The server time of one request, if the slots are shared evenly among up to `spread` of them.
+fn share(slots: &VecDeque<Slot>, spread: usize) -> f64 {
+    let millis: f64 = slots.iter().map(|slot| slot.load.millis as f64).sum();
+    millis / (millis / SMALLEST_SHARE_MILLIS).floor().clamp(1.0, spread as f64)
 }
 
-fn server_millis<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> f64 {
-    slots.into_iter().map(|slot| slot.load.millis as f64).sum()
-}
-
-fn sort_by_priority(slots: &mut VecDeque<Slot>, budget: f64) {
-    let waiting = slots.iter().filter(|slot| slot.load.priority > Priority::FirstLook);
-    // A half-read pull request takes memory, and is wasted if a rate limit stops the run. So only a few may wait.
-    let has_backlog = server_millis(waiting) > MOST_BATCHES_HELD_BACK * budget;
-    slots.make_contiguous().sort_by_key(|slot| {
-        let is_put_off = has_backlog && slot.load.priority == Priority::FirstLook;
-        (is_put_off, slot.load.priority)
-    });
-}
-
-/// How many slots from the front fit in one request, and their server time. The first always does.
-fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
+/// How many slots from the front go in one request, and their server time. The first always does.
+/// They stay within `most` milliseconds, and as near to `aim` as they can.
+fn fitting(slots: &VecDeque<Slot>, most: f64, aim: f64) -> (usize, f64) {
     let mut count = 0;
     let mut millis = 0.0;
     let mut max_batch = MAX_SLOTS;
     let mut timelines = 0;
-    let low_millis = server_millis(slots.iter().filter(|slot| slot.is_low_priority()));
-    // Near the end of a read, low-priority queries that fill a request by themselves must not slow down one that others wait for.
-    let is_near_the_end = server_millis(slots) <= BATCHES_NEAR_THE_END * budget;
-    let keeps_low_apart =
-        is_near_the_end && low_millis > budget && !slots.front().is_some_and(Slot::is_low_priority);
     for slot in slots {
-        if keeps_low_apart && slot.is_low_priority() && millis >= budget * WORTH_SENDING {
-            break;
-        }
         if let Some(most) = slot.load.max_timelines {
             timelines += 1;
             if timelines > most {
@@ -310,7 +251,8 @@ fn fitting(slots: &VecDeque<Slot>, budget: f64) -> (usize, f64) {
         }
         max_batch = max_batch.min(slot.max_batch);
         let total = millis + slot.load.millis as f64;
-        if count > 0 && (count >= max_batch || total > budget || slot.load.lane != slots[0].load.lane) {
+        let is_full = count >= max_batch || total > most || total - aim > aim - millis;
+        if count > 0 && (is_full || slot.load.lane != slots[0].load.lane) {
             break;
         }
         count += 1;
@@ -324,24 +266,35 @@ mod tests {
     use super::*;
     use crate::github::wire::client::{Budget, budget};
 
-    fn is_sent(load: Load, in_flight: InFlight) -> bool {
+    /// The sizes of the requests that are sent at once, for `count` queries of 100 ms each.
+    fn sent(count: usize, mut room: Room) -> Vec<usize> {
         let mut queue = Queue::default();
-        queue.push(Question::Query(Query::new::<Budget>(budget::Variables)), load, oneshot::channel().0);
-        queue.take(1.0, in_flight).is_some()
+        for _ in 0..count {
+            let question = Question::Query(Query::new::<Budget>(budget::Variables));
+            queue.push(question, Load::detail(100, 1), oneshot::channel().0);
+        }
+        let mut sizes = Vec::new();
+        while let Some(batch) = queue.take(room) {
+            sizes.push(batch.len());
+            room = Room { awaits_replies: true, spread: room.spread.max(2) - 1, ..room };
+        }
+        sizes
+    }
+
+    const IDLE: Room = Room { scale: 1.0, awaits_replies: false, spread: 1 };
+
+    #[test]
+    fn a_small_batch_waits_for_the_answers_that_may_add_to_it() {
+        assert_eq!(sent(1, IDLE), [1]);
+        assert!(sent(6, Room { awaits_replies: true, ..IDLE }).is_empty());
+        assert_eq!(sent(7, Room { awaits_replies: true, ..IDLE }), [7]);
     }
 
     #[test]
-    fn a_small_follow_up_waits_only_for_answers_that_will_add_to_it() {
-        let follow_up = Load::detail(20, 1);
-        assert!(!is_sent(follow_up, InFlight::LeadsToMore));
-        assert!(is_sent(follow_up, InFlight::OnlyLowPriority));
-        assert!(is_sent(follow_up, InFlight::Nothing));
-    }
-
-    #[test]
-    fn a_low_priority_query_waits_until_it_is_the_last_or_its_batch_is_worth_sending() {
-        assert!(!is_sent(Load::detail(20, 1).low_priority(), InFlight::OnlyLowPriority));
-        assert!(is_sent(Load::detail(20, 1).low_priority(), InFlight::Nothing));
-        assert!(is_sent(Load::detail(1000, 1).low_priority(), InFlight::LeadsToMore));
+    fn queries_are_spread_over_idle_lanes_in_shares_that_are_worth_a_request() {
+        assert_eq!(sent(60, IDLE), [25, 25, 10]);
+        assert_eq!(sent(60, Room { spread: 6, ..IDLE }), [10; 6]);
+        assert_eq!(sent(22, Room { spread: 8, ..IDLE }), [7, 8, 7]);
+        assert_eq!(sent(13, Room { spread: 8, ..IDLE }), [13]);
     }
 }

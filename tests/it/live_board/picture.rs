@@ -23,8 +23,9 @@ fn the_picture_is_the_demos_live_board() {
     board.press("/921\r");
     board.sees("/921");
     board.press("\x1b");
-    board
-        .sees_that(|screen| !screen.contains("/921") && screen.contains("What to do next") && screen.contains("q quit"));
+    board.sees_that(|screen| {
+        !screen.contains("/921") && screen.contains("What to do next") && screen.contains("q quit")
+    });
     assert_generated("docs/live-board.svg", &svg(&board.screen()));
 }
 

@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{BOT, POLICY, Post, Pull, Rules, TEAM, World, ago, by, policy, repo, signed};
+use super::{BOT, Landed, POLICY, Post, Pull, Rules, TEAM, World, ago, by, landed, policy, repo, signed};
 
 pub const PULLS: u32 = 4;
 const PARENT: &str = "acme/.github";
@@ -60,6 +60,22 @@ enum Action {
     Behind,
     /// What the base branch requires.
     Rules(usize),
+    /// A commit reaches main that changes this file, with a check in this state.
+    Land(&'static str, &'static str),
+    /// The check on main's newest commit comes to this.
+    BaseCheck(&'static str),
+    BaseRerun,
+    /// Main loses its newest commit.
+    BaseRewind,
+    /// An Actions run on the head begins or stops waiting for a runner.
+    QueuedRun,
+    /// An Actions run on the head begins or stops waiting for approval.
+    UnapprovedRun,
+    MergeQueue,
+    Stop,
+    Unhold,
+    /// A new commit whose check passes.
+    TestedCommit,
 }
 
 #[derive(Clone, Debug)]
@@ -128,6 +144,44 @@ pub fn changes(most: usize) -> impl Strategy<Value = Vec<Change>> {
         Rules(1),
         Rules(2),
     ];
+    of_kinds(deeds, most)
+}
+
+/// Changes to the base, and to pull requests that are close to merging into it.
+pub fn changes_near_a_merge(most: usize) -> impl Strategy<Value = Vec<Change>> {
+    use Action::*;
+    let deeds = vec![
+        Land("src/upload.rs", "SUCCESS"),
+        Land("src/upload.rs", "FAILURE"),
+        Land("README.md", "SUCCESS"),
+        Land("README.md", "FAILURE"),
+        Land("README.md", ""),
+        BaseCheck("SUCCESS"),
+        BaseCheck("FAILURE"),
+        BaseRerun,
+        BaseRewind,
+        QueuedRun,
+        UnapprovedRun,
+        MergeQueue,
+        Stop,
+        Unhold,
+        TestedCommit,
+        Check("FAILURE"),
+        Check("SUCCESS"),
+        Rebase,
+        BaseMerge,
+        Pass,
+        SignOff,
+        Thread,
+        Reply,
+        Resolve,
+        Merge,
+        Rules(2),
+    ];
+    of_kinds(deeds, most)
+}
+
+fn of_kinds(deeds: Vec<Action>, most: usize) -> impl Strategy<Value = Vec<Change>> {
     let texts = vec![
         "@Dev4 look",
         "P1: a leak",
@@ -199,7 +253,38 @@ impl Change {
                 ];
                 world.repos[0].rules = all[index].clone();
             }
+            Action::Land(path, state) => world.repos[0].main.push(landed(minutes, path, state).from(number)),
+            Action::BaseCheck(state) => {
+                let tip = world.repos[0].main.last_mut().unwrap();
+                tip.checks = vec![super::Check { at: now, ..super::check("test", state) }];
+            }
+            Action::BaseRerun => {
+                let tip = world.repos[0].main.last_mut().filter(|tip| !tip.checks.is_empty());
+                tip.into_iter().for_each(Landed::rerun);
+            }
+            Action::BaseRewind => {
+                let main = &mut world.repos[0].main;
+                main.truncate(main.len().max(2) - 1);
+            }
+            Action::QueuedRun => {
+                let head = world.pull(number).commits.last_mut().unwrap();
+                head.queued_run = head.queued_run.xor(Some(("lint", now)));
+            }
+            Action::UnapprovedRun => {
+                let head = world.pull(number).commits.last_mut().unwrap();
+                head.unapproved_run = head.unapproved_run.xor(Some(now));
+            }
+            Action::MergeQueue => world.repos[0].merge_queue = !world.repos[0].merge_queue,
             // These do.
+            Action::Stop => {
+                world.edit(number, |pull| pull.comment(by(self.author, "Do not merge").at(minutes)))
+            }
+            Action::Unhold => world.edit(number, |pull| pull.comment(by(self.author, "/unhold").at(minutes))),
+            Action::TestedCommit => world.edit(number, |pull| {
+                pull.commit(minutes)
+                    .pushed(minutes)
+                    .check(super::Check { at: now, ..super::check("test", "SUCCESS") })
+            }),
             Action::CommitElsewhere => {
                 world.edit(number, |pull| pull.empty_commit(minutes).changing("README.md"))
             }

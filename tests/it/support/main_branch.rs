@@ -63,7 +63,7 @@ impl Repo {
     }
 
     pub fn main_oid(&self, index: usize) -> String {
-        hash((&self.id, index))
+        hash((&self.id, index, self.main[index].at))
     }
 
     /// The blob of a file in one of main's commits. A side branch is taken to have begun at the first commit.

@@ -46,7 +46,11 @@ impl GitHub {
     /// `line` is split into words as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pr-sweep"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.folder).stdin(Stdio::null()).env_clear();
+        command
+            .args(shell_words::split(line).unwrap())
+            .current_dir(&self.folder)
+            .stdin(Stdio::null())
+            .env_clear();
         command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "SYSTEMROOT"));
         command
             .env("HOME", self.folder.path())

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use apollo_compiler::resolvers::Execution;
 use apollo_compiler::validation::Valid;
@@ -88,7 +88,8 @@ struct State {
     hook: Hook,
     calls: Vec<Call>,
     writes: Vec<String>,
-    latency: Duration,
+    /// How long a reply takes, by its text.
+    latency: Box<dyn Fn(&str) -> Duration + Send>,
 }
 
 /// Fails its test when dropped if it saw a write that the test did not take, or an invalid query.
@@ -117,7 +118,7 @@ impl GitHub {
             hook: Box::new(|_, _| None),
             calls: Vec::new(),
             writes: Vec::new(),
-            latency: Duration::ZERO,
+            latency: Box::new(|_| Duration::ZERO),
         };
         let state = Arc::new(Mutex::new(state));
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -147,7 +148,12 @@ impl GitHub {
     }
 
     pub fn set_latency(&self, latency: Duration) {
-        self.state().latency = latency;
+        self.set_server_time(move |_| latency);
+    }
+
+    /// Makes each reply take the time that `model` gives for its text.
+    pub fn set_server_time(&self, model: impl Fn(&str) -> Duration + Send + 'static) {
+        self.state().latency = Box::new(model);
     }
 
     /// Sends a query that is not the binary's.
@@ -184,11 +190,14 @@ impl Drop for GitHub {
 fn answer(mut stream: TcpStream, state: &Mutex<State>, in_flight: &AtomicUsize) {
     let Some(request) = Request::read(&mut stream) else { return };
     let concurrent = in_flight.fetch_add(1, Ordering::SeqCst) + 1;
+    let received = Instant::now();
     let (reply, latency) = {
         let mut state = state.lock().unwrap();
-        (state.reply(&request, concurrent), state.latency)
+        let reply = state.reply(&request, concurrent);
+        let latency = (state.latency)(reply.as_ref().map_or("", |response| &response.body));
+        (reply, latency)
     };
-    thread::sleep(latency);
+    thread::sleep(latency.saturating_sub(received.elapsed()));
     in_flight.fetch_sub(1, Ordering::SeqCst);
     match reply {
         Ok(response) => response.write(&mut stream),
