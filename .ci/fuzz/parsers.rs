@@ -1,4 +1,4 @@
-//! Fuzzes the parser that the variable PARSER names. docs/testing.md has the command.
+//! Fuzzes the parser that the variable PARSER names. docs/development/testing.md has the command.
 
 #![no_main]
 

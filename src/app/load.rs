@@ -43,12 +43,13 @@ impl Loaded {
         self.pace = Pace { began, points_spent: client.cost().points, points_left: client.points_left() };
     }
 
-    fn keep_in(&mut self, cache: Result<Cache, Failure>, client: &Client, key: Fingerprint) {
+    fn keep_in(&mut self, cache: Result<Cache, Failure>, client: &Client, key: Option<Fingerprint>) {
         if self.snapshot.repositories.is_empty() {
             return;
         }
-        let shared = SharedRead { key, pace: self.pace, viewer: self.viewer.clone() };
-        self.snapshot.shared = sharing::is_fit_to_share(&self.snapshot).then_some(shared);
+        let key = key.filter(|_| sharing::is_fit_to_share(&self.snapshot));
+        self.snapshot.shared =
+            key.map(|key| SharedRead { key, pace: self.pace, viewer: self.viewer.clone() });
         self.snapshot.read_with = Some(client.fingerprint());
         if let Err(failure) = cache.and_then(|cache| cache.write(&self.snapshot)) {
             self.notes.push(format!(
@@ -141,30 +142,27 @@ impl Source {
     ) {
         let began_after = wanted.last_read.unwrap_or(loaded.pace.began);
         let key = sharing::key(client, plan, &loaded.snapshot.scope, wanted.reuse);
-        let (mut cached, mut _turn) = (None, None);
-        if let (Ok(cache), false) = (&cache, matches!(wanted.reuse, Reuse::Cache { refresh: true })) {
-            _turn = cache.wait_for_turn(key, self.connection.timeout).await;
-            cached = cache.read(client.fingerprint());
-        }
-        let shared = cached.as_mut().and_then(|cached| cached.shared.take());
-        let is_due = |read: &SharedRead| {
-            read.key == key && began_after < read.pace.began && read.pace.began <= Utc::now()
+        let usable = cache.as_ref().ok().filter(|_| !matches!(wanted.reuse, Reuse::Cache { refresh: true }));
+        let _turn = match usable.zip(key) {
+            Some((cache, key)) => cache.wait_for_turn(key, self.connection.timeout).await,
+            None => None,
         };
-        match (cached, shared.filter(is_due)) {
-            (Some(cached), Some(read)) => {
-                loaded.snapshot = Snapshot { scope: loaded.snapshot.scope.clone(), ..cached };
-                (loaded.viewer, loaded.pace) = (read.viewer, read.pace);
-                if sharing::add_what_is_missing(client, plan, &mut loaded.snapshot, &mut loaded.viewer).await
-                {
-                    loaded.keep_in(cache, client, key);
-                }
-            }
-            (cached, _) => {
-                let earlier = cached.filter(|_| !matches!(wanted.reuse, Reuse::SharedRead));
-                loaded.read(client, plan, earlier.as_ref()).await;
-                earlier.into_iter().for_each(|earlier| loaded.snapshot.carry_over(earlier));
+        let mut cached = usable.and_then(|cache| cache.read(client.fingerprint()));
+        let shared = cached.as_mut().and_then(|cached| cached.shared.take());
+
+        if let Some(read) = shared.filter(|read| sharing::will_do(read, key, began_after))
+            && let Some(cached) = cached
+        {
+            loaded.snapshot = Snapshot { scope: loaded.snapshot.scope.clone(), ..cached };
+            (loaded.viewer, loaded.pace) = (read.viewer, read.pace);
+            if sharing::add_what_is_missing(client, plan, &mut loaded.snapshot, &mut loaded.viewer).await {
                 loaded.keep_in(cache, client, key);
             }
+            return;
         }
+        let earlier = cached.filter(|_| !matches!(wanted.reuse, Reuse::SharedRead));
+        loaded.read(client, plan, earlier.as_ref()).await;
+        earlier.into_iter().for_each(|earlier| loaded.snapshot.carry_over(earlier));
+        loaded.keep_in(cache, client, key);
     }
 }

@@ -2,20 +2,26 @@
 
 use std::rc::Rc;
 
+use chrono::Utc;
+
 use super::wanted::Reuse;
-use crate::github::{self, Addition, Client, Plan};
-use crate::model::{Fingerprint, Login, ProblemKind, Scope, Snapshot};
+use crate::github::{self, Addition, Client, Plan, Select};
+use crate::model::{Fingerprint, Login, ProblemKind, Scope, SharedRead, Snapshot, Time};
 
 /// Stands for all that decides what a read gives, other than which facts the caller needs.
-pub fn key(client: &Client, plan: &Plan<'_>, scope: &Scope, reuse: Reuse<'_>) -> Fingerprint {
+/// Only reads of open pull requests are polled, so any other has no key.
+pub fn key(client: &Client, plan: &Plan<'_>, scope: &Scope, reuse: Reuse<'_>) -> Option<Fingerprint> {
     let holds_only_new_facts = matches!(reuse, Reuse::SharedRead);
     let files = [&plan.policy, &plan.ledger].map(|file| file.as_ref().map(|file| &file.content));
-    let rest = (&plan.select, plan.follow_ups.is_some(), &plan.actions_run, holds_only_new_facts);
-    Fingerprint::of([
-        client.fingerprint().to_string(),
-        scope.fingerprint().to_string(),
-        format!("{files:?} {rest:?}"),
-    ])
+    let rest = (plan.follow_ups.is_some(), &plan.actions_run, holds_only_new_facts);
+    let parts =
+        [client.fingerprint().to_string(), scope.fingerprint().to_string(), format!("{files:?} {rest:?}")];
+    (plan.select == Select::Open).then(|| Fingerprint::of(parts))
+}
+
+/// Whether `read` is of the same things and late enough. One from the future means that the clock was set back.
+pub fn will_do(read: &SharedRead, key: Option<Fingerprint>, began_after: Time) -> bool {
+    Some(read.key) == key && began_after < read.pace.began && read.pace.began <= Utc::now()
 }
 
 /// A failure that may pass could be this process's own, as when it was given little time, so the others try for themselves.
@@ -28,7 +34,7 @@ pub fn is_fit_to_share(snapshot: &Snapshot) -> bool {
     !failures.any(|failure| matches!(failure.kind, Auth | Interrupted | Network | RateLimit | Server))
 }
 
-/// Reads what this plan needs and the other process's did not, such as a board's labels. Returns whether there was any.
+/// Reads what this plan needs and the other process's did not, such as a board's labels. Returns whether to store the result.
 pub async fn add_what_is_missing(
     client: &Client,
     plan: &Plan<'_>,

@@ -1,4 +1,4 @@
-//! Everything one sweep read. These types are the stored format: see docs/formats.md.
+//! Everything one sweep read. These types are the stored format: see docs/development/formats.md.
 
 use std::collections::{BTreeSet, HashSet};
 

@@ -13,6 +13,9 @@ use super::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Status {
+    /// Only where the details are reused, and so were read earlier than this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub read_at: Option<Time>,
     pub branch: String,
     pub base: String,
     #[serde(skip_serializing_if = "is_default")]

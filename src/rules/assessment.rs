@@ -49,7 +49,8 @@ pub fn assess_so_far<'a>(
     texts: &Texts,
     caller: Caller,
 ) -> Assessment<'a> {
-    assess(Context::new(Mode::of(pull), pull, policy, pull.details.read_at, texts), caller, false)
+    let now = pull.status.read_at.unwrap_or(pull.details.read_at);
+    assess(Context::new(Mode::of(pull), pull, policy, now, texts), caller, false)
 }
 
 impl Assessment<'_> {

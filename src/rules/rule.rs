@@ -4,7 +4,7 @@ use crate::analysis::Context;
 use crate::model::{Finding, Link, Location, Move, Name, PullRequest, RepoName, RuleId, Severity};
 use crate::text::inert;
 
-/// A check with its documentation, which `explain` prints and docs/rules.md is made from.
+/// A check with its documentation, which `explain` prints and docs/reference/rules.md is made from.
 pub struct Rule {
     pub id: RuleId,
     pub what: &'static str,

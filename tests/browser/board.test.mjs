@@ -1,5 +1,5 @@
 // The board's page in a real browser. After `cargo build`: node --test tests/browser/board.test.mjs
-// UPDATE=1 rewrites docs/board.png.
+// UPDATE=1 rewrites docs/images/board.png.
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -78,7 +78,7 @@ test('it fits a phone and a wide screen, in light and in dark', async t => {
   assert.equal(backgrounds.size, 2)
   if (process.env.UPDATE) {
     const page = await open(t, board('--demo'), { now: readAt, viewport: { width: 1200, height: 760 } })
-    await page.screenshot({ path: join(root, 'docs/board.png') })
+    await page.screenshot({ path: join(root, 'docs/images/board.png') })
   }
 })
 

@@ -181,7 +181,7 @@ fn the_skills_loop_reads_replies_and_waits() {
 #[ignore = "needs jq"]
 fn the_manuals_loop_gives_an_order_again_until_the_agent_succeeds() {
     let github = GitHub::serve([app([pull(1).thread(by(BOT, "P1: it leaks"))])]);
-    let page = std::fs::read_to_string(project_file("docs/agents.md")).unwrap();
+    let page = std::fs::read_to_string(project_file("docs/guide/agents.md")).unwrap();
     let script =
         page.split("```sh\n").find(|block| block.starts_with("while")).unwrap().split("```").next().unwrap();
     // The agent fails twice. The loop is left after five turns, and never sleeps.

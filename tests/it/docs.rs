@@ -122,7 +122,7 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
 #[test]
 fn the_policy_in_the_docs_is_valid() {
     let (github, page) =
-        (GitHub::serve([]), std::fs::read_to_string(project_file("docs/policy.md")).unwrap());
+        (GitHub::serve([]), std::fs::read_to_string(project_file("docs/reference/policy.md")).unwrap());
     github.write("policy.json", page.split("```json\n").nth(1).unwrap().split("```").next().unwrap());
     let run = github.run("check policy.json");
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
@@ -131,7 +131,7 @@ fn the_policy_in_the_docs_is_valid() {
 #[test]
 fn the_defaults_in_the_docs_are_those_of_an_empty_policy() {
     let (github, page) =
-        (GitHub::serve([]), std::fs::read_to_string(project_file("docs/policy.md")).unwrap());
+        (GitHub::serve([]), std::fs::read_to_string(project_file("docs/reference/policy.md")).unwrap());
     github.write("policy.json", "{}");
     let understood = github.json("check policy.json")["policy"].take();
     let roster = ["writers", "reviewers", "maintainers", "selfReview", "routing", "escalation", "retest"];
@@ -158,7 +158,20 @@ fn the_picture_is_the_demos_output() {
     let picture = anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(&table);
     // Its faint text and its red are too dark to read on a page.
     assert_generated(
-        "docs/demo.svg",
+        "docs/images/demo.svg",
         &picture.replace("opacity: 0.4", "opacity: 0.7").replace("#C50F1F", "#F2606A"),
     );
+}
+
+#[test]
+fn the_manual_is_short_and_so_is_each_users_path() {
+    let mut pages = pages();
+    pages.retain(|(path, _)| path != "CHANGELOG.md");
+    let words = |page: &str| page.split_whitespace().count();
+    let total: usize = pages.iter().map(|(_, page)| words(page)).sum();
+    assert!(total < 20_000, "the manual has {total} words");
+    let readme = words(&std::fs::read_to_string(project_file("README.md")).unwrap());
+    for (path, page) in pages.iter().filter(|(path, _)| path.contains("guide")) {
+        assert!(readme + words(page) < 1500, "the README and {path} have {} words", readme + words(page));
+    }
 }

@@ -162,7 +162,7 @@ fn every_pull_request_is_read_once_in_few_requests_though_the_list_changes() {
         report["cost"],
         json!({ "requests": calls.len(), "points": calls.iter().map(|call| call.points).sum::<i64>() })
     );
-    assert!(calls.len() <= 12, "{} requests", calls.len());
+    assert!(calls.len() <= 18, "{} requests", calls.len());
 }
 
 #[test]

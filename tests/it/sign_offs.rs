@@ -28,7 +28,7 @@ fn the_example_in_the_manual_goes_as_it_says() {
         |pull| pull.comment(by("ada", "Do not merge, I found a race.").at(120)).review(approval("mona", 100)),
         |pull| pull.comment(by("ada", "/unhold").at(60)),
     ];
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/gate.md")).unwrap();
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guide/gate.md")).unwrap();
     let table = manual.lines().skip_while(|line| !line.starts_with("| What happens")).skip(2);
     let mut so_far = adas();
     let mut rows = Vec::new();

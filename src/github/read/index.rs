@@ -17,6 +17,8 @@ use repository_pulls::{Entry, EntryPage, File, RepositoryPullsRepository as Repo
 
 /// Server time for one pull request, with its overall check state.
 const ENTRY_MILLIS: usize = 17;
+/// Server time for a repository's files and labels.
+const REPOSITORY_MILLIS: usize = 40;
 pub const FULL_PAGE: usize = 100;
 /// The first page where many repositories share a request. Most have fewer open pull requests.
 pub const SHORT_PAGE: usize = 20;
@@ -67,11 +69,13 @@ fn load(millis: usize, connections: usize) -> Load {
     Load { lane: Lane::Index, ..Load::detail(millis, connections) }
 }
 
+/// `expected` is how many pull requests the page is likely to hold.
 pub async fn repository_page(
     batcher: &Batcher<'_>,
     repo: &RepoName,
     list: List<'_>,
     first: usize,
+    expected: usize,
     after: Option<String>,
 ) -> Result<Listing, Failure> {
     let (state, field, direction) = list.arguments();
@@ -86,10 +90,12 @@ pub async fn repository_page(
         after,
         labels: list.labels(),
     };
-    // A short page is seldom full.
-    let expected = if first == SHORT_PAGE { first / 2 } else { first };
-    let Answer { data, errors } =
-        batcher.ask_as::<RepositoryPulls, _>(variables, load(expected * ENTRY_MILLIS, 2)).await?;
+    let Answer { data, errors } = batcher
+        .ask_as::<RepositoryPulls, _>(
+            variables,
+            load(REPOSITORY_MILLIS + expected.min(first) * ENTRY_MILLIS, 3),
+        )
+        .await?;
     listing(data, errors, batcher.client.answered_at())
 }
 

@@ -23,6 +23,8 @@ use crate::policy::{self, Policy};
 
 /// Up to this many repositories each get a full first page, and their latest merges with it.
 const FEW_TARGETS: usize = 6;
+/// How many open pull requests to expect of a repository that is one of many.
+const USUALLY_OPEN: usize = 3;
 
 pub struct Fetched {
     /// GitHub's time at the first reply. Everything was read at or after it.
@@ -161,11 +163,13 @@ impl<'a> Lister<'a> {
             }
             self.admit(self.with_policy(repository).await);
         } else {
-            let page = async |size, after| {
-                index::repository_page(self.batcher, &target.repo, self.list(), size, after).await
-            };
             let are_few = among <= FEW_TARGETS;
-            let size = if are_few { FULL_PAGE } else { SHORT_PAGE };
+            let (size, usual) = if are_few { (FULL_PAGE, FULL_PAGE) } else { (SHORT_PAGE, USUALLY_OPEN) };
+            let expected =
+                self.earlier.get(&target.repo).map_or(usual, |earlier| earlier.pull_requests.len());
+            let page = async |size, after| {
+                index::repository_page(self.batcher, &target.repo, self.list(), size, expected, after).await
+            };
             let known = if among == 1 { self.guesses(&target.repo) } else { &[] };
             if !known.is_empty() {
                 self.batcher.start_at_full_speed();
@@ -288,7 +292,7 @@ impl<'a> Lister<'a> {
     async fn walk(&self, settings: &Repository, first: Entries, ahead: Vec<(String, Listing)>) -> Repository {
         let (name, list) = (&settings.name, self.list());
         let page = async |after| {
-            Ok(index::repository_page(self.batcher, name, list, FULL_PAGE, after).await?.entries)
+            Ok(index::repository_page(self.batcher, name, list, FULL_PAGE, FULL_PAGE, after).await?.entries)
         };
         let merged = RefCell::new(Vec::new());
         let is_whole = Cell::new(true);

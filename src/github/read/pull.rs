@@ -65,6 +65,7 @@ impl Reading<'_> {
         let listed = pull.clone();
         let is_reused = pull.details.failures.is_empty() && earlier.vouches_for(pull);
         if is_reused {
+            pull.status.read_at = Some(pull.details.read_at);
             pull.details = earlier.details.clone();
         }
         let mut needed = (self.needs)(pull, &self.texts);

@@ -182,11 +182,14 @@ impl<'a> Batcher<'a> {
                     return Poll::Ready(output);
                 }
                 let most = self.most_in_flight(&health);
+                // With GraphQL's minute of server time used up, its requests go one at a time.
+                let is_busy = self.client.is_busy();
                 while flights.len() < most {
                     let room = Room {
                         scale: health.scale,
                         awaits_replies: !flights.is_empty(),
-                        spread: if self.spreads.get() { most - flights.len() } else { 1 },
+                        spread: if self.spreads.get() && !is_busy { most - flights.len() } else { 1 },
+                        only_rest: is_busy && !flights.is_empty(),
                     };
                     let Some(slots) = self.queue.borrow_mut().take(room) else { break };
                     if let Some(failure) = &health.halted {
@@ -209,7 +212,7 @@ impl<'a> Batcher<'a> {
         // While requests fail, one at a time is enough to find out when they stop.
         let is_failing = health.streak.tries > 0;
         let may_send_several = self.is_eager.get() || self.client.may_send_several();
-        if is_failing || !may_send_several || self.client.is_busy() { 1 } else { MAX_IN_FLIGHT }
+        if is_failing || !may_send_several { 1 } else { MAX_IN_FLIGHT }
     }
 
     async fn send(&self, slots: Vec<Slot>, streak: Streak) -> Outcome {

@@ -13,7 +13,7 @@ use super::reply::Errors;
 use crate::model::Failure;
 
 /// Server time for one request. GitHub cuts off at 10 s, and each request costs 0.4 s by itself.
-const BATCH_MILLIS: f64 = 2500.0;
+const BATCH_MILLIS: f64 = 2800.0;
 /// While other requests are in flight, a batch waits until it is this full, since their answers add to it.
 const WORTH_SENDING: f64 = 0.25;
 /// A smaller share of a batch would save less time than a request's point is worth.
@@ -45,6 +45,8 @@ pub struct Room {
     pub awaits_replies: bool,
     /// Over how many requests the waiting queries may be spread, so that they are answered sooner.
     pub spread: usize,
+    /// Whether GraphQL has no room just now.
+    pub only_rest: bool,
 }
 
 /// One thing that a caller wants from GitHub.
@@ -209,10 +211,13 @@ impl Queue {
     /// The next request's slots.
     pub fn take(&mut self, room: Room) -> Option<Vec<Slot>> {
         let full = BATCH_MILLIS * room.scale;
+        if room.only_rest {
+            return self.fresh.get_mut(&Lane::Rest)?.pop_front().map(|slot| vec![slot]);
+        }
         let mut lanes = self.fresh.iter_mut().filter(|(_, slots)| !slots.is_empty());
         let ready = lanes.find(|(lane, slots)| should_send_now(**lane, slots, full, room));
-        let slots = ready.map_or(&mut self.suspect, |(_, slots)| slots);
-        let count = fitting(slots, full, share(slots, room.spread)).0;
+        let (slots, spread) = ready.map_or((&mut self.suspect, 1), |(_, slots)| (slots, room.spread));
+        let count = fitting(slots, full, share(slots, spread)).0;
         let mut batch: Vec<Slot> = slots.drain(..count).collect();
         for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {
             slot.scale = slot.scale.min(room.scale);
@@ -281,7 +286,7 @@ mod tests {
         sizes
     }
 
-    const IDLE: Room = Room { scale: 1.0, awaits_replies: false, spread: 1 };
+    const IDLE: Room = Room { scale: 1.0, awaits_replies: false, spread: 1, only_rest: false };
 
     #[test]
     fn a_small_batch_waits_for_the_answers_that_may_add_to_it() {
@@ -292,7 +297,7 @@ mod tests {
 
     #[test]
     fn queries_are_spread_over_idle_lanes_in_shares_that_are_worth_a_request() {
-        assert_eq!(sent(60, IDLE), [25, 25, 10]);
+        assert_eq!(sent(66, IDLE), [28, 28, 10]);
         assert_eq!(sent(60, Room { spread: 6, ..IDLE }), [10; 6]);
         assert_eq!(sent(22, Room { spread: 8, ..IDLE }), [7, 8, 7]);
         assert_eq!(sent(13, Room { spread: 8, ..IDLE }), [13]);

@@ -206,6 +206,6 @@ fn retesting_always_never_breaks_main_and_the_manual_has_what_each_choice_costs(
         table +=
             &format!("| `\"{retest}\"` | {breaks} | {runs} | {} h {} min |\n", ticks / 6, ticks % 6 * 10);
     }
-    let manual = std::fs::read_to_string(project_file("docs/base.md")).unwrap();
-    assert!(manual.contains(&table), "docs/base.md must have these rows:\n{table}");
+    let manual = std::fs::read_to_string(project_file("docs/reference/base.md")).unwrap();
+    assert!(manual.contains(&table), "docs/reference/base.md must have these rows:\n{table}");
 }

@@ -26,7 +26,7 @@ fn the_picture_is_the_demos_live_board() {
     board.sees_that(|screen| {
         !screen.contains("/921") && screen.contains("What to do next") && screen.contains("q quit")
     });
-    assert_generated("docs/live-board.svg", &svg(&board.screen()));
+    assert_generated("docs/images/live-board.svg", &svg(&board.screen()));
 }
 
 fn svg(screen: &Screen) -> String {

@@ -60,7 +60,7 @@ enum Action {
     Behind,
     /// What the base branch requires.
     Rules(usize),
-    /// A commit reaches main that changes this file, with a check in this state.
+    /// A commit of the last pull request reaches main. It changes this file, with a check in this state.
     Land(&'static str, &'static str),
     /// The check on main's newest commit comes to this.
     BaseCheck(&'static str),
@@ -76,6 +76,8 @@ enum Action {
     Unhold,
     /// A new commit whose check passes.
     TestedCommit,
+    /// Long enough for a check or a review bot to be overdue.
+    TwoHours,
 }
 
 #[derive(Clone, Debug)]
@@ -166,6 +168,7 @@ pub fn changes_near_a_merge(most: usize) -> impl Strategy<Value = Vec<Change>> {
         Stop,
         Unhold,
         TestedCommit,
+        TwoHours,
         Check("FAILURE"),
         Check("SUCCESS"),
         Rebase,
@@ -253,7 +256,7 @@ impl Change {
                 ];
                 world.repos[0].rules = all[index].clone();
             }
-            Action::Land(path, state) => world.repos[0].main.push(landed(minutes, path, state).from(number)),
+            Action::Land(path, state) => world.repos[0].main.push(landed(minutes, path, state).from(PULLS)),
             Action::BaseCheck(state) => {
                 let tip = world.repos[0].main.last_mut().unwrap();
                 tip.checks = vec![super::Check { at: now, ..super::check("test", state) }];
@@ -274,6 +277,7 @@ impl Change {
                 let head = world.pull(number).commits.last_mut().unwrap();
                 head.unapproved_run = head.unapproved_run.xor(Some(now));
             }
+            Action::TwoHours => world.now += chrono::TimeDelta::hours(2),
             Action::MergeQueue => world.repos[0].merge_queue = !world.repos[0].merge_queue,
             // These do.
             Action::Stop => {

@@ -5,7 +5,7 @@ use crate::analysis::obstacles::search::Search;
 use crate::analysis::obstacles::who::Who;
 use crate::model::{BlockerKind, Conversation, Hold, Obstacle, Task};
 
-/// A blocker with its documentation, which `explain` prints and docs/blockers.md is made from.
+/// A blocker with its documentation, which `explain` prints and docs/reference/moves.md is made from.
 pub struct Definition {
     pub kind: BlockerKind,
     pub when: &'static str,

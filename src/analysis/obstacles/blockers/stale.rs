@@ -28,8 +28,6 @@ fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
     if !has_moved && just_merged.is_none() {
         return;
     }
-    // Only the list shows whether any of its checks counts.
-    search.need(Fact::CheckList);
     search.suites_of_the_head();
     if search.has_merge_queue() {
         return;
@@ -39,6 +37,8 @@ fn find(search: &mut Search<'_, '_>, conversation: &Conversation) {
         _ => Some("has moved on".into()),
     };
     let Some(change) = change else { return };
+    // Only the list shows whether any of its checks counts.
+    search.need(Fact::CheckList);
     let cause = format!("{} {change} since this pull request was tested", some_of(&[&status.base]));
     let blocker = update::blocker(&BLOCKER, search, conversation, cause);
     search.add(blocker);
