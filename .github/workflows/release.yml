@@ -51,7 +51,7 @@ jobs:
       - name: Build, and run the demo
         run: |
           rustup target add "$TARGET"
-          cargo install --locked --path . --target "$TARGET" --root built --no-track
+          cargo install --locked --profile dist --path . --target "$TARGET" --root built --no-track
           mv built/bin/pr-sweep* "$ASSET"
           test "v$("./$ASSET" --version | cut -d ' ' -f 2)" = "$GITHUB_REF_NAME"
           "./$ASSET" --demo

@@ -104,12 +104,15 @@ impl<'a> From<&'a Board> for BoardOutput<'a> {
             pull_requests: group.entries.iter().map(EntryOutput::from).collect(),
         };
         let report = &board.report;
+        // They are in a sweep's order, since they are no group.
+        let mut follow_ups: Vec<_> = board.follow_ups().collect();
+        follow_ups.sort_by_key(|entry| (&entry.pull.repo, entry.pull.number));
         Self {
             version: OUTPUT_VERSION,
             complete: report.complete,
             swept_at: report.swept_at,
             repositories: &report.repositories,
-            follow_ups: board.follow_ups().map(EntryOutput::from).collect(),
+            follow_ups: follow_ups.into_iter().map(EntryOutput::from).collect(),
             bases: &report.bases,
             groups: board.open_groups().map(group).collect(),
             problems: &report.problems,

@@ -89,3 +89,34 @@ fn a_sweep_says_the_same_of_a_head_with_no_check() {
         json!(["#1: github-actions has run no check on this commit, though it has on others"])
     );
 }
+
+#[test]
+fn a_review_bots_check_is_not_waited_for_by_its_app_or_its_name_but_any_other_is() {
+    let once = |other: Check| after("SUCCESS").check(other).commit(40).check(check("test", "SUCCESS"));
+    let from = |app, name| Check { app, ..check(name, "SUCCESS") };
+    let rows = vec![
+        ("by its app", once(from("coderabbitai", "summary")), CLEAR),
+        ("by its name", once(from("other", "Cursor Bugbot")), CLEAR),
+        ("neither", once(from("circleci", "build")), "checks"),
+    ];
+    check_reasons(app([]), "", rows);
+}
+
+#[test]
+fn a_required_check_is_given_up_on_after_an_hour_unless_another_is_running() {
+    let linted = |state| passed(labelled(1).pushed(120).check(check("lint", state)));
+    for (state, blockers) in [("SUCCESS", json!(["check"])), ("IN_PROGRESS", json!([]))] {
+        let github = GitHub::serve([Repo {
+            rules: Rules { checks: vec!["test"], ..Rules::default() },
+            ..app([linted(state)])
+        }]);
+        assert_eq!(column(&github.json("gate acme/app#1")["blockers"], "kind"), blockers, "{state}");
+    }
+}
+
+#[test]
+fn a_run_that_awaits_approval_is_not_also_a_check_that_never_came() {
+    let unapproved = after("FAILURE").commit(200).head_with(|head| head.unapproved_run = Some(ago(200)));
+    let decision = GitHub::serve([app([unapproved.renumbered(1)])]).json("gate acme/app#1");
+    assert_eq!(column(&decision["blockers"], "kind"), json!(["workflows"]));
+}

@@ -267,3 +267,43 @@ fn a_spare_comment_is_deleted() {
     }
     assert_eq!(github.world(|world| world.pull(1).comments.len()), 3);
 }
+
+#[test]
+fn only_a_plain_comment_by_an_unknown_bot_earns_the_advice_on_chatter() {
+    let plain = |login| by(login, "The preview is ready.").at(5);
+    let rows = [
+        (app([pull(1).comment(plain("preview[bot]"))]), true),
+        (app([pull(1).comment(plain("coderabbitai[bot]"))]), false),
+        (
+            app([pull(1).comment(plain("preview[bot]"))])
+                .settings(json!({ "findings": { "await": ["preview"] } })),
+            false,
+        ),
+        (app([pull(1).thread(by("preview[bot]", "nit: a typo").at(5))]), false),
+    ];
+    for (row, (repo, is_advised)) in rows.into_iter().enumerate() {
+        let run = GitHub::serve([repo]).run("gate acme/app#1");
+        assert_eq!(
+            (run.stdout.contains("not-quiet"), run.stdout.contains("chatter")),
+            (true, is_advised),
+            "{row}: {run}"
+        );
+    }
+}
+
+#[test]
+fn a_replayed_gate_counts_the_quiet_period_from_the_last_update() {
+    let github = GitHub::serve([app([pull(1).with(|pull| pull.touched = Some(ago(5)))])]);
+    github.run("acme/app --save last.json");
+    let reasons =
+        ["gate acme/app#1", "gate 1 --from last.json"].map(|line| github.json(line)["reason"].take());
+    assert_eq!(reasons, [CLEAR, "not-quiet"]);
+}
+
+#[test]
+fn each_hold_is_listed_once_with_what_clears_it() {
+    let holds = |repo: Repo| GitHub::serve([repo]).json("gate acme/app#1")["holds"].to_string();
+    assert!(holds(app([pull(1).check(check("test", "IN_PROGRESS"))])).contains("when they have passed"));
+    let awaiting = app([pull(1)]).settings(json!({ "findings": { "await": ["coderabbitai"] } }));
+    assert_eq!(holds(awaiting).matches("no review of the current work").count(), 1);
+}

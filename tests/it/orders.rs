@@ -217,10 +217,12 @@ fn the_cache_is_private_and_safe_to_lose() {
     assert_eq!(lines.map(reads), [3, 1, 0, 0, 2, 1]);
     assert!(!github.run_with("inbox Dev3 acme/app", &[("GH_TOKEN", "another")]).stdout.contains("leaks"));
 
-    let file = std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().next().unwrap().unwrap().path();
-    #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077, 0);
-    std::fs::write(file, "{\"ver").unwrap();
+    for file in std::fs::read_dir(github.path(".cache/pr-sweep")).unwrap().map(|entry| entry.unwrap().path())
+    {
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077, 0);
+        std::fs::write(file, "{\"ver").unwrap();
+    }
     github.take_calls();
     assert_eq!(["inbox Dev3 acme/app"; 2].map(reads), [2, 0]);
 }

@@ -184,6 +184,9 @@ fn a_sweep_knows_the_policys_merge_label_for_as_long_as_it_stays_on() {
 fn merging_by_hand_is_the_mergers_pass() {
     let raised = || pull(0).author("ada").thread(by("mona", "We could split this up one day.").at(100));
     let merged_by = |pull: Pull, login| Pull { merged_by: Some(login), ..pull.merged(30) };
+    let armed = || raised().event("AutoMergeEnabledEvent", 110, "mona", "");
+    const DISARMED: &str = "AutoMergeDisabledEvent";
+    const DEQUEUED: &str = "RemovedFromMergeQueueEvent";
     let rows = vec![
         ("by its raiser", merged_by(raised(), "mona"), ""),
         ("by another", merged_by(raised(), "rita"), "unaddressed-finding"),
@@ -197,9 +200,21 @@ fn merging_by_hand_is_the_mergers_pass() {
             merged_by(raised().reply(by("ada", "Not in this change.")), "ada"),
             "unaddressed-finding",
         ),
+        ("by auto-merge in her name", merged_by(armed(), "mona"), "unaddressed-finding"),
+        ("by hand, after a disarm", merged_by(armed().event(DISARMED, 60, "mona", ""), "mona"), ""),
         (
-            "by auto-merge in her name",
-            merged_by(raised().event("AutoMergeEnabledEvent", 110, "mona", ""), "mona"),
+            "by hand, after the queue dropped it",
+            merged_by(armed().event(DEQUEUED, 60, "mona", "failed checks"), "mona"),
+            "",
+        ),
+        (
+            "by the queue",
+            merged_by(armed().event(DEQUEUED, 31, "mona", "MERGED"), "mona"),
+            "unaddressed-finding",
+        ),
+        (
+            "disarmed by its merge",
+            merged_by(armed().event(DISARMED, 30, "mona", ""), "mona"),
             "unaddressed-finding",
         ),
     ];
@@ -247,4 +262,13 @@ fn authors_and_agents_can_say_stop() {
         ("a label", labelled(0).label("status: do not merge"), "held"),
     ];
     check_reasons(app([]), "", rows);
+}
+
+#[test]
+fn a_request_for_changes_is_no_sign_off_and_a_label_needs_no_check_outside_a_fork() {
+    let remarked = || labelled(0).author("ada").comment(by("mona", "Is this safe?").at(100));
+    let taken_over = remarked().review(by("rita", "No.").state("CHANGES_REQUESTED").at(60));
+    let github = serve_rows(people(), &[("", taken_over, ""), ("", added(remarked(), 30, "rita"), "")]);
+    assert_eq!(column(&github.json("gate acme/app#1")["blockers"], "kind"), json!(["remark"]));
+    assert_eq!(github.json(&format!("gate acme/app#2 {BY_LABEL}"))["reason"], CLEAR);
 }

@@ -247,3 +247,35 @@ fn a_token_that_may_not_read_check_suites_still_sees_a_red_base() {
     let doctor = github.run("doctor acme/app");
     assert!(doctor.code == 0 && doctor.stdout.contains("checks: read"), "{doctor}");
 }
+
+#[test]
+fn one_that_may_be_the_repair_is_waited_for_and_nobody_else_is_sent_to_mend_the_base() {
+    let with_no_suspect = |pull| app([pull]).landing([landed(200, "y.rs", "FAILURE")]);
+    let rules = Rules { checks: vec!["test"], ..Rules::default() };
+    let only_linted = from_before().head_with(|head| head.checks = vec![check("lint", "SUCCESS")]);
+    const CHIEFS: &str = "blocked red-base Chief";
+    check_repositories(vec![
+        (
+            "running on top of the break",
+            with_no_suspect(tested(1, "a.rs", 120, "IN_PROGRESS")),
+            "blocked",
+            WAITS,
+        ),
+        ("running from before it", with_no_suspect(tested(1, "a.rs", 300, "IN_PROGRESS")), "blocked", CHIEFS),
+        (
+            "running from the same second",
+            with_no_suspect(tested(1, "a.rs", 200, "IN_PROGRESS")),
+            "blocked",
+            CHIEFS,
+        ),
+        ("green from the same second", with_no_suspect(tested(1, "a.rs", 200, "SUCCESS")), "blocked", CHIEFS),
+        ("only another check has reported", Repo { rules, ..broken([only_linted]) }, "blocked", WAITS),
+    ]);
+}
+
+#[test]
+fn a_base_whose_checks_all_passed_is_asked_for_nothing_more() {
+    let github = GitHub::serve([app([green(1, "a.rs")]).with_base_checks(vec![check("test", "SUCCESS")])]);
+    assert_eq!(turn(&github.json("acme/app")["pull_requests"][0]), READY);
+    assert!(github.take_calls().iter().all(|call| !call.asks("associatedPullRequests")));
+}

@@ -211,3 +211,12 @@ fn a_workflows_own_token_updates_nothing_and_doctor_says_so() {
     assert_eq!(status(&as_an_app(two_stale())), Some(json!("warn")));
     assert_eq!(status(&as_an_app(app([green(1, "a.rs")]))), None);
 }
+
+#[test]
+fn a_merge_whose_files_cannot_be_listed_makes_every_later_one_stale() {
+    let many = (0..3001).map(|index| (format!("a/{index}"), String::new())).collect();
+    let huge = green(1, "a.rs").head_with(|head| head.files = many).review(approval("mona", 60));
+    let pass = GitHub::serve([app([huge, green(2, "b.rs")])])
+        .json("gate acme/app --label auto-merge --merge-if-ready");
+    assert_eq!(column(&pass["decisions"], "reason"), json!([CLEAR, "blocked"]));
+}

@@ -139,3 +139,113 @@ fn a_fork_supersedes_nothing() {
     github.world(|world| world.pull(2).fork = false);
     assert_eq!(blocked(&github.json("acme/app")["pull_requests"][0]), "blocked duplicate Dev3");
 }
+
+fn kinds(judged: &Value) -> Value {
+    column(&judged["blockers"], "kind")
+}
+
+#[test]
+fn files_that_cannot_be_listed_hold_a_merge_commit_and_a_moved_base() {
+    let merged_in = || reviewed().base_merge(80).pushed(80).check(check("test", "SUCCESS"));
+    let judge = |pull: Pull, forbidden: Vec<Forbidden>| {
+        let github = GitHub::serve([app([pull]).landing([landed(60, "other.rs", "SUCCESS")])]);
+        github.world(|world| world.forbidden = forbidden);
+        json!([kinds(&github.json("acme/app")["pull_requests"][0]), kinds(&github.json("gate acme/app#1"))])
+    };
+    assert_eq!(judge(merged_in(), vec![Forbidden::Files]), json!([[], ["changed", "paths", "stale"]]));
+    let many = (0..3001).map(|index| (format!("a/{index}"), String::new())).collect();
+    let all = json!(["changed", "paths", "stale"]);
+    assert_eq!(judge(merged_in().head_with(|head| head.files = many), Vec::new()), json!([all, all]));
+}
+
+#[test]
+fn an_issue_that_it_fixes_is_no_dependency_and_only_the_gate_hides_another_repositorys() {
+    let fixing = depending_on("Depends on #900\n\nFixes #900");
+    let waiting = depending_on("Depends on #900").renumbered(2);
+    let elsewhere = depending_on("Depends on acme/lib#1").renumbered(3);
+    let github = GitHub::serve([
+        Repo { open_issues: vec![900], ..app([fixing, waiting, elsewhere]) },
+        repo("acme/lib", [pull(1)]),
+    ]);
+    let report = github.json("acme/app");
+    let found: Vec<String> = items(&report["pull_requests"]).iter().map(blocked).collect();
+    assert_eq!(found, ["merge Dev3", "blocked depends", "blocked depends"]);
+    let gate = |number| github.json(&format!("gate acme/app#{number}"))["blockers"].to_string();
+    assert!(gate(2).contains("which is still open") && gate(3).contains("which has not merged"));
+}
+
+#[test]
+fn a_call_for_help_ends_when_the_one_who_was_called_is_known_to_have_spoken() {
+    let calling = || reviewed().comment(signed("Dev3", "@Chief which way?").at(90));
+    let then = |post: Post| calling().comment(post).comment(signed("Dev3", "Noted.").at(40));
+    check_rows(
+        app([]),
+        vec![
+            ("answered", then(signed("Chief", "The first.").at(80)), "merge Dev3"),
+            ("they spoke only before", then(signed("Chief", "Carry on.").at(95)), "blocked remark Chief"),
+            ("in the same second", then(signed("Chief", "Carry on.").at(90)), "blocked remark Chief"),
+            (
+                "an outsider signs their name",
+                then(by("zed", "Written-by: Chief\n\nThe first.").at(80)),
+                "blocked remark Chief",
+            ),
+            (
+                "a maintainer answers",
+                reviewed()
+                    .comment(signed("Dev3", "@mona which way?").at(90))
+                    .comment(by("mona", "Thanks!").at(80)),
+                "merge Dev3",
+            ),
+        ],
+        blocked,
+    );
+}
+
+#[test]
+fn an_arm_is_not_stuck_while_something_else_explains_it() {
+    let rows = [
+        ("nothing", armed_long_ago(reviewed()), json!(["stuck"])),
+        ("a conflict", armed_long_ago(reviewed().conflicting()), json!([])),
+        ("a failing check", armed_long_ago(reviewed().check(check("test", "FAILURE"))), json!([])),
+    ];
+    for (name, pull, expected) in rows {
+        assert_eq!(kinds(&GitHub::serve([app([pull])]).json("gate acme/app#1")), expected, "{name}");
+    }
+}
+
+#[test]
+fn the_bases_rules_say_which_thread_is_open_and_how_many_approvals_are_lacking() {
+    let blocker = |pull: Pull| {
+        let github = GitHub::serve([Repo { pulls: vec![pull], ..guarded(false) }]);
+        github.json("acme/app")["pull_requests"][0]["blockers"][0].take()
+    };
+    let nit = || by(BOT, "nit: a typo").at(110);
+    let threads = meeting_the_rules().thread(nit()).resolved_by("rita").thread(nit());
+    let last = threads.last_id;
+    assert!(text(&blocker(threads)["url"]).ends_with(&last.to_string()));
+    let one_approval = reviewed().check(required("test", "SUCCESS")).review(approval("rita", 60));
+    assert!(text(&blocker(one_approval)["message"]).starts_with("GitHub needs 1 more approval"));
+}
+
+#[test]
+fn githubs_review_decision_counts_as_far_as_the_base_may_require_reviews() {
+    let decide = |rules: Rules, forbidden: Vec<Forbidden>, pull: Pull, decision: fn(String) -> String| {
+        let github = GitHub::serve([Repo { rules, ..app([pull]) }]);
+        github.world(|world| world.forbidden = forbidden);
+        github.on_call(move |_, _| Some(Trouble::Rewrite(decision)));
+        let blockers = github.json("gate acme/app#1")["blockers"].take();
+        let found = items(&blockers).iter().find(|blocker| blocker["kind"] == "approvals");
+        found.map(|blocker| text(&blocker["message"]).to_owned()).unwrap_or_default()
+    };
+    let refused =
+        |reply: String| reply.replace(r#""reviewDecision":null"#, r#""reviewDecision":"CHANGES_REQUESTED""#);
+    let required =
+        |reply: String| reply.replace(r#""reviewDecision":null"#, r#""reviewDecision":"REVIEW_REQUIRED""#);
+    let only_checks = || Rules { checks: vec!["test"], ..Rules::default() };
+    assert_eq!(decide(only_checks(), vec![], reviewed(), refused), "");
+    assert!(
+        decide(only_checks(), vec![Forbidden::RefUpdateRule], reviewed(), refused)
+            .contains("requests changes")
+    );
+    assert!(decide(only_checks(), vec![], reviewed(), required).contains("code owner"));
+}
