@@ -146,16 +146,22 @@ fn kinds(judged: &Value) -> Value {
 
 #[test]
 fn files_that_cannot_be_listed_hold_a_merge_commit_and_a_moved_base() {
-    let merged_in = || reviewed().base_merge(80).pushed(80).check(check("test", "SUCCESS"));
+    let merged_in = |pull: Pull| pull.base_merge(80).pushed(80).check(check("test", "SUCCESS"));
     let judge = |pull: Pull, forbidden: Vec<Forbidden>| {
         let github = GitHub::serve([app([pull]).landing([landed(60, "other.rs", "SUCCESS")])]);
         github.world(|world| world.forbidden = forbidden);
         json!([kinds(&github.json("acme/app")["pull_requests"][0]), kinds(&github.json("gate acme/app#1"))])
     };
-    assert_eq!(judge(merged_in(), vec![Forbidden::Files]), json!([[], ["changed", "paths", "stale"]]));
+    assert_eq!(
+        judge(merged_in(reviewed()), vec![Forbidden::Files]),
+        json!([[], ["changed", "paths", "stale"]])
+    );
     let many = (0..3001).map(|index| (format!("a/{index}"), String::new())).collect();
     let all = json!(["changed", "paths", "stale"]);
-    assert_eq!(judge(merged_in().head_with(|head| head.files = many), Vec::new()), json!([all, all]));
+    assert_eq!(
+        judge(merged_in(reviewed().head_with(|head| head.files = many)), Vec::new()),
+        json!([all, all])
+    );
 }
 
 #[test]
@@ -248,4 +254,22 @@ fn githubs_review_decision_counts_as_far_as_the_base_may_require_reviews() {
             .contains("requests changes")
     );
     assert!(decide(only_checks(), vec![], reviewed(), required).contains("code owner"));
+}
+
+#[test]
+fn with_no_owner_an_owners_move_goes_to_an_escalation_name() {
+    let repo = app([]).settings(json!({ "disable": ["unassigned"] }));
+    let ownerless = reviewed().body("Reviewer: Reviewer2").conflicting();
+    check_rows(repo, vec![("a conflict", ownerless, "conflict Chief")], blocked);
+}
+
+#[test]
+fn a_sweep_takes_a_merge_that_came_after_the_label_for_unseen() {
+    let signed_off = added(labelled(0).author("ada"), 100, "mona");
+    let resolved = signed_off.clone().base_merge(80).changing("src/upload.rs").pushed(80);
+    let rows = vec![
+        ("nothing since", signed_off, "merge ada"),
+        ("a conflict resolved", resolved, "blocked changed mona"),
+    ];
+    check_rows(app([]).file(POLICY, json!({ "maintainers": ["mona"] })), rows, blocked);
 }
