@@ -11,9 +11,15 @@ pub fn is_active(c: char) -> bool {
 
 /// One line that does nothing when printed, wherever on a line it is put.
 pub fn line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || is_active(c)).filter(|word| !word.is_empty());
-    let spaced = words.collect::<Vec<_>>().join(" ");
-    guard_start(&spaced.replace("##[", "## ["))
+    joined(words(text))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || is_active(c)).filter(|word| !word.is_empty())
+}
+
+fn joined<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    guard_start(&words.collect::<Vec<_>>().join(" ").replace("##[", "## ["))
 }
 
 /// Several lines that do nothing when printed. They may be code, so their spacing is kept.
@@ -42,7 +48,13 @@ pub fn guard_start(line: &str) -> String {
 pub fn excerpt(text: &str, width: usize) -> String {
     // Marks take no columns, so the number of characters needs a bound of its own.
     let end = text.char_indices().nth(width * 16).map_or(text.len(), |(index, _)| index);
-    let text = line(&text[..end]);
+    let mut next_column = 0;
+    let may_show = |word: &&str| {
+        let column = next_column;
+        next_column += word.width() + 1;
+        column <= width + 1
+    };
+    let text = joined(words(&text[..end]).take_while(may_show));
     if text.width() <= width {
         return text;
     }
@@ -67,5 +79,6 @@ mod tests {
     fn excerpts_are_cut_by_columns() {
         assert_eq!(excerpt("重试上传的文件", 7), "重试上…");
         assert_eq!(excerpt("exact", 5), "exact");
+        assert_eq!(excerpt("exact and more", 5), "exac…");
     }
 }

@@ -266,7 +266,7 @@ fn with_no_owner_an_owners_move_goes_to_an_escalation_name() {
 #[test]
 fn a_sweep_takes_a_merge_that_came_after_the_label_for_unseen() {
     let signed_off = added(labelled(0).author("ada"), 100, "mona");
-    let resolved = signed_off.clone().base_merge(80).changing("src/upload.rs").pushed(80);
+    let resolved = signed_off.clone().pushed(119).base_merge(80).changing("src/upload.rs").pushed(80);
     let rows = vec![
         ("nothing since", signed_off, "merge ada"),
         ("a conflict resolved", resolved, "blocked changed mona"),
