@@ -275,3 +275,15 @@ fn a_repeat_takes_two_round_trips_until_the_base_moves() {
     github.world(|world| world.repos[0].main.push(landed(1, "src/upload.rs", "SUCCESS")));
     assert_eq!(sweep(), ("blocked".into(), true, true, 3));
 }
+
+#[test]
+fn a_slow_reply_does_not_add_a_page_to_the_index() {
+    let github = GitHub::serve([app((1..=200).map(pull))]);
+    let is_first = std::cell::Cell::new(true);
+    github.set_server_time(move |_| {
+        std::time::Duration::from_millis(if is_first.replace(false) { 5100 } else { 0 })
+    });
+    assert_eq!(numbers(&github.json(ROUND)).len(), 200);
+    let saved: Value = serde_json::from_str(&github.read("last.json")).unwrap();
+    assert_eq!(items(&saved["repositories"][0]["page_starts"]).len(), 1);
+}

@@ -61,6 +61,8 @@ pub struct Batcher<'a> {
 struct Health {
     /// The share of a full batch that is safe to send.
     scale: f64,
+    /// The same for a page of the index. Only a failure shrinks it, since every extra page is a round trip to wait for.
+    page_scale: f64,
     streak: Streak,
     refusals: u32,
     halted: Option<Failure>,
@@ -174,7 +176,8 @@ impl<'a> Batcher<'a> {
     pub async fn run<T>(&self, work: impl Future<Output = T>) -> T {
         // Otherwise tokio could make it yield, which looks like having more to ask.
         let mut work = pin!(tokio::task::unconstrained(work));
-        let mut health = Health { scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
+        let mut health =
+            Health { scale: 1.0, page_scale: 1.0, streak: Streak::default(), refusals: 0, halted: None };
         let mut flights = FuturesUnordered::new();
         poll_fn(|context| {
             loop {
@@ -187,6 +190,7 @@ impl<'a> Batcher<'a> {
                 while flights.len() < most {
                     let room = Room {
                         scale: health.scale,
+                        page_scale: health.page_scale,
                         awaits_replies: !flights.is_empty(),
                         spread: if self.spreads.get() && !is_busy { most - flights.len() } else { 1 },
                         only_rest: is_busy && !flights.is_empty(),
@@ -238,6 +242,9 @@ impl<'a> Batcher<'a> {
                 health.refusals = 0;
                 health.scale =
                     (health.scale * if took > SLOW { 0.6 } else { 1.25 }).clamp(SMALLEST_SCALE, 1.0);
+                if took <= SLOW {
+                    health.page_scale = (health.page_scale * 1.25).min(1.0);
+                }
                 for (index, slot) in slots.into_iter().enumerate() {
                     let alias = document::alias(index);
                     deliver(slot, reply.data.remove(&alias).map(Rc::from), &reply.errors.under(alias));
@@ -257,6 +264,7 @@ impl<'a> Batcher<'a> {
                     // One pull request that fails by itself says nothing about batch sizes.
                     if shrinks && (slots.len() > 1 || slots[0].load.lane == Lane::Index) {
                         health.scale = (health.scale / 2.0).max(SMALLEST_SCALE);
+                        health.page_scale = (health.page_scale / 2.0).max(SMALLEST_SCALE);
                     }
                 }
                 if health.streak.time_left(retry_for).is_none() {

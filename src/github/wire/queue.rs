@@ -41,6 +41,8 @@ pub enum Lane {
 pub struct Room {
     /// The share of a full batch that is safe to send.
     pub scale: f64,
+    /// The share of a full page of the index that is safe to ask for.
+    pub page_scale: f64,
     /// Whether requests are in flight, whose answers may add to a small batch.
     pub awaits_replies: bool,
     /// Over how many requests the waiting queries may be spread, so that they are answered sooner.
@@ -220,7 +222,7 @@ impl Queue {
         let count = fitting(slots, full, share(slots, spread)).0;
         let mut batch: Vec<Slot> = slots.drain(..count).collect();
         for slot in batch.iter_mut().filter(|slot| slot.load.lane == Lane::Index) {
-            slot.scale = slot.scale.min(room.scale);
+            slot.scale = slot.scale.min(room.page_scale);
         }
         Some(batch).filter(|batch| !batch.is_empty())
     }
@@ -286,7 +288,8 @@ mod tests {
         sizes
     }
 
-    const IDLE: Room = Room { scale: 1.0, awaits_replies: false, spread: 1, only_rest: false };
+    const IDLE: Room =
+        Room { scale: 1.0, page_scale: 1.0, awaits_replies: false, spread: 1, only_rest: false };
 
     #[test]
     fn a_small_batch_waits_for_the_answers_that_may_add_to_it() {
