@@ -162,7 +162,9 @@ impl Source {
         }
         let earlier = cached.filter(|_| !matches!(wanted.reuse, Reuse::SharedRead));
         loaded.read(client, plan, earlier.as_ref()).await;
-        earlier.into_iter().for_each(|earlier| loaded.snapshot.carry_over(earlier));
+        if let Some(earlier) = earlier {
+            loaded.snapshot.carry_over(earlier);
+        }
         loaded.keep_in(cache, client, key);
     }
 }

@@ -101,14 +101,13 @@ pub(super) async fn wait(
             warn(&format!("still waiting, though a poll failed: {problem}"));
         }
         was_complete = poll.orders.complete;
-        let interval = interval(patience.interval, poll.pace);
-        let (pause, is_slowed) = (until_the_next_poll(interval, poll.pace), interval > patience.interval);
-        if is_slowed {
+        let NextPoll { pause, slowed_to } = NextPoll::after(poll.pace, patience.interval);
+        if let Some(interval) = slowed_to {
             let span = phrase::pause(interval);
             warn(&format!("the token's rate limit is running low, so the next poll is in {span}"));
         }
         tokio::time::sleep(pause.min(left)).await;
-        if is_slowed && pause > left {
+        if slowed_to.is_some() && pause > left {
             break;
         }
         poll = poll_again(poll.orders.cursor, poll.pace.began).await;
@@ -119,17 +118,31 @@ pub(super) async fn wait(
     poll
 }
 
+pub struct NextPoll {
+    /// How long to wait for it.
+    pub pause: Duration,
+    /// The longer interval that applies while the token's points are low.
+    pub slowed_to: Option<Duration>,
+}
+
+impl NextPoll {
+    /// It is timed from the start of the last read, so all who shared that read wake together, and share the next.
+    pub(super) fn after(pace: Pace, asked: Duration) -> Self {
+        let interval = interval(asked, pace);
+        let since_it_began = (Utc::now() - pace.began).to_std().unwrap_or_default();
+        Self {
+            pause: interval.saturating_sub(since_it_began),
+            slowed_to: (interval > asked).then_some(interval),
+        }
+    }
+}
+
 /// Spreads this poller's share of the points over the time until they are renewed.
-pub(super) fn interval(asked: Duration, pace: Pace) -> Duration {
+fn interval(asked: Duration, pace: Pace) -> Duration {
     let Some(points) = pace.points_left.filter(|points| points.remaining < LOW_POINTS) else { return asked };
     let share = u64::from(points.remaining.saturating_sub(GATE_RESERVE) / SHARERS);
     let polls = (share / pace.points_spent.max(1)).max(1) as u32;
     asked.max(points.until_reset / polls)
-}
-
-/// A poll is timed from the start of the last read, so all who shared that read wake together, and share the next.
-pub(super) fn until_the_next_poll(interval: Duration, pace: Pace) -> Duration {
-    interval.saturating_sub((Utc::now() - pace.began).to_std().unwrap_or_default())
 }
 
 #[cfg(test)]

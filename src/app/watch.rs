@@ -7,7 +7,7 @@ use super::board::{self, Request};
 use super::last_board::LastBoard;
 use super::load::Loaded;
 use super::member::Member;
-use super::polling;
+use super::polling::NextPoll;
 use super::source::Source;
 use crate::model::Time;
 use crate::orders::{self, Conflicts, Loads, verdicts_due};
@@ -24,10 +24,7 @@ pub struct Reading {
     pub sheet: Sheet,
     /// When the read began, which may have been another process's.
     pub began: Time,
-    /// How long to wait before the next read.
-    pub pause: Duration,
-    /// The longer interval that applies while the token's points are low.
-    pub slowed_to: Option<Duration>,
+    pub next: NextPoll,
 }
 
 impl Watcher {
@@ -58,13 +55,7 @@ impl Watcher {
             // It only makes the next start sooner, and a cache that cannot be written has its note already.
             let _ = last.save(&sheet);
         }
-        let interval = polling::interval(self.interval, loaded.pace);
-        Reading {
-            sheet,
-            began: loaded.pace.began,
-            pause: polling::until_the_next_poll(interval, loaded.pace),
-            slowed_to: Some(interval).filter(|interval| *interval > self.interval),
-        }
+        Reading { sheet, began: loaded.pace.began, next: NextPoll::after(loaded.pace, self.interval) }
     }
 
     fn judge(&mut self, loaded: &mut Loaded) -> Sheet {

@@ -70,11 +70,12 @@ impl<'a> Workers<'a> {
             watcher.recall(|sheet| events.send(Event::Recalled(Box::new(sheet))));
             let mut last_read = None;
             loop {
-                let Reading { sheet, began, pause, slowed_to } = watcher.read(last_read).await;
-                events.send(Event::Read { sheet: Box::new(sheet), at: is_live.then_some(began), slowed_to });
+                let Reading { sheet, began, next } = watcher.read(last_read).await;
+                let at = is_live.then_some(began);
+                events.send(Event::Read { sheet: Box::new(sheet), at, slowed_to: next.slowed_to });
                 last_read = tokio::select! {
                     () = read_now.notified() => None,
-                    () = tokio::time::sleep(pause), if is_live => Some(began),
+                    () = tokio::time::sleep(next.pause), if is_live => Some(began),
                 };
             }
         })
